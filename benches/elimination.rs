@@ -1,0 +1,3 @@
+//! Benchmarks: elimination.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: groups.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: shuffle.
+
+fn main() {}

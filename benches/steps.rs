@@ -1,0 +1,3 @@
+//! Benchmarks: steps.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: survivor.
+
+fn main() {}

@@ -1,0 +1,13 @@
+//! The rule of the count, and its literal simulation: the oracle for every other algorithm.
+//!
+//! People sit in seats `1..=n`. Seats and turns count from 1, and turn `n` is the survivor's.
+
+mod counts;
+mod rule;
+mod simulation;
+
+pub use counts::Counts;
+pub(crate) use counts::Stretch;
+pub(crate) use rule::Count;
+pub use rule::{Rule, Start};
+pub use simulation::Simulation;

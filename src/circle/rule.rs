@@ -1,0 +1,123 @@
+//! One type for every way to count.
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::Counts;
+use crate::{Error, Result};
+
+/// Where the count begins.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Start {
+    /// This seat is the first to be counted.
+    At(BigUint),
+    /// This seat leaves on turn 1, whatever that turn's count.
+    FirstOut(BigUint),
+}
+
+impl Start {
+    /// The seat named: a circle must be at least this large.
+    pub fn seat(&self) -> &BigUint {
+        let (Self::At(seat) | Self::FirstOut(seat)) = self;
+        seat
+    }
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self::At(1u8.into())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Count {
+    Step(u64),
+    /// A step past `u64::MAX`.
+    BigStep(BigUint),
+    Varying(Counts),
+}
+
+/// How a circle is counted out: how many on each turn, and from where.
+///
+/// ```
+/// use josephus::circle::{Rule, Simulation, Start};
+/// let rule = Rule::step(5)?.with_start(Start::FirstOut(3u8.into()))?;
+/// assert_eq!(Simulation::new(8, &rule)?.last(), Some(1));
+/// # Ok::<(), josephus::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    count: Count,
+    start: Start,
+}
+
+impl Rule {
+    /// Every `p`-th person leaves, counting from seat 1.
+    ///
+    /// # Errors
+    /// If `p` is 0.
+    pub fn step(p: u64) -> Result<Self> {
+        Self::big_step(p.into())
+    }
+
+    /// Like [`Rule::step`], for a step of any size.
+    ///
+    /// # Errors
+    /// If `p` is 0.
+    pub fn big_step(p: BigUint) -> Result<Self> {
+        let count = match p.to_u64() {
+            Some(0) => return Err(Error::bad_input("the step p must be at least 1")),
+            Some(p) => Count::Step(p),
+            None => Count::BigStep(p),
+        };
+        Ok(Self { count, start: Start::default() })
+    }
+
+    /// Each turn has its own count, counting from seat 1.
+    pub fn counts(counts: Counts) -> Self {
+        Self { count: Count::Varying(counts), start: Start::default() }
+    }
+
+    /// The same counts, begun elsewhere.
+    ///
+    /// # Errors
+    /// If the seat is 0.
+    pub fn with_start(self, start: Start) -> Result<Self> {
+        if start.seat().is_zero() {
+            return Err(Error::bad_input("there is no seat 0; seats count from 1"));
+        }
+        Ok(Self { start, ..self })
+    }
+
+    pub(crate) fn count(&self) -> &Count {
+        &self.count
+    }
+
+    pub(crate) fn start(&self) -> &Start {
+        &self.start
+    }
+
+    /// Fails unless the circle has people in it, and holds the starting seat.
+    pub(crate) fn ensure_fits(&self, n: &BigUint) -> Result<()> {
+        if n.is_zero() {
+            return Err(Error::bad_input("a circle needs at least 1 person"));
+        }
+        if self.start.seat() > n {
+            let seat = self.start.seat();
+            return Err(Error::bad_input(format!(
+                "the count cannot start from seat {seat} in a circle of {n}; choose a seat in 1..{n}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// How many of `left` people are passed over on `turn`, less whole laps. Ignores the start.
+    pub(crate) fn passed_over(&self, turn: u64, left: u64) -> u64 {
+        match &self.count {
+            Count::Step(p) => (p - 1) % left,
+            Count::BigStep(p) => ((p - 1u8) % left).iter_u64_digits().next().unwrap_or(0),
+            Count::Varying(counts) => ((counts.at_turn(turn) - 1) % u128::from(left)) as u64,
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The one error type of the crate.
+
+/// What went wrong, in the terms that decide what to do next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A check failed: a counterexample, or two computations that disagree.
+    CheckFailed,
+    /// The question is malformed, or the chosen algorithm does not take it.
+    BadInput,
+    /// The question is sound but cannot be finished: time, memory, disk or device.
+    Unfinished,
+}
+
+/// An error whose message names the cause and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// The kind of failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { kind, message }
+    }
+
+    pub(crate) fn check_failed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::CheckFailed, message)
+    }
+
+    pub(crate) fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message)
+    }
+
+    pub(crate) fn unfinished(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unfinished, message)
+    }
+
+    /// Puts `subject` (a flag, a file or a row) before the message.
+    pub(crate) fn about(self, subject: impl std::fmt::Display) -> Self {
+        Self::new(self.kind, format!("{subject}: {}", self.message))
+    }
+}

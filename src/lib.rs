@@ -1,0 +1,41 @@
+//! A fast, exact engine for counting-out circles and card shuffles.
+//!
+//! `n` people sit in seats `1..=n`. Counting starts at seat 1 and every `p`-th person leaves.
+//! Seats, turns and cards all count from 1. Every function is exact or returns an [`Error`].
+//!
+//! ```
+//! use josephus::circle::{Rule, Simulation};
+//! assert_eq!(Simulation::new(41, &Rule::step(3)?)?.last(), Some(31));
+//! # Ok::<(), josephus::Error>(())
+//! ```
+
+// Without the command line, what only its tables call is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
+
+pub mod certificate;
+pub mod circle;
+pub mod elimination;
+pub mod gergonne;
+pub mod groups;
+pub mod shuffle;
+pub mod steps;
+pub mod survivor;
+
+mod arithmetic;
+mod error;
+mod kernel;
+mod limits;
+
+#[cfg(feature = "cli")]
+mod expr;
+#[cfg(feature = "cli")]
+mod plot;
+#[cfg(feature = "cli")]
+mod range;
+#[cfg(feature = "cli")]
+mod read;
+#[cfg(feature = "cli")]
+mod table;
+
+pub use error::{Error, ErrorKind, Result};
+pub use num_bigint::{BigInt, BigUint};

@@ -1,0 +1,95 @@
+//! Refusing, before any work, what would not fit in memory or in a lifetime.
+
+use crate::{Error, Result};
+
+const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
+
+/// Asking the system takes longer than a small job does.
+const ALWAYS_FITS_BYTES: f64 = (32 << 20) as f64;
+
+/// Fails, with the size needed, unless this process can have `bytes` more memory for `what`.
+pub(crate) fn ensure_memory(bytes: f64, what: &str) -> Result<()> {
+    if bytes <= ALWAYS_FITS_BYTES {
+        return Ok(());
+    }
+    let shortfall = match available_bytes() {
+        Some(available) if bytes > available => format!("{} is available", size(available)),
+        // Reserving touches no page, and meets the limits that `ulimit` sets.
+        _ if Vec::<u8>::new().try_reserve_exact(bytes as usize).is_err() => {
+            "this process may not have that much".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::unfinished(format!(
+        "{what} needs about {} of memory, and {shortfall}; ask for less, or use a larger machine",
+        size(bytes)
+    )))
+}
+
+fn available_bytes() -> Option<f64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let cap = system.cgroup_limits().map_or(u64::MAX, |c| c.total_memory);
+    let available = system.available_memory().min(cap);
+    (available > 0).then_some(available as f64)
+}
+
+/// Fails, with the estimate, if `what` would take over a year.
+pub(crate) fn ensure_time(seconds: f64, what: &str) -> Result<()> {
+    if seconds <= SECONDS_IN_A_YEAR {
+        return Ok(());
+    }
+    Err(Error::unfinished(format!(
+        "{what} would take about {}, and the limit is one year; ask for smaller numbers or a faster algorithm",
+        duration(seconds)
+    )))
+}
+
+/// A number of bytes, for people to read.
+pub(crate) fn size(bytes: f64) -> String {
+    let units = ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let mut amount = bytes / 1024.0;
+    for unit in units {
+        if amount < 1024.0 {
+            return format!("{amount:.1} {unit}");
+        }
+        amount /= 1024.0;
+    }
+    format!("{} bytes", magnitude(bytes))
+}
+
+/// A number of seconds, for people to read.
+pub(crate) fn duration(seconds: f64) -> String {
+    match seconds {
+        ..120.0 => format!("{seconds:.1} seconds"),
+        ..7_200.0 => format!("{:.0} minutes", seconds / 60.0),
+        ..172_800.0 => format!("{:.0} hours", seconds / 3_600.0),
+        ..SECONDS_IN_A_YEAR => format!("{:.0} days", seconds / 86_400.0),
+        _ => format!("{} years", magnitude(seconds / SECONDS_IN_A_YEAR)),
+    }
+}
+
+/// An estimated amount, for people to read.
+pub(crate) fn magnitude(amount: f64) -> String {
+    match amount {
+        ..10.0 if amount.fract() != 0.0 => format!("{amount:.1}"),
+        ..1e6 => format!("{amount:.0}"),
+        ..=f64::MAX => format!("{amount:.1e}"),
+        _ => "1e308 or more".to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refusals_give_the_estimate() {
+        let error = ensure_time(1e10, "the row").unwrap_err().to_string();
+        assert!(error.contains("317 years"), "{error}");
+        let error = ensure_memory(2e18, "the deck").unwrap_err().to_string();
+        assert!(error.contains("1.7 EiB"), "{error}");
+        assert!(ensure_time(f64::NAN, "the row").is_err());
+        assert!(ensure_time(1e7, "the row").is_ok());
+    }
+}

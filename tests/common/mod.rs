@@ -1,0 +1,101 @@
+//! Helpers for the integration tests.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use proptest::test_runner::{Config, RngSeed};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_josephus");
+
+/// Seeded property tests. `JOSEPHUS_TEST_DEPTH=100` runs a hundred times the cases.
+pub fn seeded(cases: u32) -> Config {
+    let depth = std::env::var("JOSEPHUS_TEST_DEPTH").map_or(1, |text| text.parse().unwrap());
+    Config {
+        cases: cases * depth,
+        rng_seed: RngSeed::Fixed(41),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A scratch folder in which bash commands run, with `josephus` on the PATH.
+pub struct Desk(tempfile::TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn command(&self, script: &str) -> Command {
+        let folder = Path::new(BINARY).parent().unwrap().display();
+        let mut command = Command::new("bash");
+        command
+            .args(["-o", "pipefail", "-c", script])
+            .current_dir(self.0.path())
+            .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()))
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, script: &str) -> Finished {
+        let output = self.command(script).output().unwrap();
+        let finished = Finished {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        };
+        assert!(!finished.stderr.contains("panicked"), "{script}\n{}", finished.stderr);
+        finished
+    }
+
+    /// The output of a script that must succeed.
+    #[track_caller]
+    pub fn ok(&self, script: &str) -> String {
+        let finished = self.run(script);
+        assert_eq!(finished.code, 0, "{script}\n{}", finished.stderr);
+        finished.stdout
+    }
+
+    /// Asserts that a script exits with `code`, and that its messages hold `words`.
+    #[track_caller]
+    pub fn fails(&self, script: &str, code: i32, words: &str) {
+        let finished = self.run(script);
+        assert_eq!(finished.code, code, "{script}\n{}", finished.stderr);
+        assert!(finished.stderr.contains(words), "{script}\nno {words:?} in {}", finished.stderr);
+    }
+}
+
+/// The output of `josephus ARGUMENTS`, which must succeed.
+#[track_caller]
+pub fn table(arguments: &str) -> String {
+    Desk::new().ok(&format!("josephus {arguments}"))
+}
+
+/// The published terms of an OEIS sequence, from `tests/data/oeis.tsv`.
+pub fn published(id: &str) -> Vec<u64> {
+    let mut lines = include_str!("../data/oeis.tsv").lines();
+    let line = lines.find(|line| line.starts_with(id)).unwrap();
+    let terms = line.rsplit('\t').next().unwrap();
+    terms.split(',').map(|term| term.parse().unwrap()).collect()
+}
