@@ -25,6 +25,8 @@ mod arithmetic;
 mod error;
 mod kernel;
 mod limits;
+#[cfg(test)]
+mod testing;
 
 #[cfg(feature = "cli")]
 mod expr;

@@ -1,5 +1,7 @@
 //! The columns that a table has.
 
+use num_bigint::BigUint;
+
 /// What a column's fields hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -34,6 +36,6 @@ impl Heading {
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub headings: Vec<Heading>,
-    /// The first column is `n`, and each consecutive `n` has one row: a b-file's index is then `n`.
-    pub one_row_for_each_n: bool,
+    /// The first `n`, if each consecutive `n` has one row: a b-file's index is then `n`.
+    pub consecutive_from: Option<BigUint>,
 }

@@ -5,20 +5,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use proptest::test_runner::{Config, RngSeed};
+#[path = "../../src/testing.rs"]
+mod testing;
+#[allow(unused_imports, reason = "each test file uses its own part")]
+pub use testing::seeded;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_josephus");
-
-/// Seeded property tests. `JOSEPHUS_TEST_DEPTH=100` runs a hundred times the cases.
-pub fn seeded(cases: u32) -> Config {
-    let depth = std::env::var("JOSEPHUS_TEST_DEPTH").map_or(1, |text| text.parse().unwrap());
-    Config {
-        cases: cases * depth,
-        rng_seed: RngSeed::Fixed(41),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
 
 #[derive(Debug)]
 pub struct Finished {
