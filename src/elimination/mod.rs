@@ -1,1 +1,20 @@
-//! elimination.
+//! The whole order of leaving.
+//!
+//! ```
+//! use josephus::circle::Rule;
+//! use josephus::elimination::Elimination;
+//! let order: Vec<u64> = Elimination::new(7, &Rule::step(3)?)?.collect();
+//! assert_eq!(order, [3, 6, 2, 7, 5, 1, 4]);
+//! # Ok::<(), josephus::Error>(())
+//! ```
+
+mod fenwick;
+mod iterator;
+mod passes;
+mod simulator;
+#[cfg(test)]
+mod tests;
+
+pub use iterator::Elimination;
+pub use simulator::Method;
+pub(crate) use simulator::{Simulator, Snapshot};
