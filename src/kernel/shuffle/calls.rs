@@ -1,0 +1,148 @@
+//! The elimination shuffle as arithmetic, with no deck in memory.
+//!
+//! Number the `p * n` calls of a whole count from 0. Call `x < n` goes to seat `x`, turn `t` ends
+//! on call `p * t + p - 1`, and call `n + y` goes to whoever was spared for the `y`-th time, on call
+//! `y + y / (p - 1)`. So
+//!
+//! ```text
+//! x < n:  x -> p * x + p - 1          x = n + y:  x -> y + y / (p - 1)
+//! ```
+//!
+//! permutes the calls, and leads from a turn to the seat that leaves on it without passing another
+//! number below `n`. Its cycles are the shuffle's, one for one.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u64x4};
+
+use super::marks::is_one_cycle;
+use crate::kernel::{Level, vectorized};
+
+const LANES: usize = 8;
+const VECTORS: usize = 6;
+
+/// The number of calls that are followed side by side.
+pub(crate) const PROBES: usize = LANES * VECTORS;
+
+/// The permutation of the calls for `n` people and a step `p`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Calls {
+    n: i32,
+    p: i32,
+    /// `ceil(log2(p - 1))`.
+    shift: u32,
+    /// `ceil(2^(31 + shift) / (p - 1))`. It is too large by less than 1, so a `y` below 2^31 gains
+    /// less than `2^-shift <= 1 / (p - 1)`, which cannot reach the next integer.
+    reciprocal: u32,
+}
+
+impl Calls {
+    /// `None` unless `p` is at least 2 and there are fewer than 2^31 calls.
+    pub fn new(n: u64, p: u64) -> Option<Self> {
+        if n == 0 || p < 2 || n.checked_mul(p)? > i32::MAX as u64 {
+            return None;
+        }
+        let shift = (p - 1).next_power_of_two().ilog2();
+        let reciprocal = (1u64 << (31 + shift)).div_ceil(p - 1) as u32;
+        Some(Self { n: n as i32, p: p as i32, shift, reciprocal })
+    }
+
+    pub fn len(&self) -> u32 {
+        (self.n * self.p) as u32
+    }
+
+    /// Whether dividing by `p - 1` is a shift, which makes a step about twice as fast.
+    pub fn divides_by_shift(&self) -> bool {
+        self.reciprocal == 1 << 31
+    }
+
+    /// Whether any of the calls `starts` leads back to itself within `steps` steps.
+    pub fn any_returns(&self, level: Level, starts: &[u32; PROBES], steps: u32) -> bool {
+        match self.divides_by_shift() {
+            true => vectorized!(level, simd => self.probe::<_, true>(simd, starts, steps)),
+            false => vectorized!(level, simd => self.probe::<_, false>(simd, starts, steps)),
+        }
+    }
+
+    /// Whether the shuffle is one cycle.
+    pub fn is_one_cycle(&self, level: Level) -> bool {
+        match self.divides_by_shift() {
+            true => vectorized!(level, simd => self.walk::<_, true>(simd)),
+            false => vectorized!(level, simd => self.walk::<_, false>(simd)),
+        }
+    }
+
+    #[inline(always)]
+    fn probe<S: Simd, const SHIFTS: bool>(
+        &self,
+        simd: S,
+        starts: &[u32; PROBES],
+        steps: u32,
+    ) -> bool {
+        let starts = load(simd, starts);
+        let mut at = starts;
+        let mut returned = starts[0].simd_lt(0);
+        for _ in 0..steps {
+            for (at, &start) in at.iter_mut().zip(&starts) {
+                *at = self.step::<S, SHIFTS>(simd, *at);
+                returned |= at.simd_eq(start);
+            }
+        }
+        returned.any_true()
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd, const SHIFTS: bool>(&self, simd: S) -> bool {
+        is_one_cycle(
+            self.len(),
+            #[inline(always)]
+            |walkers: &mut [u32; PROBES], marks| {
+                let mut at = load(simd, walkers);
+                let mut steps = 0;
+                loop {
+                    steps += 1;
+                    let mut least = i32x8::splat(simd, i32::MAX);
+                    for at in &mut at {
+                        *at = self.step::<S, SHIFTS>(simd, *at);
+                        least = least.min(*at);
+                    }
+                    if least.simd_lt(marks as i32).any_true() {
+                        break;
+                    }
+                }
+                for (at, walkers) in at.iter().zip(walkers.chunks_exact_mut(LANES)) {
+                    at.cast_unsigned().store_slice(walkers);
+                }
+                steps
+            },
+        )
+    }
+
+    /// Each lane works out both branches; the one not taken may wrap.
+    #[inline(always)]
+    fn step<S: Simd, const SHIFTS: bool>(&self, simd: S, x: i32x8<S>) -> i32x8<S> {
+        let y = x - self.n;
+        let quotient =
+            if SHIFTS { y >> i32x8::splat(simd, self.shift as i32) } else { self.divide(y) };
+        y.simd_lt(0).select(x * self.p + (self.p - 1), y + quotient)
+    }
+
+    #[inline(always)]
+    fn divide<S: Simd>(&self, y: i32x8<S>) -> i32x8<S> {
+        const LOW: u64 = u32::MAX as u64;
+        let pairs: u64x4<S> = y.bitcast();
+        let reciprocal = u64::from(self.reciprocal);
+        let even = ((pairs & LOW) * reciprocal) >> 32;
+        let odd = ((pairs >> 32) * reciprocal) & !LOW;
+        let high_halves: i32x8<S> = (even | odd).bitcast();
+        high_halves >> i32x8::splat(y.token(), self.shift as i32 - 1)
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, calls: &[u32; PROBES]) -> [i32x8<S>; VECTORS] {
+    let mut vectors = [i32x8::splat(simd, 0); VECTORS];
+    for (vector, calls) in vectors.iter_mut().zip(calls.chunks_exact(LANES)) {
+        *vector = i32x8::from_slice(simd, bytemuck::cast_slice(calls));
+    }
+    vectors
+}

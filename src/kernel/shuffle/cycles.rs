@@ -1,0 +1,132 @@
+//! Every cycle length of a permutation.
+//!
+//! One walker waits a whole load for each card. Several walkers overlap their loads: each starts
+//! on an unseen card and stops where another began, and their paths are then joined into cycles.
+
+/// An entry of a table of cards, counted from 0.
+pub(crate) trait Link: Copy + Ord + Default + Send + 'static {
+    /// The most cards in a table. The upper half of the type numbers the paths.
+    const MAX_CARDS: usize;
+
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! link {
+    ($type:ty) => {
+        impl Link for $type {
+            const MAX_CARDS: usize = (<$type>::MAX / 2) as usize;
+
+            #[inline(always)]
+            fn new(index: usize) -> Self {
+                index as Self
+            }
+
+            #[inline(always)]
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+    };
+}
+link!(u16);
+link!(u32);
+
+#[derive(Clone, Copy, Debug)]
+struct Path {
+    /// The path that begins where this one ends.
+    next: u32,
+    /// While the path is being walked, the round in which it began.
+    len: u32,
+}
+
+/// Finds cycle lengths, and keeps its buffers from one deck to the next.
+#[derive(Debug, Default)]
+pub(crate) struct CycleCounter {
+    paths: Vec<Path>,
+    lengths: Vec<u32>,
+    /// Every card before this one has been seen.
+    unseen_from: usize,
+}
+
+impl CycleCounter {
+    /// The cycle lengths of the permutation `links`, in no order. It overwrites `links`.
+    pub fn lengths<T: Link>(&mut self, links: &mut [T]) -> &mut [u32] {
+        assert!(links.len() <= T::MAX_CARDS);
+        self.paths.clear();
+        self.unseen_from = 0;
+        match size_of_val(links) {
+            ..FEW_WALKERS_BYTES => self.walk::<T, 8>(links),
+            _ => self.walk::<T, 24>(links),
+        }
+        self.join_paths();
+        &mut self.lengths
+    }
+
+    /// A seen card holds `cards` or more, and the first card of path `i` holds `cards + i`. One
+    /// comparison is therefore both the bounds check and the test for the end of a path.
+    #[inline(never)]
+    fn walk<T: Link, const WALKERS: usize>(&mut self, links: &mut [T]) {
+        let cards = links.len();
+        let seen = T::new(cards);
+        let mut at = [cards; WALKERS];
+        let mut paths = [None; WALKERS];
+        let mut round = 0u32;
+        loop {
+            for walker in 0..WALKERS {
+                at[walker] = match links.get_mut(at[walker]) {
+                    Some(link) => std::mem::replace(link, seen).index(),
+                    None => self.restart(links, &mut paths[walker], at[walker], round),
+                };
+            }
+            round += 1;
+            if self.unseen_from == cards && paths.iter().all(Option::is_none) {
+                return;
+            }
+        }
+    }
+
+    /// Ends a walker's path, and starts it on the next unseen card. Returns where it then stands.
+    #[cold]
+    #[inline(never)]
+    fn restart<T: Link>(
+        &mut self,
+        links: &mut [T],
+        path: &mut Option<u32>,
+        at: usize,
+        round: u32,
+    ) -> usize {
+        let cards = links.len();
+        if let Some(ended) = path.take() {
+            let ended = &mut self.paths[ended as usize];
+            *ended = Path { next: (at - cards) as u32, len: round - ended.len - 1 };
+        }
+        self.unseen_from = first_unseen(links, self.unseen_from);
+        let Some(link) = links.get_mut(self.unseen_from) else { return cards };
+        *path = Some(self.paths.len() as u32);
+        let next = std::mem::replace(link, T::new(cards + self.paths.len()));
+        self.paths.push(Path { next: 0, len: round });
+        next.index()
+    }
+
+    fn join_paths(&mut self) {
+        self.lengths.clear();
+        for first in 0..self.paths.len() {
+            let (mut at, mut length) = (first, 0);
+            while self.paths[at].len != 0 {
+                length += std::mem::take(&mut self.paths[at].len);
+                at = self.paths[at].next as usize;
+            }
+            if length != 0 {
+                self.lengths.push(length);
+            }
+        }
+    }
+}
+
+const FEW_WALKERS_BYTES: usize = 400 << 10;
+
+fn first_unseen<T: Link>(links: &[T], from: usize) -> usize {
+    let seen = T::new(links.len());
+    from + links[from..].iter().position(|&link| link < seen).unwrap_or(links.len() - from)
+}
