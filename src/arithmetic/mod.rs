@@ -1,1 +1,11 @@
-//! arithmetic.
+//! Primes, factors and multiplicative orders, in machine words and at any size.
+
+mod factors;
+mod orders;
+mod primes;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use factors::{factor, factor_word};
+pub(crate) use orders::{multiplicative_order, multiplicative_order_word, power_modulo_word};
+pub(crate) use primes::{is_prime, is_prime_word, lcm_up_to, prime_test_seconds, primes_up_to};

@@ -1,1 +1,39 @@
-//! expr.
+//! The expression language: conditions on rows, and the arithmetic inside numbers and ranges.
+//!
+//! Text becomes a flat postfix [`Program`], and nothing here recurses, so no input can overflow
+//! the stack. A program runs on one row exactly, or on many rows in machine words.
+
+mod batch;
+mod condition;
+mod number;
+mod operator;
+mod parser;
+mod program;
+#[cfg(test)]
+mod tests;
+mod token;
+
+pub(crate) use batch::Scratch;
+pub(crate) use condition::Condition;
+pub(crate) use number::Number;
+pub(crate) use parser::{Names, parse_arithmetic};
+pub(crate) use program::Program;
+pub(crate) use token::{Fault, Token, Tokens};
+
+/// The name that `word` is most likely a slip for, if any is near.
+pub(crate) fn nearest_name<'a>(
+    word: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    let distance = |name: &str| {
+        let name = name.to_lowercase();
+        let edits = strsim::osa_distance(&word, &name);
+        let is_part =
+            length >= 3 && name.len() >= 3 && (name.contains(&word) || word.contains(&name));
+        (is_part || 3 * edits <= length.max(name.len())).then_some(edits)
+    };
+    let near = names.into_iter().filter_map(|name| Some((distance(name)?, name)));
+    near.min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
+}

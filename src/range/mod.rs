@@ -1,1 +1,17 @@
-//! range.
+//! Numbers, ranges and lists, as users type them.
+//!
+//! Each function that reads text takes the flag that it came from, such as `-n`, for its errors.
+
+mod numbers;
+mod progression;
+mod set;
+mod spec;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub(crate) use numbers::{BigRun, Numbers};
+pub(crate) use spec::RangeSpec;
+pub(crate) use syntax::{parse_number, parse_ordered, parse_positive, parse_word};
+pub(crate) use words::{Run, Words};

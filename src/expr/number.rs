@@ -1,0 +1,110 @@
+//! Exact integers, held in a word while they fit, and the limit on their size.
+
+use std::borrow::Cow;
+
+use num_bigint::{BigInt, BigUint, Sign};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use crate::{Error, Result};
+
+pub(super) const MAX_DIGITS: i64 = 10_000_000;
+
+/// An integer of any size. Truth is 1 and falsehood 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    Word(i64),
+    /// Outside `i64`.
+    Big(BigInt),
+}
+
+impl Number {
+    pub fn word(&self) -> Option<i64> {
+        match self {
+            Self::Word(word) => Some(*word),
+            Self::Big(_) => None,
+        }
+    }
+
+    pub fn big(&self) -> Cow<'_, BigInt> {
+        match self {
+            Self::Word(word) => Cow::Owned((*word).into()),
+            Self::Big(big) => Cow::Borrowed(big),
+        }
+    }
+
+    pub fn into_big(self) -> BigInt {
+        match self {
+            Self::Word(word) => word.into(),
+            Self::Big(big) => big,
+        }
+    }
+
+    pub fn from_unsigned(word: u64) -> Self {
+        i64::try_from(word).map_or_else(|_| Self::Big(word.into()), Self::Word)
+    }
+}
+
+impl From<i64> for Number {
+    fn from(word: i64) -> Self {
+        Self::Word(word)
+    }
+}
+
+impl From<BigInt> for Number {
+    fn from(big: BigInt) -> Self {
+        big.to_i64().map_or(Self::Big(big), Self::Word)
+    }
+}
+
+pub(super) fn too_many_digits() -> Error {
+    Error::bad_input("a number may have up to 10^7 digits, and this one would have more")
+}
+
+/// Fails if a number with this logarithm to base 10 has too many digits.
+pub(super) fn ensure_size(log10: f64) -> Result<()> {
+    // The margin is above the rounding of the logarithm, so that 10^(10^7) itself never passes.
+    if log10 < MAX_DIGITS as f64 - 1e-8 { Ok(()) } else { Err(too_many_digits()) }
+}
+
+/// The logarithm to base 10 of the magnitude.
+pub(super) fn log10(number: &BigInt) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    let leading = (number.magnitude() >> dropped).to_f64().unwrap_or(f64::INFINITY);
+    leading.log10() + dropped as f64 * std::f64::consts::LOG10_2
+}
+
+pub(super) fn product(a: &BigInt, b: &BigInt) -> Result<BigInt> {
+    ensure_size(log10(a) + log10(b))?;
+    Ok(a * b)
+}
+
+pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
+    if exponent.is_zero() || (base.magnitude().is_one() && exponent.is_even()) {
+        return Ok(BigInt::one());
+    }
+    if exponent.is_negative() && !base.magnitude().is_one() {
+        return Err(Error::bad_input("a negative exponent gives no whole number"));
+    }
+    if base.bits() <= 1 {
+        return Ok(base.clone());
+    }
+    let exponent = exponent.to_u32().ok_or_else(too_many_digits)?;
+    ensure_size(log10(base) * f64::from(exponent))?;
+    // Factors of 2 are a shift, and going from the top bit down makes every large product a
+    // square. `BigInt::pow` does neither.
+    let twos = base.trailing_zeros().unwrap_or(0);
+    let odd = base.magnitude() >> twos;
+    let odd_power = (0..=exponent.ilog2()).rev().fold(BigUint::one(), |power, bit| {
+        let square = &power * &power;
+        if exponent >> bit & 1 == 1 { square * &odd } else { square }
+    });
+    let sign = if exponent % 2 == 1 { base.sign() } else { Sign::Plus };
+    Ok(BigInt::from_biguint(sign, odd_power << (twos * u64::from(exponent))))
+}
+
+/// One step of Euclid first: the binary gcd is quadratic in its larger argument.
+pub(super) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (small, large) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
+    if small.is_zero() { large.abs() } else { (large % small).gcd(small) }
+}

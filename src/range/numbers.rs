@@ -1,0 +1,121 @@
+//! Sets of numbers of any size.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::Words;
+use super::progression::Progression;
+use super::set::Set;
+use super::syntax::{Scope, parse_list};
+use crate::Result;
+
+/// A sorted set of positive integers, perhaps with no end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Numbers(pub(super) Set<BigUint>);
+
+/// The members `first, first + stride, ...`, with no other member between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BigRun {
+    pub first: BigUint,
+    pub stride: BigUint,
+    pub len: u64,
+}
+
+impl Numbers {
+    pub fn parse(flag: &str, text: &str) -> Result<Self> {
+        let items = parse_list(flag, text, Scope::Constants)?;
+        let parts = items.iter().filter_map(|item| item.constant().cloned());
+        Set::new(parts.collect()).map(Self).map_err(|error| error.about(flag))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.0.is_open()
+    }
+
+    /// Whether no number between two members is missing.
+    pub fn is_consecutive(&self) -> bool {
+        self.0.is_consecutive()
+    }
+
+    pub fn first(&self) -> Option<BigUint> {
+        self.0.first()
+    }
+
+    /// `None` if the set is empty or has no end.
+    pub fn last(&self) -> Option<BigUint> {
+        self.0.last()
+    }
+
+    /// `None` if there is no end.
+    pub fn len(&self) -> Option<BigUint> {
+        self.0.len()
+    }
+
+    /// Past its last closed part, the set repeats with this period.
+    pub fn period(&self) -> BigUint {
+        self.0.period()
+    }
+
+    pub fn contains(&self, x: &BigUint) -> bool {
+        self.next_from(x).as_ref() == Some(x)
+    }
+
+    /// The least member that is at least `x`.
+    pub fn next_from(&self, x: &BigUint) -> Option<BigUint> {
+        self.0.next_from(x)
+    }
+
+    pub fn count_below(&self, x: &BigUint) -> BigUint {
+        self.0.count_below(x)
+    }
+
+    /// Counts from 0.
+    pub fn nth(&self, index: &BigUint) -> Option<BigUint> {
+        self.0.nth(index)
+    }
+
+    pub fn at_least(&self, least: &BigUint) -> Self {
+        Self(self.0.mapped(|part| part.clipped(least, None)))
+    }
+
+    pub fn at_most(&self, most: &BigUint) -> Self {
+        Self(self.0.mapped(|part| part.clipped(&part.first, Some(most))))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = BigUint> + '_ {
+        std::iter::successors(self.first(), |member| self.next_from(&(member + 1u8)))
+    }
+
+    /// The run of 1 to `max_len` members that starts at [`Self::next_from`].
+    pub fn run_from(&self, x: &BigUint, max_len: u64) -> Option<BigRun> {
+        self.0.run_from(x, max_len).map(|(first, stride, len)| BigRun { first, stride, len })
+    }
+
+    /// The members that fit a word.
+    pub fn words(&self) -> Words {
+        Words(self.0.mapped(word_part))
+    }
+
+    /// Whether [`Self::words`] is the whole set.
+    pub fn fits_words(&self) -> bool {
+        self.is_empty() || self.last().is_some_and(|last| last.bits() <= 64)
+    }
+}
+
+fn word_part(part: &Progression<BigUint>) -> Option<Progression<u128>> {
+    let saturated = |x: &BigUint| x.to_u64().unwrap_or(u64::MAX).into();
+    let last = part.last.as_ref().map_or(u64::MAX.into(), saturated);
+    Progression::new(part.first.to_u64()?.into(), saturated(&part.stride), Some(last))
+}
+
+impl fmt::Display for Numbers {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,142 @@
+//! Ranges that may depend on `n`.
+
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::Signed;
+
+use super::progression::Progression;
+use super::set::Set;
+use super::syntax::{Formula, Item, Scope, parse_list};
+use super::{Numbers, Words};
+use crate::expr::{Number, Program};
+use crate::{Error, Result};
+
+/// A list of numbers and ranges that may use `n`, and so gives a set for each `n`.
+///
+/// Members below 1 are dropped, and a range that runs backwards for some `n` is empty there.
+#[derive(Clone, Debug)]
+pub(crate) struct RangeSpec {
+    flag: String,
+    /// The items that do not use `n`.
+    fixed: Numbers,
+    fixed_words: Words,
+    formulas: Vec<Formula>,
+}
+
+impl RangeSpec {
+    pub fn parse(flag: &str, text: &str) -> Result<Self> {
+        let (mut parts, mut formulas) = (Vec::new(), Vec::new());
+        for item in parse_list(flag, text, Scope::WithN)? {
+            match item {
+                Item::Constant(part) => parts.push(part),
+                Item::Formula(formula) => formulas.push(formula),
+            }
+        }
+        let fixed = Numbers(Set::new(parts).map_err(|error| error.about(flag))?);
+        Ok(Self { flag: flag.to_owned(), fixed_words: fixed.words(), fixed, formulas })
+    }
+
+    pub fn uses_n(&self) -> bool {
+        !self.formulas.is_empty()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.fixed.is_open() || self.formulas.iter().any(|formula| formula.last.is_none())
+    }
+
+    pub fn at(&self, n: &BigUint) -> Result<Numbers> {
+        if !self.uses_n() {
+            return Ok(self.fixed.clone());
+        }
+        let number = BigInt::from(n.clone()).into();
+        let varying = self.formulas.iter().filter_map(|formula| formula.at(&number).transpose());
+        let parts = self.fixed.0.parts().cloned().map(Ok).chain(varying).collect::<Result<_>>();
+        parts.and_then(Set::new).map(Numbers).map_err(|error| {
+            let place = if n.bits() <= 256 { format!("n = {n}") } else { "a large n".to_owned() };
+            error.about(format!("{} {self}, at {place}", self.flag))
+        })
+    }
+
+    /// The members in `1..=n`.
+    pub fn within(&self, n: &BigUint) -> Result<Numbers> {
+        Ok(self.at(n)?.at_most(n))
+    }
+
+    /// Like [`Self::at`]. A part with no end stops at `u64::MAX`; any other must fit.
+    pub fn words_at(&self, n: u64) -> Result<Words> {
+        let fits = |numbers: &Numbers| {
+            numbers.0.parts().all(|part| part.last.as_ref().unwrap_or(&part.first).bits() <= 64)
+        };
+        if fits(&self.fixed)
+            && let Some(words) = self.small_words(n, u64::MAX)
+        {
+            return Ok(words);
+        }
+        let numbers = self.at(&n.into())?;
+        if !fits(&numbers) {
+            return Err(Error::bad_input(format!(
+                "{}: a number here is past 2^64-1, the largest that this command takes",
+                self.flag
+            )));
+        }
+        Ok(numbers.words())
+    }
+
+    /// The members in `1..=n`.
+    pub fn words_within(&self, n: u64) -> Result<Words> {
+        self.small_words(n, n).map_or_else(|| Ok(self.within(&n.into())?.words()), Ok)
+    }
+
+    /// The members up to `most`, unless a formula needs big integers or fails.
+    fn small_words(&self, n: u64, most: u64) -> Option<Words> {
+        if !self.uses_n() {
+            return Some(self.fixed_words.at_most(most));
+        }
+        let (n, most) = (Number::from_unsigned(n), u128::from(most));
+        let word = |program: &Program| value(program, &n).ok()?.word();
+        let fixed = self.fixed_words.0.parts();
+        let mut parts: Vec<_> = fixed.filter_map(|part| part.clipped(&0, Some(&most))).collect();
+        for formula in &self.formulas {
+            let stride = word(&formula.stride).filter(|&stride| stride > 0)?;
+            let first = first_positive(i128::from(word(&formula.first)?), &stride.into());
+            let last = match &formula.last {
+                Some(last) => most.min(word(last)?.max(0) as u128),
+                None => most,
+            };
+            parts.extend(Progression::new(first as u128, stride as u128, Some(last)));
+        }
+        Set::new(parts).ok().map(Words)
+    }
+}
+
+impl Formula {
+    fn at(&self, n: &Number) -> Result<Option<Progression<BigUint>>> {
+        let big = |program: &Program| value(program, n).map(Number::into_big);
+        let (first, stride) = (big(&self.first)?, big(&self.stride)?);
+        let last = self.last.as_ref().map(big).transpose()?;
+        if !stride.is_positive() {
+            return Err(Error::bad_input("the stride must be at least 1; max(1, ...) keeps it so"));
+        }
+        let natural = |x: BigInt| x.try_into().unwrap_or_default();
+        let first = first_positive(first, &stride);
+        Ok(Progression::new(natural(first), natural(stride), last.map(natural)))
+    }
+}
+
+fn value(program: &Program, n: &Number) -> Result<Number> {
+    program.run(&mut Vec::new(), |_| Some(n.clone()))?.ok_or_else(super::syntax::no_value)
+}
+
+fn first_positive<T: Integer + Signed>(first: T, stride: &T) -> T {
+    if first.is_positive() { first } else { (first - T::one()).mod_floor(stride) + T::one() }
+}
+
+impl fmt::Display for RangeSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let fixed = (!self.fixed.is_empty()).then(|| self.fixed.to_string());
+        let formulas = self.formulas.iter().map(|formula| formula.text.clone());
+        f.write_str(&fixed.into_iter().chain(formulas).collect::<Vec<_>>().join(","))
+    }
+}

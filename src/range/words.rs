@@ -1,0 +1,96 @@
+//! Sets of numbers that fit a machine word.
+
+use std::fmt;
+
+use super::set::Set;
+
+/// A sorted, finite set of positive words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Words(pub(super) Set<u128>);
+
+/// The members `first, first + stride, ...`, with no other member between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub first: u64,
+    pub stride: u64,
+    pub len: u64,
+}
+
+impl Run {
+    pub fn last(&self) -> u64 {
+        self.first + self.stride * (self.len - 1)
+    }
+}
+
+// Every member is a word and 0 is never one, so members and counts alike narrow without loss.
+impl Words {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether no number between two members is missing.
+    pub fn is_consecutive(&self) -> bool {
+        self.0.is_consecutive()
+    }
+
+    pub fn first(&self) -> Option<u64> {
+        self.0.first().map(|member| member as u64)
+    }
+
+    pub fn last(&self) -> Option<u64> {
+        self.0.last().map(|member| member as u64)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.len().map_or(0, |len| len as u64)
+    }
+
+    pub fn contains(&self, x: u64) -> bool {
+        self.next_from(x) == Some(x)
+    }
+
+    /// The least member that is at least `x`.
+    pub fn next_from(&self, x: u64) -> Option<u64> {
+        self.0.next_from(&x.into()).map(|member| member as u64)
+    }
+
+    pub fn count_below(&self, x: u64) -> u64 {
+        self.0.count_below(&x.into()) as u64
+    }
+
+    /// Counts from 0.
+    pub fn nth(&self, index: u64) -> Option<u64> {
+        self.0.nth(&index.into()).map(|member| member as u64)
+    }
+
+    pub fn at_least(&self, least: u64) -> Self {
+        Self(self.0.mapped(|part| part.clipped(&least.into(), None)))
+    }
+
+    pub fn at_most(&self, most: u64) -> Self {
+        Self(self.0.mapped(|part| part.clipped(&part.first, Some(&most.into()))))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {
+        self.iter_from(0)
+    }
+
+    /// The members that are at least `x`, ascending.
+    pub fn iter_from(&self, x: u64) -> impl Iterator<Item = u64> + '_ {
+        let after = |run: &Run| self.run_from(run.last().checked_add(1)?, u64::MAX);
+        std::iter::successors(self.run_from(x, u64::MAX), after)
+            .flat_map(|run| (0..run.len).map(move |index| run.first + index * run.stride))
+    }
+
+    /// The run of 1 to `max_len` members that starts at [`Self::next_from`].
+    pub fn run_from(&self, x: u64, max_len: u64) -> Option<Run> {
+        let (first, stride, len) = self.0.run_from(&x.into(), max_len)?;
+        Some(Run { first: first as u64, stride: stride as u64, len })
+    }
+}
+
+impl fmt::Display for Words {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
