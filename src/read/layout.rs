@@ -1,0 +1,112 @@
+//! The ways in which one line divides into fields.
+
+use std::ops::Range;
+
+use csv::StringRecord;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    Delimited(u8),
+    /// Two or more spaces divide fields, since one divides the numbers of a list.
+    Aligned,
+    Spaced,
+    /// One JSON object a line.
+    Json,
+}
+
+impl Layout {
+    /// In order of preference.
+    pub const ALL: [Self; 7] = [
+        Self::Json,
+        Self::Delimited(b','),
+        Self::Delimited(b';'),
+        Self::Delimited(b'\t'),
+        Self::Delimited(b'|'),
+        Self::Aligned,
+        Self::Spaced,
+    ];
+
+    /// The fields of `line`; for JSON, its keys. Too slow for the rows.
+    pub fn split(self, line: &str) -> Vec<String> {
+        match self {
+            Self::Delimited(delimiter) => {
+                let mut record = StringRecord::new();
+                let found = csv_reader(delimiter, line.as_bytes()).read_record(&mut record);
+                let fields = record.iter().filter(|_| found.is_ok());
+                fields.map(|field| bare(field).to_owned()).collect()
+            }
+            Self::Aligned => aligned_spans(line).map(|span| line[span].to_owned()).collect(),
+            Self::Spaced => line.split_whitespace().map(str::to_owned).collect(),
+            Self::Json => json_members(line).into_iter().flatten().map(|(key, _)| key).collect(),
+        }
+    }
+}
+
+pub(super) fn csv_reader<R: std::io::Read>(delimiter: u8, source: R) -> csv::Reader<R> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(source)
+}
+
+/// A field without its padding, or the quotes that padding hid from the CSV parser.
+pub(super) fn bare(field: &str) -> &str {
+    let field = field.trim();
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
+}
+
+/// A blank line, a comment, a code fence or a rule. `#N/A` and `#DIV/0!` are fields, not comments.
+pub(super) fn is_decoration(line: &str) -> bool {
+    let line = line.trim_start();
+    match line.as_bytes() {
+        [b'0'..=b'9', ..] => false,
+        [] | [b'#'] | [b'\x1A'] | [b'#', b' ' | b'\t', ..] | [b'`', b'`', b'`', ..] => true,
+        _ => line.contains("---") && line.chars().all(|c| "-+|: ".contains(c)),
+    }
+}
+
+pub(super) fn aligned_spans(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + line[at..].find(|c| c != ' ')?;
+        at = line[start..].find("  ").map_or(line.trim_end_matches(' ').len(), |len| start + len);
+        Some(start..at)
+    })
+}
+
+/// The keys of a JSON object, with each value as a CSV file would hold it.
+///
+/// Values are cut from the text, since `serde_json::Value` rounds integers past 64 bits.
+pub(super) fn json_members(line: &str) -> Option<Vec<(String, String)>> {
+    let mut rest = line.trim().strip_prefix('{')?;
+    let mut members = Vec::new();
+    loop {
+        let (key, _) = json_value::<String>(&mut rest)?;
+        rest = rest.strip_prefix(':')?;
+        let field = match json_value::<IgnoredAny>(&mut rest)?.1 {
+            "null" => String::new(),
+            text if text.starts_with('"') => serde_json::from_str(text).ok()?,
+            text if text.starts_with('[') => {
+                let items = text[1..text.len() - 1].split(',');
+                items.map(bare).collect::<Vec<_>>().join(" ")
+            }
+            text => text.to_owned(),
+        };
+        members.push((key, field));
+        if rest == "}" {
+            return Some(members);
+        }
+        rest = rest.strip_prefix(',')?;
+    }
+}
+
+/// Takes one value, and its text, from the front of `rest`.
+fn json_value<'a, T: DeserializeOwned>(rest: &mut &'a str) -> Option<(T, &'a str)> {
+    let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+    let value = values.next()?.ok()?;
+    let (text, after) = rest.split_at(values.byte_offset());
+    *rest = after.trim_start();
+    Some((value, text.trim_start()))
+}

@@ -1,0 +1,160 @@
+//! Numbers as spreadsheets and word processors respell them.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
+
+use super::excerpt;
+use crate::{Error, Result};
+
+/// Marks that can only separate thousands. A plain space is not one: it separates a list's numbers.
+const GROUP_MARKS: [char; 6] = ['\u{A0}', '\u{202F}', '\u{2009}', '_', '\'', '\u{2019}'];
+
+/// The significant digits that Excel and LibreOffice keep.
+const SPREADSHEET_DIGITS: usize = 15;
+
+/// `digits` times ten to the `exponent`.
+struct Decimal {
+    is_negative: bool,
+    digits: String,
+    exponent: i64,
+    /// The mark in a number such as `1,234`, read here as a decimal one, that may separate thousands.
+    doubtful_mark: Option<char>,
+}
+
+impl Decimal {
+    fn parse(field: &str) -> Option<Self> {
+        // `'12` and `="12"` are how a spreadsheet is told to keep every digit.
+        let field = field.strip_prefix("=\"").and_then(|f| f.strip_suffix('"')).unwrap_or(field);
+        let text: String = field.trim_start_matches('\'').chars().map(plain).collect();
+        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(&text);
+        let (mantissa, power) = match unsigned.split_once(['e', 'E']) {
+            Some((mantissa, power)) => (mantissa, Some(power.parse::<i32>().ok()?)),
+            None => (unsigned, None),
+        };
+        let point = mantissa.chars().rfind(|c| ".,".contains(*c));
+        let point = point.filter(|&mark| mantissa.matches(mark).count() == 1);
+        let (whole, fraction) =
+            point.and_then(|mark| mantissa.split_once(mark)).unwrap_or((mantissa, ""));
+        let groups: Vec<&str> =
+            whole.split(|c| GROUP_MARKS.contains(&c) || ".,".contains(c)).collect();
+        let opens_groups = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
+        if groups.len() > 1 && !(opens_groups && groups[1..].iter().all(|group| group.len() == 3)) {
+            return None;
+        }
+        let digits = groups.concat() + fraction;
+        let may_be_grouped = opens_groups && groups.len() == 1 && fraction.len() == 3;
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| Self {
+            is_negative: text.starts_with('-'),
+            digits,
+            exponent: i64::from(power.unwrap_or(0)) - fraction.len() as i64,
+            doubtful_mark: point.filter(|_| may_be_grouped && power.is_none()),
+        })
+    }
+
+    fn signed(&self, digits: &str) -> BigInt {
+        let size = BigInt::from(BigUint::parse_bytes(digits.as_bytes(), 10).unwrap_or_default());
+        if self.is_negative { -size } else { size }
+    }
+}
+
+fn plain(c: char) -> char {
+    match c {
+        '\u{2212}' | '\u{2013}' => '-',
+        // Full-width forms mirror ASCII.
+        '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ => c,
+    }
+}
+
+/// The exact integer in `field`, or `None` if it is empty. Fails rather than guess a digit.
+pub(crate) fn integer(field: &str) -> Result<Option<BigInt>> {
+    let field = field.trim();
+    if field.is_empty() {
+        return Ok(None);
+    }
+    if let Ok(word) = field.parse::<i64>() {
+        return Ok(Some(word.into()));
+    }
+    let number = Decimal::parse(field).ok_or_else(|| not_a_number(field))?;
+    if number.doubtful_mark.is_some() {
+        // `1,234` has one reading as an integer, and `1,000` has two.
+        if number.digits.ends_with("000") {
+            return Err(ambiguous(field));
+        }
+        return Ok(Some(number.signed(&number.digits)));
+    }
+    if number.exponent > 0 {
+        return Err(Error::bad_input(format!(
+            "`{}` was rounded, as a spreadsheet does to long numbers, and its last digits are lost; \
+             use the original file, or import the column as text",
+            excerpt(field)
+        )));
+    }
+    let whole_len = (number.digits.len() as i64 + number.exponent).max(0);
+    let (whole, fraction) = number.digits.split_at(whole_len as usize);
+    if fraction.bytes().any(|digit| digit != b'0') {
+        return Err(Error::bad_input(format!("`{}` is not a whole number", excerpt(field))));
+    }
+    Ok(Some(number.signed(whole)))
+}
+
+/// Whether `found` is `exact` cut or rounded to the digits that a spreadsheet keeps.
+pub(crate) fn is_spreadsheet_rounding(found: &BigInt, exact: &BigInt) -> bool {
+    let lost = exact.magnitude().to_string().len().saturating_sub(SPREADSHEET_DIGITS);
+    let unit = BigInt::from(10).pow(lost as u32);
+    found != exact && found % &unit == BigInt::ZERO && (found - exact).abs() < unit
+}
+
+/// A number of any size, to the precision of an `f64`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Real {
+    mantissa: f64,
+    exponent: i64,
+}
+
+impl Real {
+    /// Infinite past the range of `f64`.
+    pub fn value(self) -> f64 {
+        match self.exponent {
+            0 => self.mantissa,
+            _ => self.mantissa * 10f64.powf(self.exponent as f64),
+        }
+    }
+
+    /// `None` unless the number is positive.
+    pub fn log10(self) -> Option<f64> {
+        (self.mantissa > 0.0).then(|| self.mantissa.log10() + self.exponent as f64)
+    }
+}
+
+/// The number in `field`, or `None` if it is empty.
+pub(crate) fn real(field: &str, may_group_with_points: bool) -> Result<Option<Real>> {
+    if field.is_empty() {
+        return Ok(None);
+    }
+    if let Ok(word) = field.parse::<i64>() {
+        return Ok(Some(Real { mantissa: word as f64, exponent: 0 }));
+    }
+    let number = Decimal::parse(field).ok_or_else(|| not_a_number(field))?;
+    if number.doubtful_mark.is_some_and(|mark| mark == ',' || may_group_with_points) {
+        return Err(ambiguous(field));
+    }
+    let digits = number.digits.trim_start_matches('0');
+    let size = number.exponent + digits.len() as i64;
+    let exponent = if size.abs() < 300 || digits.is_empty() { 0 } else { size };
+    let sign = if number.is_negative { "-" } else { "" };
+    let text = format!("{sign}0.{}e{}", &digits[..digits.len().min(20)], size - exponent);
+    Ok(Some(Real { mantissa: text.parse().map_err(|_| not_a_number(field))?, exponent }))
+}
+
+fn not_a_number(field: &str) -> Error {
+    Error::bad_input(format!("`{}` is not a number; correct or remove it", excerpt(field)))
+}
+
+fn ambiguous(field: &str) -> Error {
+    Error::bad_input(format!(
+        "the mark in `{}` may separate thousands or decimals; save the file without thousands \
+         separators, and with commas between fields",
+        excerpt(field)
+    ))
+}

@@ -1,0 +1,233 @@
+//! The rows of a table, streamed: CSV with any common separator, JSON lines or aligned text.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use csv::StringRecord;
+
+use super::header::Header;
+use super::layout::{Layout, aligned_spans, bare, csv_reader, is_decoration, json_members};
+use super::lines::{LONGEST_LINE, too_long};
+use super::{Lines, column_name, excerpt};
+use crate::{Error, Result};
+
+pub(crate) struct TableReader {
+    header: Header,
+    /// Layouts with no quoting take their lines straight from the feed.
+    parser: csv::Reader<Feed>,
+    record: StringRecord,
+}
+
+pub(crate) struct Row<'a> {
+    record: &'a StringRecord,
+    line: u64,
+}
+
+impl<'a> Row<'a> {
+    /// The line of the file on which the row begins.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// Trimmed; empty where the row stops short, as spreadsheets and editors leave it.
+    pub fn field(&self, column: usize) -> &'a str {
+        self.record.get(column).map_or("", bare)
+    }
+}
+
+impl TableReader {
+    /// Opens `path` (`-` is standard input) and finds the header whose names `is_header` accepts.
+    pub fn open(path: impl AsRef<Path>, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
+        Self::new(Lines::open(path)?, "the columns of a known table", is_header)
+    }
+
+    /// Like `open`. `wanted` completes the message "found no header with ...".
+    pub fn new(
+        mut lines: Lines,
+        wanted: &str,
+        is_header: impl Fn(&[String]) -> bool,
+    ) -> Result<Self> {
+        let header = Header::find(&mut lines, wanted, is_header)?;
+        let delimiter =
+            if let Layout::Delimited(delimiter) = header.layout { delimiter } else { b',' };
+        let feed = Feed { lines, sent: None, row_line: 0, row_bytes: 0, failure: None };
+        Ok(Self { header, parser: csv_reader(delimiter, feed), record: StringRecord::new() })
+    }
+
+    /// What messages call the file.
+    pub fn name(&self) -> &str {
+        self.parser.get_ref().lines.name()
+    }
+
+    /// The names of the columns, as `column_name` gives them.
+    pub fn header(&self) -> &[String] {
+        &self.header.names
+    }
+
+    /// The name of a column as the file spells it.
+    pub fn label(&self, column: usize) -> &str {
+        &self.header.labels[column]
+    }
+
+    /// The one column that has this name.
+    pub fn column(&self, label: &str) -> Result<usize> {
+        let name = column_name(label);
+        let mut columns = (0..self.header().len()).filter(|&at| self.header()[at] == name);
+        let problem = match (columns.next(), columns.next()) {
+            (Some(column), None) => return Ok(column),
+            (None, _) => format!("there is no column {name}"),
+            _ => format!("two columns are called {name}; rename one"),
+        };
+        Err(Error::bad_input(problem).about(self.name()))
+    }
+
+    /// Semicolons come from places where `1.234` may mean a thousand and more.
+    pub fn may_group_with_points(&self) -> bool {
+        self.header.layout == Layout::Delimited(b';')
+    }
+
+    /// Passes over blank rows, comments and repeats of the header.
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        while self.read_record()? {
+            let feed = self.parser.get_ref();
+            let width = self.header.names.len();
+            if let Some(extra) = self.record.iter().skip(width).find(|f| !bare(f).is_empty()) {
+                return Err(feed.locate(Error::bad_input(format!(
+                    "the header has {width} columns, and `{}` is in none of them; name the column, \
+                     or look for a stray separator",
+                    excerpt(extra)
+                ))));
+            }
+            let fields = || self.record.iter().map(bare);
+            let is_header = fields().eq(self.header.labels.iter().map(String::as_str));
+            if !is_header && !fields().all(str::is_empty) {
+                return Ok(Some(Row { record: &self.record, line: feed.row_line }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_record(&mut self) -> Result<bool> {
+        self.parser.get_mut().row_bytes = 0;
+        if let Layout::Delimited(_) = self.header.layout {
+            return self.parser.read_record(&mut self.record).map_err(|error| {
+                let feed = self.parser.get_mut();
+                feed.failure
+                    .take()
+                    .unwrap_or_else(|| feed.locate(Error::bad_input(error.to_string())))
+            });
+        }
+        let feed = self.parser.get_mut();
+        if !feed.advance()? {
+            return Ok(false);
+        }
+        let text = feed.lines.text();
+        self.record.clear();
+        match self.header.layout {
+            Layout::Json => json_fields(&self.header, text, &mut self.record),
+            Layout::Aligned => aligned_fields(&self.header, text, &mut self.record),
+            _ => {
+                self.record.extend(text.split_whitespace());
+                Ok(())
+            }
+        }
+        .map_err(|error| feed.locate(error))?;
+        Ok(true)
+    }
+}
+
+fn json_fields(header: &Header, text: &str, record: &mut StringRecord) -> Result<()> {
+    let members = json_members(text).ok_or_else(|| {
+        Error::bad_input(format!("`{}` is not one JSON object; mend the line", excerpt(text)))
+    })?;
+    for (label, name) in header.labels.iter().zip(&header.names) {
+        let member = (members.iter().find(|(key, _)| key == label))
+            .or_else(|| members.iter().find(|(key, _)| column_name(key) == *name));
+        record.push_field(member.map_or("", |(_, field)| field));
+    }
+    Ok(())
+}
+
+/// An empty field leaves no trace in aligned text, so in a short row each field goes to the column
+/// whose name it lines up with.
+fn aligned_fields(header: &Header, text: &str, record: &mut StringRecord) -> Result<()> {
+    let spans: Vec<Range<usize>> = aligned_spans(text).collect();
+    if spans.len() >= header.names.len() {
+        record.extend(spans.into_iter().map(|span| &text[span]));
+        return Ok(());
+    }
+    let mut spans = spans.into_iter().peekable();
+    for heading in aligned_spans(&header.text) {
+        let span = spans.next_if(|span| span.start == heading.start || span.end == heading.end);
+        record.push_field(span.map_or("", |span| &text[span]));
+    }
+    match spans.peek() {
+        None => Ok(()),
+        Some(_) => Err(Error::bad_input(
+            "the row has too few fields, and they do not line up with the header; write the table \
+             as CSV",
+        )),
+    }
+}
+
+/// Hands the CSV parser one line at a time, so that each row's line and length are known.
+struct Feed {
+    lines: Lines,
+    /// How much of the current line the parser has, until it has the line's end.
+    sent: Option<usize>,
+    row_line: u64,
+    row_bytes: usize,
+    failure: Option<Error>,
+}
+
+impl Feed {
+    /// Moves to the next line of the row, or to the first of a new row if `row_bytes` is 0.
+    fn advance(&mut self) -> Result<bool> {
+        while self.lines.advance()? {
+            if self.row_bytes == 0 {
+                if is_decoration(self.lines.text()) {
+                    continue;
+                }
+                self.row_line = self.lines.number();
+            }
+            self.row_bytes += self.lines.text().len() + 1;
+            if self.row_bytes > LONGEST_LINE + 1 {
+                return Err(self.locate(too_long().about("a quote is left open")));
+            }
+            return Ok(true);
+        }
+        if self.row_bytes > 0 {
+            let message = "a quote opens here and never closes; close it or remove it";
+            return Err(self.locate(Error::bad_input(message)));
+        }
+        Ok(false)
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        error.about(format_args!("{}, line {}", self.lines.name(), self.row_line))
+    }
+}
+
+impl Read for Feed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let sent = match self.sent.take() {
+            Some(sent) => sent,
+            None => match self.advance() {
+                Ok(true) => 0,
+                Ok(false) => return Ok(0),
+                Err(error) => {
+                    self.failure = Some(error);
+                    return Err(io::ErrorKind::InvalidData.into());
+                }
+            },
+        };
+        let len = (&self.lines.text().as_bytes()[sent..]).read(buffer)?;
+        if len == buffer.len() {
+            self.sent = Some(sent + len);
+            return Ok(len);
+        }
+        buffer[len] = b'\n';
+        Ok(len + 1)
+    }
+}
