@@ -1,1 +1,21 @@
-//! plot.
+//! Pictures: charts of tables, the circle and a shuffle's cycles, as SVG or PNG.
+//!
+//! Each picture is laid out once, as a [`Scene`], and `render` turns that into either format.
+
+mod axis;
+mod bins;
+mod chart;
+mod circle;
+mod cycles;
+mod points;
+mod raster;
+mod render;
+mod ring;
+mod scene;
+
+pub(crate) use chart::chart;
+pub(crate) use circle::circle;
+pub(crate) use cycles::cycles;
+pub(crate) use points::{Points, Variable};
+pub(crate) use render::Format;
+pub(crate) use scene::{Scene, Size};

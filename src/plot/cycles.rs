@@ -1,0 +1,104 @@
+//! A shuffle's cycles, each as a ring of its cards.
+
+use std::f64::consts::{PI, TAU};
+
+use plotters::style::RGBColor;
+
+use super::ring::Ring;
+use super::scene::{BLUE, GREY, INK, LABEL_SIZE, Point, Scene, Size, TITLE_SIZE};
+
+/// Lengths are in disc radii until the picture's scale is known.
+const CARD_SPACING: f64 = 3.5;
+const RING_MARGIN: f64 = 1.6;
+const LARGEST_DISC: f64 = 26.0;
+
+/// One for each length of cycle, in turn.
+const COLOURS: [RGBColor; 6] = [
+    BLUE,
+    RGBColor(196, 84, 18),
+    RGBColor(0, 132, 96),
+    RGBColor(142, 78, 160),
+    RGBColor(176, 48, 88),
+    RGBColor(120, 104, 24),
+];
+
+/// `cycles` holds each of the cards `1..=n` once. `order` is the shuffle's, as text.
+pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: Size) -> Scene {
+    cycles.sort_by_key(|cycle| std::cmp::Reverse(cycle.len()));
+    let mut scene = Scene::new(size);
+    let (width, height) = (scene.width() - 24.0, scene.height() - 92.0);
+    let mut scale = LARGEST_DISC;
+    let centres = loop {
+        match pack(&cycles, width / scale, height / scale) {
+            Some(centres) => break centres,
+            None => scale *= 0.97,
+        }
+    };
+
+    let largest = cycles.iter().map(|cycle| cycle.len() as u64).sum();
+    let lengths = cycles.chunk_by(|one, next| one.len() == next.len());
+    let coloured = lengths.zip(COLOURS.iter().cycle()).flat_map(|(same, &colour)| {
+        same.iter().map(move |cycle| (cycle, if cycle.len() == 1 { GREY } else { colour }))
+    });
+    for ((cycle, colour), (x, y)) in coloured.zip(centres) {
+        let ring = Ring {
+            centre: (12.0 + x * scale, 48.0 + y * scale),
+            radius: ring_radius(cycle.len()) * scale,
+            places: cycle.len(),
+            disc_radius: scale,
+            largest,
+        };
+        draw_cycle(&mut scene, &ring, cycle, colour);
+    }
+
+    scene.caption(title, 24.0, TITLE_SIZE, INK);
+    let count =
+        if cycles.len() == 1 { "1 cycle".into() } else { format!("{} cycles", cycles.len()) };
+    let key = format!(
+        "{count}, order {order}. An arrow leads from each place to the card that lands there."
+    );
+    scene.caption(&key, scene.height() - 22.0, LABEL_SIZE, GREY);
+    scene
+}
+
+fn ring_radius(cards: usize) -> f64 {
+    if cards == 1 { 0.0 } else { CARD_SPACING / 2.0 / (PI / cards as f64).sin() }
+}
+
+/// The centres of the rings, set in centred rows, or `None` if they do not fit.
+fn pack(cycles: &[Vec<u64>], width: f64, height: f64) -> Option<Vec<Point>> {
+    let side = |cycle: &Vec<u64>| 2.0 * (ring_radius(cycle.len()) + RING_MARGIN);
+    let mut sides = cycles.iter().map(side).peekable();
+    let (mut centres, mut top): (Vec<Point>, f64) = (Vec::new(), 0.0);
+    // The rings come largest first, so the first of a row sets its height.
+    while let Some(&row_height) = sides.peek() {
+        let (first, mut used) = (centres.len(), 0.0);
+        while let Some(side) = sides.next_if(|side| used + side <= width) {
+            centres.push((used + side / 2.0, top + row_height / 2.0));
+            used += side;
+        }
+        top += row_height;
+        if top > height || centres.len() == first {
+            return None;
+        }
+        centres[first..].iter_mut().for_each(|centre| centre.0 += (width - used) / 2.0);
+    }
+    Some(centres.into_iter().map(|(x, y)| (x, y + (height - top) / 2.0)).collect())
+}
+
+fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], colour: RGBColor) {
+    const PIECES: u32 = 8;
+    for (place, &card) in cycle.iter().enumerate() {
+        if cycle.len() > 1 {
+            // The share of the arc between two cards that each one's disc covers.
+            let covered =
+                2.0 * (0.55 * ring.disc_radius / ring.radius).asin() * ring.places as f64 / TAU;
+            let share =
+                |piece| covered + (1.0 - 2.0 * covered) * f64::from(piece) / f64::from(PIECES);
+            let path = (0..=PIECES).map(|piece| ring.point(place as f64 + share(piece), 0.0));
+            let width = (ring.disc_radius / 10.0).max(0.5);
+            scene.arrow(path.collect(), width, 0.6 * ring.disc_radius, GREY);
+        }
+        ring.draw_disc(scene, place, card, colour);
+    }
+}

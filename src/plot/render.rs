@@ -1,0 +1,178 @@
+//! From a scene to the bytes of a file, through plotters.
+
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Once;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use plotters::prelude::{BitMapBackend, Color, DrawingBackend, IntoFont, SVGBackend};
+use plotters::style::text_anchor::{Pos, VPos};
+use plotters::style::{FontDesc, FontStyle, FontTransform, register_font};
+
+use super::scene::{Point, Raster, Scene, Shape, Size};
+use crate::{Error, Result};
+
+/// The name of the embedded font, and what an SVG viewer falls back on.
+const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+/// A font's size as each backend of plotters counts it, in ems.
+const SVG_EMS: f64 = 1.24;
+const BITMAP_EMS: f64 = 1.164;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Format {
+    Svg,
+    Png,
+}
+
+/// Plotters takes whole coordinates only, so each format is drawn larger and then scaled down.
+struct Enlargement {
+    scale: u32,
+    font_ems: f64,
+    /// How far below a text's middle its anchor must be, in ems, to centre its digits.
+    anchor: (VPos, f64),
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Result<Self> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "svg" => Ok(Self::Svg),
+            Some(extension) if extension == "png" => Ok(Self::Png),
+            _ => Err(Error::bad_input(format!(
+                "-o: the name {} does not say which kind of picture; end it in .svg or .png",
+                path.display()
+            ))),
+        }
+    }
+
+    pub fn render(self, scene: &Scene) -> Result<Vec<u8>> {
+        match self {
+            Self::Svg => svg(scene).map(String::into_bytes),
+            Self::Png => png(scene),
+        }
+    }
+}
+
+fn font(size: f64) -> FontDesc<'static> {
+    static REGISTERED: Once = Once::new();
+    REGISTERED.call_once(|| {
+        let bytes = include_bytes!("font/DejaVuSans-subset.ttf");
+        assert!(register_font(FAMILY, FontStyle::Normal, bytes).is_ok(), "the font is built in");
+    });
+    (FAMILY, size).into_font()
+}
+
+pub(super) fn text_width(text: &str, size: f64) -> f64 {
+    const MEASURED_AT: f64 = 100.0;
+    let (width, _) = font(MEASURED_AT * BITMAP_EMS).box_size(text).unwrap_or_default();
+    f64::from(width) * size / MEASURED_AT
+}
+
+fn draw<B: DrawingBackend>(scene: &Scene, backend: &mut B, by: &Enlargement) -> Result<()> {
+    let scale = f64::from(by.scale);
+    let length = |pixels: f64| ((pixels * scale).round() as u32).max(1);
+    let place = |&(x, y): &Point| ((x * scale).round() as i32, (y * scale).round() as i32);
+    for shape in &scene.shapes {
+        match shape {
+            Shape::Line { path, width, colour } => {
+                let mut path: Vec<_> = path.iter().map(place).collect();
+                path.dedup();
+                backend.draw_path(path, &colour.stroke_width(length(*width)))
+            }
+            Shape::Polygon { corners, colour } => {
+                backend.fill_polygon(corners.iter().map(place), &colour.filled())
+            }
+            Shape::Disc { centre, radius, colour } => {
+                backend.draw_circle(place(centre), length(*radius), &colour.filled(), true)
+            }
+            Shape::Text(text) => {
+                let (x, y, drop) = (text.at.0, text.at.1, by.anchor.1 * text.size);
+                let (at, turn) = match text.reads_upwards {
+                    true => ((x + drop, y), FontTransform::Rotate270),
+                    false => ((x, y + drop), FontTransform::None),
+                };
+                let font = font((text.size * scale).round() * by.font_ems).transform(turn);
+                let style = font.color(&text.colour).pos(Pos::new(text.align, by.anchor.0));
+                backend.draw_text(&text.text, &style, place(&at))
+            }
+        }
+        .map_err(failure)?;
+    }
+    backend.present().map_err(failure)
+}
+
+fn svg(scene: &Scene) -> Result<String> {
+    let by = Enlargement { scale: 10, font_ems: SVG_EMS, anchor: (VPos::Center, 0.09) };
+    let Size { width, height } = scene.size;
+    let (across, down) = (width * by.scale, height * by.scale);
+    let mut drawn = String::new();
+    draw(scene, &mut SVGBackend::with_string(&mut drawn, (across, down)), &by)?;
+
+    // Plotters can neither scale an SVG nor put an image in one, so its first line is replaced.
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {across} {down}\">\n<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n"
+    );
+    for Raster { left, top, size, rgb } in &scene.rasters {
+        let [x, y, width, height] = [left, top, &size.width, &size.height].map(|v| v * by.scale);
+        svg += &format!(
+            "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" \
+             image-rendering=\"optimizeSpeed\" href=\"data:image/png;base64,{}\"/>\n",
+            BASE64_STANDARD.encode(encode_png(*size, rgb)?)
+        );
+    }
+    Ok(svg + drawn.split_once('\n').map_or("", |(_, shapes)| shapes))
+}
+
+fn png(scene: &Scene) -> Result<Vec<u8>> {
+    let Size { width, height } = scene.size;
+    // At most 192 MB, at the largest size.
+    let scale = if width * height <= 2_000_000 { 4 } else { 2 };
+    let by = Enlargement { scale, font_ems: BITMAP_EMS, anchor: (VPos::Top, -0.22) };
+    let (scale, row_bytes) = (scale as usize, (3 * width * scale) as usize);
+    let mut large = vec![u8::MAX; row_bytes * height as usize * scale];
+    for raster in &scene.rasters {
+        let rows = raster.rgb.chunks(3 * raster.size.width as usize);
+        let lines = large.chunks_mut(row_bytes * scale).skip(raster.top as usize);
+        for (row, lines) in rows.zip(lines) {
+            let wide: Vec<u8> = row.chunks(3).flat_map(|pixel| pixel.repeat(scale)).collect();
+            for line in lines.chunks_mut(row_bytes) {
+                line[3 * raster.left as usize * scale..][..wide.len()].copy_from_slice(&wide);
+            }
+        }
+    }
+    let size = (width * by.scale, height * by.scale);
+    draw(scene, &mut BitMapBackend::with_buffer(&mut large, size), &by)?;
+    encode_png(scene.size, &shrink(&large, row_bytes, scale))
+}
+
+/// Averages each `scale` by `scale` block of pixels.
+fn shrink(large: &[u8], row_bytes: usize, scale: usize) -> Vec<u8> {
+    let mut small = Vec::with_capacity(large.len() / (scale * scale));
+    for lines in large.chunks(row_bytes * scale) {
+        let mut sums = vec![0u16; row_bytes];
+        for line in lines.chunks(row_bytes) {
+            sums.iter_mut().zip(line).for_each(|(sum, &byte)| *sum += u16::from(byte));
+        }
+        for block in sums.chunks(3 * scale) {
+            let sum = |channel: usize| block[channel..].iter().step_by(3).sum::<u16>();
+            small.extend([0, 1, 2].map(|channel| (sum(channel) / (scale * scale) as u16) as u8));
+        }
+    }
+    small
+}
+
+fn encode_png(size: Size, rgb: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    // Flat colours repeat exactly, and filters would hide that from the compressor.
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header().map_err(failure)?;
+    writer.write_image_data(rgb).and_then(|()| writer.finish()).map_err(failure)?;
+    Ok(bytes)
+}
+
+fn failure(error: impl Display) -> Error {
+    Error::unfinished(format!("could not draw the picture: {error}"))
+}

@@ -1,0 +1,49 @@
+//! Numbered discs, evenly spaced clockwise from the top of a circle.
+
+use std::f64::consts::TAU;
+
+use plotters::style::RGBColor;
+
+use super::render::text_width;
+use super::scene::{INK, PAPER, Point, Scene, Text};
+
+/// Smaller text cannot be read, and is left out.
+pub(super) const LEAST_TEXT_SIZE: f64 = 5.5;
+
+pub(super) struct Ring {
+    pub centre: Point,
+    pub radius: f64,
+    pub places: usize,
+    pub disc_radius: f64,
+    /// The largest number on any disc of the picture.
+    pub largest: u64,
+}
+
+impl Ring {
+    /// The point `outward` pixels outside the ring, at a place counted from 0.
+    pub fn point(&self, place: f64, outward: f64) -> Point {
+        let (sin, cos) = (TAU * place / self.places as f64).sin_cos();
+        let radius = self.radius + outward;
+        (self.centre.0 + radius * sin, self.centre.1 - radius * cos)
+    }
+
+    /// The size at which every number fits on its disc.
+    pub fn text_size(&self) -> f64 {
+        let width = text_width(&self.largest.to_string(), 1.0);
+        self.disc_radius * (1.65 / width).min(1.05)
+    }
+
+    pub fn draw_disc(&self, scene: &mut Scene, place: usize, number: u64, colour: RGBColor) {
+        let centre = self.point(place as f64, 0.0);
+        scene.disc(centre, self.disc_radius, colour);
+        let size = self.text_size();
+        if size >= LEAST_TEXT_SIZE {
+            let [red, green, blue] = [colour.0, colour.1, colour.2].map(f64::from);
+            let is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 135.0;
+            scene.text(Text {
+                colour: if is_light { INK } else { PAPER },
+                ..Text::new(number, centre, size)
+            });
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! A picture as a list of shapes, in pixels from the top left.
+
+use std::str::FromStr;
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::render::text_width;
+
+pub(super) type Point = (f64, f64);
+
+pub(super) const INK: RGBColor = RGBColor(34, 34, 34);
+pub(super) const GREY: RGBColor = RGBColor(102, 102, 102);
+pub(super) const FAINT: RGBColor = RGBColor(230, 230, 230);
+pub(super) const PAPER: RGBColor = RGBColor(255, 255, 255);
+pub(super) const BLUE: RGBColor = RGBColor(31, 104, 172);
+pub(super) const RED: RGBColor = RGBColor(200, 45, 45);
+
+pub(super) const TITLE_SIZE: f64 = 17.0;
+pub(super) const LABEL_SIZE: f64 = 13.0;
+
+/// The colour of a share from 0 to 1, on a scale that also reads in grey and to the colour-blind.
+pub(super) fn shade(share: f64) -> RGBColor {
+    // Evenly spaced samples of viridis (Smith and van der Walt, CC0).
+    const STOPS: [u32; 9] =
+        [0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725];
+    let stop = |at: usize| {
+        let [_, red, green, blue] = STOPS[at].to_be_bytes();
+        RGBColor(red, green, blue)
+    };
+    let along = share.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
+    let below = (along as usize).min(STOPS.len() - 2);
+    mix(stop(below), stop(below + 1), along - below as f64)
+}
+
+pub(super) fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
+    let channel =
+        |from: u8, to: u8| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8;
+    RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
+}
+
+/// A picture's width and height in pixels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (300..=4000).contains(side));
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let size = side(width).zip(side(height)).map(|(width, height)| Self { width, height });
+        size.ok_or("give a width and a height from 300 to 4000 pixels, as in 1200x800")
+    }
+}
+
+pub(super) enum Shape {
+    Line { path: Vec<Point>, width: f64, colour: RGBColor },
+    Polygon { corners: Vec<Point>, colour: RGBColor },
+    Disc { centre: Point, radius: f64, colour: RGBColor },
+    Text(Text),
+}
+
+/// One line of text, with `at` half way up its digits.
+pub(super) struct Text {
+    pub text: String,
+    pub at: Point,
+    pub size: f64,
+    pub colour: RGBColor,
+    pub align: HPos,
+    pub reads_upwards: bool,
+}
+
+impl Text {
+    pub fn new(text: impl ToString, at: Point, size: f64) -> Self {
+        // XML has no way to hold these.
+        let is_unprintable = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
+        let text = text.to_string().replace(is_unprintable, " ");
+        Self { text, at, size, colour: INK, align: HPos::Center, reads_upwards: false }
+    }
+
+    /// Shrinks the text by up to a third, and then cuts it, until it fits in `width`.
+    pub fn within(mut self, width: f64) -> Self {
+        let mut letters: Vec<char> = self.text.chars().take(1000).collect();
+        self.text = letters.iter().collect();
+        self.size *= (0.99 * width / text_width(&self.text, self.size)).clamp(0.67, 1.0);
+        while text_width(&self.text, self.size) > width && letters.pop().is_some() {
+            self.text = letters.iter().chain(&['…']).collect();
+        }
+        self
+    }
+}
+
+/// A block of pixels, for marks too many to draw one by one.
+pub(super) struct Raster {
+    pub left: u32,
+    pub top: u32,
+    pub size: Size,
+    pub rgb: Vec<u8>,
+}
+
+pub(crate) struct Scene {
+    pub(super) size: Size,
+    /// These lie under the shapes.
+    pub(super) rasters: Vec<Raster>,
+    pub(super) shapes: Vec<Shape>,
+}
+
+impl Scene {
+    pub(super) fn new(size: Size) -> Self {
+        Self { size, rasters: Vec::new(), shapes: Vec::new() }
+    }
+
+    pub(super) fn width(&self) -> f64 {
+        self.size.width.into()
+    }
+
+    pub(super) fn height(&self) -> f64 {
+        self.size.height.into()
+    }
+
+    pub(super) fn line(&mut self, path: impl Into<Vec<Point>>, width: f64, colour: RGBColor) {
+        self.shapes.push(Shape::Line { path: path.into(), width, colour });
+    }
+
+    pub(super) fn disc(&mut self, centre: Point, radius: f64, colour: RGBColor) {
+        self.shapes.push(Shape::Disc { centre, radius, colour });
+    }
+
+    pub(super) fn text(&mut self, text: Text) {
+        self.shapes.push(Shape::Text(text));
+    }
+
+    /// A line of text centred across the whole picture.
+    pub(super) fn caption(&mut self, text: &str, y: f64, size: f64, colour: RGBColor) {
+        let text = Text::new(text, (self.width() / 2.0, y), size).within(self.width() - 24.0);
+        self.text(Text { colour, ..text });
+    }
+
+    /// Follows `path`, with a head `head` pixels long at its end if there is room.
+    pub(super) fn arrow(&mut self, mut path: Vec<Point>, width: f64, head: f64, colour: RGBColor) {
+        let Some(&tip) = path.last() else { return };
+        let distance = |point: Point| (tip.0 - point.0).hypot(tip.1 - point.1);
+        if let Some(last) = path.iter().rposition(|&point| distance(point) > head && head >= 3.0) {
+            let (from, share) = (path[last], head / distance(path[last]));
+            let back = ((from.0 - tip.0) * share, (from.1 - tip.1) * share);
+            let base = (tip.0 + back.0, tip.1 + back.1);
+            let wing = |side: f64| (base.0 + side * back.1, base.1 - side * back.0);
+            self.shapes
+                .push(Shape::Polygon { corners: vec![tip, wing(0.38), wing(-0.38)], colour });
+            path.truncate(last + 1);
+            path.push(base);
+        }
+        self.line(path, width, colour);
+    }
+}
