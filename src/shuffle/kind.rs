@@ -3,10 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Permutation;
+use num_bigint::BigUint;
+
 use super::permutation::ensure_dealable;
+use super::{Permutation, Steady};
 use crate::circle::Rule;
-use crate::elimination::Elimination;
+use crate::elimination::{Method, Simulator};
+use crate::kernel::Level;
 use crate::{Error, Result};
 
 /// A way to shuffle. Each variant shows its pile for 8 cards, with `p = 2` where it counts.
@@ -60,12 +63,16 @@ impl Kind {
     /// # Ok::<(), josephus::Error>(())
     /// ```
     pub fn deal(self, n: u64, rule: &Rule) -> Result<Permutation> {
+        self.deal_at(n, rule, Level::best())
+    }
+
+    pub(super) fn deal_at(self, n: u64, rule: &Rule, level: Level) -> Result<Permutation> {
         let n = ensure_cards(n)?;
         let (half, larger_half) = (n / 2, n.div_ceil(2));
         let pile = |card_at: &dyn Fn(u32) -> u32| (0..n).map(card_at).collect();
         Ok(Permutation::from_cards(match self {
             Self::Josephus | Self::Elimination => {
-                return Ok(self.stack(Elimination::new(n.into(), rule)?));
+                return Ok(self.stack(n.into(), seats(n.into(), rule, Method::Auto, level)?));
             }
             Self::Monge => {
                 pile(&|at| if at < half { 2 * (half - at) - 1 } else { 2 * (at - half) })
@@ -79,14 +86,46 @@ impl Kind {
         }))
     }
 
+    /// Whether the shuffle is an odd permutation, from its inversions. `None` where the counts vary.
+    pub(super) fn is_odd(self, n: &BigUint, steady: Option<&Steady>) -> Option<bool> {
+        // The parities repeat with period 8.
+        let small = n.iter_u32_digits().next().unwrap_or(0) % 8 + 8;
+        let (half, larger_half) = (small / 2, small.div_ceil(2));
+        let inversions = match self {
+            Self::Elimination => steady?.is_odd(n).into(),
+            Self::Josephus => u32::from(steady?.is_odd(n)) + small * (small - 1) / 2,
+            Self::Monge => half,
+            Self::Milk => small * half,
+            Self::FaroOut => half * larger_half - half * (half + 1) / 2,
+            Self::FaroIn => half * (half + 1) / 2,
+        };
+        Some(inversions % 2 == 1)
+    }
+
     /// The pile that a counting kind makes of the seats, given in their order of leaving.
-    pub(super) fn stack(self, seats: impl Iterator<Item = u64>) -> Permutation {
-        let mut cards: Vec<u32> = seats.map(|seat| seat as u32 - 1).collect();
+    pub(super) fn stack(self, n: u64, seats: impl Iterator<Item = u64>) -> Permutation {
+        let mut cards = Vec::with_capacity(n as usize);
+        seats.for_each(|seat| cards.push(seat as u32 - 1));
         if self == Self::Josephus {
             cards.reverse();
         }
         Permutation::from_cards(cards)
     }
+}
+
+/// The seats in their order of leaving, at a chosen level.
+pub(crate) fn seats(
+    n: u64,
+    rule: &Rule,
+    method: Method,
+    level: Level,
+) -> Result<impl Iterator<Item = u64> + use<>> {
+    let mut circle = Simulator::new(n, rule, method, level)?;
+    let batches = std::iter::from_fn(move || {
+        let mut seats = vec![0; circle.left().min(1024) as usize];
+        (circle.fill(&mut seats) > 0).then_some(seats)
+    });
+    Ok(batches.flatten())
 }
 
 /// Fails unless `n` cards are a deck, and one that can be held.

@@ -3,18 +3,33 @@
 //! A deck starts as `1..=n` from the top. A [`Kind`] is one way to shuffle it, a [`Shuffle`] is
 //! several in a row, repeated, and dealing either gives a [`Permutation`].
 
+mod by_hand;
 mod cycle_type;
+mod doubling;
+mod growing;
 mod kind;
 mod permutation;
+mod short_cycles;
+mod steady;
+#[cfg(test)]
+mod tests;
+mod workshop;
 
-use num_bigint::BigInt;
-use num_traits::One;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
 
 pub use cycle_type::CycleType;
+pub(crate) use doubling::{Doubling, LongCycles, order_of_power};
 pub use kind::Kind;
+pub(crate) use kind::seats;
+pub(crate) use permutation::DEALT_BYTES_PER_CARD;
 pub use permutation::Permutation;
+pub(crate) use steady::Steady;
+pub(crate) use workshop::{Workshop, full_count_seconds, one_cycle_needs_deck, one_cycle_seconds};
 
 use crate::circle::Rule;
+use crate::kernel::Level;
 use crate::{Error, Result};
 
 /// One or more kinds, done one after the other, and the whole repeated.
@@ -59,8 +74,54 @@ impl Shuffle {
     /// # Errors
     /// If `n` is 0, the rule starts outside the deck, or the deck does not fit in memory.
     pub fn deal(&self, n: u64, rule: &Rule) -> Result<Permutation> {
-        let once = self.once(|kind| kind.deal(n, rule))?;
+        self.deal_at(n, rule, Level::best())
+    }
+
+    /// The least number of repeats that restores `n` cards.
+    ///
+    /// A lone faro, Monge or milk shuffle is not dealt: it costs the factoring of a number near
+    /// `n` or `2 n`. Any other costs what [`Shuffle::deal`] does.
+    ///
+    /// # Errors
+    /// As for [`Shuffle::deal`], or if a number past 2^64 resists factoring.
+    ///
+    /// ```
+    /// use josephus::{BigUint, circle::Rule, shuffle::{Kind, Shuffle}};
+    /// let n = BigUint::from(2u8).pow(100);
+    /// assert_eq!(Shuffle::from(Kind::FaroOut).order(&n, &Rule::step(2)?)?, 100u8.into());
+    /// # Ok::<(), josephus::Error>(())
+    /// ```
+    pub fn order(&self, n: &BigUint, rule: &Rule) -> Result<BigUint> {
+        match self.lone_kind().filter(|_| !n.is_zero()).and_then(|kind| Doubling::of(kind, n)) {
+            Some(doubling) => Ok(order_of_power(doubling.order()?, self.repeats())),
+            None => Ok(self.deal(cards(n)?, rule)?.order()),
+        }
+    }
+
+    pub(crate) fn deal_at(&self, n: u64, rule: &Rule, level: Level) -> Result<Permutation> {
+        let once = self.once(|kind| kind.deal_at(n, rule, level))?;
         Ok(if self.times.is_one() { once } else { once.pow(&self.times) })
+    }
+
+    pub(crate) fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    pub(crate) fn lone_kind(&self) -> Option<Kind> {
+        (self.kinds.len() == 1).then(|| self.kinds[0])
+    }
+
+    /// How often the shuffle is done or undone, which is all that its cycle type depends on.
+    pub(crate) fn repeats(&self) -> &BigUint {
+        self.times.magnitude()
+    }
+
+    /// The sign, with nothing dealt; `None` where the counts vary from turn to turn.
+    pub(crate) fn sign_by_formula(&self, n: &BigUint, steady: Option<&Steady>) -> Option<i8> {
+        let mut kinds = self.kinds.iter();
+        let is_odd =
+            kinds.try_fold(false, |is_odd, kind| Some(is_odd != kind.is_odd(n, steady)?))?;
+        Some(if is_odd && self.times.is_odd() { -1 } else { 1 })
     }
 
     /// The kinds in turn, each dealt by `deal`, and not repeated.
@@ -68,6 +129,13 @@ impl Shuffle {
         let first = deal(self.kinds[0])?;
         self.kinds[1..].iter().try_fold(first, |deck, &kind| deck.then(&deal(kind)?))
     }
+}
+
+/// `n` as the size of a deck that is to be dealt.
+pub(crate) fn cards(n: &BigUint) -> Result<u64> {
+    n.to_u64().ok_or_else(|| {
+        Error::unfinished("a deck of 2^64 cards or more is too large to deal; the most is 2^31-1")
+    })
 }
 
 impl From<Kind> for Shuffle {

@@ -7,6 +7,7 @@ use num_traits::Signed;
 
 use super::CycleType;
 use super::cycle_type::remainder;
+use crate::kernel::Level;
 use crate::kernel::shuffle::{CycleCounter, Link};
 use crate::limits::ensure_memory;
 use crate::{Error, Result};
@@ -131,7 +132,11 @@ impl Permutation {
 
     /// The lengths of the cycles.
     pub fn cycle_type(&self) -> CycleType {
-        CycleType::from_lengths(CycleCounter::default().lengths(&mut self.cards.clone()))
+        self.cycle_type_at(Level::best())
+    }
+
+    pub(crate) fn cycle_type_at(&self, level: Level) -> CycleType {
+        CycleType::from_lengths(CycleCounter::new(level).lengths(&mut self.cards.clone()))
     }
 
     /// Like [`Self::cycle_type`], by following one card at a time.
@@ -187,7 +192,7 @@ pub(crate) const DEALT_BYTES_PER_CARD: f64 = 16.0;
 
 /// Fails unless a deck of `n` cards can be held.
 pub(super) fn ensure_dealable(n: u64) -> Result<u32> {
-    ensure_memory(DEALT_BYTES_PER_CARD * n as f64, &format!("a deck of {n} cards"))?;
+    ensure_memory(DEALT_BYTES_PER_CARD * n as f64, "the deck")?;
     if n > u32::MAX_CARDS as u64 {
         return Err(Error::unfinished(format!(
             "a deck of {n} cards is too large to deal; the most is 2^31-1"

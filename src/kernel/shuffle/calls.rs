@@ -146,3 +146,40 @@ fn load<S: Simd>(simd: S, calls: &[u32; PROBES]) -> [i32x8<S>; VECTORS] {
     }
     vectors
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn step_at(level: Level, calls: &Calls, x: u32) -> i32 {
+        vectorized!(level, simd => {
+            let x = i32x8::splat(simd, x as i32);
+            let next = match calls.divides_by_shift() {
+                true => calls.step::<_, true>(simd, x),
+                false => calls.step::<_, false>(simd, x),
+            };
+            assert_eq!(next[0], next[7]);
+            next[0]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_step_is_exact_up_to_the_last_call(p in prop_oneof![2..40u64, 2..1u64 << 31], back in 0..100u64) {
+            let n = i32::MAX as u64 / p;
+            prop_assert!(Calls::new(n + 1, p).is_none());
+            let calls = Calls::new(n, p).unwrap();
+            for x in [(n * p - 1).saturating_sub(back), n.saturating_sub(back)] {
+                let expected = x.checked_sub(n).map_or(p * x + p - 1, |y| y + y / (p - 1));
+                for level in Level::available() {
+                    prop_assert_eq!(step_at(level, &calls, x as u32) as u64, expected);
+                }
+            }
+        }
+    }
+}

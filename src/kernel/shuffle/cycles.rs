@@ -3,6 +3,11 @@
 //! One walker waits a whole load for each card. Several walkers overlap their loads: each starts
 //! on an unseen card and stops where another began, and their paths are then joined into cycles.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{i8x64, u16x32, u32x16};
+
+use crate::kernel::{Level, vectorized};
+
 /// An entry of a table of cards, counted from 0.
 pub(crate) trait Link: Copy + Ord + Default + Send + 'static {
     /// The most cards in a table. The upper half of the type numbers the paths.
@@ -10,10 +15,13 @@ pub(crate) trait Link: Copy + Ord + Default + Send + 'static {
 
     fn new(index: usize) -> Self;
     fn index(self) -> usize;
+
+    /// Where the first entry below `bound` is.
+    fn first_below<S: Simd>(simd: S, links: &[Self], bound: Self) -> Option<usize>;
 }
 
 macro_rules! link {
-    ($type:ty) => {
+    ($type:ty, $vector:ident) => {
         impl Link for $type {
             const MAX_CARDS: usize = (<$type>::MAX / 2) as usize;
 
@@ -26,11 +34,27 @@ macro_rules! link {
             fn index(self) -> usize {
                 self as usize
             }
+
+            #[inline(always)]
+            fn first_below<S: Simd>(simd: S, links: &[Self], bound: Self) -> Option<usize> {
+                let (lines, rest) = links.as_chunks::<{ 64 / size_of::<$type>() }>();
+                for (index, line) in lines.iter().enumerate() {
+                    // A bit for each byte: one for each 16-bit lane takes `pext`, which some AMD
+                    // processors run so slowly that the whole walk took three times as long.
+                    let below = $vector::from_slice(simd, line).simd_lt(bound).to_vector();
+                    let bytes = below.bitcast::<i8x64<S>>().simd_lt(0).to_bitmask();
+                    if bytes != 0 {
+                        let lane = bytes.trailing_zeros() as usize / size_of::<$type>();
+                        return Some(index * line.len() + lane);
+                    }
+                }
+                rest.iter().position(|&link| link < bound).map(|at| links.len() - rest.len() + at)
+            }
         }
     };
 }
-link!(u16);
-link!(u32);
+link!(u16, u16x32);
+link!(u32, u32x16);
 
 #[derive(Clone, Copy, Debug)]
 struct Path {
@@ -41,8 +65,9 @@ struct Path {
 }
 
 /// Finds cycle lengths, and keeps its buffers from one deck to the next.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct CycleCounter {
+    level: Level,
     paths: Vec<Path>,
     lengths: Vec<u32>,
     /// Every card before this one has been seen.
@@ -50,6 +75,10 @@ pub(crate) struct CycleCounter {
 }
 
 impl CycleCounter {
+    pub fn new(level: Level) -> Self {
+        Self { level, paths: Vec::new(), lengths: Vec::new(), unseen_from: 0 }
+    }
+
     /// The cycle lengths of the permutation `links`, in no order. It overwrites `links`.
     pub fn lengths<T: Link>(&mut self, links: &mut [T]) -> &mut [u32] {
         assert!(links.len() <= T::MAX_CARDS);
@@ -57,7 +86,7 @@ impl CycleCounter {
         self.unseen_from = 0;
         match size_of_val(links) {
             ..FEW_WALKERS_BYTES => self.walk::<T, 8>(links),
-            _ => self.walk::<T, 24>(links),
+            _ => self.walk::<T, 16>(links),
         }
         self.join_paths();
         &mut self.lengths
@@ -101,7 +130,9 @@ impl CycleCounter {
             let ended = &mut self.paths[ended as usize];
             *ended = Path { next: (at - cards) as u32, len: round - ended.len - 1 };
         }
-        self.unseen_from = first_unseen(links, self.unseen_from);
+        let rest = &links[self.unseen_from..];
+        let unseen = vectorized!(self.level, simd => T::first_below(simd, rest, T::new(cards)));
+        self.unseen_from += unseen.unwrap_or(rest.len());
         let Some(link) = links.get_mut(self.unseen_from) else { return cards };
         *path = Some(self.paths.len() as u32);
         let next = std::mem::replace(link, T::new(cards + self.paths.len()));
@@ -124,9 +155,5 @@ impl CycleCounter {
     }
 }
 
-const FEW_WALKERS_BYTES: usize = 400 << 10;
-
-fn first_unseen<T: Link>(links: &[T], from: usize) -> usize {
-    let seen = T::new(links.len());
-    from + links[from..].iter().position(|&link| link < seen).unwrap_or(links.len() - from)
-}
+/// Eight walkers stay in registers, and were fastest at 60 KB; sixteen were at 400 KB and 4 MB.
+const FEW_WALKERS_BYTES: usize = 256 << 10;
