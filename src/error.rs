@@ -12,6 +12,16 @@ pub enum ErrorKind {
     Unfinished,
 }
 
+impl ErrorKind {
+    pub(crate) fn exit_code(self) -> u8 {
+        match self {
+            Self::CheckFailed => 1,
+            Self::BadInput => 2,
+            Self::Unfinished => 3,
+        }
+    }
+}
+
 /// An error whose message names the cause and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]

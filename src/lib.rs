@@ -29,6 +29,8 @@ mod limits;
 mod testing;
 
 #[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
 mod expr;
 #[cfg(feature = "cli")]
 mod plot;
@@ -37,7 +39,13 @@ mod range;
 #[cfg(feature = "cli")]
 mod read;
 #[cfg(feature = "cli")]
+mod sweep;
+#[cfg(feature = "cli")]
 mod table;
+#[cfg(feature = "cli")]
+mod tables;
 
+#[cfg(feature = "cli")]
+pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use num_bigint::{BigInt, BigUint};

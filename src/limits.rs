@@ -79,6 +79,17 @@ pub(crate) fn magnitude(amount: f64) -> String {
     }
 }
 
+/// Text for a message, with the middle left out if it is long.
+pub(crate) fn abridged(text: &str) -> String {
+    let letters = text.chars().count();
+    if letters <= 120 {
+        return text.to_owned();
+    }
+    let start: String = text.chars().take(50).collect();
+    let end: String = text.chars().skip(letters - 50).collect();
+    format!("{start}...{end} ({letters} characters)")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `josephus` command.
+
+fn main() -> std::process::ExitCode {
+    josephus::run_command_line()
+}

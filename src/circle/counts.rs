@@ -129,6 +129,10 @@ impl Counts {
         self.cycle[at].nth((index - before) as u64)
     }
 
+    pub(crate) fn stretches(&self) -> &[Stretch] {
+        &self.cycle
+    }
+
     /// The count of every turn after the first, if they are all the same.
     pub(crate) fn steady_count(&self) -> Option<u64> {
         let count = self.cycle[0].first;

@@ -16,6 +16,20 @@ pub(crate) enum Value {
     Text(String),
 }
 
+impl Value {
+    /// The field for a message, with the middle of a long one left out.
+    pub(super) fn brief(&self) -> String {
+        let text = match self {
+            Self::Empty => "(empty)".to_owned(),
+            Self::Word(word) => word.to_string(),
+            Self::Big(number) => number.to_string(),
+            Self::List(words) => words.iter().map(u64::to_string).collect::<Vec<_>>().join(" "),
+            Self::Text(text) => text.clone(),
+        };
+        crate::limits::abridged(&text)
+    }
+}
+
 impl From<u64> for Value {
     fn from(word: u64) -> Self {
         Self::Word(word)
@@ -50,6 +64,15 @@ pub(crate) enum Column<'a> {
 }
 
 impl Column<'_> {
+    pub fn slice(self, rows: std::ops::Range<usize>) -> Self {
+        match self {
+            Self::Same(_) => self,
+            Self::Words(words) => Self::Words(&words[rows]),
+            Self::Values(values) => Self::Values(&values[rows]),
+        }
+    }
+
+    #[inline]
     pub fn at(&self, row: usize) -> std::borrow::Cow<'_, Value> {
         use std::borrow::Cow;
         match self {

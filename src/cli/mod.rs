@@ -1,0 +1,130 @@
+//! The command line: a file for each command.
+
+mod algorithms;
+mod bench;
+mod canonical;
+mod certificate;
+mod check;
+mod counting;
+mod draw;
+mod eliminate;
+pub(crate) mod embedded;
+mod gergonne;
+mod impossible;
+mod least_step;
+mod lookup;
+mod manual;
+mod merge;
+mod oeis;
+pub(crate) mod output;
+mod plot;
+mod row_options;
+mod run_options;
+mod self_test;
+mod shuffle;
+mod steps;
+mod survivor;
+mod table;
+mod table_command;
+#[cfg(test)]
+pub(crate) mod testing;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::table::Table;
+use self::table_command::TableCommand;
+use crate::sweep::{Display, signals};
+use crate::{Error, ErrorKind, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus survivor -n 41 -p 3
+  josephus least-step -n 1..100000 -o least-step.csv
+  josephus eliminate -n 7 -p 3 --format list
+  josephus shuffle -n 52 --kind faro-out
+  josephus least-step -n 10.. --assert 'p <= 3*n'
+
+Numbers are exact: 41, 10_000, 1e6, 2^64-1. Ranges hold both ends: 1..100, 2..100:2, 2.., 2,3,5.
+
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 could not finish, 130 and 143 interrupted.";
+
+/// A fast, exact research engine for counting-out circles and card shuffles
+#[derive(Parser)]
+#[command(name = "josephus", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Table(Box<Table>),
+    /// Join shards into the bytes of the unsharded run
+    Merge(merge::Merge),
+    /// Recompute a table's rows with a second algorithm
+    Verify(verify::Verify),
+    /// Time a table command under each algorithm that fits
+    Bench(bench::Bench),
+    /// List each table's algorithms, with their costs
+    Algorithms(algorithms::Algorithms),
+    /// Compute an OEIS sequence as a b-file, or check one
+    Oeis(oeis::Oeis),
+    /// Find terms in a local copy of the OEIS file `stripped`
+    Lookup(lookup::Lookup),
+    /// Draw a table as a scatter plot or a heat map
+    Plot(plot::Plot),
+    /// Draw a circle's order of leaving, or a shuffle's cycles
+    Draw(draw::Draw),
+    /// Check every algorithm on this machine against the literal simulation
+    SelfTest(self_test::SelfTest),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man(manual::Man),
+}
+
+/// Runs the `josephus` command on this process's arguments: all that the binary does.
+///
+/// It takes over the process's signals, standard output and standard error.
+pub fn run_command_line() -> ExitCode {
+    let outcome = match Cli::command().try_get_matches() {
+        Ok(matches) => run(&matches),
+        Err(error) if error.use_stderr() => {
+            // With stderr closed, the exit code is all that can be said.
+            let _ = error.print();
+            return ErrorKind::BadInput.exit_code().into();
+        }
+        Err(help) => output::print_with(|_| help.print()),
+    };
+    if let Err(error) = &outcome {
+        let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
+        Display::Notices.notice(format_args!("{label}{error}"));
+    }
+    let failure = outcome.err().map(|error| error.kind().exit_code());
+    signals::received().or(failure).unwrap_or(0).into()
+}
+
+fn run(matches: &ArgMatches) -> Result<()> {
+    match Cli::from_arg_matches(matches).map_err(usage_error)?.command {
+        Command::Table(table) => table.run(matches),
+        Command::Merge(merge) => merge.run(),
+        Command::Verify(verify) => verify.run(),
+        Command::Bench(bench) => bench.run(),
+        Command::Algorithms(algorithms) => algorithms.run(),
+        Command::Oeis(oeis) => oeis.run(),
+        Command::Lookup(lookup) => lookup.run(),
+        Command::Plot(plot) => plot.run(),
+        Command::Draw(draw) => draw.run(),
+        Command::SelfTest(self_test) => self_test.run(),
+        Command::Completions(completions) => completions.run(),
+        Command::Man(man) => man.run(),
+    }
+}
+
+fn usage_error(error: clap::Error) -> Error {
+    Error::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
+}

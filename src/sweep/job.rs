@@ -1,0 +1,67 @@
+//! A job in canonical form: all that decides a table's bytes and its saved state.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits::abridged;
+
+/// A command and its arguments. Each option is one word, `--flag` or `--flag=value`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Job(pub Vec<String>);
+
+impl Job {
+    pub fn value_of(&self, flag: &str) -> Option<&str> {
+        self.0.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='))
+    }
+
+    pub fn without(&self, flag: &str) -> Self {
+        Self(self.0.iter().filter(|word| flag_of(word) != flag).cloned().collect())
+    }
+
+    /// How `self` differs from `stored`, in words, if it does.
+    pub fn difference(&self, stored: &Self) -> Option<String> {
+        if self.0.first() != stored.0.first() {
+            return Some(format!("that job is `{stored}`"));
+        }
+        let flags: BTreeSet<&str> = self.0.iter().chain(&stored.0).map(|w| flag_of(w)).collect();
+        let differences = flags.into_iter().filter_map(|flag| {
+            let [now, then] = [self, stored].map(|job| job.only(flag));
+            let show = |job: Self| match job.0.is_empty() {
+                true => format!("no {flag}"),
+                false => abridged(&job.to_string()),
+            };
+            (now != then).then(|| format!("that job has {} and this one {}", show(then), show(now)))
+        });
+        Some(differences.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    }
+
+    fn only(&self, flag: &str) -> Self {
+        Self(self.0.iter().filter(|word| flag_of(word) == flag).cloned().collect())
+    }
+}
+
+fn flag_of(word: &str) -> &str {
+    word.split_once('=').map_or(word, |(flag, _)| flag)
+}
+
+/// As it would be typed.
+impl fmt::Display for Job {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let typed = |word: &String| match word.split_once('=') {
+            Some((flag, value)) => {
+                let is_plain =
+                    |letter: char| letter.is_alphanumeric() || ".,:/^+-".contains(letter);
+                let joint = if value.starts_with('-') { '=' } else { ' ' };
+                match shlex::try_quote(value) {
+                    Ok(quoted) if !value.chars().all(is_plain) => format!("{flag}{joint}{quoted}"),
+                    _ => format!("{flag}{joint}{value}"),
+                }
+            }
+            None => word.clone(),
+        };
+        out.write_str(&self.0.iter().map(typed).collect::<Vec<_>>().join(" "))
+    }
+}

@@ -1,0 +1,32 @@
+//! The driver: threads, order, progress, checkpoints and shards, for any [`Question`].
+
+mod checkpoint;
+mod destination;
+mod double_check;
+mod drive;
+mod engine;
+pub(crate) mod files;
+mod hashing;
+mod job;
+mod manifest;
+mod merge;
+mod meter;
+mod question;
+mod request;
+pub(crate) mod signals;
+mod source;
+mod store;
+
+pub(crate) use destination::Destination;
+pub(crate) use double_check::double_checked;
+pub(crate) use drive::{Drive, Pull, Sweep};
+pub(crate) use engine::erased;
+pub(crate) use hashing::hash_file;
+pub(crate) use job::Job;
+pub(crate) use manifest::Manifest;
+pub(crate) use merge::Shards;
+pub(crate) use meter::Display;
+pub(crate) use question::{Estimate, Progress, Question, Verdict};
+pub(crate) use request::{Algorithm, Choice, Request, Shard};
+pub(crate) use source::{AnyQuestion, Workers};
+pub(crate) use store::Restart;

@@ -1,0 +1,190 @@
+//! What depends on the order of rows: `--records`, `--limit`, indices and alignment.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+use super::aligned::Aligned;
+use super::rows::ALWAYS_KEPT;
+use super::{Block, Format, Layout};
+
+/// Why a table ends before its question does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cut {
+    Limit,
+    FailedAssertion(String),
+    EmptyInBfile { index: BigInt },
+}
+
+/// A stored format: part of a checkpoint.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct SinkState {
+    rows: u64,
+    /// The highest key so far, in decimal.
+    record: Option<String>,
+    is_endless: bool,
+    aligned: Aligned,
+}
+
+/// Turns blocks, in order, into the bytes of the table.
+pub(crate) struct Sink {
+    layout: Arc<Layout>,
+    /// A shard keeps its lines as they are, for `merge` to finish.
+    is_shard: bool,
+    state: SinkState,
+    out: Vec<u8>,
+}
+
+impl Sink {
+    pub fn new(layout: Arc<Layout>, is_shard: bool, state: SinkState) -> Self {
+        Self { layout, is_shard, state, out: Vec::new() }
+    }
+
+    pub fn state(&self) -> &SinkState {
+        &self.state
+    }
+
+    pub fn rows(&self) -> u64 {
+        self.state.rows
+    }
+
+    /// The line that starts a shard of this layout, if it has one.
+    pub fn shard_header(layout: &Layout) -> Option<String> {
+        let is_final = matches!(layout.format, Format::Csv | Format::Tsv);
+        (layout.has_header && is_final).then(|| {
+            let key = if layout.records.is_some() { "key\t" } else { "" };
+            format!("{key}{}\n", layout.shown_names().join(layout.separator()))
+        })
+    }
+
+    /// The bytes before the first row.
+    pub fn begin(&mut self, is_endless: bool) -> &[u8] {
+        self.out.clear();
+        self.state.is_endless = is_endless && self.layout.limit.is_none();
+        let names = self.layout.shown_names().join(self.layout.separator());
+        if self.is_shard {
+            self.out.extend(Self::shard_header(&self.layout).unwrap_or_default().bytes());
+        } else if self.layout.has_header
+            && matches!(self.layout.format, Format::Csv | Format::Tsv | Format::Table)
+        {
+            self.write(names.as_bytes());
+        }
+        &self.out
+    }
+
+    /// The bytes that `block` adds, and the reason if the table ends with them.
+    pub fn accept<'a>(&'a mut self, block: &'a Block) -> (&'a [u8], Option<Cut>) {
+        // A shard cannot know which of its records will count.
+        let limit = self.layout.limit.filter(|_| !self.is_shard || self.layout.records.is_none());
+        let failure = block.failed_assertion.clone().map(Cut::FailedAssertion);
+        let keeps_lines = self.is_shard
+            || matches!(self.layout.format, Format::Csv | Format::Tsv | Format::Jsonl);
+        let is_within_limit = limit.is_none_or(|limit| block.lines < limit - self.state.rows);
+        if keeps_lines && is_within_limit && self.layout.records.is_none() {
+            self.state.rows += block.lines;
+            return (block.text.as_bytes(), failure);
+        }
+        self.out.clear();
+        for (line, number) in lines(block.text.as_bytes()).zip(1..) {
+            let Some(line) = self.if_record(line) else { continue };
+            if self.layout.format == Format::Bfile && !self.is_shard && line.is_empty() {
+                let index = &self.layout.first_index + self.state.rows;
+                let failure = failure.filter(|_| number == block.lines);
+                return (&self.out, failure.or(Some(Cut::EmptyInBfile { index })));
+            }
+            self.write(line);
+            self.state.rows += 1;
+            if limit == Some(self.state.rows) {
+                let failure = failure.filter(|_| number == block.lines);
+                return (&self.out, failure.or(Some(Cut::Limit)));
+            }
+        }
+        (&self.out, failure)
+    }
+
+    /// The bytes after the last row.
+    pub fn finish(&mut self) -> &[u8] {
+        self.out.clear();
+        self.state.aligned.release(&mut self.out);
+        if self.layout.format == Format::List && !self.is_shard && self.state.rows > 0 {
+            self.out.push(b'\n');
+        }
+        &self.out
+    }
+
+    /// The line to write, unless `--records` drops it.
+    fn if_record<'a>(&mut self, line: &'a [u8]) -> Option<&'a [u8]> {
+        if self.layout.records.is_none() {
+            return Some(line);
+        }
+        let tab = memchr::memchr(b'\t', line)?;
+        let key = &line[..tab];
+        if key != ALWAYS_KEPT {
+            let record = self.state.record.as_ref();
+            if record.is_some_and(|record| compare_decimals(key, record.as_bytes()).is_le()) {
+                return None;
+            }
+            self.state.record = Some(String::from_utf8_lossy(key).into_owned());
+        }
+        Some(if self.is_shard { line } else { &line[tab + 1..] })
+    }
+
+    fn write(&mut self, line: &[u8]) {
+        match self.layout.format {
+            _ if self.is_shard => {}
+            Format::Csv | Format::Tsv | Format::Jsonl => {}
+            Format::Table => {
+                return self.state.aligned.add(line, self.state.is_endless, &mut self.out);
+            }
+            Format::List => {
+                if self.state.rows > 0 {
+                    self.out.extend_from_slice(b", ");
+                }
+                return self.out.extend_from_slice(line);
+            }
+            Format::Bfile => {
+                let (first, rows) = (&self.layout.first_index, self.state.rows);
+                match first.to_i64().and_then(|first| first.checked_add_unsigned(rows)) {
+                    Some(index) => self.out.extend(itoa::Buffer::new().format(index).bytes()),
+                    None => self.out.extend((first + rows).to_string().bytes()),
+                }
+                self.out.push(b' ');
+            }
+        }
+        self.out.extend_from_slice(line);
+        self.out.push(b'\n');
+    }
+}
+
+/// The lines of `text`, without their ends.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text)
+        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
+fn compare_decimals(a: &[u8], b: &[u8]) -> Ordering {
+    match (a.strip_prefix(b"-"), b.strip_prefix(b"-")) {
+        (None, None) => (a.len(), a).cmp(&(b.len(), b)),
+        (Some(a), Some(b)) => compare_decimals(b, a),
+        (None, Some(_)) => Ordering::Greater,
+        (Some(_), None) => Ordering::Less,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_compare_as_their_numbers_do() {
+        let numbers = [-100, -99, -10, -9, -1, 0, 1, 9, 10, 99, 100];
+        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
+            let order = compare_decimals(a.to_string().as_bytes(), b.to_string().as_bytes());
+            assert_eq!(order, a.cmp(b), "{a} and {b}");
+        }
+    }
+}
