@@ -15,10 +15,7 @@ pub(super) fn steady_step(rule: &Rule) -> Option<u64> {
 pub(super) fn list(rule: &Rule, n: u64, gone: u64, passes: &mut [u64]) {
     let left = n - gone;
     match steady_step(rule) {
-        Some(step) if step - 1 <= left - passes.len() as u64 => passes.fill(step - 1),
-        Some(step) => {
-            (0..).zip(&mut *passes).for_each(|(at, pass)| *pass = (step - 1) % (left - at))
-        }
+        Some(step) => list_remainders(step - 1, left, passes),
         None => {
             for (at, pass) in (0..).zip(&mut *passes) {
                 *pass = rule.passed_over(gone + at + 1, left - at);
@@ -28,6 +25,26 @@ pub(super) fn list(rule: &Rule, n: u64, gone: u64, passes: &mut [u64]) {
     if let (0, Some(first)) = (gone, passes.first_mut()) {
         let is_chosen = matches!(rule.start(), Start::FirstOut(_));
         *first = if is_chosen { 0 } else { rule.passed_over(1, n) };
+    }
+}
+
+/// Lists `number` modulo `left`, `left - 1`, ...
+fn list_remainders(number: u64, mut left: u64, remainders: &mut [u64]) {
+    let least = left - remainders.len() as u64;
+    if number < least {
+        remainders.fill(number);
+    } else if number < least.saturating_mul(least) {
+        // q * left + r = q * (left - 1) + (r + q), and q < left - 1, so one subtraction reduces it.
+        let (mut quotient, mut remainder) = (number / left, number % left);
+        for slot in remainders {
+            *slot = remainder;
+            left -= 1;
+            remainder += quotient;
+            quotient += u64::from(remainder >= left);
+            remainder = remainder.min(remainder.wrapping_sub(left));
+        }
+    } else {
+        (0..).zip(remainders).for_each(|(at, slot)| *slot = number % (left - at));
     }
 }
 

@@ -128,9 +128,10 @@ impl<C: Counter, const WAYS: usize> Tier<C, WAYS> {
             halves
         };
         if !stays_in_nodes(searches, node_bits) {
-            for search in searches {
-                let node = &mut nodes[(*search >> node_bits) as usize];
-                step(node, load(node), search);
+            for at in 0..searches.len() {
+                fetch_ahead(nodes, node_bits, searches, at);
+                let node = &mut nodes[(searches[at] >> node_bits) as usize];
+                step(node, load(node), &mut searches[at]);
             }
             return;
         }
@@ -154,6 +155,19 @@ impl<C: Counter, const WAYS: usize> Node<C, WAYS> {
     fn enter(&self, search: u64, later: usize, child_bits: u32) -> u64 {
         let child = !later % WAYS;
         search - self.0[child].decode() + ((child as u64) << child_bits)
+    }
+}
+
+/// Asks for the item, of `2^bits` positions, that a search some way after `at` will read.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, reason = "prefetch is x86 only"))]
+pub(super) fn fetch_ahead<T>(items: &[T], bits: u32, searches: &[u64], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(search) = searches.get(at + 24) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let item = items.as_ptr().wrapping_add((search >> bits) as usize);
+        // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast()) };
     }
 }
 

@@ -1,6 +1,6 @@
 //! A wide tree of counts over the bitmap: from a rank to a seat.
 
-use super::tier::{Counter, Tier};
+use super::tier::{Counter, Tier, fetch_ahead};
 use super::word::Picker;
 use crate::kernel::{Level, vectorized};
 
@@ -46,7 +46,9 @@ impl Tree {
 
 #[inline(always)]
 fn take_from_words(words: &mut [u64], picker: Picker, searches: &mut [u64]) {
-    for search in searches {
+    for at in 0..searches.len() {
+        fetch_ahead(words, u64::BITS.ilog2(), searches, at);
+        let search = &mut searches[at];
         let word = &mut words[(*search / 64) as usize];
         let bit = picker.select(*word, *search % 64);
         *word ^= 1 << bit;
