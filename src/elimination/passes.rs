@@ -43,6 +43,12 @@ fn list_remainders(number: u64, mut left: u64, remainders: &mut [u64]) {
             quotient += u64::from(remainder >= left);
             remainder = remainder.min(remainder.wrapping_sub(left));
         }
+    } else if number < 1 << 52 {
+        // While number + divisor < 2^53, rounding cannot lift the quotient to the next integer.
+        for (at, slot) in (0..).zip(remainders) {
+            let divisor = left - at;
+            *slot = number - (number as f64 / divisor as i64 as f64) as i64 as u64 * divisor;
+        }
     } else {
         (0..).zip(remainders).for_each(|(at, slot)| *slot = number % (left - at));
     }
@@ -58,4 +64,22 @@ pub(super) fn into_ranks(mut rank: u64, mut left: u64, passes: &mut [u64]) -> u6
         left -= 1;
     }
     rank
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn remainders_are_exact_on_both_sides_of_each_shortcut() {
+        for left in [9, 10, 1000, 1 << 26, (1 << 32) + 9, 1 << 40] {
+            let least: u64 = left - 9;
+            let multiple = (1 << 52) / left * left;
+            for seam in [least, left, least.saturating_mul(least), multiple, 1 << 52, u64::MAX] {
+                for number in seam.saturating_sub(2)..=seam.saturating_add(2) {
+                    let mut remainders = [0; 9];
+                    super::list_remainders(number, left, &mut remainders);
+                    assert_eq!(remainders, std::array::from_fn(|at| number % (left - at as u64)));
+                }
+            }
+        }
+    }
 }

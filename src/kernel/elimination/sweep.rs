@@ -114,3 +114,28 @@ fn list_bits(mut bits: u64, first_seat: u64, room: &mut [u64]) {
         bits &= bits.wrapping_sub(1);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::circle::{Rule, Simulation};
+
+    /// Which steps go word by word depends on the processor, so all are tried here.
+    #[test]
+    fn every_step_up_to_a_word_is_taken_word_by_word() {
+        for (step, picker) in
+            (1..=64).flat_map(|s| Picker::available().into_iter().map(move |p| (s, p)))
+        {
+            let literal: Vec<u64> =
+                Simulation::new(320, &Rule::step(step).unwrap()).unwrap().collect();
+            for len in [1, 7, 64, 320] {
+                let (mut words, mut sweep, mut seats) =
+                    ([u64::MAX; 5], Sweep::at_rank(0), [0; 320]);
+                for batch in seats.chunks_mut(len) {
+                    sweep = sweep.word_by_word(&mut words, picker, step, batch);
+                }
+                assert_eq!((&seats[..], words), (&literal[..], [0; 5]), "{step} {len} {picker:?}");
+            }
+        }
+    }
+}

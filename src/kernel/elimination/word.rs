@@ -3,52 +3,71 @@
 use crate::kernel::Level;
 
 /// The best way that a level has to pick out the set bits of a word.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Picker {
-    /// Only ever true where the processor has BMI2.
-    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "pdep is x86 only"))]
-    has_fast_pdep: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Picker(Way);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Way {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Popcnt,
+    /// Only where the processor has BMI2.
+    #[cfg(target_arch = "x86_64")]
+    Pdep,
 }
 
 impl Picker {
     pub fn new(level: Level) -> Self {
-        let has_fast_pdep = match level {
+        Self(match level {
             // Both levels include BMI2.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) | Level::Avx512(_) => is_pdep_fast(),
-            _ => false,
-        };
-        Self { has_fast_pdep }
+            Level::Avx2(_) | Level::Avx512(_) if is_pdep_fast() => Way::Pdep,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2(_) | Level::Avx512(_) => Way::Popcnt,
+            _ => Way::Portable,
+        })
+    }
+
+    /// Every way that this processor has, even where it is slow.
+    #[cfg(test)]
+    pub fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("bmi2") {
+            return [Way::Portable, Way::Popcnt, Way::Pdep].map(Self).into();
+        }
+        vec![Self(Way::Portable)]
     }
 
     /// The position of the set bit of `word` that has `rank` set bits below it. There must be one.
     #[inline(always)]
     pub fn select(self, word: u64, rank: u64) -> u64 {
-        match self.pdep(1 << rank, word) {
-            Some(bit) => bit.trailing_zeros().into(),
-            None => select_by_bytes(word, rank),
+        match self.0 {
+            Way::Portable => select_by_bytes(word, rank),
+            #[cfg(target_arch = "x86_64")]
+            Way::Popcnt => select_by_halves(word, rank),
+            #[cfg(target_arch = "x86_64")]
+            Way::Pdep => self.pick(word, 1 << rank).trailing_zeros().into(),
         }
     }
 
     /// The set bits of `word` whose ranks are set in `ranks`.
     #[inline(always)]
     pub fn pick(self, word: u64, ranks: u64) -> u64 {
-        self.pdep(ranks, word).unwrap_or_else(|| pick_by_bits(word, ranks))
-    }
-
-    pub fn picks_at_once(self) -> bool {
-        self.has_fast_pdep
-    }
-
-    #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, reason = "pdep is x86 only"))]
-    fn pdep(self, source: u64, mask: u64) -> Option<u64> {
-        #[cfg(target_arch = "x86_64")]
-        if self.has_fast_pdep {
-            // SAFETY: `new` sets the flag only for levels that prove BMI2.
-            return Some(unsafe { std::arch::x86_64::_pdep_u64(source, mask) });
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this way is chosen only where the processor has BMI2.
+            Way::Pdep => unsafe { std::arch::x86_64::_pdep_u64(ranks, word) },
+            _ => pick_by_bits(word, ranks),
         }
-        None
+    }
+
+    /// Whether [`Self::pick`] takes no longer for many bits than for one.
+    pub fn picks_at_once(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Way::Pdep => true,
+            _ => false,
+        }
     }
 }
 
@@ -97,6 +116,20 @@ fn select_by_bytes(word: u64, rank: u64) -> u64 {
     shift + u64::from(SELECT_IN_BYTE[(word >> shift & 0xff) as usize][rank_in_byte as usize & 7])
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn select_by_halves(mut word: u64, mut rank: u64) -> u64 {
+    use std::hint::select_unpredictable;
+    let mut position = 0;
+    for half in [32, 16, 8] {
+        let below = u64::from((word & ((1 << half) - 1)).count_ones());
+        let shift = select_unpredictable(rank >= below, half, 0);
+        rank = select_unpredictable(rank >= below, rank.wrapping_sub(below), rank);
+        (word, position) = (word >> shift, position + shift);
+    }
+    position + u64::from(SELECT_IN_BYTE[(word & 0xff) as usize][rank as usize & 7])
+}
+
 fn pick_by_bits(mut word: u64, mut ranks: u64) -> u64 {
     let mut picked = 0;
     while word != 0 {
@@ -120,7 +153,7 @@ mod tests {
         fn every_level_finds_the_same_bits(a: u64, b: u64, ranks: u64) {
             for word in [a, a & b, a | b, u64::MAX, 1, 1 << 63] {
                 let bits: Vec<u64> = (0..64).filter(|bit| word >> bit & 1 == 1).collect();
-                for picker in Level::available().into_iter().map(Picker::new) {
+                for picker in Picker::available() {
                     let mut picked = 0;
                     for (rank, &bit) in (0..).zip(&bits) {
                         prop_assert_eq!(picker.select(word, rank), bit);
