@@ -57,9 +57,18 @@ impl Numbers {
         self.0.len()
     }
 
-    /// Past its last closed part, the set repeats with this period.
+    /// From [`Self::periodic_from`] on, the set repeats with this period.
     pub fn period(&self) -> BigUint {
         self.0.period()
+    }
+
+    pub fn periodic_from(&self) -> BigUint {
+        self.0.periodic_from()
+    }
+
+    /// The first, stride and last of the progressions whose union is the set. They may overlap.
+    pub fn progressions(&self) -> impl Iterator<Item = (BigUint, BigUint, Option<BigUint>)> + '_ {
+        self.0.parts().cloned().map(|part| (part.first, part.stride, part.last))
     }
 
     pub fn contains(&self, x: &BigUint) -> bool {

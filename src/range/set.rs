@@ -148,11 +148,15 @@ impl<T: Whole> Set<T> {
         open.fold(T::one(), |period, part| period.lcm(&part.stride))
     }
 
+    /// The first number past the start of every part, and the end of every part that has one.
+    pub fn periodic_from(&self) -> T {
+        let marks = self.parts().map(|part| part.last.as_ref().unwrap_or(&part.first));
+        marks.max().map_or_else(T::zero, T::successor)
+    }
+
     pub fn is_consecutive(&self) -> bool {
         let Some(first) = self.first() else { return true };
-        // One period past every start and end, an open set has shown all that it does.
-        let marks = self.parts().map(|part| part.last.as_ref().unwrap_or(&part.first));
-        let settled = marks.max().map_or_else(T::zero, T::successor);
+        let settled = self.periodic_from();
         let end = if self.is_open() { settled + self.period() } else { settled };
         self.count_below(&end) == end - first
     }
