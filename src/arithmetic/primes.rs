@@ -4,6 +4,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::residue;
+use super::residues::product;
+
 /// Exact for every word.
 pub(crate) fn is_prime_word(n: u64) -> bool {
     num_prime::nt_funcs::is_prime64(n)
@@ -26,7 +29,7 @@ pub(crate) fn prime_test_seconds(n: &BigUint) -> f64 {
 
 fn has_small_factor(n: &BigUint) -> bool {
     const PRIMES_TO_47: u64 = 614_889_782_588_491_410;
-    (n % PRIMES_TO_47).to_u64().is_some_and(|residue| residue.gcd(&PRIMES_TO_47) != 1)
+    residue(n, PRIMES_TO_47).gcd(&PRIMES_TO_47) != 1
 }
 
 /// The Miller-Rabin test to base 2, for odd `n > 2`.
@@ -80,7 +83,7 @@ pub(super) fn passes_lucas_test(n: &BigUint) -> bool {
 
 /// The Jacobi symbol, for an odd `bottom`.
 fn jacobi(top: &BigUint, mut bottom: u64) -> i8 {
-    let mut top = (top % bottom).to_u64().unwrap_or(0);
+    let mut top = residue(top, bottom);
     let mut sign = 1;
     while top != 0 {
         let twos = top.trailing_zeros();
@@ -107,13 +110,4 @@ pub(crate) fn primes_up_to(limit: u64) -> Vec<u64> {
 pub(crate) fn lcm_up_to(n: u64) -> BigUint {
     let powers: Vec<u64> = primes_up_to(n).iter().map(|&prime| prime.pow(n.ilog(prime))).collect();
     product(&powers)
-}
-
-/// Halves of equal size let the subquadratic multiplications do the work.
-fn product(words: &[u64]) -> BigUint {
-    if words.len() <= 32 {
-        return words.iter().product();
-    }
-    let (low, high) = words.split_at(words.len() / 2);
-    product(low) * product(high)
 }

@@ -79,6 +79,18 @@ fn lcm_up_to_matches_a_fold() {
     }
 }
 
+#[test]
+fn the_remainder_tree_matches_plain_division() {
+    for exponent in [0, 50, 2_584, 2_585, 30_000] {
+        let number = BigUint::from(3u8).pow(exponent);
+        for moduli in [1..1, 1..64, 2..3_001, u64::MAX - 700..u64::MAX] {
+            let mut seen = Vec::new();
+            for_each_residue(&number, moduli.clone(), &mut |modulus, rest| seen.push((modulus, rest)));
+            assert!(moduli.map(|modulus| (modulus, residue(&number, modulus))).eq(seen));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(100))]
 

@@ -20,10 +20,10 @@ fn excess(word: i64) -> i64 {
     word.wrapping_add(BOUND)
 }
 
-/// Buffers that one thread reuses from batch to batch.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
+pub(super) struct Registers {
     spare: Vec<Vec<i64>>,
+    /// Empty until a row is doubtful.
     is_doubtful: Vec<bool>,
 }
 
@@ -63,11 +63,11 @@ pub(super) fn run(
     program: &Program,
     columns: &[Column],
     rows: Range<usize>,
-    scratch: &mut Scratch,
+    registers: &mut Registers,
     holds: &mut Vec<bool>,
 ) -> Vec<usize> {
-    scratch.is_doubtful.clear();
-    let mut machine = Machine { len: rows.len(), stack: Vec::new(), guards: Vec::new(), scratch };
+    registers.is_doubtful.clear();
+    let mut machine = Machine { len: rows.len(), stack: Vec::new(), guards: Vec::new(), registers };
     let mut steps = program.steps.iter();
     while let Some(step) = steps.next() {
         let result = match *step {
@@ -91,7 +91,7 @@ pub(super) fn run(
         View::Each(truths) => holds.extend(truths.iter().map(|&truth| truth as u8 & 1 == 1)),
     }
     machine.recycle(result);
-    rows.zip(&scratch.is_doubtful).filter(|(_, is)| **is).map(|(row, _)| row).collect()
+    rows.zip(&registers.is_doubtful).filter(|(_, is)| **is).map(|(row, _)| row).collect()
 }
 
 struct Machine<'a, 's> {
@@ -100,7 +100,7 @@ struct Machine<'a, 's> {
     /// For each `&&` and `||` whose right side is running: where its left side is on the stack,
     /// and the value of it that decides.
     guards: Vec<(usize, i64)>,
-    scratch: &'s mut Scratch,
+    registers: &'s mut Registers,
 }
 
 impl<'a> Machine<'a, '_> {
@@ -110,12 +110,12 @@ impl<'a> Machine<'a, '_> {
 
     fn recycle(&mut self, lanes: Lanes) {
         if let Lanes::Register(register) = lanes {
-            self.scratch.spare.push(register);
+            self.registers.spare.push(register);
         }
     }
 
     fn register(&mut self) -> Vec<i64> {
-        let mut register = self.scratch.spare.pop().unwrap_or_default();
+        let mut register = self.registers.spare.pop().unwrap_or_default();
         register.resize(self.len, 0);
         register
     }
@@ -123,15 +123,15 @@ impl<'a> Machine<'a, '_> {
     /// Whether the current step can still change the result of `row`.
     #[inline]
     fn matters(&self, row: usize) -> bool {
-        self.scratch.is_doubtful.get(row) != Some(&true)
+        self.registers.is_doubtful.get(row) != Some(&true)
             && self.guards.iter().all(|&(left, deciding)| self.stack[left].at(row) != deciding)
     }
 
     #[cold]
     fn doubt(&mut self, row: usize) -> i64 {
         if self.matters(row) {
-            self.scratch.is_doubtful.resize(self.len, false);
-            self.scratch.is_doubtful[row] = true;
+            self.registers.is_doubtful.resize(self.len, false);
+            self.registers.is_doubtful[row] = true;
         }
         0
     }
@@ -248,7 +248,7 @@ impl<'a> Machine<'a, '_> {
             _ => false,
         };
         if !fits {
-            self.scratch.spare.push(register);
+            self.registers.spare.push(register);
             return None;
         }
         Some(Lanes::Register(register))

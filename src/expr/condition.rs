@@ -1,6 +1,6 @@
 //! A condition on the rows of a table.
 
-use super::batch::{self, Scratch};
+use super::batch::{self, Registers};
 use super::operator::Operator;
 use super::parser::{Names, Type, parse};
 use super::program::{Program, Step};
@@ -15,6 +15,13 @@ use crate::{Error, Result};
 pub(crate) struct Condition {
     flag: String,
     program: Program,
+}
+
+/// Buffers that one thread reuses from batch to batch.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    registers: Registers,
+    stack: Vec<Option<Number>>,
 }
 
 impl Condition {
@@ -68,17 +75,18 @@ impl Condition {
         holds: &mut Vec<bool>,
     ) -> std::result::Result<(), (usize, Error)> {
         holds.clear();
-        let mut stack = Vec::new();
+        let Scratch { registers, stack } = scratch;
+        let mut exactly = |row: usize| {
+            let truth = self.program.run(stack, |column| number(&columns[column].at(row)));
+            truth.map(|truth| truth == Some(Number::Word(1))).map_err(|error| (row, error.about(&self.flag)))
+        };
+        if len == 1 {
+            return exactly(0).map(|truth| holds.push(truth));
+        }
         for start in (0..len).step_by(batch::ROWS) {
             let rows = start..len.min(start + batch::ROWS);
-            for row in batch::run(&self.program, columns, rows, scratch, holds) {
-                match self.program.run(&mut stack, |column| number(&columns[column].at(row))) {
-                    Ok(truth) => holds[row] = truth == Some(Number::Word(1)),
-                    Err(error) => {
-                        holds.truncate(row);
-                        return Err((row, error.about(&self.flag)));
-                    }
-                }
+            for row in batch::run(&self.program, columns, rows, registers, holds) {
+                holds[row] = exactly(row).inspect_err(|_| holds.truncate(row))?;
             }
         }
         Ok(())

@@ -13,8 +13,7 @@ mod program;
 mod tests;
 mod token;
 
-pub(crate) use batch::Scratch;
-pub(crate) use condition::Condition;
+pub(crate) use condition::{Condition, Scratch};
 pub(crate) use number::Number;
 pub(crate) use parser::{Names, parse_arithmetic};
 pub(crate) use program::Program;
