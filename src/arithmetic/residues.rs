@@ -14,7 +14,11 @@ pub(crate) fn residue(number: &BigUint, modulus: u64) -> u64 {
 /// Visits each of the positive `moduli`, ascending, with the residue of `number`.
 ///
 /// A remainder tree: the number is reduced by the product of each half of the moduli in turn.
-pub(crate) fn for_each_residue(number: &BigUint, moduli: Range<u64>, visit: &mut impl FnMut(u64, u64)) {
+pub(crate) fn for_each_residue(
+    number: &BigUint,
+    moduli: Range<u64>,
+    visit: &mut impl FnMut(u64, u64),
+) {
     let count = moduli.end.saturating_sub(moduli.start);
     if number.bits() <= TREE_BITS || count < 64 {
         for (group, product) in word_groups(moduli) {

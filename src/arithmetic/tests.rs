@@ -85,7 +85,9 @@ fn the_remainder_tree_matches_plain_division() {
         let number = BigUint::from(3u8).pow(exponent);
         for moduli in [1..1, 1..64, 2..3_001, u64::MAX - 700..u64::MAX] {
             let mut seen = Vec::new();
-            for_each_residue(&number, moduli.clone(), &mut |modulus, rest| seen.push((modulus, rest)));
+            for_each_residue(&number, moduli.clone(), &mut |modulus, rest| {
+                seen.push((modulus, rest))
+            });
             assert!(moduli.map(|modulus| (modulus, residue(&number, modulus))).eq(seen));
         }
     }

@@ -78,7 +78,9 @@ impl Condition {
         let Scratch { registers, stack } = scratch;
         let mut exactly = |row: usize| {
             let truth = self.program.run(stack, |column| number(&columns[column].at(row)));
-            truth.map(|truth| truth == Some(Number::Word(1))).map_err(|error| (row, error.about(&self.flag)))
+            truth
+                .map(|truth| truth == Some(Number::Word(1)))
+                .map_err(|error| (row, error.about(&self.flag)))
         };
         if len == 1 {
             return exactly(0).map(|truth| holds.push(truth));

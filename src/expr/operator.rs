@@ -7,7 +7,7 @@ use num_traits::{Signed, Zero};
 use super::number::{self, Number};
 use crate::circle::Rule;
 use crate::limits::ensure_time;
-use crate::{Error, Result, arithmetic};
+use crate::{Error, Result, arithmetic, survivor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -114,7 +114,7 @@ impl Operator {
             }
             Josephus => {
                 let rule = Rule::step(unsigned(b)?).ok()?;
-                signed(crate::circle::Simulation::new(unsigned(a)?, &rule).ok()?.last()?)
+                signed(survivor::survivor(unsigned(a)?, &rule).ok()?)
             }
         }
     }
@@ -206,10 +206,7 @@ impl Operator {
                     "josephus(n,p) needs n and p of at least 1",
                 )?;
                 let rule = Rule::big_step(b.magnitude().clone())?;
-                crate::circle::Simulation::new(a.try_into().unwrap_or(u64::MAX), &rule)?
-                    .last()
-                    .unwrap_or(0)
-                    .into()
+                survivor::survivor_big(a.magnitude(), &rule)?.into()
             }
         }))
     }

@@ -24,7 +24,8 @@ fn evaluate(text: &str, len: usize, columns: &[Column]) -> (Vec<bool>, Option<St
 
 fn kept(text: &str, last: u64) -> Vec<u64> {
     let sizes: Vec<u64> = (1..=last).collect();
-    let (holds, error) = evaluate(text, sizes.len(), &[Column::Words(&sizes), Column::Same(&Value::Empty)]);
+    let (holds, error) =
+        evaluate(text, sizes.len(), &[Column::Words(&sizes), Column::Same(&Value::Empty)]);
     assert_eq!(error, None, "{text}");
     sizes.into_iter().filter(|&n| holds[n as usize - 1]).collect()
 }
@@ -108,11 +109,14 @@ fn a_required_value_is_reported_only_where_skipping_is_safe() {
 
 #[test]
 fn division_by_a_reciprocal_is_exact_at_the_seams() {
-    for divisor in (1..32).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (1 << bit) + 1, 7 << bit >> 3]) {
+    for divisor in
+        (1..32).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (1 << bit) + 1, 7 << bit >> 3])
+    {
         let top = (1 << 31) - 1;
         let last_multiple = (top / divisor * divisor).max(1);
         let dividends = [0, 1, last_multiple - 1, last_multiple, top];
-        let (quotients, remainders) = (dividends.map(|n| n / divisor), dividends.map(|n| n % divisor));
+        let (quotients, remainders) =
+            (dividends.map(|n| n / divisor), dividends.map(|n| n % divisor));
         let columns = [&dividends, &quotients, &remainders].map(|words| Column::Words(words));
         let text = format!("n/{divisor}==p && n%{divisor}==survivor");
         assert_eq!(evaluate(&text, 5, &columns), (vec![true; 5], None), "{divisor}");
@@ -132,10 +136,12 @@ impl Tree {
         match self {
             Self::Constant(number) => format!("({number})"),
             Self::Column(column) => NAMES[*column].to_owned(),
-            Self::Apply(name, operands) => match &operands.iter().map(Self::text).collect::<Vec<_>>()[..] {
-                [a, b] if name.len() < 3 => format!("({a} {name} {b})"),
-                operands => format!("({name}({}))", operands.join(",")),
-            },
+            Self::Apply(name, operands) => {
+                match &operands.iter().map(Self::text).collect::<Vec<_>>()[..] {
+                    [a, b] if name.len() < 3 => format!("({a} {name} {b})"),
+                    operands => format!("({name}({}))", operands.join(",")),
+                }
+            }
         }
     }
 
@@ -191,17 +197,24 @@ fn word() -> impl Strategy<Value = u64> + Clone {
 }
 
 fn integer() -> impl Strategy<Value = BigInt> + Clone {
-    (word(), prop::sample::select(&[1, 1, 1, -1, -1, 4][..])).prop_map(|(word, by)| BigInt::from(word) * by)
+    (word(), prop::sample::select(&[1, 1, 1, -1, -1, 4][..]))
+        .prop_map(|(word, by)| BigInt::from(word) * by)
 }
 
-fn applied(names: &'static [&'static str], operand: BoxedStrategy<Tree>, arity: usize) -> BoxedStrategy<Tree> {
+fn applied(
+    names: &'static [&'static str],
+    operand: BoxedStrategy<Tree>,
+    arity: usize,
+) -> BoxedStrategy<Tree> {
     let parts = (prop::sample::select(names), prop::collection::vec(operand, arity));
     parts.prop_map(|(name, operands)| Tree::Apply(name, operands)).boxed()
 }
 
 fn arithmetic() -> BoxedStrategy<Tree> {
     let leaf = prop_oneof![1 => integer().prop_map(Tree::Constant), 2 => (0..3usize).prop_map(Tree::Column)];
-    let power = |(base, exponent): (Tree, u8)| Tree::Apply("^", vec![base, Tree::Constant(exponent.into())]);
+    let power = |(base, exponent): (Tree, u8)| {
+        Tree::Apply("^", vec![base, Tree::Constant(exponent.into())])
+    };
     let tree = leaf.prop_recursive(3, 12, 2, move |inner| {
         prop_oneof![
             6 => applied(&["+", "-", "*", "/", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),

@@ -40,7 +40,8 @@ impl Trick {
     /// The piles that `deck` makes, each with its top card first.
     pub(crate) fn deal<T: Copy>(&self, deck: &[T]) -> Vec<Vec<T>> {
         let count = self.piles() as usize;
-        let mut piles: Vec<_> = (0..count).map(|_| Vec::with_capacity(deck.len() / count)).collect();
+        let mut piles: Vec<_> =
+            (0..count).map(|_| Vec::with_capacity(deck.len() / count)).collect();
         for row in deck.chunks(count) {
             piles.iter_mut().zip(row).for_each(|(pile, &card)| pile.push(card));
         }
@@ -63,7 +64,8 @@ impl Trick {
         let follow = |place: BigUint| {
             ranks.iter().fold(place, |place, rank| {
                 let dealt_before = place / self.piles();
-                let depth = if self.is_face_up() { dealt_before } else { &height - 1u8 - dealt_before };
+                let depth =
+                    if self.is_face_up() { dealt_before } else { &height - 1u8 - dealt_before };
                 &height * (rank - 1) + depth
             }) + 1u8
         };

@@ -224,7 +224,9 @@ impl Trick {
         }
         Err(Error::bad_input(match self.cards.to_u128() {
             Some(cards) => format!("a position is outside the deck; choose one in 1..{cards}"),
-            None => "a position is outside the deck; choose one from 1 to the number of cards".into(),
+            None => {
+                "a position is outside the deck; choose one from 1 to the number of cards".into()
+            }
         }))
     }
 }

@@ -109,8 +109,11 @@ fn huge_sets_are_not_expanded() {
     assert_eq!((all.len(), all.run_from(0, u64::MAX).unwrap().len), (u64::MAX, u64::MAX));
     assert_eq!(all.iter_from(u64::MAX - 1).count(), 2);
     assert_eq!(numbers("1..:2^64,2^64..").words().iter().collect::<Vec<_>>(), [1]);
-    assert!(numbers("1..:2,2..:2").is_consecutive() && !numbers("1..9,1..:2,2..:4").is_consecutive());
-    let strides = crate::arithmetic::primes_up_to(100).into_iter().map(|prime| format!("1..:{prime}"));
+    assert!(
+        numbers("1..:2,2..:2").is_consecutive() && !numbers("1..9,1..:2,2..:4").is_consecutive()
+    );
+    let strides =
+        crate::arithmetic::primes_up_to(100).into_iter().map(|prime| format!("1..:{prime}"));
     let error = Numbers::parse("-p", &strides.collect::<Vec<_>>().join(",")).unwrap_err();
     assert!(error.to_string().contains("overlap"));
 }
@@ -133,7 +136,9 @@ fn formulas_follow_n() {
     assert_eq!(spec("n-1..2^n").words_within(99).unwrap().to_string(), "98..99");
     assert!(spec("n-1..2^n").words_at(99).is_err());
     assert!(spec("n..").is_open() && !spec("1..9").uses_n());
-    assert!(spec("9/(n-1)").words_at(1).unwrap_err().to_string().contains("at n = 1: division by zero"));
+    assert!(
+        spec("9/(n-1)").words_at(1).unwrap_err().to_string().contains("at n = 1: division by zero")
+    );
     assert!(spec("1..n:n/2").words_within(1).is_err());
 }
 

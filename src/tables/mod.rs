@@ -1,6 +1,8 @@
 //! The questions: each table's columns, state and tasks.
 
+pub(crate) mod certificate;
 mod counting;
+pub(crate) mod gergonne;
 
 pub(crate) use counting::{Counting, Steps};
 

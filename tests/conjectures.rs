@@ -1,0 +1,193 @@
+//! Numbers, expressions, certificates and Gergonne's trick, through the command line.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{Desk, table};
+
+fn list(arguments: &str) -> String {
+    table(&format!("{arguments} --format list")).trim_end().to_owned()
+}
+
+/// Every algorithm, a double check and merged shards must give the bytes of a plain run.
+fn assert_same_every_way(arguments: &str, algorithms: &[&str]) {
+    let (desk, expected) = (Desk::new(), table(arguments));
+    for algorithm in algorithms {
+        assert_eq!(table(&format!("{arguments} --algorithm {algorithm}")), expected, "{algorithm}");
+    }
+    assert_eq!(table(&format!("{arguments} --double-check --threads 3")), expected);
+    desk.ok(&format!("for i in 1 2 3 4 5; do josephus {arguments} --shard $i/5 -o s$i.csv; done"));
+    desk.ok("josephus merge s?.csv -o merged.csv");
+    assert_eq!(desk.read("merged.csv"), expected, "{arguments}");
+}
+
+mod expressions {
+    use super::*;
+
+    #[test]
+    fn an_error_names_the_row_after_the_rows_before_it() {
+        let finished = Desk::new().run("josephus certificate -n 1..9 --where '6/(n-3) < 0'");
+        assert_eq!((finished.code, &*finished.stdout), (2, "n,seat,p\n1,1,1\n2,1,2\n"));
+        assert!(finished.stderr.contains("n=3") && finished.stderr.contains("division by zero"));
+        Desk::new().fails("josephus certificate -n 1..9 --assert 'n^10^10 > 0'", 2, "10^7 digits");
+    }
+
+    #[test]
+    fn an_assertion_fails_on_an_empty_field() {
+        let open = "josephus gergonne --piles 3 --cards 24 --face-up --ranks 2,2,2";
+        Desk::new().fails(&format!("{open} --assert 'position > 0'"), 1, "12..13");
+        Desk::new().ok(&format!("{open} --assert 'isempty(position) || position < 0'"));
+    }
+
+    #[test]
+    fn a_faulty_condition_stops_the_job_before_any_output() {
+        let finished = Desk::new().run("josephus certificate -n 1.. --where 'saet > 1'");
+        assert_eq!((finished.code, &*finished.stdout), (2, ""));
+        assert!(finished.stderr.contains("did you mean `seat`"));
+    }
+}
+
+mod certificates {
+    use super::*;
+
+    #[test]
+    fn steps_are_the_least_solutions_of_the_congruences() {
+        assert_eq!(list("certificate -n 5 --seat all"), "60, 36, 12, 48, 24");
+        assert_eq!(list("certificate -n 1..4 --seat n"), "1, 1, 2, 1");
+        table("certificate -n 1..80 --seat all --assert 'josephus(n,p) == seat'");
+    }
+
+    #[test]
+    fn every_way_gives_the_same_table() {
+        for cells in
+            ["-n 1..40 --seat all", "-n 300 --seat 2..:7", "-n 1..1500:149 --seat 9,n-3", "-n 7"]
+        {
+            assert_same_every_way(&format!("certificate {cells}"), &["naive", "crt"]);
+        }
+    }
+
+    #[test]
+    fn small_circles_are_skipped_and_open_ranges_stream() {
+        assert_eq!(table("certificate -n 1.. --seat 3 --limit 2 --format bfile"), "3 2\n4 8\n");
+    }
+
+    #[test]
+    fn what_cannot_be_built_is_refused() {
+        let desk = Desk::new();
+        desk.fails("josephus certificate -n 1..5 --seat 6", 2, "--seat");
+        desk.fails("josephus certificate -n 1..5 --seat n+1", 2, "--seat");
+        desk.fails("josephus certificate -n 1.. --shard 1/2 -o t.csv", 2, "no end");
+        desk.fails("josephus certificate -n 1e30", 3, "year");
+        assert_eq!(desk.run("josephus certificate -n 1e15").code, 3);
+    }
+}
+
+mod gergonne {
+    use super::*;
+
+    #[test]
+    fn ranks_give_positions_and_positions_give_ranks() {
+        assert_eq!(list("gergonne --piles 4 --ranks 3,4,1,2"), "126");
+        assert_eq!(
+            list("gergonne --piles 3 --ranks 3,1,1 --ranks 1,3,2 --ranks 1..3"),
+            "9, 10, 22"
+        );
+        assert_eq!(table("gergonne --piles 3 --position 10"), "ranks,position\n1 3 2,10\n");
+        assert_eq!(list("gergonne --piles 3 --cards 21 --face-up --ranks 2,2,2"), "11");
+        assert_eq!(list("gergonne --piles 3 --cards 24 --face-up --ranks 2,2,2"), "12..13");
+    }
+
+    #[test]
+    fn huge_decks_are_solved_not_searched() {
+        let ranks =
+            list("gergonne --piles 100 --position 10^150+7 --columns ranks").replace(' ', ",");
+        assert_eq!(list(&format!("gergonne --piles 100 --ranks {ranks}")), format!("1{:0150}", 7));
+        // Only the top, the bottom and the two middle positions are sure.
+        let sparse = list("gergonne --piles 2 --cards 2^70-2 --position all");
+        assert_eq!(
+            sparse,
+            format!("1, {}, {}, {}", (1u128 << 69) - 1, 1u128 << 69, (1u128 << 70) - 2)
+        );
+    }
+
+    #[test]
+    fn every_way_gives_the_same_table() {
+        for rows in [
+            "--piles 4",
+            "--piles 3 --cards 24 --face-up",
+            "--piles 3 --cards 21 --position all",
+            "--piles 3 --cards 12 --rounds 6 --position 2,5..",
+            "--piles 2 --ranks 1,2 --ranks 2,1",
+            "--piles 3 --rounds 2 --position all",
+        ] {
+            assert_same_every_way(&format!("gergonne {rows}"), &["naive", "follow", "digits"]);
+        }
+    }
+
+    #[test]
+    fn a_position_out_of_reach_gives_an_empty_table_and_says_so() {
+        let finished = Desk::new().run("josephus gergonne --piles 3 --cards 21 --position 2");
+        assert_eq!((finished.code, &*finished.stdout), (0, "ranks,position\n"));
+        assert!(finished.stderr.contains("position 2") && finished.stderr.contains("--rounds 4"));
+    }
+
+    #[test]
+    fn bad_input_names_the_flag() {
+        for (flags, words) in [
+            ("--piles 3 --ranks 1,4,2", "--ranks: there is no rank 4"),
+            ("--piles 3 --ranks 1,2", "--ranks: one rank is needed for each round"),
+            ("--piles 3 --ranks 1..1e18", "--ranks"),
+            ("--piles 3 --cards 20", "--cards"),
+            ("--piles 3 --position 28", "--position"),
+            ("--piles 3 --position 1 --ranks 1,1,1", "--position"),
+            ("--piles 1", "--piles"),
+            ("--piles 1e9", "10^7 digits"),
+            ("--piles 3 --rounds 1e18", "--rounds"),
+            ("--piles 10 --play", "--cards"),
+            ("--piles 3 --rounds 2 --play", "--rounds 3"),
+        ] {
+            Desk::new().fails(&format!("josephus gergonne {flags}"), 2, words);
+        }
+    }
+
+    /// Plays as a spectator who can see only the screen, and reads it again before each answer.
+    fn play(flags: &str, mut answers: String, card: u64) -> String {
+        loop {
+            let screen =
+                Desk::new().ok(&format!("printf '{answers}' | josephus gergonne --play {flags}"));
+            if screen.contains("Your card is") {
+                return screen;
+            }
+            let mut piles = screen
+                .rsplit("Round")
+                .next()
+                .unwrap()
+                .lines()
+                .filter(|line| line.starts_with("Pile"));
+            let pile =
+                piles.position(|line| line.split_whitespace().any(|word| word == card.to_string()));
+            answers += &format!("{}\\n", pile.unwrap() + 1);
+        }
+    }
+
+    #[test]
+    fn the_performance_brings_the_card_to_the_position_named() {
+        let screen = play("--piles 3", "ten\\n\\xff\\n28\\n10\\n".to_owned(), 17);
+        assert_eq!(screen.matches("Type a number from 1 to 27").count(), 3);
+        assert!(screen.ends_with("position 10. Your card is 17.\n"), "{screen}");
+        let screen = play("--piles 3 --cards 21 --face-up --position 2", "11\\n".to_owned(), 5);
+        assert!(screen.contains("No ranks surely bring it to 2"), "{screen}");
+        assert!(screen.ends_with("position 11. Your card is 5.\n"), "{screen}");
+    }
+
+    #[test]
+    fn the_performance_survives_a_liar_and_a_leaver() {
+        let screen = Desk::new()
+            .ok("printf '1\\n1\\n1\\n' | josephus gergonne --piles 2 --cards 2 --rounds 2 --play");
+        assert!(screen.contains("Your card is 1"), "{screen}");
+        let screen = Desk::new()
+            .ok("printf '1\\n1\\n2\\n' | josephus gergonne --piles 2 --cards 2 --rounds 2 --play");
+        assert!(screen.contains("Look again") && screen.ends_with("Goodbye.\n"), "{screen}");
+    }
+}
