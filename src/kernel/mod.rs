@@ -9,5 +9,6 @@ pub(crate) mod groups;
 mod level;
 pub(crate) mod shuffle;
 pub(crate) mod steps;
+pub(crate) mod survivor;
 
 pub(crate) use level::{Level, vectorized};

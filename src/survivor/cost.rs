@@ -1,6 +1,6 @@
 //! Rough times on one core, in seconds: for estimates, and for cutting work into slices.
 //!
-//! The constants were read from `benches/survivor.rs` on an AMD Zen 3.
+//! The constants were read from `benches/survivor.rs` on an AMD Zen 1.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use super::{Method, Step};
 
 /// A row of the recurrence with no division.
-const ROW: f64 = 0.8e-9;
+pub(crate) const ROW: f64 = 0.8e-9;
 /// A row or a lap with a division.
 pub(super) const LAP: f64 = 6e-9;
 /// A lap of the jump on the digits of the size.
@@ -34,7 +34,7 @@ pub(super) fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {
 }
 
 /// Multiplying numbers of these lengths.
-pub(super) fn product(bits: u64, other_bits: u64) -> f64 {
+pub(crate) fn product(bits: u64, other_bits: u64) -> f64 {
     let limbs = |bits: u64| (bits / 64 + 1) as f64;
     let (short, long) = (limbs(bits.min(other_bits)), limbs(bits.max(other_bits)));
     50e-9 + 4e-9 * long * short.sqrt()
@@ -46,10 +46,11 @@ pub(crate) fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
     let laps_above = |size: f64| p * ((rows - rows_below(size)) / from.max(size)).ln_1p();
     let divisions = LAP * rows_below(4.0 * p.sqrt());
     match method {
+        Method::Auto | Method::Binary if p == 2.0 => LAP,
         Method::Recurrence => divisions + ROW * rows,
         Method::Ceiling => LAP * laps_above(0.0),
         Method::Second => LAP * (rows_below(p / 8.0) + laps_above(p / 8.0)),
-        Method::Auto | Method::Jump => {
+        Method::Auto | Method::Binary | Method::Jump => {
             let slow_laps = laps_above(p.max(p * p * p / 16.0));
             divisions + ROW * rows_below(p) + DIGIT_LAP * laps_above(p) + LAP * slow_laps
         }
@@ -87,7 +88,8 @@ impl Step {
     pub(super) fn takes_laps(&self, from: &BigUint, to: &BigUint, method: Method) -> bool {
         let is_worth_it = || self.strides(from, to, method) > 8.0;
         matches!(self, Self::Word(2..))
-            && (method == Method::Ceiling || method == Method::Auto && is_worth_it())
+            && (matches!(method, Method::Ceiling | Method::Binary)
+                || method == Method::Auto && is_worth_it())
     }
 
     /// The rows that must be looked at: all, until the circle holds a period, and then a period's

@@ -24,8 +24,8 @@ mod words;
 use num_bigint::BigUint;
 use num_traits::One;
 
-pub(crate) use self::step::{Step, Stepping};
-use self::step::{low_word, rotation};
+use self::step::low_word;
+pub(crate) use self::step::{Step, Stepping, first_count};
 pub(crate) use self::trace::{Trace, TraceState, Walker, reach};
 pub(crate) use self::words::{add_mod, jump_rows};
 use crate::circle::{Count, Rule, Simulation};
@@ -47,6 +47,8 @@ pub(crate) enum Method {
     Jump,
     /// The iteration on labels. It needs one step that fits a word; other rules are jumped.
     Ceiling,
+    /// That iteration for `p = 2`, where it is a shift.
+    Binary,
     /// Whichever is fastest of the loops that `Auto` would not use.
     Second,
 }
@@ -152,18 +154,12 @@ pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
-    binary_big(&n.into(), rule).map(|seat| low_word(&seat))
-}
-
-pub(crate) fn binary_big(n: &BigUint, rule: &Rule) -> Result<BigUint> {
-    rule.ensure_fits(n)?;
-    let Stepping::Same(step @ Step::Word(2)) = Stepping::new(rule, Method::Auto) else {
+    if !matches!(Stepping::new(rule, Method::Binary), Stepping::Same(Step::Word(2))) {
         return Err(Error::bad_input(
             "the binary rotation is for p = 2 alone; the jump and the recurrence take any rule",
         ));
-    };
-    let position = (n - (BigUint::one() << (n.bits() - 1))) << 1u8;
-    Ok((position + rotation(n, rule, &step)) % n + 1u8)
+    }
+    word_seat(Method::Binary, n, n, rule)
 }
 
 /// The seat that leaves on `turn`, where turn `n` is the survivor's.

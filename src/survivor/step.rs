@@ -63,15 +63,15 @@ impl Stepping {
     }
 
     fn growing(counts: &Counts) -> Option<Self> {
-        let [only] = stretches(counts) else { return None };
+        let [only] = counts.stretches() else { return None };
         let has_no_lead = counts.at_turn(2) == u128::from(only.first) + u128::from(only.stride);
         let growing = Self::Growing { first: only.first, stride: only.stride };
         (only.len.is_none() && has_no_lead).then_some(growing)
     }
 
     fn cycle(counts: &Counts) -> Option<Self> {
-        let len = stretches(counts).iter().try_fold(0, |len, s| s.len?.checked_add(len));
-        let len = len.filter(|&len| (1..=LONGEST_CYCLE).contains(&len))?;
+        let len = counts.stretches().iter().try_fold(0, |len, s| s.len?.checked_add(len));
+        let len = len.filter(|&len| len <= LONGEST_CYCLE)?;
         // Turn 1 need not be part of what repeats. Sizes rise as turns fall.
         let by_size = (2..len + 2).rev().map(|turn| u64::try_from(counts.at_turn(turn)).ok());
         let counts: Arc<[u64]> = by_size.collect::<Option<_>>()?;
@@ -100,6 +100,16 @@ impl From<BigUint> for Step {
 }
 
 impl Step {
+    /// Two steps of one [`Stepping`], or two plain steps, count alike if their keys are equal.
+    pub fn key(&self) -> BigUint {
+        match self {
+            Self::Big(p) => p.clone(),
+            Self::Word(key) | Self::Cycle { phase: key, .. } | Self::Listed { n: key, .. } => {
+                (*key).into()
+            }
+        }
+    }
+
     /// The count while the circle has `size` people.
     pub(super) fn count(&self, size: &BigUint) -> BigUint {
         match self {
@@ -148,8 +158,8 @@ impl Step {
     pub fn climb(&self, from: Place, to: u64, method: Method) -> u64 {
         if let Self::Word(p) = *self {
             return match method {
-                Method::Auto if p == 2 => words::doubling(from, to),
-                Method::Auto | Method::Jump => words::jump(from, to, p),
+                Method::Auto | Method::Binary if p == 2 => words::doubling(from, to),
+                Method::Auto | Method::Binary | Method::Jump => words::jump(from, to, p),
                 Method::Recurrence => words::rows(from, to, p),
                 Method::Second if p / from.size > 8 => {
                     // A small circle has many laps to a row.
@@ -208,14 +218,19 @@ pub(super) fn low_word(number: &BigUint) -> u64 {
 /// The start and the first count only decide who leaves first. All that follows is the same,
 /// turned round the circle.
 pub(crate) fn rotation(n: &BigUint, rule: &Rule, step: &Step) -> BigUint {
-    let first_count = match (rule.start(), rule.count()) {
-        (Start::FirstOut(_), _) => 1,
-        (_, Count::Varying(counts)) => counts.at_turn(1),
-        (start, _) => return start.seat() - 1u8,
-    };
-    (rule.start().seat() - 1u8 + first_count + n - step.count(n) % n) % n
+    let start = rule.start().seat() - 1u8;
+    match first_count(rule) {
+        Some(count) => (start + count + n - step.count(n) % n) % n,
+        None => start,
+    }
 }
 
-fn stretches(_: &Counts) -> &[crate::circle::Stretch] {
-    &[]
+/// The count of turn 1, where it may differ from that of the rule's [`Step`].
+pub(crate) fn first_count(rule: &Rule) -> Option<u64> {
+    match (rule.start(), rule.count()) {
+        (Start::FirstOut(_), _) => Some(1),
+        // Only later counts grow past a word.
+        (_, Count::Varying(counts)) => Some(counts.at_turn(1) as u64),
+        _ => None,
+    }
 }

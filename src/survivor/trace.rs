@@ -96,6 +96,11 @@ impl Walker {
         true
     }
 
+    /// Frees what only a climb in progress needs.
+    pub fn rest(&mut self) {
+        self.map = None;
+    }
+
     /// The seat of the person, once the climb has reached the whole circle.
     pub fn seat(&self, rule: &Rule) -> BigUint {
         let TraceState { size: n, position, .. } = &self.state;

@@ -7,6 +7,8 @@ pub(crate) mod gergonne;
 pub(crate) use counting::{Counting, Steps};
 
 // Circles.
+pub(crate) mod grid;
+pub(crate) mod survivor;
 
 // Step searches.
 

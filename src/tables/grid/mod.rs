@@ -1,0 +1,348 @@
+//! The walk over the cells `(n, p)` of a table, in the order of its rows.
+
+mod profile;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+use serde::{Deserialize, Serialize};
+
+use self::profile::Profile;
+use super::{Counting, Steps};
+use crate::circle::Rule;
+use crate::range::{BigRun, Numbers};
+use crate::sweep::Shard;
+use crate::{Error, Result};
+
+const SIZE_SAMPLES: u32 = 128;
+const STEP_SAMPLES: u32 = 24;
+
+/// Looking through this many sizes with no step takes about a second, and may never end.
+const MOST_EMPTY_ROWS: u32 = 1 << 21;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    pub n: BigUint,
+    /// 1 under varying counts.
+    pub p: BigUint,
+}
+
+/// A place between two cells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    /// Where the walk began.
+    from: Option<Cell>,
+    /// `None` at the end of the whole job. `p` is 0 where finding the next cell gives an error.
+    next: Option<Cell>,
+}
+
+impl Cursor {
+    /// Moves to just before `cell`, which the walk has given.
+    pub fn move_to(&mut self, cell: Cell) {
+        self.next = Some(cell);
+    }
+
+    /// The place after two shards that follow each other.
+    pub fn join(earlier: &Self, later: Self) -> Result<Self> {
+        if earlier.next != later.from {
+            return Err(Error::bad_input(
+                "one shard does not begin where the last ends; run them all with the same build of josephus",
+            ));
+        }
+        Ok(Self { from: earlier.from.clone(), next: later.next })
+    }
+}
+
+/// Cells with one `n` and evenly spaced `p`.
+#[derive(Clone, Debug)]
+pub(crate) struct CellRun {
+    pub n: BigUint,
+    pub steps: BigRun,
+}
+
+impl CellRun {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        let BigRun { first, stride, len } = &self.steps;
+        (0..*len).map(move |index| Cell { n: self.n.clone(), p: first + stride * index })
+    }
+}
+
+type Weight<'a> = dyn Fn(&Cell) -> f64 + Send + Sync + 'a;
+
+/// The cells of a job, or of one shard of it.
+pub(crate) struct Grid {
+    sizes: Numbers,
+    counting: Counting,
+    /// The steps, unless they depend on `n`.
+    fixed_steps: Option<Numbers>,
+    cost: Box<Weight<'static>>,
+    /// `None` for a job with no end.
+    costs: Option<Profile>,
+    first: Option<Cell>,
+    /// The first cell of the next shard.
+    end: Option<Cell>,
+}
+
+impl Grid {
+    /// `cost` gives the rough seconds for a cell. It sets the bounds of shards, so it must depend
+    /// on the job alone.
+    pub fn new(
+        sizes: Numbers,
+        counting: Counting,
+        shard: Option<Shard>,
+        cost: impl Fn(&Cell) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let (fixed_steps, steps_are_open) = match &counting.steps {
+            Steps::Range(spec) if spec.uses_n() => (None, spec.is_open()),
+            Steps::Range(spec) => (Some(spec.at(&BigUint::one())?), spec.is_open()),
+            Steps::Varying(_) => (Some(Numbers::parse("-p", "1")?), false),
+        };
+        if steps_are_open && !is_one(&sizes) {
+            return Err(Error::bad_input(
+                "-p: a range with no end would never let the table reach its second n; give -p an end, or ask for one n",
+            ));
+        }
+        let cost = Box::new(cost);
+        let mut grid =
+            Self { sizes, counting, fixed_steps, cost, costs: None, first: None, end: None };
+        grid.first = grid.first_cell_from(&BigUint::ZERO).map_err(|(_, error)| error)?;
+        if grid.first.is_none() {
+            return Err(Error::bad_input(
+                "-p: there is no step of 1 or more for any of these n; choose larger n or other steps",
+            ));
+        }
+        grid.costs = if steps_are_open { None } else { grid.profile(&*grid.cost) };
+        if let Some(Shard { index, count }) = shard {
+            (grid.first, grid.end) = (grid.bound(index, count)?, grid.bound(index + 1, count)?);
+        }
+        Ok(grid)
+    }
+
+    pub fn sizes(&self) -> &Numbers {
+        &self.sizes
+    }
+
+    pub fn counting(&self) -> &Counting {
+        &self.counting
+    }
+
+    /// The steps of every row, if they do not depend on `n`.
+    pub fn fixed_steps(&self) -> Option<&Numbers> {
+        self.fixed_steps.as_ref()
+    }
+
+    pub fn steps_at(&self, n: &BigUint) -> Result<Cow<'_, Numbers>> {
+        match (&self.fixed_steps, &self.counting.steps) {
+            (Some(steps), _) => Ok(Cow::Borrowed(steps)),
+            (None, Steps::Range(spec)) => spec.at(n).map(Cow::Owned),
+            (None, Steps::Varying(_)) => unreachable!("varying counts have the one step 1"),
+        }
+    }
+
+    pub fn rule(&self, cell: &Cell) -> Result<Rule> {
+        self.ensure_found(cell)?;
+        self.counting.rule(&cell.p)
+    }
+
+    /// Whether the whole job is a single cell.
+    pub fn is_one_cell(&self) -> bool {
+        let has_one_step = |n| self.steps_at(&n).is_ok_and(|steps| is_one(&steps));
+        is_one(&self.sizes) && self.sizes.first().is_some_and(has_one_step)
+    }
+
+    /// The place before the first cell of this shard.
+    pub fn start(&self) -> Result<Cursor> {
+        Ok(Cursor { from: self.first.clone(), next: self.first.clone() })
+    }
+
+    /// The next cell, or `None` at the end of this shard.
+    pub fn peek<'a>(&self, at: &'a Cursor) -> Option<&'a Cell> {
+        at.next.as_ref().filter(|&cell| self.end.as_ref().is_none_or(|end| cell < end))
+    }
+
+    pub fn next_cell(&self, at: &mut Cursor) -> Result<Option<Cell>> {
+        Ok(self.next_run(at, 1)?.map(|run| Cell { n: run.n, p: run.steps.first }))
+    }
+
+    /// Takes from 1 to `max_len` cells.
+    pub fn next_run(&self, at: &mut Cursor, max_len: u64) -> Result<Option<CellRun>> {
+        let Some(cell) = self.peek(at) else { return Ok(None) };
+        self.ensure_found(cell)?;
+        let (n, row) = (cell.n.clone(), self.steps_at(&cell.n)?);
+        let mut steps = row.run_from(&cell.p, max_len.max(1)).ok_or_else(foreign_cursor)?;
+        if let Some(end) = self.end.as_ref().filter(|end| end.n == n) {
+            steps.len = steps.len.min(members_below(&steps, &end.p));
+        }
+        at.next = self.cell_from(&n, &row, &(last_of(&steps) + 1u8));
+        Ok(Some(CellRun { n, steps }))
+    }
+
+    /// Takes up to `max_len` whole rows, with evenly spaced `n`, and gives those `n`. Takes none
+    /// unless the steps are fixed, and a whole row of this shard is next.
+    pub fn next_rows(&self, at: &mut Cursor, max_len: u64) -> Option<BigRun> {
+        let (cell, steps) = (self.peek(at)?, self.fixed_steps.as_ref()?);
+        if steps.is_open() || steps.first().as_ref() != Some(&cell.p) {
+            return None;
+        }
+        let mut sizes = self.sizes.run_from(&cell.n, max_len.max(1))?;
+        let allowed = self.end.as_ref().map_or(u64::MAX, |end| members_below(&sizes, &end.n));
+        sizes.len = Some(sizes.len.min(allowed).min(max_len)).filter(|&len| len > 0)?;
+        at.next = self.cell_after_row(&last_of(&sizes));
+        Some(sizes)
+    }
+
+    /// The rough time for this shard, if it has an end.
+    pub fn seconds(&self) -> Option<f64> {
+        Some(self.weight_before(self.costs.as_ref()?, &*self.cost, self.end.as_ref()))
+    }
+
+    /// The part of [`Self::seconds`] before `at`. With no end, it only grows roughly with time.
+    pub fn seconds_before(&self, at: &Cursor) -> f64 {
+        match (&self.costs, &at.next) {
+            (Some(costs), next) => self.weight_before(costs, &*self.cost, next.as_ref()),
+            (None, Some(cell)) => self.cells_before(cell) * (self.cost)(cell),
+            (None, None) => 0.0,
+        }
+    }
+
+    /// About how many cells of the whole job come before `cell`.
+    pub fn cells_before(&self, cell: &Cell) -> f64 {
+        let rough = crate::survivor::cost::rough;
+        let Ok(steps) = self.steps_at(&cell.n) else { return 0.0 };
+        let width = steps.len().map_or(0.0, |len| rough(&len));
+        rough(&self.sizes.count_below(&cell.n)) * width + rough(&steps.count_below(&cell.p))
+    }
+
+    /// About how many cells this shard has, if it has an end.
+    pub fn cells(&self) -> Option<f64> {
+        self.sum(|_| 1.0).map(f64::round)
+    }
+
+    /// About the sum of `weight` over this shard, if it has an end.
+    pub fn sum(&self, weight: impl Fn(&Cell) -> f64) -> Option<f64> {
+        self.costs.as_ref()?;
+        Some(self.weight_before(&self.profile(&weight)?, &weight, self.end.as_ref()))
+    }
+
+    /// The least cell whose `n` is at least `least`, or the `n` at which the search fails.
+    fn first_cell_from(
+        &self,
+        least: &BigUint,
+    ) -> std::result::Result<Option<Cell>, (BigUint, Error)> {
+        let mut size = self.sizes.next_from(least);
+        for _ in 0..MOST_EMPTY_ROWS {
+            let Some(n) = size else { return Ok(None) };
+            match self.steps_at(&n).map(|steps| steps.first()) {
+                Ok(Some(p)) => return Ok(Some(Cell { n, p })),
+                Ok(None) => size = self.sizes.next_from(&(n + 1u8)),
+                Err(error) => return Err((n, error)),
+            }
+        }
+        let message = format!(
+            "-p: there is no step of 1 or more for {MOST_EMPTY_ROWS} values of n in a row; leave them out of -n"
+        );
+        Err((least.clone(), Error::bad_input(message)))
+    }
+
+    /// An error waits in the cursor, so that the rows before it are written.
+    fn cell_after_row(&self, n: &BigUint) -> Option<Cell> {
+        self.first_cell_from(&(n + 1u8)).unwrap_or_else(|(n, _)| Some(Cell { n, p: BigUint::ZERO }))
+    }
+
+    fn ensure_found(&self, cell: &Cell) -> Result<()> {
+        if !cell.p.is_zero() {
+            return Ok(());
+        }
+        Err(self.first_cell_from(&cell.n).err().map_or_else(foreign_cursor, |(_, error)| error))
+    }
+
+    fn cell_from(&self, n: &BigUint, row: &Numbers, least: &BigUint) -> Option<Cell> {
+        row.next_from(least).map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(n))
+    }
+
+    fn profile(&self, weight: &dyn Fn(&Cell) -> f64) -> Option<Profile> {
+        let row_total =
+            |index: &BigUint| Some(self.row(&self.sizes.nth(index)?, weight)?.1.total());
+        Some(Profile::new(&self.sizes.len()?, SIZE_SAMPLES, |index| {
+            row_total(index).unwrap_or(0.0)
+        }))
+    }
+
+    fn row(
+        &self,
+        n: &BigUint,
+        weight: &dyn Fn(&Cell) -> f64,
+    ) -> Option<(Cow<'_, Numbers>, Profile)> {
+        let steps = self.steps_at(n).ok()?;
+        let at =
+            |index: &BigUint| steps.nth(index).map_or(0.0, |p| weight(&Cell { n: n.clone(), p }));
+        let profile = Profile::new(&steps.len()?, STEP_SAMPLES, at);
+        Some((steps, profile))
+    }
+
+    /// The weight from the start of this shard to `cell`.
+    fn weight_before(
+        &self,
+        profile: &Profile,
+        weight: &dyn Fn(&Cell) -> f64,
+        cell: Option<&Cell>,
+    ) -> f64 {
+        let before = |cell: Option<&Cell>| {
+            let Some(Cell { n, p }) = cell else { return profile.total() };
+            let row = self.row(n, weight).filter(|(_, row)| row.total() > 0.0);
+            let share =
+                row.map(|(steps, row)| row.before(&steps.count_below(p), 0.0) / row.total());
+            profile.before(&self.sizes.count_below(n), share.unwrap_or(0.0))
+        };
+        (before(cell) - before(self.first.as_ref())).max(0.0)
+    }
+
+    /// The first cell of shard `index`.
+    fn bound(&self, index: u64, count: u64) -> Result<Option<Cell>> {
+        let Some(costs) = &self.costs else {
+            return Err(Error::bad_input(
+                "--shard: a job with no end cannot be split; give every range an end",
+            ));
+        };
+        if index == 0 {
+            return Ok(self.first.clone());
+        }
+        let (row, share) = costs.locate(index as f64 / count as f64);
+        let Some(n) = self.sizes.nth(&row).filter(|_| index < count) else { return Ok(None) };
+        self.steps_at(&n)?;
+        let Some((steps, profile)) = self.row(&n, &*self.cost) else { return Ok(None) };
+        let (column, share) = profile.locate(share);
+        let p = steps.nth(&(column + u8::from(share > 0.5)));
+        Ok(p.map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(&n)))
+    }
+}
+
+/// The first `n`, if each consecutive `n` has one cell. Steps that depend on `n` are judged by the
+/// first sizes and the last.
+pub(crate) fn consecutive_from(sizes: &Numbers, counting: &Counting) -> Option<BigUint> {
+    let first = sizes.first().filter(|_| sizes.is_consecutive());
+    let Steps::Range(spec) = &counting.steps else { return first };
+    let far = sizes.last().or_else(|| sizes.nth(&u64::MAX.into()));
+    let mut samples = sizes.iter().take(if spec.uses_n() { 64 } else { 1 }).chain(far);
+    first.filter(|_| samples.all(|n| spec.at(&n).is_ok_and(|steps| is_one(&steps))))
+}
+
+fn is_one(numbers: &Numbers) -> bool {
+    numbers.len().is_some_and(|len| len.is_one())
+}
+
+fn last_of(run: &BigRun) -> BigUint {
+    &run.first + &run.stride * (run.len - 1)
+}
+
+/// How many members below `end` the run would have, if it went on. `end` is not below its first.
+fn members_below(run: &BigRun, end: &BigUint) -> u64 {
+    ((end - &run.first + &run.stride - 1u8) / &run.stride).try_into().unwrap_or(u64::MAX)
+}
+
+fn foreign_cursor() -> Error {
+    Error::bad_input("the saved place is not a cell of this job; start it again without --resume")
+}

@@ -1,0 +1,58 @@
+//! A running total over a long list, estimated from a few samples.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::survivor::cost::rough;
+
+/// Far past any job that can finish, and small enough that products stay finite.
+const LARGEST: f64 = 1e70;
+
+/// The total of the weights before each of a few indices. It is linear in between.
+pub(super) struct Profile(Vec<(BigUint, f64)>);
+
+impl Profile {
+    /// Samples `weight` about `samples` times, and at every index of a list no longer than that.
+    pub fn new(len: &BigUint, samples: u32, weight: impl Fn(&BigUint) -> f64) -> Self {
+        // Costs change fastest at the start.
+        let early = (1..=4).rev().map(|halvings| (len / samples) >> halvings);
+        let mut knots = vec![(BigUint::ZERO, 0.0)];
+        for end in early.chain((1..=samples).map(|step| len * step / samples)) {
+            let (start, before) = &knots[knots.len() - 1];
+            if end > *start {
+                // Rounding hides the last bits of `ln`, in which systems differ.
+                let weight = weight(&((start + &end) >> 1)).min(LARGEST * LARGEST * LARGEST);
+                let weight = f64::from_bits(weight.to_bits() >> 40 << 40);
+                let total = before + weight * rough(&(&end - start)).min(LARGEST);
+                knots.push((end, total));
+            }
+        }
+        Self(knots)
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0[self.0.len() - 1].1
+    }
+
+    /// The total before `index`, and `share` of the weight there.
+    pub fn before(&self, index: &BigUint, share: f64) -> f64 {
+        let after = self.0.partition_point(|(start, _)| start <= index);
+        let Some((end, through)) = self.0.get(after) else { return self.total() };
+        let (start, before) = &self.0[after - 1];
+        let part = (rough(&(index - start)) + share) / rough(&(end - start));
+        before + (through - before) * part.min(1.0)
+    }
+
+    /// The index and share at which the total reaches `fraction` of the whole.
+    pub fn locate(&self, fraction: f64) -> (BigUint, f64) {
+        let amount = fraction * self.total();
+        let after = self.0.partition_point(|&(_, before)| before <= amount);
+        let (start, before) = &self.0[after - 1];
+        let Some((end, through)) = self.0.get(after).filter(|_| !self.total().is_zero()) else {
+            return (start.clone(), 0.0);
+        };
+        let one = 1u64 << 52;
+        let offset = (end - start) * ((amount - before) / (through - before) * one as f64) as u64;
+        (start + &offset / one, rough(&(offset % one)) / one as f64)
+    }
+}

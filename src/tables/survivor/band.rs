@@ -1,0 +1,182 @@
+//! A band: consecutive cells, which are computed in pieces that share nothing, and then written.
+
+use std::ops::Range;
+
+use super::chains::{self, Chain, Links};
+use super::front::{Facts, Front};
+use super::job::Job;
+use super::strip::lanes_until;
+use super::tiles::{self, Blocks, NARROWEST_LANES, Tile};
+use crate::Result;
+use crate::limits::ensure_time;
+use crate::table::Rows;
+use crate::tables::grid::{Cell, Cursor};
+
+/// The longest that a piece may run with no chance to be saved.
+const LONGEST_SWEEP: f64 = 0.05;
+
+/// How long rows are held back, on all threads, to be written with others.
+const LONGEST_BAND: f64 = 0.4;
+
+/// The cells in one task of writing: about 400 KB of text.
+const CELLS_A_WRITE: u64 = 1 << 14;
+
+pub(super) enum Work {
+    Tile(Tile),
+    Chain(Box<Chain>),
+}
+
+/// Work that can go on by itself.
+pub(super) struct Piece {
+    pub work: Work,
+    /// An estimate of what is left.
+    pub seconds: f64,
+    pub is_done: bool,
+}
+
+impl Piece {
+    fn new(job: &Job, work: Work) -> Self {
+        Self { seconds: work.approach_seconds(job) + work.sweep_seconds(job), work, is_done: false }
+    }
+
+    /// Works for about `seconds`, less what it used.
+    pub fn advance(&mut self, job: &Job, seconds: &mut f64) -> Result<()> {
+        self.is_done = match &mut self.work {
+            Work::Tile(tile) => tile.advance(job, seconds),
+            Work::Chain(chain) => chain.advance(job, seconds)?,
+        };
+        let left = || self.work.approach_seconds(job) + self.work.sweep_seconds(job);
+        self.seconds = if self.is_done { 0.0 } else { left() };
+        Ok(())
+    }
+
+    /// What is known on the way to its first cells, and so serves a run that is resumed before them.
+    pub fn starts(&self) -> Facts {
+        match &self.work {
+            Work::Tile(tile) => tile.starts(),
+            Work::Chain(chain) => chain.starts(),
+        }
+    }
+
+    /// What is known once it is done.
+    pub fn end(&self) -> Facts {
+        match &self.work {
+            Work::Tile(tile) => tile.end(),
+            Work::Chain(chain) => chain.end(),
+        }
+    }
+}
+
+impl Work {
+    fn approach_seconds(&self, job: &Job) -> f64 {
+        match self {
+            Self::Tile(tile) => tile.approach_seconds(job),
+            Self::Chain(chain) => chain.approach_seconds(),
+        }
+    }
+
+    fn sweep_seconds(&self, job: &Job) -> f64 {
+        match self {
+            Self::Tile(tile) => tile.sweep_seconds(job),
+            Self::Chain(chain) => chain.sweep_seconds(job),
+        }
+    }
+
+    /// How many threads it can keep busy at full speed, if cut up.
+    fn threads(&self, job: &Job) -> f64 {
+        match self {
+            Self::Tile(tile) if tile.first_size() <= lanes_until(tile.steps(), job.method) => {
+                tile.steps().len as f64 / NARROWEST_LANES as f64
+            }
+            Self::Tile(tile) => tile.steps().len as f64,
+            Self::Chain(_) => 1.0,
+        }
+    }
+}
+
+enum Order {
+    Blocks(Blocks),
+    Links(Links),
+}
+
+pub(super) struct Band {
+    order: Order,
+    pub end: Cursor,
+    /// What was known before it.
+    pub front: Front,
+}
+
+impl Band {
+    /// The cells from `start`: at most `most`, and fewer if they would take long.
+    pub fn new(
+        job: &Job,
+        front: &Front,
+        start: &Cursor,
+        mut most: u64,
+    ) -> Result<(Self, Vec<Piece>)> {
+        loop {
+            let mut end = start.clone();
+            let in_words =
+                if job.is_naive { None } else { tiles::take(job, front, &mut end, most)? };
+            let (order, work): (_, Vec<_>) = match in_words {
+                Some((blocks, tiles)) => {
+                    (Order::Blocks(blocks), tiles.into_iter().map(Work::Tile).collect())
+                }
+                None => {
+                    let (links, chains) = chains::take(job, front, &mut end, most)?;
+                    (
+                        Order::Links(links),
+                        chains.into_iter().map(Box::new).map(Work::Chain).collect(),
+                    )
+                }
+            };
+            let pieces: Vec<_> = work.into_iter().map(|work| Piece::new(job, work)).collect();
+            let seconds = pieces.iter().map(|piece| piece.seconds).sum::<f64>();
+            let (threads, is_feasible) = (job.threads as f64, ensure_time(seconds, "the next row"));
+            let is_long = seconds > LONGEST_BAND * threads
+                && pieces.iter().map(|piece| piece.work.threads(job)).sum::<f64>() >= 2.0 * threads;
+            let is_unsliced =
+                pieces.iter().any(|piece| piece.work.sweep_seconds(job) > LONGEST_SWEEP);
+            most = order.len() / 2;
+            if most == 0 || !(is_long || is_unsliced || is_feasible.is_err()) {
+                return is_feasible.map(|()| (Self { order, end, front: front.clone() }, pieces));
+            }
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.order.len()
+    }
+
+    pub fn cell(&self, job: &Job, index: u64) -> Cell {
+        match &self.order {
+            Order::Blocks(blocks) => blocks.cell(job, index),
+            Order::Links(links) => links.cell(index),
+        }
+    }
+
+    /// The cells from `first` that make one task of writing.
+    pub fn write_from(&self, job: &Job, first: u64) -> Range<u64> {
+        let cells = match &self.order {
+            Order::Blocks(_) => CELLS_A_WRITE,
+            Order::Links(_) => self.len().div_ceil(job.threads as u64),
+        };
+        first..self.len().min(first + cells)
+    }
+
+    pub fn write(&self, job: &Job, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
+        match &self.order {
+            Order::Blocks(blocks) => blocks.write(job, pieces, cells, rows),
+            Order::Links(links) => links.write(job, pieces, cells, rows),
+        }
+    }
+}
+
+impl Order {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Blocks(blocks) => blocks.len(),
+            Self::Links(links) => links.len(),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+
+use super::front::{Facts, Front};
+use super::strip::Strip;
+use super::*;
+use crate::circle::Rule;
+use crate::cli::testing::{assert_resumable, csv};
+use crate::kernel::Level;
+use crate::range::Run;
+use crate::survivor::survivor_big;
+use crate::testing::seeded;
+
+fn run() -> impl Strategy<Value = Run> {
+    (1..60u64, 1..5u64, 1..30u64).prop_map(|(first, stride, len)| Run { first, stride, len })
+}
+
+fn sizes() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(vec!["1..70", "41", "3..200:7", "1,2,5,8..12,90", "150..160"])
+}
+
+fn counting() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(vec![
+        "-p 1",
+        "-p 2",
+        "-p 1..140",
+        "-p 5..900:7,11,12",
+        "-p n",
+        "-p 1..n",
+        "-p 2,n-1..n+20",
+        "-p n%3+1..n:2",
+        "-p 1..3*n:n/9+1",
+        "-p 2^64-20..2^64+2",
+        "-p 10^50,n^20",
+        "--counts 1..",
+        "--counts 2^63..:2^60",
+        "--counts 3,1,2",
+        "--counts 5,1..",
+        "--pattern DU",
+        "--pattern UDDUU",
+    ])
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn every_algorithm_writes_what_the_simulation_does(
+        n in sizes(),
+        counting in counting(),
+        start in prop::sample::select(vec!["", "", "--start 3", "--first-out 1", "--first-out 4"]),
+        algorithm in prop::sample::select(vec!["auto", "auto --double-check", "recurrence", "jump"]),
+        threads in 1..4,
+    ) {
+        let job = format!("survivor -n {n} {counting} {start} --threads {threads} --algorithm");
+        let [fast, literal] = [algorithm, "naive"].map(|name| csv(&format!("{job} {name}")));
+        prop_assert!(fast == literal);
+    }
+
+    #[test]
+    fn a_union_holds_each_member_once(runs in prop::collection::vec(run(), 1..6)) {
+        let expected: BTreeSet<u64> = runs.iter().copied().flat_map(runs::members).collect();
+        prop_assert!(runs::union(runs.iter().copied()).into_iter().flat_map(runs::members).eq(expected));
+    }
+
+    #[test]
+    fn the_front_gives_back_true_places(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
+        let at = |steps, size| {
+            let mut strip = Strip::new(steps);
+            strip.climb(size, Method::Jump, Level::portable());
+            strip
+        };
+        let mut front = Front::default();
+        let strips = learnt.iter().map(|&(steps, size)| Arc::new(at(steps, size))).collect();
+        front.learn(Facts { strips, ..Facts::default() });
+        let pieces = front.strips(wanted, 40);
+        prop_assert!(pieces.iter().flat_map(|piece| runs::members(piece.steps())).eq(runs::members(wanted)));
+        for piece in pieces {
+            prop_assert!(piece.size <= 40);
+            prop_assert_eq!(&piece.positions, &at(piece.steps(), piece.size).positions);
+        }
+    }
+}
+
+/// Compares about 300 rows, and the last, with answers that share nothing.
+#[track_caller]
+fn assert_rows_stand_alone(arguments: &str, rows: usize) {
+    let table = csv(&format!("survivor {arguments} --no-header"));
+    assert_eq!(table.lines().count(), rows, "{arguments}");
+    for line in table.lines().step_by(rows / 300 + 1).chain(table.lines().last()) {
+        let fields: Vec<BigUint> = line.split(',').map(|field| field.parse().unwrap()).collect();
+        let rule = Rule::big_step(fields[1].clone()).unwrap();
+        assert_eq!(survivor_big(&fields[0], &rule).unwrap(), fields[2], "{arguments}: {line}");
+    }
+}
+
+#[test]
+fn tables_of_many_bands_match_single_questions() {
+    assert_rows_stand_alone("-n 1..200000 -p 70000 --threads 1", 200_000);
+    assert_rows_stand_alone("-n 1..150 -p 1..1500 --threads 1", 225_000);
+    assert_rows_stand_alone("-n 9,20,21 -p 1..70001 --threads 1", 210_003);
+    assert_rows_stand_alone("-n 1..600 -p 1..n --threads 1", 180_300);
+    assert_rows_stand_alone("-n 1..5000 -p n --threads 2", 5000);
+    assert_rows_stand_alone("-n 32760..32775 -p 32700..32899 --threads 3", 3200);
+    assert_rows_stand_alone("-n 2^31-3..2^31+3 -p 1..200", 1400);
+    assert_rows_stand_alone("-n 2^64-3..2^64+3 -p 1..20", 140);
+    assert_rows_stand_alone("-n 10^40..10^40+5000 -p 3,4 --threads 1", 10_002);
+    assert_rows_stand_alone("-n 1..2^70:2^65 -p 5", 32);
+}
+
+#[test]
+fn a_table_goes_on_from_any_stop() {
+    for arguments in [
+        "-n 1..200 -p 1..700",
+        "-n 30000..30200 -p 900..1300",
+        "-n 1..500 -p 1..n",
+        "-n 1..9000 --counts 3,1,2",
+        "-n 10^30..10^30+4000 -p 3",
+    ] {
+        assert!(assert_resumable(&format!("survivor {arguments}")) > 2, "{arguments}");
+    }
+}
+
+#[test]
+fn one_long_row_goes_on_from_any_stop() {
+    for arguments in [
+        "-n 1e18 -p 4e5",
+        "-n 5e7 -p 7 --algorithm recurrence",
+        "-n 3e5 -p 1e6..1e6+999",
+        "-n 10^25 -p 1e5",
+        "-n 3e6 --counts 5,1..",
+    ] {
+        assert!(assert_resumable(&format!("survivor {arguments}")) > 1, "{arguments}");
+    }
+}
