@@ -21,33 +21,34 @@ pub(crate) enum Destination {
     },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wants {
+    More,
+    NoMore,
+}
+
 /// An output whose reader may leave.
 pub(super) struct Stream {
     name: String,
     out: Box<dyn Write>,
-    is_closed: bool,
 }
 
 impl Stream {
     pub fn stdout() -> Self {
-        Self { name: "the output".to_owned(), out: unbuffered_stdout(), is_closed: false }
+        Self { name: "the output".to_owned(), out: unbuffered_stdout() }
     }
 
     pub fn at(path: &std::path::Path) -> Result<Self> {
         let file = super::files::writing(path, std::fs::File::options().append(true).open(path))?;
-        Ok(Self { name: path.display().to_string(), out: Box::new(file), is_closed: false })
+        Ok(Self { name: path.display().to_string(), out: Box::new(file) })
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<Wants> {
         match self.out.write_all(bytes).and_then(|()| self.out.flush()) {
-            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
-            result => result.map_err(|cause| write_error(&self.name, &cause))?,
+            Ok(()) => Ok(Wants::More),
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(Wants::NoMore),
+            Err(cause) => Err(write_error(&self.name, &cause)),
         }
-        Ok(())
-    }
-
-    pub fn is_closed(&self) -> bool {
-        self.is_closed
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::destination::Stream;
+use super::destination::{Stream, Wants};
 use super::meter::{Meter, percent};
 use super::source::{Source, Step};
 use super::store::{Opened, Store};
@@ -180,12 +180,20 @@ impl Drive {
     }
 
     fn stream(&self, mut out: Stream) -> Result<Option<Verdict>> {
+        self.feed(&mut |bytes| out.write(bytes))
+    }
+
+    /// Passes the table's bytes to `take`, for as long as it asks for more.
+    pub fn feed(&self, take: &mut dyn FnMut(&[u8]) -> Result<Wants>) -> Result<Option<Verdict>> {
         let mut pull = self.sweep.start(None)?;
         let mut meter = Meter::new(self.display, pull.source.progress());
+        let mut wants = Wants::More;
         loop {
-            let mut write = |bytes: &[u8]| match bytes {
-                [] => Ok(()),
-                _ => meter.aside(|| out.write(bytes)),
+            let mut write = |bytes: &[u8]| {
+                if wants == Wants::More && !bytes.is_empty() {
+                    wants = meter.aside(|| take(bytes))?;
+                }
+                Ok(())
             };
             let advanced = pull.advance(false, &mut write);
             if pull.ending.is_none() && (advanced.is_err() || signals::received().is_some()) {
@@ -193,12 +201,13 @@ impl Drive {
                 let released = write(pull.sink.finish());
                 return advanced.and(released).map(|()| None);
             }
+            if wants == Wants::NoMore {
+                let verdict = pull.ending.and_then(|ending| ending.verdict);
+                return Ok(verdict.filter(|verdict| verdict.failure.is_some()));
+            }
             if let Some(ending) = pull.ending.take() {
                 meter.finish(pull.sink.rows());
-                return Ok(ending.verdict.filter(|v| v.failure.is_some() || !out.is_closed()));
-            }
-            if out.is_closed() {
-                return Ok(None);
+                return Ok(ending.verdict);
             }
             meter.update(|| pull.source.progress(), pull.sink.rows());
         }

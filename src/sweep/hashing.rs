@@ -69,7 +69,10 @@ pub(super) fn hash_bytes(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
 }
 
+pub(crate) fn hash_stream(input: impl Read) -> io::Result<String> {
+    Ok(Hashing::of(input)?.hex())
+}
+
 pub(crate) fn hash_file(path: &Path) -> Result<String> {
-    let hashing = File::open(path).and_then(Hashing::of);
-    Ok(hashing.map_err(|cause| read_error(path, &cause))?.hex())
+    File::open(path).and_then(hash_stream).map_err(|cause| read_error(path, &cause))
 }

@@ -17,6 +17,11 @@ impl Job {
         self.0.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='))
     }
 
+    /// The words that give any of `flags`.
+    pub fn words_of(&self, flags: &[&str]) -> Vec<String> {
+        self.0.iter().filter(|word| flags.contains(&flag_of(word))).cloned().collect()
+    }
+
     pub fn without(&self, flag: &str) -> Self {
         Self(self.0.iter().filter(|word| flag_of(word) != flag).cloned().collect())
     }
@@ -28,7 +33,7 @@ impl Job {
         }
         let flags: BTreeSet<&str> = self.0.iter().chain(&stored.0).map(|w| flag_of(w)).collect();
         let differences = flags.into_iter().filter_map(|flag| {
-            let [now, then] = [self, stored].map(|job| job.only(flag));
+            let [now, then] = [self, stored].map(|job| Self(job.words_of(&[flag])));
             let show = |job: Self| match job.0.is_empty() {
                 true => format!("no {flag}"),
                 false => abridged(&job.to_string()),
@@ -36,10 +41,6 @@ impl Job {
             (now != then).then(|| format!("that job has {} and this one {}", show(then), show(now)))
         });
         Some(differences.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
-    }
-
-    fn only(&self, flag: &str) -> Self {
-        Self(self.0.iter().filter(|word| flag_of(word) == flag).cloned().collect())
     }
 }
 

@@ -17,11 +17,11 @@ pub(crate) mod signals;
 mod source;
 mod store;
 
-pub(crate) use destination::Destination;
+pub(crate) use destination::{Destination, Wants};
 pub(crate) use double_check::double_checked;
 pub(crate) use drive::{Drive, Pull, Sweep};
 pub(crate) use engine::erased;
-pub(crate) use hashing::hash_file;
+pub(crate) use hashing::{hash_file, hash_stream};
 pub(crate) use job::Job;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Shards;

@@ -1,0 +1,57 @@
+//! Comparing a field of the user's file with the right one.
+
+use num_bigint::{BigInt, BigUint};
+
+use crate::limits::abridged;
+use crate::read::{excerpt, integer, is_spreadsheet_rounding};
+use crate::{Error, Result};
+
+pub(super) const ROUNDING_ADVICE: &str =
+    "a spreadsheet keeps 15 digits and has rounded it; import the column as text";
+
+/// Fails unless `found` says the same as `right`.
+pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
+    if found == right {
+        return Ok(());
+    }
+    let about_column = |error: Error| error.about(format_args!("column {column}"));
+    let is_same = match right.parse::<BigInt>() {
+        _ if found.contains("..") => false,
+        Ok(right) => match integer(found).map_err(about_column)? {
+            Some(number) if number != right && is_spreadsheet_rounding(&number, &right) => {
+                return Err(about_column(Error::bad_input(format!("{number}: {ROUNDING_ADVICE}"))));
+            }
+            number => number == Some(right),
+        },
+        Err(_) => found.split_whitespace().eq(right.split_whitespace()),
+    };
+    if is_same {
+        return Ok(());
+    }
+    let show = |field: String| if field.is_empty() { "empty".to_owned() } else { field };
+    let (found, right) = (show(excerpt(found)), show(abridged(right)));
+    Err(Error::check_failed(format!("{column} is {found}, and should be {right}")))
+}
+
+pub(super) fn positive(column: &str, field: &str) -> Result<BigUint> {
+    let number = integer(field).map_err(|error| error.about(format_args!("column {column}")))?;
+    number.and_then(|number| number.try_into().ok()).filter(|n| *n != BigUint::ZERO).ok_or_else(
+        || {
+            Error::bad_input(format!(
+                "column {column}: `{}` is not a number from 1 up",
+                excerpt(field)
+            ))
+        },
+    )
+}
+
+/// The numbers of a field that holds several.
+pub(super) fn positives(column: &str, field: &str) -> Result<Vec<BigUint>> {
+    let first = positive(column, field.split_whitespace().next().unwrap_or_default());
+    let others = field.split_whitespace().skip(1).map(|word| positive(column, word));
+    [first].into_iter().chain(others).collect()
+}
+
+pub(super) fn joined(numbers: &[BigUint], separator: &str) -> String {
+    numbers.iter().map(BigUint::to_string).collect::<Vec<_>>().join(separator)
+}
