@@ -1,4 +1,4 @@
-//! The whole order of leaving.
+//! The order of leaving: all of it, or one turn or seat.
 //!
 //! ```
 //! use josephus::circle::Rule;
@@ -15,6 +15,7 @@ mod simulator;
 #[cfg(test)]
 mod tests;
 
+pub use crate::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
 pub use iterator::Elimination;
 pub use simulator::Method;
 pub(crate) use simulator::{Simulator, Snapshot};

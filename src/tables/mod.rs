@@ -7,6 +7,7 @@ pub(crate) mod gergonne;
 pub(crate) use counting::{Counting, Steps};
 
 // Circles.
+pub(crate) mod eliminate;
 pub(crate) mod grid;
 pub(crate) mod survivor;
 

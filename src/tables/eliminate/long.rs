@@ -1,0 +1,233 @@
+//! One circle that takes many tasks.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::circle::{Baton, Findings, Relay, misfit, simulated_size};
+use super::route::{Quote, Route, SECONDS_A_ROW, roughly};
+use super::selection::keys_between;
+use super::short::{Listed, seats_at};
+use super::writer::Writer;
+use super::{Cell, Departures, TASK_SECONDS, rows_a_task, weight};
+use crate::Result;
+use crate::circle::Rule;
+use crate::range::{Numbers, Words};
+use crate::survivor::{Trace, TraceState};
+
+/// How long a slow single question runs before it hands back the rest.
+const SLICE_SECONDS: f64 = 0.1;
+
+pub(super) struct LongCircle {
+    cell: Cell,
+    rule: Rule,
+    keys: Numbers,
+    word_keys: Words,
+    quote: Quote,
+    weight: f64,
+    pub relay: Option<Relay>,
+}
+
+/// How far a long circle has come.
+#[derive(Clone)]
+pub(super) struct Stage {
+    pub circle: Arc<LongCircle>,
+    /// The rows of all lesser keys are written.
+    pub next_key: BigUint,
+    /// How many turns are simulated.
+    pub gone: u64,
+    /// The single question of the next key, where it is under way.
+    pub trace: Option<TraceState>,
+    /// The work left in that question, for progress.
+    pub seconds_left: Option<f64>,
+}
+
+/// A task's share of a long circle.
+pub(super) enum Share {
+    /// Simulates a leg, and writes the rows of its turns from `least_turn` on.
+    Leg {
+        gone: u64,
+        least_turn: u64,
+    },
+    /// Writes these seats' rows, after the last leg.
+    Seats(Numbers),
+    Questions(Numbers),
+    /// One slow question. With `answer`, it is the question that confirms it.
+    Slow {
+        key: BigUint,
+        trace: Box<Trace>,
+        answer: Option<BigUint>,
+    },
+}
+
+impl Share {
+    /// Where the circle stands while this is the rest of a share.
+    pub fn paused_stage(&self, circle: Arc<LongCircle>) -> Option<Stage> {
+        let Self::Slow { key, trace, answer } = self else { return None };
+        let (state, seconds_left) = (answer.is_none().then(|| trace.state()), trace.seconds());
+        Some(Stage {
+            circle,
+            next_key: key.clone(),
+            gone: 0,
+            trace: state,
+            seconds_left: Some(seconds_left),
+        })
+    }
+}
+
+impl Stage {
+    pub fn is_finished(&self) -> bool {
+        self.circle.keys.next_from(&self.next_key).is_none()
+    }
+
+    /// Progress, in the unit of the grid.
+    pub fn weight_done(&self) -> f64 {
+        self.seconds_spent() / self.circle.quote.seconds * self.circle.weight
+    }
+
+    fn seconds_spent(&self) -> f64 {
+        let LongCircle { keys, quote, relay, .. } = &*self.circle;
+        let written = roughly(Some(&keys.count_below(&self.next_key))) / quote.rows;
+        let Some(relay) = relay else {
+            let on_next_row = |left: f64| (quote.seconds / quote.rows - left).max(0.0);
+            return quote.seconds * written + self.seconds_left.map_or(0.0, on_next_row);
+        };
+        let writing = quote.rows * SECONDS_A_ROW;
+        (quote.seconds - writing) * self.gone as f64 / relay.last_turn as f64 + writing * written
+    }
+
+    /// Moves past the next `most` keys, or all that are left, and returns them.
+    fn take_keys(&mut self, most: f64) -> Numbers {
+        let rest = self.circle.keys.at_least(&self.next_key);
+        let last = rest.nth(&((most as u64).max(1) - 1).into());
+        let last = last.unwrap_or_else(|| self.circle.cell.n.clone());
+        self.next_key = &last + 1u8;
+        rest.at_most(&last)
+    }
+}
+
+impl Departures {
+    /// The stage of `cell` at which these are its findings, and no row is written.
+    pub(super) fn begin(&self, cell: &Cell, mut findings: Findings) -> Result<Stage> {
+        let (rule, keys) = (self.grid.rule(cell)?, self.router.selection.keys(&cell.n)?);
+        let (quote, word_keys) = (self.router.quote(&cell.n, &rule, &keys)?, keys.words());
+        let gone = findings.snapshot.as_ref().map_or(0, |snapshot| snapshot.turn);
+        let mut relay = None;
+        if let Route::Simulate(engine) = quote.route {
+            let n = match gone {
+                0 => simulated_size(&cell.n, &quote)?,
+                // The memory is already held.
+                _ => cell.n.to_u64().ok_or_else(misfit)?,
+            };
+            let wanted = self.router.selection.is_by_seat().then(|| word_keys.clone());
+            let last_turn = word_keys.last().filter(|_| wanted.is_none()).unwrap_or(n);
+            let seats_noted = wanted.as_ref().filter(|_| gone > 0).map_or(0, Words::len);
+            if gone == 0 {
+                findings = Findings::default();
+            } else if gone > last_turn || findings.turns.len() as u64 != seats_noted {
+                return Err(misfit());
+            }
+            let leg_turns = (TASK_SECONDS * quote.turns / quote.seconds).min(rows_a_task(cell));
+            relay = Some(Relay {
+                n,
+                last_turn,
+                leg_turns: (leg_turns as u64).max(1),
+                rule: rule.clone(),
+                engine,
+                level: self.level,
+                wanted,
+                baton: Baton::new(findings),
+            });
+        }
+        let weight = weight(&self.router, self.grid.counting(), cell);
+        let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, quote, weight, relay };
+        Ok(Stage {
+            circle: Arc::new(circle),
+            next_key: 1u8.into(),
+            gone,
+            trace: None,
+            seconds_left: None,
+        })
+    }
+
+    /// Moves `stage` past the next share. Rows by seat wait until the circle `is_simulated`.
+    pub(super) fn next_share(
+        &self,
+        stage: &mut Stage,
+        is_simulated: bool,
+    ) -> Result<Option<Share>> {
+        let circle = stage.circle.clone();
+        let LongCircle { cell, rule, keys, quote, relay, .. } = &*circle;
+        match relay {
+            Some(relay) if stage.gone < relay.last_turn => {
+                let (gone, written) = (stage.gone, stage.next_key.to_u64().unwrap_or(u64::MAX));
+                stage.gone = relay.end_of_leg(gone);
+                if relay.wanted.is_none() {
+                    stage.next_key = written.max(stage.gone + 1).into();
+                }
+                Ok(Some(Share::Leg { gone, least_turn: written.max(gone + 1) }))
+            }
+            Some(relay) if relay.wanted.is_none() => Err(misfit()),
+            Some(_) => Ok(is_simulated.then(|| Share::Seats(stage.take_keys(rows_a_task(cell))))),
+            None => {
+                let key = keys.next_from(&stage.next_key).ok_or_else(misfit)?;
+                let mut trace = Box::new(self.router.trace(&cell.n, &key, rule)?);
+                let seconds = trace.seconds().max(quote.seconds / quote.rows);
+                if seconds < TASK_SECONDS && stage.trace.is_none() {
+                    let most = rows_a_task(cell).min(TASK_SECONDS / seconds);
+                    return Ok(Some(Share::Questions(stage.take_keys(most))));
+                }
+                if let Some(state) = stage.trace.take() {
+                    trace.resume(state);
+                }
+                stage.next_key = &key + 1u8;
+                Ok(Some(Share::Slow { key, trace, answer: None }))
+            }
+        }
+    }
+
+    /// Returns the rest of the share, if there is any.
+    pub(super) fn run_share(
+        &self,
+        circle: &LongCircle,
+        share: Share,
+        writer: &mut Writer,
+    ) -> Result<Option<Share>> {
+        let LongCircle { cell, rule, word_keys, quote, relay, .. } = circle;
+        match share {
+            Share::Leg { gone, least_turn } => {
+                let relay = relay.as_ref().ok_or_else(misfit)?;
+                let seats = relay.run_leg(gone)?;
+                if relay.wanted.is_none() {
+                    let turns = keys_between(word_keys, least_turn, relay.end_of_leg(gone));
+                    writer.write(cell, &turns, &seats_at(&turns, gone, seats));
+                }
+            }
+            Share::Seats(seats) => {
+                let turns = relay.as_ref().ok_or_else(misfit)?.turns();
+                let seats = keys_between(&seats.words(), 1, u64::MAX);
+                let before = seats.first().map_or(0, |&first| word_keys.count_below(first));
+                writer.write(cell, &seats, &turns[before as usize..][..seats.len()]);
+            }
+            Share::Questions(keys) => {
+                self.ask_each(cell, rule, quote.route, &Listed::new(&cell.n, &keys), writer)?;
+            }
+            Share::Slow { key, mut trace, answer } => {
+                match (trace.advance(SLICE_SECONDS), answer) {
+                    (None, answer) => return Ok(Some(Share::Slow { key, trace, answer })),
+                    (Some(answer), None) if quote.route == Route::TraceBothWays => {
+                        *trace = self.router.trace_back(&cell.n, &answer, rule)?;
+                        return Ok(Some(Share::Slow { key, trace, answer: Some(answer) }));
+                    }
+                    (Some(answer), None) => writer.write_big(cell, key, answer),
+                    (Some(traced_back), Some(answer)) => {
+                        self.router.confirm(cell, &key, &traced_back)?;
+                        writer.write_big(cell, key, answer);
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+}

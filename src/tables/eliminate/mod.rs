@@ -1,0 +1,87 @@
+//! The table of departures: who leaves on which turn.
+//!
+//! Small circles go many to a task. A long one is cut into shares, and can be saved between them.
+
+mod circle;
+mod index;
+mod long;
+mod question;
+mod route;
+mod selection;
+mod short;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use super::Counting;
+use super::grid::{Cell, Grid};
+use crate::kernel::Level;
+use crate::range::Numbers;
+use crate::sweep::{Choice, Request};
+use crate::table::{Heading, Schema};
+use crate::{Error, Result};
+pub(crate) use route::ALGORITHMS;
+use route::{Quote, Router};
+pub(crate) use selection::Selection;
+
+const TASK_SECONDS: f64 = 0.01;
+
+/// How many of a circle's rows make half a megabyte of text, at most.
+fn rows_a_task(cell: &Cell) -> f64 {
+    let digits = 0.3 * (3 * cell.n.bits() + cell.p.bits()) as f64;
+    (5e5 / (digits + 8.0)).max(1.0)
+}
+
+pub(crate) struct Departures {
+    grid: Grid,
+    router: Router,
+    level: Level,
+    threads: usize,
+}
+
+impl Departures {
+    pub fn new(
+        sizes: Numbers,
+        counting: Counting,
+        selection: Selection,
+        request: &Request,
+    ) -> Result<Self> {
+        // A selection that is malformed for every n is refused before any output.
+        for n in sizes.first().into_iter().chain(sizes.last()) {
+            selection.keys(&n)?;
+        }
+        let router = Router { selection, choice: request.algorithm };
+        let (pricing, rules) = (router.clone(), counting.clone());
+        let seconds = move |cell: &Cell| weight(&pricing, &rules, cell);
+        let grid = Grid::new(sizes, counting, request.shard, seconds)?;
+        if request.shard.is_some() && grid.is_one_cell() {
+            return Err(Error::bad_input(
+                "--shard: one circle cannot be split, as each turn depends on those before; shard a range of -n or -p, or use --resume",
+            ));
+        }
+        Ok(Self { grid, router, level: request.level, threads: request.threads })
+    }
+
+    pub fn schema(sizes: &Numbers, counting: &Counting, selection: &Selection) -> Schema {
+        let names = ["n", "p", "turn", "seat"].into_iter();
+        let headings = names.filter(|&name| name != "p" || counting.has_p()).map(Heading::number);
+        Schema {
+            headings: headings.collect(),
+            consecutive_from: index::first_of_single_rows(sizes, counting, selection),
+        }
+    }
+
+    fn quote(&self, cell: &Cell) -> Result<Quote> {
+        quote(&self.router, self.grid.counting(), cell)
+    }
+}
+
+fn quote(router: &Router, counting: &Counting, cell: &Cell) -> Result<Quote> {
+    router.quote(&cell.n, &counting.rule(&cell.p)?, &router.selection.keys(&cell.n)?)
+}
+
+/// The seconds that `auto` takes. Shards are cut by this under every algorithm, and so agree.
+fn weight(router: &Router, counting: &Counting, cell: &Cell) -> f64 {
+    let router = Router { choice: Choice::Auto, ..router.clone() };
+    quote(&router, counting, cell).map_or(0.0, |quote| quote.seconds)
+}

@@ -1,0 +1,262 @@
+//! The order of tasks, and what is saved between them.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::circle::{Findings, Relay, misfit};
+use super::long::{LongCircle, Share, Stage};
+use super::route::Quote;
+use super::short::SmallCircles;
+use super::writer::Writer;
+use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
+use crate::Result;
+use crate::elimination::Snapshot;
+use crate::survivor::TraceState;
+use crate::sweep::{Estimate, Progress, Question};
+use crate::table::Rows;
+use crate::tables::grid::Cursor;
+
+/// Circles of more bytes are simulated one at a time.
+const SHARED_BYTES: f64 = (16 << 20) as f64;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    /// Before the first circle that is not finished.
+    cursor: Cursor,
+    /// How far that circle has come, if it is begun.
+    begun: Option<Begun>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Begun {
+    /// The rows of all lesser turns, or seats, are written.
+    next_key: BigUint,
+    circle: Option<Snapshot>,
+    /// Where rows go by seat: the turn of each seat wanted, or 0 while it is still taken.
+    turns: Arc<Vec<u64>>,
+    trace: Option<TraceState>,
+}
+
+#[derive(Clone)]
+struct Place {
+    cursor: Cursor,
+    stage: Option<Stage>,
+}
+
+pub(crate) struct State {
+    planned: Place,
+    absorbed: Place,
+    in_flight: usize,
+}
+
+impl State {
+    /// Whether every leg that is planned for the circle being written has been absorbed.
+    fn is_relay_at_rest(&self) -> bool {
+        let Some(absorbed) = &self.absorbed.stage else { return true };
+        let planned =
+            self.planned.stage.as_ref().filter(|s| Arc::ptr_eq(&s.circle, &absorbed.circle));
+        let is_at_rest =
+            |relay: &Relay| absorbed.gone == planned.map_or(relay.last_turn, |s| s.gone);
+        absorbed.circle.relay.as_ref().is_none_or(is_at_rest)
+    }
+}
+
+enum Work {
+    Small(Vec<SmallCircles>),
+    Long(Arc<LongCircle>, Share),
+}
+
+pub(crate) struct Task {
+    work: Work,
+    /// The cursor before the task's first circle.
+    from: Cursor,
+    to: Place,
+}
+
+pub(crate) struct Outcome {
+    reached: Place,
+    rest: Option<Task>,
+}
+
+impl Departures {
+    /// The share of a task that a circle takes, in time, in text or in turns held at once.
+    fn load(cell: &Cell, quote: &Quote) -> f64 {
+        (quote.seconds / TASK_SECONDS).max(quote.rows / rows_a_task(cell)).max(quote.turns / 2e5)
+    }
+
+    /// Moves `cursor` past a task's worth of small circles: none, if the next is long.
+    fn take_small(&self, cursor: &mut Cursor) -> Result<Vec<SmallCircles>> {
+        let (mut taken, mut room) = (Vec::new(), 1.0);
+        while room > 0.0 {
+            match self.take_run(cursor, room) {
+                Ok(Some((circles, load))) => {
+                    taken.push(circles);
+                    room -= load;
+                }
+                // The error comes again, after the rows before it.
+                Err(error) if taken.is_empty() => return Err(error),
+                Ok(None) | Err(_) => break,
+            }
+        }
+        Ok(taken)
+    }
+
+    /// Takes small circles of one size that about fill `room`, and gives their load.
+    fn take_run(&self, cursor: &mut Cursor, room: f64) -> Result<Option<(SmallCircles, f64)>> {
+        let Some(first) = self.grid.peek(cursor) else { return Ok(None) };
+        let keys = self.router.selection.keys(&first.n)?;
+        let quote_for = |cell: &Cell| self.router.quote(&cell.n, &self.grid.rule(cell)?, &keys);
+        let quote = quote_for(first)?;
+        let load = Self::load(first, &quote);
+        if load > 4.0 || quote.bytes > SHARED_BYTES {
+            return Ok(None);
+        }
+        let mut most = (room / load).ceil() as u64;
+        loop {
+            let mut after = cursor.clone();
+            let Some(cells) = self.grid.next_run(&mut after, most)? else { return Ok(None) };
+            let steps = &cells.steps;
+            // A greater step may cost far more, or take another route.
+            let last =
+                Cell { n: cells.n.clone(), p: &steps.first + &steps.stride * (steps.len - 1) };
+            let last_quote = if steps.len == 1 { quote } else { quote_for(&last)? };
+            let last_load = Self::load(&last, &last_quote);
+            if last_quote.route == quote.route && last_load <= 2.0 * load {
+                *cursor = after;
+                let load = steps.len as f64 * (load + last_load) / 2.0;
+                return Ok(Some((SmallCircles { cells, keys, quote }, load)));
+            }
+            most = steps.len / 2;
+        }
+    }
+}
+
+impl Question for Departures {
+    type Saved = Saved;
+    type State = State;
+    type Task = Task;
+    type Outcome = Outcome;
+
+    fn estimate(&self) -> Estimate {
+        let first =
+            self.grid.start().ok().and_then(|start| self.quote(self.grid.peek(&start)?).ok());
+        let largest = std::cell::Cell::new(first.map_or(0.0, |quote| quote.bytes));
+        let routes = std::cell::RefCell::new(Vec::from_iter(first.map(|quote| quote.route.name())));
+        let rows = self.grid.sum(|cell| {
+            let Ok(quote) = self.quote(cell) else { return 0.0 };
+            largest.set(largest.get().max(quote.bytes));
+            if quote.rows > 0.0 && !routes.borrow().contains(&quote.route.name()) {
+                routes.borrow_mut().push(quote.route.name());
+            }
+            quote.rows
+        });
+        let others = if self.grid.is_one_cell() { 0.0 } else { self.threads as f64 };
+        Estimate {
+            method: routes.into_inner().join(", "),
+            rows,
+            seconds: self.grid.sum(|cell| self.quote(cell).map_or(0.0, |quote| quote.seconds)),
+            first_row_seconds: first.map_or(0.0, |quote| quote.first_row_seconds),
+            bytes: largest.get() + others * largest.get().min(SHARED_BYTES),
+        }
+    }
+
+    fn open(&self, saved: Option<Saved>) -> Result<State> {
+        let Saved { cursor, begun } = match saved {
+            Some(saved) => saved,
+            None => Saved { cursor: self.grid.start()?, begun: None },
+        };
+        let mut stage = None;
+        if let Some(Begun { next_key, circle, turns, trace }) = begun {
+            let cell = self.grid.peek(&cursor).ok_or_else(misfit)?;
+            let start = self.begin(cell, Findings { snapshot: circle, turns })?;
+            stage = Some(Stage { next_key, trace, ..start });
+        }
+        let place = Place { cursor, stage };
+        Ok(State { planned: place.clone(), absorbed: place, in_flight: 0 })
+    }
+
+    fn save(&self, state: &State) -> Saved {
+        let begun = state.absorbed.stage.as_ref().map(|stage| {
+            let Findings { snapshot, turns } =
+                stage.circle.relay.as_ref().map(Relay::findings).unwrap_or_default();
+            let (next_key, trace) = (stage.next_key.clone(), stage.trace.clone());
+            Begun { next_key, circle: snapshot, turns, trace }
+        });
+        Saved { cursor: state.absorbed.cursor.clone(), begun }
+    }
+
+    fn can_save(&self, state: &State) -> bool {
+        state.is_relay_at_rest()
+    }
+
+    fn plan(&self, state: &mut State) -> Result<Option<Task>> {
+        let State { planned, absorbed, in_flight } = state;
+        let from = planned.cursor.clone();
+        let stage = match &mut planned.stage {
+            Some(stage) => stage,
+            unbegun => {
+                let circles = self.take_small(&mut planned.cursor)?;
+                if !circles.is_empty() {
+                    *in_flight += 1;
+                    return Ok(Some(Task {
+                        work: Work::Small(circles),
+                        from,
+                        to: planned.clone(),
+                    }));
+                }
+                let Some(cell) = self.grid.peek(&from) else { return Ok(None) };
+                if *in_flight > 0 && self.quote(cell)?.bytes > SHARED_BYTES {
+                    return Ok(None);
+                }
+                unbegun.insert(self.begin(cell, Findings::default())?)
+            }
+        };
+        let is_caught_up =
+            |done: &Stage| Arc::ptr_eq(&done.circle, &stage.circle) && done.gone == stage.gone;
+        let is_simulated = absorbed.stage.as_ref().is_some_and(is_caught_up);
+        let Some(share) = self.next_share(stage, is_simulated)? else { return Ok(None) };
+        let work = Work::Long(stage.circle.clone(), share);
+        if stage.is_finished() {
+            planned.stage = None;
+            self.grid.next_cell(&mut planned.cursor)?;
+        }
+        *in_flight += 1;
+        Ok(Some(Task { work, from, to: planned.clone() }))
+    }
+
+    fn run(&self, Task { work, from, to }: Task, rows: &mut Rows) -> Result<Outcome> {
+        let has_p = self.grid.counting().has_p();
+        let writer = &mut Writer::new(rows, has_p, self.router.selection.is_by_seat());
+        match work {
+            Work::Small(runs) => runs.iter().try_for_each(|run| self.run_small(run, writer))?,
+            Work::Long(circle, share) => {
+                if let Some(rest) = self.run_share(&circle, share, writer)? {
+                    let stage = rest.paused_stage(circle.clone());
+                    let reached = Place { cursor: from.clone(), stage };
+                    let rest = Some(Task { work: Work::Long(circle, rest), from, to });
+                    return Ok(Outcome { reached, rest });
+                }
+            }
+        }
+        Ok(Outcome { reached: to, rest: None })
+    }
+
+    fn absorb(&self, state: &mut State, outcome: Outcome, _: &mut Rows) -> Result<Option<Task>> {
+        state.absorbed = outcome.reached;
+        state.in_flight -= usize::from(outcome.rest.is_none());
+        Ok(outcome.rest)
+    }
+
+    fn progress(&self, state: &State) -> Progress {
+        let Place { cursor, stage } = &state.absorbed;
+        let done =
+            self.grid.seconds_before(cursor) + stage.as_ref().map_or(0.0, Stage::weight_done);
+        Progress { done, total: self.grid.seconds(), unit: "seconds of work" }
+    }
+
+    fn combine(&self, earlier: Saved, later: Saved) -> Result<Saved> {
+        Ok(Saved { cursor: Cursor::join(&earlier.cursor, later.cursor)?, begun: later.begun })
+    }
+}

@@ -1,0 +1,201 @@
+//! Choosing, for each circle, between simulating it and asking single questions.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::{Cell, Selection};
+use crate::circle::Rule;
+use crate::elimination::Method;
+use crate::range::Numbers;
+use crate::survivor::Trace;
+use crate::sweep::{Algorithm, Choice};
+use crate::{Error, Result};
+
+pub(crate) const ALGORITHMS: &[Algorithm] = &[
+    Algorithm { name: "naive", cost: "O(min(p, n)) a turn", about: "the literal simulation" },
+    Algorithm { name: "fenwick", cost: "O(log n) a turn", about: "a Fenwick tree of who is left" },
+    Algorithm {
+        name: "tree",
+        cost: "O(log n) a turn",
+        about: "a bitmap under a wide tree of counts, searched with vector instructions",
+    },
+    Algorithm {
+        name: "sweep",
+        cost: "O(1 + p log n / 64) a turn",
+        about: "walks round a bitmap, 64 seats at a time",
+    },
+    Algorithm {
+        name: "trace",
+        cost: "O(p log n) a row",
+        about: "follows one person through the count, with no circle in memory",
+    },
+];
+
+const SECONDS_A_CELL: f64 = 2e-7;
+pub(super) const SECONDS_A_ROW: f64 = 2e-8;
+
+/// A circle of more bytes is simulated only where tracing would be a hundred times slower. The
+/// memory at hand must not decide, or shards on different machines would disagree.
+const AMPLE_BYTES: f64 = (2u64 << 30) as f64;
+
+/// How a circle is simulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Engine {
+    Literal,
+    Indexed(Method),
+}
+
+/// How the rows of a circle are found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Route {
+    Simulate(Engine),
+    /// A single question for each row.
+    Trace,
+    /// The same, with each answer confirmed by asking the opposite question of it.
+    TraceBothWays,
+}
+
+impl Route {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Simulate(Engine::Literal) => "naive",
+            Self::Simulate(Engine::Indexed(Method::Auto)) => "sweep-then-tree",
+            Self::Simulate(Engine::Indexed(Method::Sweep)) => "sweep",
+            Self::Simulate(Engine::Indexed(Method::Tree)) => "tree",
+            Self::Simulate(Engine::Indexed(Method::Fenwick)) => "fenwick",
+            Self::Trace => "trace",
+            Self::TraceBothWays => "trace-both-ways",
+        }
+    }
+}
+
+/// A route, and its rough cost for one circle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quote {
+    pub route: Route,
+    pub rows: f64,
+    /// How many turns are simulated.
+    pub turns: f64,
+    pub seconds: f64,
+    pub first_row_seconds: f64,
+    pub bytes: f64,
+}
+
+/// All that decides a circle's route, besides the circle.
+#[derive(Clone, Debug)]
+pub(super) struct Router {
+    pub selection: Selection,
+    pub choice: Choice,
+}
+
+impl Router {
+    pub fn quote(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<Quote> {
+        let simulated = |engine| self.simulation(engine, n, rule, keys);
+        let indexed = |method| simulated(Engine::Indexed(method));
+        let (simulation, traced) = match self.choice {
+            Choice::Named(_) if keys.is_empty() => {
+                return self.tracing(Route::Trace, n, rule, keys);
+            }
+            Choice::Named("naive") => return Ok(simulated(Engine::Literal)),
+            Choice::Named("fenwick") => return Ok(indexed(Method::Fenwick)),
+            Choice::Named("tree") => return Ok(indexed(Method::Tree)),
+            Choice::Named("sweep") => return Ok(indexed(Method::Sweep)),
+            Choice::Named(_) => return self.tracing(Route::Trace, n, rule, keys),
+            Choice::Auto => (indexed(Method::Auto), Route::Trace),
+            Choice::Second => (indexed(Method::Fenwick), Route::TraceBothWays),
+        };
+        // A full order that does not fit is refused, rather than traced for ever.
+        if keys.len().as_ref() == Some(n) {
+            return Ok(simulation);
+        }
+        let tracing = self.tracing(traced, n, rule, keys)?;
+        let handicap = if simulation.bytes > AMPLE_BYTES { 100.0 } else { 1.0 };
+        let is_possible = n.bits() < 64 && !keys.is_empty();
+        let is_simulated = is_possible && simulation.seconds * handicap < tracing.seconds;
+        Ok(if is_simulated { simulation } else { tracing })
+    }
+
+    fn simulation(&self, engine: Engine, n: &BigUint, rule: &Rule, keys: &Numbers) -> Quote {
+        let (size, rows) = (roughly(Some(n)), roughly(keys.len().as_ref()));
+        let (first_turn, turns, listing_bytes) = match self.selection.is_by_seat() {
+            true => (size, size, 8.0 * rows),
+            false => (roughly(keys.first().as_ref()), roughly(keys.last().as_ref()), 0.0),
+        };
+        let (bytes, seconds_a_turn) = cost_of_circle(engine, n.to_u64().unwrap_or(u64::MAX), rule);
+        let bytes = bytes * (size / u64::MAX as f64).max(1.0) + listing_bytes;
+        let setup = SECONDS_A_CELL + 1e-9 * bytes;
+        Quote {
+            route: Route::Simulate(engine),
+            rows,
+            turns,
+            seconds: setup + turns * seconds_a_turn + rows * SECONDS_A_ROW,
+            first_row_seconds: setup + first_turn * seconds_a_turn,
+            bytes,
+        }
+    }
+
+    fn tracing(&self, route: Route, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<Quote> {
+        let ways = if route == Route::TraceBothWays { 2.0 } else { 1.0 };
+        let seconds_for = |key: Option<BigUint>| match key {
+            Some(key) => Ok::<_, Error>(ways * self.trace(n, &key, rule)?.seconds()),
+            None => Ok(0.0),
+        };
+        let (first, last) = (seconds_for(keys.first())?, seconds_for(keys.last())?);
+        let rows = roughly(keys.len().as_ref());
+        // Late turns cost far more than the middle one, but only their mean matters.
+        let middle = keys.len().and_then(|len| keys.nth(&(len >> 1u8)));
+        let mean = if rows > 2.0 { seconds_for(middle)? } else { (first + last) / 2.0 };
+        let seconds = SECONDS_A_CELL + last + rows * (mean + SECONDS_A_ROW) - mean.min(last);
+        Ok(Quote { route, rows, turns: 0.0, seconds, first_row_seconds: first, bytes: 0.0 })
+    }
+
+    /// The single question that gives the row of `key`.
+    pub fn trace(&self, n: &BigUint, key: &BigUint, rule: &Rule) -> Result<Trace> {
+        match self.selection.is_by_seat() {
+            true => Trace::turn_of_seat(n, key, rule),
+            false => Trace::seat_at_turn(n, key, rule),
+        }
+    }
+
+    /// The single question that leads from `answer` back to its key.
+    pub fn trace_back(&self, n: &BigUint, answer: &BigUint, rule: &Rule) -> Result<Trace> {
+        match self.selection.is_by_seat() {
+            true => Trace::seat_at_turn(n, answer, rule),
+            false => Trace::turn_of_seat(n, answer, rule),
+        }
+    }
+
+    /// Fails unless tracing the answer back gave the key that was asked about.
+    pub fn confirm(&self, cell: &Cell, key: &BigUint, traced_back: &BigUint) -> Result<()> {
+        if key == traced_back {
+            return Ok(());
+        }
+        let (n, what) = (&cell.n, if self.selection.is_by_seat() { "seat" } else { "turn" });
+        Err(Error::check_failed(format!(
+            "in a circle of {n}, the answer for {what} {key} leads back to {what} {traced_back}; please report this"
+        )))
+    }
+}
+
+/// The bytes, and the mean seconds a turn, as `cargo bench --bench elimination` shows them.
+fn cost_of_circle(engine: Engine, n: u64, rule: &Rule) -> (f64, f64) {
+    let passes = [1, 2, 3].map(|quarter| rule.passed_over(n / 4 * quarter + 1, n) as f64);
+    let (size, passed) = (n as f64, passes.iter().sum::<f64>() / 3.0);
+    let Engine::Indexed(method) = engine else {
+        return (8.0 * size, 1e-9 * (20.0 + 0.5 * passed.min(size / 8.0)));
+    };
+    let levels = f64::from(n.ilog2() + 1);
+    let tree = 15.0 + 1.5 * levels;
+    let sweep = 8.0 + (passed * levels).min(size) / 64.0;
+    let nanoseconds = match method {
+        Method::Auto => tree.min(sweep + passed / 2.0),
+        Method::Sweep => sweep,
+        Method::Tree => tree,
+        Method::Fenwick => 30.0 + levels * levels,
+    };
+    (method.bytes(size), 1e-9 * nanoseconds)
+}
+
+pub(super) fn roughly(number: Option<&BigUint>) -> f64 {
+    number.and_then(BigUint::to_f64).unwrap_or(f64::MAX).min(1e300)
+}

@@ -1,0 +1,60 @@
+//! Which departures of a circle become rows.
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::range::{Numbers, RangeSpec, Words};
+use crate::{Error, Result};
+
+/// The turns or the seats that were asked for. Either is called a key: rows ascend by it.
+#[derive(Clone, Debug)]
+pub(crate) enum Selection {
+    Turns(RangeSpec),
+    /// The last so many turns.
+    Last(RangeSpec),
+    Seats(RangeSpec),
+}
+
+impl Selection {
+    pub(super) fn is_by_seat(&self) -> bool {
+        matches!(self, Self::Seats(_))
+    }
+
+    /// The keys of the rows of a circle of `n`.
+    pub(super) fn keys(&self, n: &BigUint) -> Result<Numbers> {
+        match self {
+            Self::Turns(keys) | Self::Seats(keys) => keys.within(n),
+            Self::Last(count) => last_turns(count, n),
+        }
+    }
+}
+
+/// The range `1..K`, and so `all`, reads as K. Any other range could mean several things.
+fn last_turns(count: &RangeSpec, n: &BigUint) -> Result<Numbers> {
+    static EVERY_TURN: std::sync::LazyLock<Result<Numbers>> =
+        std::sync::LazyLock::new(|| Numbers::parse("--last", "1.."));
+    let counts = count.at(n)?;
+    let Some(least) = counts.first() else { return Ok(counts) };
+    let most = counts.last();
+    if most.as_ref() != Some(&least) && !(least.is_one() && counts.is_consecutive()) {
+        return Err(Error::bad_input(format!(
+            "--last takes one number, and {count} is several; pick turns near the end with --turn n-3..n-1"
+        )));
+    }
+    let before = most.filter(|most| most < n).map_or(BigUint::ZERO, |most| n - most);
+    Ok(EVERY_TURN.as_ref().map_err(Error::clone)?.at_least(&(before + 1u8)).at_most(n))
+}
+
+/// The keys in `from..=through`, in order.
+pub(super) fn keys_between(keys: &Words, mut from: u64, through: u64) -> Vec<u64> {
+    let mut listed = Vec::new();
+    while let Some(run) = keys.run_from(from, u64::MAX).filter(|run| run.first <= through) {
+        let len = run.len.min((through - run.first) / run.stride.max(1) + 1);
+        listed.extend((0..len).map(|at| run.first + at * run.stride));
+        match listed.last() {
+            Some(&last) if last < through => from = last + 1,
+            _ => break,
+        }
+    }
+    listed
+}
