@@ -16,6 +16,8 @@ mod request;
 pub(crate) mod signals;
 mod source;
 mod store;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use destination::{Destination, Wants};
 pub(crate) use double_check::double_checked;

@@ -1,0 +1,116 @@
+//! `--shard` and `merge`.
+
+use crate::common::Desk;
+use crate::running::{LONG_JOB, interrupted};
+
+/// Merged shards must give the bytes, manifest and exit code of one run.
+fn merges(job: &str, count: u32) {
+    let desk = Desk::new();
+    let whole = desk.run(&format!("josephus {job} -o whole.csv"));
+    for number in 1..=count {
+        let flags =
+            format!("--shard {number}/{count} -o s{number}.csv --threads {}", 1 + number % 2);
+        let shard = desk.run(&format!("josephus {job} {flags}"));
+        assert!(shard.code == 0 || shard.code == whole.code, "{job}: {}", shard.stderr);
+    }
+    let merged = desk.run("josephus merge $(ls -r s*) -o merged.csv");
+    assert_eq!(merged.code, whole.code, "{job}: {}", merged.stderr);
+    assert!(desk.read("merged.csv") == desk.read("whole.csv"), "{job} in {count} shards");
+    assert_eq!(
+        desk.read("merged.csv.manifest.json"),
+        desk.read("whole.csv.manifest.json"),
+        "{job}"
+    );
+}
+
+const JOBS: &[&str] = &[
+    "survivor -n 1..60 -p 1..70",
+    "survivor -n 5",
+    "survivor -n 1..80 -p 1..n",
+    "survivor -n 2^64-9..2^64+9 -p 3",
+    "steps -n 3..20 -p 1..300 --seat 1..3",
+    "least-step -n 1..700",
+    "least-step -n 1..30 --seat all -p 1..40",
+    "check always-possible -n 1..40 --seat all",
+    "check always-possible -n 1..40 -p 1..20",
+    "least-step -n 2..24:2 --keep 2..n:2",
+    "eliminate -n 1..30 -p 2..4",
+    "shuffle -n 1..200 -p 2,3",
+    "gergonne --piles 4",
+    "certificate -n 1..20 --seat all",
+    "impossible -n 1..15",
+];
+
+#[test]
+fn every_table_merges() {
+    for job in JOBS {
+        [1, 2, 5].into_iter().for_each(|count| merges(job, count));
+    }
+}
+
+#[test]
+fn every_table_merges_when_double_checked() {
+    JOBS.iter().for_each(|job| merges(&format!("{job} --double-check"), 3));
+}
+
+#[test]
+fn every_row_option_merges() {
+    let options = [
+        "--limit 7",
+        "--limit 150",
+        "--records p",
+        "--records n --limit 90 --columns p",
+        "--where 'n%7==0' --no-header",
+        "--assert 'n!=130'",
+        "--assert 'n!=130' --limit 20",
+        "--assert 'n!=130' --records p",
+        "--format bfile",
+        "--format list --records p",
+        "--format table",
+        "--format jsonl",
+        "--format tsv",
+    ];
+    for option in options {
+        merges(&format!("shuffle -n 1..200 -p n/2+1 {option}"), 3);
+        merges(&format!("least-step -n 1..200 {option}"), 3);
+    }
+    merges("least-step -n 1..200 -p 1..100 --format bfile", 3);
+}
+
+#[test]
+fn a_job_that_cannot_be_split_is_refused_before_any_work() {
+    let desk = Desk::new();
+    for job in ["survivor -n 1..", "steps -n 5", "least-step -n 1..", "eliminate -n 1e8 -p 3"] {
+        desk.fails(&format!("josephus {job} --shard 1/2 -o s.csv"), 2, "--shard");
+    }
+    assert_eq!(desk.ok("ls -A"), "");
+}
+
+#[test]
+fn merge_names_every_faulty_shard() {
+    let desk = Desk::new();
+    desk.ok("for i in 1 2 3; do josephus survivor -n 1..90 --shard $i/3 -o s$i; done");
+    desk.ok("josephus survivor -n 1..91 --shard 2/3 -o other; josephus survivor -n 1..90 -o whole");
+    desk.ok("josephus survivor -n 1..90 --shard 2/4 -o quarter; cp s2 bare");
+    desk.ok("sed 2d s2 > cut; cp s2.manifest.json cut.manifest.json");
+    desk.ok("cp s2 forged; sed 's/\"base64\": \"/&AAAA/' s2.manifest.json > forged.manifest.json");
+    let faults = [
+        ("s1 s3", "shard 2/3 is missing"),
+        ("s1 s2 s2 s3", "shard 2/3 is repeated"),
+        ("s1 absent s3", "absent is missing"),
+        ("other s1 s3", "other is from another job than s1: that job has -n 1..91"),
+        ("s1 quarter s3", "that job has 4 shards"),
+        ("s1 whole s3", "whole is a whole table"),
+        ("s1 bare s3", "bare has no manifest"),
+        ("s1 cut s3", "cut is damaged"),
+        ("s1 forged s3", "forged is damaged"),
+    ];
+    for (shards, words) in faults {
+        desk.fails(&format!("josephus merge {shards} -o m"), 2, words);
+        assert!(!desk.path("m").exists());
+    }
+    desk.fails("josephus merge s1 s2 s3 -o ./s2", 2, "one of the shards");
+    desk.ok("josephus merge s1 s2 s3 | cmp - whole");
+    let desk = interrupted(&format!("{LONG_JOB} --shard 1/1"));
+    desk.fails("josephus merge t.csv -o m", 2, "t.csv is unfinished");
+}

@@ -1,0 +1,47 @@
+//! `bench`, `algorithms`, `self-test`, `completions`, `man` and the help.
+
+use crate::common::{Desk, table};
+
+#[test]
+fn bench_lists_the_algorithms_that_fit() {
+    let finished = Desk::new().run("josephus bench --repeats 1 survivor -n 1..50 -p 3");
+    assert_eq!(finished.code, 0, "{}", finished.stderr);
+    let mut lines = finished.stdout.lines();
+    assert_eq!(lines.next(), Some("algorithm,seconds,ratio,agrees"));
+    assert!(lines.all(|line| line.ends_with(",true")));
+    assert!(finished.stdout.contains("\nnaive,") && finished.stdout.contains(",1.00,"));
+    assert!(finished.stderr.contains("binary: left out"), "{}", finished.stderr);
+}
+
+#[test]
+fn bench_gives_up_and_says_so() {
+    let desk = Desk::new();
+    let finished = desk.run("josephus bench --budget 0.3 --repeats 1 survivor -n 1e13 -p 3");
+    assert!(finished.stdout.contains("\nrecurrence,,,\n"), "{}", finished.stdout);
+    assert!(finished.stderr.contains("recurrence: given up after the budget"));
+    desk.fails("josephus bench survivor -n 5 -o t.csv", 2, "leave out");
+    desk.fails("josephus bench survivor -n 0", 2, "-n");
+}
+
+#[test]
+fn the_self_test_passes() {
+    assert!(table("self-test").ends_with("self-test passed\n"));
+}
+
+#[test]
+fn every_table_has_examples_a_manual_and_a_literal_algorithm() {
+    let (algorithms, manual) = (table("algorithms"), table("man"));
+    let commands = Vec::from_iter(algorithms.lines().filter(|line| !line.starts_with(' ')));
+    assert_eq!(commands.len(), 9);
+    for command in commands {
+        assert!(table(&format!("{command} --help")).contains(&format!("  josephus {command} ")));
+        assert!(table(&format!("algorithms {command}")).contains("  naive "));
+        assert!(manual.contains(&format!(".SH \"JOSEPHUS {}\"", command.to_uppercase())));
+    }
+}
+
+#[test]
+fn completions_load_in_bash() {
+    let script = "source <(josephus completions bash); complete -p josephus";
+    assert!(Desk::new().ok(script).contains("_josephus"));
+}
