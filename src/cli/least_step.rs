@@ -1,19 +1,35 @@
+//! `josephus least-step`: the least step that leaves a seat last.
+
 use super::TableCommand;
+use super::step_search::StepSearchArgs;
+use crate::Result;
 use crate::sweep::{Algorithm, AnyQuestion, Request};
 use crate::table::Schema;
-use crate::{Error, Result};
+use crate::tables::steps::{ALGORITHMS, Goal};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus least-step -n 1..100000 -o least-step.csv
+  josephus least-step -n 12 --seat all
+  josephus least-step -n 1..10000 --records p
+  josephus least-step -n 17 --first-out 1 --seat 13";
 
 #[derive(clap::Args)]
-pub(super) struct LeastStep {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct LeastStep {
+    #[command(flatten)]
+    search: StepSearchArgs,
+}
 
 impl TableCommand for LeastStep {
-    const ALGORITHMS: &[Algorithm] = &[];
+    const ALGORITHMS: &[Algorithm] = ALGORITHMS;
+    const HAS_GPU_KERNEL: bool = true;
 
     fn schema(&self) -> Result<Schema> {
-        Err(Error::unfinished("not built yet"))
+        self.search.schema(Goal::Least)
     }
 
-    fn question(&self, _request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        Err(Error::unfinished("not built yet"))
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        self.search.question(Goal::Least, request)
     }
 }

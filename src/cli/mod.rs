@@ -22,6 +22,7 @@ mod row_options;
 mod run_options;
 mod self_test;
 mod shuffle;
+mod step_search;
 mod steps;
 mod survivor;
 mod table;

@@ -12,6 +12,8 @@ pub(crate) mod grid;
 pub(crate) mod survivor;
 
 // Step searches.
+pub(crate) mod step_backend;
+pub(crate) mod steps;
 
 // Groups.
 

@@ -1,0 +1,116 @@
+//! The step searches: `steps`, `least-step` and `check always-possible` are one question.
+//!
+//! A case is one seat of one circle. The cases are cut into bands, and each band is searched by
+//! taking the steps in order, a tile at a time, down to its largest circle.
+
+mod band;
+mod cases;
+mod cost;
+mod question;
+mod ranks;
+mod tally;
+mod task;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigUint;
+
+use crate::Result;
+use crate::circle::Start;
+use crate::range::{Numbers, RangeSpec};
+use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
+use crate::table::{Heading, Schema};
+
+pub(crate) const ALGORITHMS: &[Algorithm] = &[
+    Algorithm {
+        name: "naive",
+        cost: "O(n min(n, p)) a step, for each n",
+        about: "the literal simulation",
+    },
+    Algorithm {
+        name: "follow",
+        cost: "O(min(n, p log n)) a step, for each n and seat",
+        about: "follows the seat from the full circle until it leaves",
+    },
+    Algorithm {
+        name: "recurrence",
+        cost: "O(n) a step, for all n",
+        about: "the recurrence, with one division for each cell",
+    },
+    Algorithm {
+        name: "jump",
+        cost: "O(min(n, p log n)) a step, for all n",
+        about: "the recurrence, in one stride from each wrap to the next",
+    },
+    Algorithm {
+        name: "reciprocal",
+        cost: "O(n) a step, for all n",
+        about: "the recurrence on vectors of any steps, dividing in floating point",
+    },
+    Algorithm {
+        name: "sweep",
+        cost: "O(n) a step, for all n",
+        about: "the recurrence on vectors of evenly spaced steps, with no division",
+    },
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Every step that works, or the first few.
+    Steps { first: Option<u64> },
+    /// The least step, or an empty field.
+    Least,
+    /// The same, confirmed by a second algorithm, and a verdict.
+    Check,
+}
+
+impl Goal {
+    /// How many steps each case needs.
+    fn quota(self) -> Option<u64> {
+        match self {
+            Self::Steps { first } => first,
+            Self::Least | Self::Check => Some(1),
+        }
+    }
+
+    /// Whether a case with no step has a row all the same.
+    fn has_row_for_each_case(self) -> bool {
+        !matches!(self, Self::Steps { .. })
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct SeatSearch {
+    pub sizes: Numbers,
+    pub seats: RangeSpec,
+    pub steps: RangeSpec,
+    pub start: Start,
+    pub goal: Goal,
+}
+
+impl SeatSearch {
+    pub fn schema(&self) -> Result<Schema> {
+        let headings = ["n", "seat", "p"].map(Heading::number).to_vec();
+        Ok(Schema { headings, consecutive_from: self.consecutive_from()? })
+    }
+
+    pub fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        Ok(erased(question::StepSearch::new(self, request)?))
+    }
+
+    /// The first n, if each n from there on has exactly one row.
+    fn consecutive_from(&self) -> Result<Option<BigUint>> {
+        let has_one_row = self.goal.has_row_for_each_case()
+            || (self.goal.quota() == Some(1)
+                && self.start == Start::default()
+                && self.steps.to_string() == "1..");
+        if !has_one_row || !self.sizes.is_consecutive() {
+            return Ok(None);
+        }
+        let cases = cases::Cases::new(self)?;
+        let first = cases.first_size();
+        let mut later = cases.probes().filter(|&n| n >= first);
+        let has_one_seat = |n| cases.seats(n).is_ok_and(|seats| seats.len() == 1);
+        Ok(later.all(has_one_seat).then(|| first.into()))
+    }
+}
