@@ -33,6 +33,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod expr;
 #[cfg(feature = "cli")]
+mod oeis;
+#[cfg(feature = "cli")]
 mod plot;
 #[cfg(feature = "cli")]
 mod range;

@@ -1,10 +1,150 @@
-use crate::{Error, Result};
+//! `josephus draw`.
+
+use std::path::PathBuf;
+
+use num_traits::{One, ToPrimitive};
+
+use super::counting::CountingArgs;
+use crate::circle::{Rule, Start};
+use crate::elimination::Elimination;
+use crate::plot::{self, Format, Scene, Size};
+use crate::range::{parse_number, parse_positive};
+use crate::shuffle::{Kind, Shuffle};
+use crate::sweep::files;
+use crate::tables::Steps;
+use crate::{BigUint, Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus draw circle -n 41 -p 3 -o circle.svg
+  josephus draw cycles -n 52 --kind faro-out -o faro.png";
+
+/// Past this, seats lie less than a pixel apart in the largest picture.
+const MOST_SEATS: u64 = 10_000;
 
 #[derive(clap::Args)]
-pub(super) struct Draw {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Draw {
+    #[command(subcommand)]
+    subject: Subject,
+}
+
+#[derive(clap::Subcommand)]
+enum Subject {
+    /// The order of leaving, round the circle
+    Circle(Picture),
+    /// The cycles of a shuffle
+    Cycles(Cycles),
+}
+
+#[derive(clap::Args)]
+struct Picture {
+    /// The number of people or cards
+    #[arg(short, value_name = "N", allow_hyphen_values = true)]
+    n: String,
+    #[command(flatten)]
+    counting: CountingArgs,
+    /// Replace the line of text above the picture
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "800x800")]
+    size: Size,
+    /// The picture to write: NAME.svg or NAME.png
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Cycles {
+    #[command(flatten)]
+    picture: Picture,
+    /// The shuffle, or several in turn, as for `josephus shuffle`
+    #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
+    kind: Vec<Kind>,
+    /// Repeat the whole T times; a negative T undoes it
+    #[arg(long, value_name = "T", default_value = "1", allow_hyphen_values = true)]
+    times: String,
+}
 
 impl Draw {
     pub fn run(self) -> Result<()> {
-        Err(Error::unfinished("not built yet"))
+        let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) = &self.subject;
+        let format = Format::of(&picture.output)?;
+        let scene = match &self.subject {
+            Subject::Circle(picture) => picture.circle()?,
+            Subject::Cycles(cycles) => cycles.scene()?,
+        };
+        files::replace(&picture.output, &format.render(&scene)?)
+    }
+}
+
+impl Picture {
+    fn circle(&self) -> Result<Scene> {
+        let n = self.seats()?;
+        let (rule, counted) = self.rule(n)?;
+        let order: Vec<u64> = Elimination::new(n, &rule)?.collect();
+        let title = self.title.clone().unwrap_or(format!("A circle of {n}, {counted}"));
+        Ok(plot::circle(&order, &title, self.size))
+    }
+
+    fn seats(&self) -> Result<u64> {
+        let n = parse_positive("-n", &self.n)?.to_u64().filter(|&n| n <= MOST_SEATS);
+        n.ok_or_else(|| {
+            Error::bad_input(format!(
+                "-n: a drawing holds at most {MOST_SEATS} seats or cards; for more, pipe `eliminate` \
+                 into `plot - -x turn -y seat`"
+            ))
+        })
+    }
+
+    /// The one rule that the flags give, and a few words for it.
+    fn rule(&self, n: u64) -> Result<(Rule, String)> {
+        let counting = self.counting.counting()?;
+        let (p, mut words) = match &counting.steps {
+            Steps::Range(range) => {
+                let steps = range.at(&n.into())?;
+                let p = steps.first().filter(|_| steps.len().is_some_and(|len| len.is_one()));
+                let p =
+                    p.ok_or_else(|| Error::bad_input("-p: a drawing shows one step, as in -p 3"))?;
+                let words = format!("step {p}");
+                (p, words)
+            }
+            Steps::Varying(counts) => {
+                let [first, second, third] = [1, 2, 3].map(|turn| counts.at_turn(turn));
+                (BigUint::one(), format!("counting {first}, {second}, {third}, …"))
+            }
+        };
+        match &counting.start {
+            Start::At(seat) if seat.is_one() => {}
+            Start::At(seat) => words += &format!(", from seat {seat}"),
+            Start::FirstOut(seat) => words += &format!(", seat {seat} first out"),
+        }
+        Ok((counting.rule(&p)?, words))
+    }
+}
+
+impl Cycles {
+    fn scene(&self) -> Result<Scene> {
+        let Self { picture, kind: kinds, times } = self;
+        let (n, times) = (picture.seats()?, parse_number("--times", times)?);
+        let (rule, counted) = picture.rule(n)?;
+        let shuffle = Shuffle::new(kinds)?.repeated(times.clone());
+        let names: Vec<&str> = kinds.iter().map(|kind| kind.name()).collect();
+        let mut title = format!("A deck of {n}: the {} shuffle", names.join(" then "));
+        if shuffle.counts() {
+            title += &format!(", {counted}");
+        } else if picture.counting.is_given() {
+            return Err(Error::bad_input(format!(
+                "--kind {} counts no cards out; leave out -p and the other counting flags",
+                names.join(",")
+            )));
+        }
+        if !times.is_one() {
+            title += &format!(", {times} times");
+        }
+        let permutation = shuffle.deal(n, &rule)?;
+        let (title, order) = (picture.title.as_ref().unwrap_or(&title), permutation.order());
+        Ok(plot::cycles(permutation.cycles(), &order.to_string(), title, picture.size))
     }
 }

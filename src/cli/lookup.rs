@@ -1,10 +1,56 @@
-use crate::{Error, Result};
+//! `josephus lookup`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use super::output::print_with;
+use crate::oeis::{Query, search};
+use crate::read::{self, Lines};
+use crate::sweep::Display;
+use crate::{BigInt, Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus lookup --db stripped.gz 2,5,2,4,3,11
+  josephus least-step -n 2..30 --format list | josephus lookup --db stripped.gz";
+
+/// More than any entry of the file has.
+const MOST_TERMS: usize = 500;
 
 #[derive(clap::Args)]
-pub(super) struct Lookup {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Lookup {
+    /// Your copy of the OEIS file `stripped` or `stripped.gz`
+    #[arg(long, value_name = "FILE")]
+    db: PathBuf,
+    /// Integers, separated by commas or spaces; without any, they are read from standard input
+    #[arg(allow_negative_numbers = true)]
+    terms: Vec<String>,
+}
 
 impl Lookup {
     pub fn run(self) -> Result<()> {
-        Err(Error::unfinished("not built yet"))
+        let database = Lines::open(&self.db)?;
+        let matches = search(&Query::new(&self.terms()?)?, database)?;
+        print_with(|out| {
+            writeln!(out, "id,match,position")?;
+            matches.iter().try_for_each(|m| writeln!(out, "{},{},{}", m.id, m.how, m.position))
+        })?;
+        if matches.is_empty() {
+            Display::Notices
+                .notice(format_args!("no sequence in {} has these terms", self.db.display()));
+        }
+        Ok(())
+    }
+
+    fn terms(&self) -> Result<Vec<BigInt>> {
+        if !self.terms.is_empty() && self.terms != ["-"] {
+            let words = self.terms.iter().flat_map(|list| read::words(list));
+            return words.filter_map(|word| read::integer(word).transpose()).collect();
+        }
+        if self.db == Path::new("-") || std::io::stdin().is_terminal() {
+            return Err(Error::bad_input("give the terms after the flags, as in 1,2,5,14"));
+        }
+        read::terms(Lines::open("-")?, MOST_TERMS)
     }
 }

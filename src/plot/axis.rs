@@ -33,7 +33,7 @@ impl Axis {
         if !self.is_log {
             let (multiples, power) = round_values(low, high, count, self.is_whole);
             let is_plain =
-                low.abs().max(high.abs()) < 1e7 && power > -6 || (-1..3).contains(&power);
+                low.abs().max(high.abs()) < 1e6 && power > -6 || (-1..3).contains(&power);
             return multiples.map(|m| (scaled(m, power), spell(m, power, is_plain))).collect();
         }
         let decade = low.floor() as i64;

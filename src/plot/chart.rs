@@ -39,6 +39,7 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
     let mut scene = Scene::new(size);
     let frame = Frame::new(size, [x, y], z.as_ref(), title.is_some());
     let colour = |value: f64| z.as_ref().map_or(BLUE, |z| shade(z.share(value + shifts[2])));
+    let mut shows_means = false;
     if cells.is_none() && is_few {
         frame.draw_grid(&mut scene);
         let radius = (9.0 / (points.count as f64).powf(0.2)).clamp(1.2, 4.0);
@@ -54,6 +55,7 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
         });
         let coverage = Coverage::new(bins, &bands, [x, y], *size, is_crisp);
         let densest = coverage.densest();
+        shows_means = densest > 1.01;
         let rgb = coverage.paint(|count, z_mean| match z {
             Some(_) => colour(z_mean),
             None => density_colour(count, densest),
@@ -61,8 +63,11 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
         scene.rasters.push(Raster { left: *left, top: *top, size: *size, rgb });
     }
     frame.draw_axes(&mut scene);
-    if let Some(z) = &z {
-        frame.draw_colour_bar(&mut scene, z);
+    if let Some(mut z) = z {
+        if shows_means {
+            z.label += if z.is_log { " (geometric mean)" } else { " (mean)" };
+        }
+        frame.draw_colour_bar(&mut scene, &z);
     }
     if let Some(title) = title {
         scene.caption(title, 24.0, TITLE_SIZE, INK);

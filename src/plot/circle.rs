@@ -13,7 +13,7 @@ pub(crate) fn circle(order: &[u64], title: &str, size: Size) -> Scene {
     let disc_radius = (0.72 * PI * room / (n as f64 + 7.0)).clamp(1.0, room / 13.0);
     let ring = Ring {
         centre: (scene.width() / 2.0, scene.height() / 2.0 + 2.0),
-        radius: room - 3.0 * disc_radius,
+        radius: room - (3.0 * disc_radius).max(28.0),
         places: n,
         disc_radius,
         largest: n as u64,
@@ -22,10 +22,10 @@ pub(crate) fn circle(order: &[u64], title: &str, size: Size) -> Scene {
     // The palest end of the scale would be lost on white.
     let colour = |turn: usize| if turn == n { RED } else { shade(0.9 * turn as f64 / n as f64) };
 
-    let width = (disc_radius / 10.0).clamp(0.3, 1.8);
+    let width = (disc_radius / 10.0).clamp(0.5, 2.0);
     for (turn, pair) in (1..).zip(order.windows(2)) {
         let path = bow(&ring, pair[0] - 1, pair[1] - 1);
-        scene.arrow(path, width, (0.6 * disc_radius).min(11.0), colour(turn));
+        scene.arrow(path, width, (0.6 * disc_radius).min(14.0), colour(turn));
     }
     for (turn, &seat) in (1..).zip(order) {
         ring.draw_disc(&mut scene, seat as usize - 1, seat, colour(turn));
@@ -36,6 +36,13 @@ pub(crate) fn circle(order: &[u64], title: &str, size: Size) -> Scene {
                 colour: if turn == n { RED } else { GREY },
                 ..Text::new(turn, at, size)
             });
+        }
+    }
+    if !has_numbers {
+        let stride = n.div_ceil(12).next_multiple_of(10usize.pow((n / 12).max(1).ilog10()));
+        for seat in (stride..=n).step_by(stride) {
+            let at = ring.point(seat as f64 - 1.0, disc_radius + 17.0);
+            scene.text(Text { colour: GREY, ..Text::new(seat, at, 11.0) });
         }
     }
     let Some(&survivor) = order.last() else { return scene };

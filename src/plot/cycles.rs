@@ -5,12 +5,12 @@ use std::f64::consts::{PI, TAU};
 use plotters::style::RGBColor;
 
 use super::ring::Ring;
-use super::scene::{BLUE, GREY, INK, LABEL_SIZE, Point, Scene, Size, TITLE_SIZE};
+use super::scene::{BLUE, GREY, INK, LABEL_SIZE, Point, Scene, Size, TITLE_SIZE, Text};
 
 /// Lengths are in disc radii until the picture's scale is known.
 const CARD_SPACING: f64 = 3.5;
 const RING_MARGIN: f64 = 1.6;
-const LARGEST_DISC: f64 = 26.0;
+const LARGEST_DISC: f64 = 32.0;
 
 /// One for each length of cycle, in turn.
 const COLOURS: [RGBColor; 6] = [
@@ -88,6 +88,10 @@ fn pack(cycles: &[Vec<u64>], width: f64, height: f64) -> Option<Vec<Point>> {
 
 fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], colour: RGBColor) {
     const PIECES: u32 = 8;
+    if ring.radius - ring.disc_radius > 40.0 {
+        let length = Text::new(format!("length {}", cycle.len()), ring.centre, LABEL_SIZE);
+        scene.text(Text { colour: GREY, ..length });
+    }
     for (place, &card) in cycle.iter().enumerate() {
         if cycle.len() > 1 {
             // The share of the arc between two cards that each one's disc covers.

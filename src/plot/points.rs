@@ -57,8 +57,9 @@ impl Coordinate {
                 self.letter
             )));
         }
-        if self.axis.low > self.axis.high && value.abs() >= LARGE {
-            self.origin = field.parse().ok();
+        if self.axis.low > self.axis.high {
+            let first = field.parse::<BigInt>().ok().filter(|_| value.abs() >= LARGE);
+            self.origin = first.map(|first| first / 1000 * 1000);
         }
         let Some(origin) = &self.origin else { return Ok(Reading::Value(value)) };
         let distance = field.parse::<BigInt>().ok().and_then(|exact| (exact - origin).to_f64());

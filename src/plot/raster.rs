@@ -17,7 +17,7 @@ pub(super) struct Band {
 ///
 /// Each is a whole number of bins wide, so that evenly filled bins overlap evenly, with no stripes.
 pub(super) fn dots(division: Division, shift: f64, pixel: f64) -> Vec<Band> {
-    let width = (1.5 * pixel / division.width).ceil() * division.width;
+    let width = (1.8 * pixel / division.width).ceil() * division.width;
     let band = |(start, slot): (f64, usize)| {
         let from = start + shift + (division.width - width) / 2.0;
         Band { slot, from, to: from + width }

@@ -1,0 +1,42 @@
+//! Terms computed on another thread, so that waiting for a slow one can stop on time.
+
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Instant;
+
+use super::{Engine, Entry};
+use crate::{Error, Result};
+
+const TERMS_AHEAD: usize = 1024;
+
+pub(crate) struct TermStream(Receiver<Result<String>>);
+
+impl TermStream {
+    /// The thread is never joined: it ends at its next term once the stream is dropped.
+    pub fn start(entry: &'static Entry, engine: Engine) -> Result<Self> {
+        let (sender, receiver) = sync_channel(TERMS_AHEAD);
+        let compute = move || match entry.terms(engine) {
+            Ok(mut terms) => terms.try_for_each(|term| sender.send(term)),
+            Err(error) => sender.send(Err(error)),
+        };
+        match std::thread::Builder::new().spawn(compute) {
+            Ok(_) => Ok(Self(receiver)),
+            Err(error) => Err(Error::unfinished(format!("could not start a thread: {error}"))),
+        }
+    }
+
+    /// The next term, or `None` once `deadline` has passed.
+    pub fn next_by(&self, deadline: Option<Instant>) -> Result<Option<String>> {
+        let received = match deadline.map(|at| at.checked_duration_since(Instant::now())) {
+            None => self.0.recv().map_err(RecvTimeoutError::from),
+            Some(None) => Err(RecvTimeoutError::Timeout),
+            Some(Some(left)) => self.0.recv_timeout(left),
+        };
+        match received {
+            Ok(term) => term.map(Some),
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            Err(RecvTimeoutError::Disconnected) => {
+                Err(Error::unfinished("the engine stopped before the next term"))
+            }
+        }
+    }
+}

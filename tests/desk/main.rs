@@ -1,0 +1,50 @@
+//! `oeis`, `lookup`, `plot` and `draw`, as users run them.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod lookup;
+mod oeis;
+mod pictures;
+
+/// `text`, with LF line ends, as editors and other systems save it.
+fn resaved(text: &str) -> Vec<Vec<u8>> {
+    let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let mut files: Vec<Vec<u8>> = [
+        text.to_owned(),
+        text.trim_end().to_owned(),
+        text.replace('\n', "\r"),
+        text.replace('\n', " \n\n"),
+        text.replacen('\n', "\r\n   \n", 1),
+        format!("# Gr\u{FC}\u{DF}e\n{text}"),
+        marked.clone(),
+    ]
+    .map(String::into_bytes)
+    .into();
+    files.push(marked.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    files.push([b"# Gr\xFC\xDFe\n", text.as_bytes()].concat());
+    files
+}
+
+#[test]
+fn every_reader_names_a_file_that_is_not_its_text() {
+    let desk = common::Desk::new();
+    desk.write("empty", "");
+    desk.write("binary", b"\x7FELF\x02\x01\x01\0\0\0");
+    desk.write("page", "<!DOCTYPE html>\n<html><body>404</body></html>\n");
+    desk.write("pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 9\n");
+    desk.write("long", vec![b'7'; (64 << 20) + 1]);
+    for command in ["plot -x n -y p -o t.svg", "lookup 1,2,3 --db", "oeis A187788 --verify"] {
+        for (file, cause) in [
+            ("empty", "the file is empty"),
+            ("binary", "a binary"),
+            ("page", "HTML page"),
+            ("pointer", "Git LFS pointer"),
+            ("long", "line 1: the line is longer than the limit of 64 MiB"),
+            ("absent", "cannot open absent"),
+            (".", "directory"),
+        ] {
+            desk.fails(&format!("josephus {command} {file}"), 2, cause);
+        }
+    }
+    assert!(!desk.path("t.svg").exists());
+}

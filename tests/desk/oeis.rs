@@ -1,0 +1,133 @@
+use crate::common::{Desk, published, table};
+
+/// How many published terms are quick, where not all are. `scripts/check-oeis` checks the rest.
+const QUICK_TERMS: &[(&str, usize)] = &[
+    ("A163783", 11),
+    ("A163784", 10),
+    ("A163785", 17),
+    ("A163786", 19),
+    ("A163793", 9),
+    ("A163800", 13),
+    ("A198791", 16),
+    ("A208849", 19),
+    ("A343780", 16),
+];
+
+/// Each sequence's id and offset.
+fn sequences() -> impl Iterator<Item = (&'static str, u64)> {
+    let lines = include_str!("../data/oeis.tsv").lines().filter(|line| line.starts_with('A'));
+    lines.map(|line| (&line[..7], line.split('\t').nth(1).unwrap().parse().unwrap()))
+}
+
+fn b_file(offset: u64, terms: &[u64]) -> String {
+    (offset..).zip(terms).map(|(index, term)| format!("{index} {term}\n")).collect()
+}
+
+#[test]
+fn every_quick_published_term_is_reproduced() {
+    for (id, offset) in sequences() {
+        let mut terms = published(id);
+        terms.truncate(QUICK_TERMS.iter().find(|quick| quick.0 == id).map_or(terms.len(), |q| q.1));
+        let computed = table(&format!("oeis {id} --terms {}", terms.len()));
+        assert_eq!(computed, b_file(offset, &terms), "{id}");
+    }
+}
+
+#[test]
+fn the_list_is_complete_and_its_commands_make_the_same_terms() {
+    let (list, desk) = (table("oeis --list"), Desk::new());
+    assert_eq!(list.lines().filter(|line| line.starts_with('A')).count(), sequences().count());
+    for (id, offset) in sequences() {
+        let mut lines = list.lines().skip_while(|line| !line.starts_with(id));
+        assert!(lines.next().unwrap().ends_with(&format!("(offset {offset})")), "{id}");
+        if let Some(command) = lines.next().filter(|line| line.starts_with(' ')) {
+            let made = desk.ok(&format!("{command} --limit 6"));
+            let terms = published(id);
+            assert!(
+                made == b_file(offset, &terms[..6]) || made == b_file(offset + 1, &terms[1..7]),
+                "{id}"
+            );
+        }
+    }
+}
+
+#[test]
+fn ids_are_read_in_any_usual_spelling() {
+    for id in ["A054995", "a054995", "054995", "54995", "A54995"] {
+        assert_eq!(table(&format!("oeis {id} --terms 2")), "1 1\n2 2\n");
+    }
+    for id in ["A000001", "fibonacci", "''"] {
+        Desk::new().fails(&format!("josephus oeis {id}"), 2, "--list");
+    }
+    Desk::new().fails("josephus oeis A054995 --terms 0", 2, "--terms");
+}
+
+#[test]
+fn sparse_lists_pass_64_bits() {
+    let terms = table("oeis A081614 --terms 300");
+    let n = terms.split_whitespace().last().unwrap();
+    assert!(n.len() > 40);
+    assert_eq!(table(&format!("survivor -n {n} -p 3 --format list")), "1\n");
+}
+
+#[test]
+fn time_runs_out_even_in_the_middle_of_a_slow_term() {
+    let desk = Desk::new();
+    let finished = desk.run("timeout 60 josephus oeis A343780");
+    assert_eq!(finished.code, 0);
+    assert!(finished.stdout.starts_with("1 2\n") && finished.stderr.contains("--terms"));
+    desk.fails("josephus oeis A343780 --terms 99 --seconds 0.1", 3, "of 99 terms");
+    desk.fails("echo 99 1 | josephus oeis A343780 --verify - --seconds 0.1", 3, "index 99");
+    assert_eq!(desk.ok("josephus oeis A006257 --terms 1e15 | head -1"), "0 0\n");
+}
+
+#[test]
+fn b_files_are_read_as_they_are_found() {
+    let (desk, text) = (Desk::new(), b_file(1, &published("A187788")[..20]));
+    let mut files = crate::resaved(&text);
+    files.extend(["\t", "   ", ",", "; ", "\u{A0}"].map(|gap| text.replace(' ', gap).into_bytes()));
+    files.push(format!("Least steps\nn a(n)\n{}", text.replace('\n', " # checked\n")).into_bytes());
+    files.push(format!("```\n{text}```\n").into_bytes());
+    for file in files {
+        desk.write("b.txt", file);
+        let verdict = desk.ok("josephus oeis A187788 --verify b.txt");
+        assert_eq!(verdict, "20 terms agree with A187788, from index 1 to 20\n");
+    }
+    let verdict = desk.ok("tail -n +5 b.txt | josephus oeis A187788 --verify - --terms 2");
+    assert_eq!(
+        verdict,
+        "2 terms agree with A187788, from index 4 to 5; the sequence starts at 1\n"
+    );
+}
+
+#[test]
+fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
+    let desk = Desk::new();
+    let fails = |id: &str, text: &str, code: i32, words: &str| {
+        desk.write("b.txt", text);
+        desk.fails(&format!("josephus oeis {id} --verify b.txt"), code, words);
+    };
+    let id = "A187788";
+    fails(
+        id,
+        "# c\n1 2\n2 5\n3 9\n4 0\n",
+        1,
+        "line 4: index 3 differs: the file has 9, and A187788 has 2\n",
+    );
+    fails(id, "1 2\n2 \u{2212}5\n", 1, "the file has -5");
+    fails(id, "1 2\n3 2\n", 1, "index 3 follows 1");
+    fails(id, &b_file(0, &published(id)), 1, "add 1 to every index");
+    fails(id, &b_file(2, &published(id)), 1, "subtract 1 from every index");
+    // Here the first term agrees by chance.
+    fails("A007495", &b_file(2, &published("A007495")), 1, "subtract 1 from every index");
+    fails(id, "1 2\n2 5 7\n", 2, "line 2");
+    fails(id, "# only this\n", 2, "no terms");
+    fails(id, "1 5.94631E+11\n", 2, "spreadsheet");
+    fails(id, "9223372036854775807 1\n", 3, "too far");
+    fails(id, "-9223372036854775808 1\n-9223372036854775807 1\n", 1, "starts at index 1");
+
+    let terms = table("oeis A081614 --terms 90");
+    let (index, term) = terms.lines().last().unwrap().split_once(' ').unwrap();
+    let rounded = format!("{index} {:0<1$}", &term[..15], term.len());
+    fails("A081614", &rounded, 1, "15 digits");
+}
