@@ -1,19 +1,71 @@
+//! `josephus shuffle`.
+
 use super::TableCommand;
-use crate::sweep::{Algorithm, AnyQuestion, Request};
+use super::counting::CountingArgs;
+use crate::range::parse_number;
+use crate::shuffle::{self, Kind};
+use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
 use crate::table::Schema;
+use crate::tables::shuffle::{ALGORITHMS, Decks};
 use crate::{Error, Result};
 
+const EXAMPLES: &str = "\
+Columns: n, p, order, cycles, fixed_points, longest_cycle; and through --columns:
+  pile        the deck after the shuffle, top first
+  positions   where each card ends: stack a deck so, and the shuffle sorts it
+  sign        1 or -1
+  cycle_type  the cycle lengths, longest first
+  cycle_list  the cycles, from i to pile[i]
+
+Examples:
+  josephus shuffle -n 1..100 -p 3
+  josephus shuffle -n 52 --kind monge,faro-in --times 3 --columns pile
+  josephus shuffle -n 1e12 --kind faro-out --columns order
+  josephus shuffle -n 2..1e5 -p 3 --kind elimination --where 'cycles==1' --columns n";
+
 #[derive(clap::Args)]
-pub(super) struct Shuffle {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Shuffle {
+    /// The number of cards: 52, 1..1000, 2..
+    #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
+    n: String,
+
+    /// josephus, elimination, monge, milk, faro-out or faro-in; a list does one after the other
+    #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
+    kind: Vec<Kind>,
+
+    /// Repeat the whole T times; a negative T undoes it
+    #[arg(long, value_name = "T", default_value = "1", allow_hyphen_values = true)]
+    times: String,
+
+    #[command(flatten)]
+    counting: CountingArgs,
+}
+
+impl Shuffle {
+    fn decks(&self) -> Result<Decks> {
+        let times = parse_number("--times", &self.times)?;
+        let shuffle = shuffle::Shuffle::new(&self.kind)?.repeated(times);
+        if !shuffle.counts() && self.counting.is_given() {
+            let names: Vec<_> = self.kind.iter().map(|kind| kind.name()).collect();
+            return Err(Error::bad_input(format!(
+                "--kind {} counts no cards out; leave out -p and the other counting flags",
+                names.join(",")
+            )));
+        }
+        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
+        Ok(Decks { shuffle, sizes, counting })
+    }
+}
 
 impl TableCommand for Shuffle {
-    const ALGORITHMS: &[Algorithm] = &[];
+    const ALGORITHMS: &[Algorithm] = ALGORITHMS;
 
     fn schema(&self) -> Result<Schema> {
-        Err(Error::unfinished("not built yet"))
+        Ok(self.decks()?.schema())
     }
 
-    fn question(&self, _request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        Err(Error::unfinished("not built yet"))
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        Ok(erased(self.decks()?.question(request)?))
     }
 }

@@ -38,11 +38,6 @@ impl Doubling {
         Some(Self { modulus, is_folded, still_cards })
     }
 
-    /// Whether the modulus is one of those that can always be factored.
-    pub fn is_small(&self) -> bool {
-        self.modulus.bits() <= 64
-    }
-
     /// The order, which is also the length of the longest cycle, that of the residue 1.
     pub fn order(&self) -> Result<BigUint> {
         let order = order_of_two(&self.modulus)?;

@@ -2,7 +2,6 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use crate::circle::{Count, Rule, Start};
 
@@ -26,11 +25,6 @@ impl Steady {
             Start::FirstOut(seat) => seat.clone(),
         };
         Some(Self { step, first_out })
-    }
-
-    /// The step, if it is a word and the count is not turned.
-    pub fn plain_step(&self) -> Option<u64> {
-        self.step.to_u64().filter(|_| self.step == self.first_out)
     }
 
     /// How many seats on from the plain count's everything happens, in a circle of `n`.

@@ -151,7 +151,7 @@ fn every_test_for_one_cycle_matches_dealing() {
             let reversed: Vec<u32> = shuffle.pile().iter().map(|card| (n - card) as u32).collect();
             assert_eq!(is_one_cycle_reversed(&reversed), is_single, "{n} {p}");
             for (workshop, level) in workshops.iter_mut().zip(Level::available()) {
-                assert_eq!(workshop.is_one_cycle(&n.into(), p), Ok(is_single), "{n} {p}");
+                assert_eq!(workshop.is_one_cycle(&n.into(), &p.into()), Ok(is_single), "{n} {p}");
                 let Some(calls) = Calls::new(n, p).filter(|_| p < 100) else { continue };
                 assert_eq!(calls.is_one_cycle(level), is_single, "{n} {p}");
                 assert!(!(is_single && short_cycles.finds_one(n as u32, &calls, 2e4, level)));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::growing::GrowingDeck;
 use super::short_cycles::ShortCycles;
@@ -74,9 +74,10 @@ impl Workshop {
     }
 
     /// Whether the elimination shuffle of `n >= 1` cards, counted from seat 1, is one cycle.
-    pub fn is_one_cycle(&mut self, n: &BigUint, p: u64) -> Result<bool> {
+    pub fn is_one_cycle(&mut self, n: &BigUint, step: &BigUint) -> Result<bool> {
+        let p = saturated(step);
         if p <= 2 {
-            return if p == 1 { Ok(n.bits() == 1) } else { two_is_primitive(&(n * 2u8 + 1u8)) };
+            return if p == 1 { Ok(n.is_one()) } else { two_is_primitive(&(n * 2u8 + 1u8)) };
         }
         let n = cards(n)?;
         if let Some(calls) = Calls::new(n, p) {
@@ -90,7 +91,7 @@ impl Workshop {
                 return Ok(calls.is_one_cycle(self.level));
             }
         }
-        Ok(is_one_cycle_reversed(self.wide.deck.places(n, &p.into(), self.level)?))
+        Ok(is_one_cycle_reversed(self.wide.deck.places(n, step, self.level)?))
     }
 
     fn finds_short_cycle(&mut self, n: u32, p: u64, calls: &Calls, price: f64) -> bool {
@@ -113,7 +114,7 @@ const WALK_SHARE: f64 = 0.5;
 
 /// Measured on AVX2, for a walk that ends at the first cycle.
 fn calls_seconds(calls: &Calls) -> f64 {
-    f64::from(calls.len()) * if calls.divides_by_shift() { 0.22e-9 } else { 0.33e-9 }
+    f64::from(calls.len()) * if calls.only_shifts() { 0.14e-9 } else { 0.31e-9 }
 }
 
 /// Measured: 1 ns a card while the deck fits in the second cache, and 5 ns at a million cards.
@@ -127,8 +128,9 @@ pub(crate) fn full_count_seconds(n: f64) -> f64 {
 }
 
 /// Roughly how long [`Workshop::is_one_cycle`] takes, on average.
-pub(crate) fn one_cycle_seconds(n: &BigUint, p: u64) -> f64 {
+pub(crate) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
     const UNSOLVED_SHARE: f64 = 0.25;
+    let p = saturated(step);
     if p <= 2 {
         return 2e-6;
     }
@@ -140,11 +142,17 @@ pub(crate) fn one_cycle_seconds(n: &BigUint, p: u64) -> f64 {
 }
 
 /// Whether [`Workshop::is_one_cycle`] may hold the deck in memory.
-pub(crate) fn one_cycle_needs_deck(n: &BigUint, p: u64) -> bool {
+pub(crate) fn one_cycle_needs_deck(n: &BigUint, step: &BigUint) -> bool {
+    let p = saturated(step);
     let by_deck = deck_seconds(n.to_f64().unwrap_or(f64::INFINITY));
     p > 2 && calls_for(n, p).is_none_or(|calls| calls_seconds(&calls) > by_deck)
 }
 
 fn calls_for(n: &BigUint, p: u64) -> Option<Calls> {
     Calls::new(n.to_u64()?, p)
+}
+
+/// Only small steps have their own methods.
+fn saturated(step: &BigUint) -> u64 {
+    step.to_u64().unwrap_or(u64::MAX)
 }

@@ -18,3 +18,4 @@ pub(crate) mod steps;
 // Groups.
 
 // Cards.
+pub(crate) mod shuffle;

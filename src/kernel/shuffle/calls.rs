@@ -50,14 +50,15 @@ impl Calls {
         (self.n * self.p) as u32
     }
 
-    /// Whether dividing by `p - 1` is a shift, which makes a step about twice as fast.
-    pub fn divides_by_shift(&self) -> bool {
-        self.reciprocal == 1 << 31
+    /// Whether `p - 1` is a power of 2 and `p` times any call fits a lane: a step is then twice as
+    /// fast.
+    pub fn only_shifts(&self) -> bool {
+        self.reciprocal == 1 << 31 && self.len().checked_mul(self.p as u32).is_some()
     }
 
     /// Whether any of the calls `starts` leads back to itself within `steps` steps.
     pub fn any_returns(&self, level: Level, starts: &[u32; PROBES], steps: u32) -> bool {
-        match self.divides_by_shift() {
+        match self.only_shifts() {
             true => vectorized!(level, simd => self.probe::<_, true>(simd, starts, steps)),
             false => vectorized!(level, simd => self.probe::<_, false>(simd, starts, steps)),
         }
@@ -65,7 +66,7 @@ impl Calls {
 
     /// Whether the shuffle is one cycle.
     pub fn is_one_cycle(&self, level: Level) -> bool {
-        match self.divides_by_shift() {
+        match self.only_shifts() {
             true => vectorized!(level, simd => self.walk::<_, true>(simd)),
             false => vectorized!(level, simd => self.walk::<_, false>(simd)),
         }
@@ -83,7 +84,7 @@ impl Calls {
         let mut returned = starts[0].simd_lt(0);
         for _ in 0..steps {
             for (at, &start) in at.iter_mut().zip(&starts) {
-                *at = self.step::<S, SHIFTS>(simd, *at);
+                *at = self.step::<S, SHIFTS>(*at);
                 returned |= at.simd_eq(start);
             }
         }
@@ -102,7 +103,7 @@ impl Calls {
                     steps += 1;
                     let mut least = i32x8::splat(simd, i32::MAX);
                     for at in &mut at {
-                        *at = self.step::<S, SHIFTS>(simd, *at);
+                        *at = self.step::<S, SHIFTS>(*at);
                         least = least.min(*at);
                     }
                     if least.simd_lt(marks as i32).any_true() {
@@ -119,11 +120,14 @@ impl Calls {
 
     /// Each lane works out both branches; the one not taken may wrap.
     #[inline(always)]
-    fn step<S: Simd, const SHIFTS: bool>(&self, simd: S, x: i32x8<S>) -> i32x8<S> {
+    fn step<S: Simd, const SHIFTS: bool>(&self, x: i32x8<S>) -> i32x8<S> {
         let y = x - self.n;
-        let quotient =
-            if SHIFTS { y >> i32x8::splat(simd, self.shift as i32) } else { self.divide(y) };
-        y.simd_lt(0).select(x * self.p + (self.p - 1), y + quotient)
+        if !SHIFTS {
+            return y.simd_lt(0).select(x * self.p + (self.p - 1), y + self.divide(y));
+        }
+        // The wrong branch is the larger: negative, or `p * n` and more.
+        let (turn, lap) = ((x << self.shift) + x + (self.p - 1), y + (y >> self.shift));
+        turn.cast_unsigned().min(lap.cast_unsigned()).cast_signed()
     }
 
     #[inline(always)]
@@ -134,7 +138,7 @@ impl Calls {
         let even = ((pairs & LOW) * reciprocal) >> 32;
         let odd = ((pairs >> 32) * reciprocal) & !LOW;
         let high_halves: i32x8<S> = (even | odd).bitcast();
-        high_halves >> i32x8::splat(y.token(), self.shift as i32 - 1)
+        high_halves >> (self.shift - 1)
     }
 }
 
@@ -157,9 +161,9 @@ mod tests {
     fn step_at(level: Level, calls: &Calls, x: u32) -> i32 {
         vectorized!(level, simd => {
             let x = i32x8::splat(simd, x as i32);
-            let next = match calls.divides_by_shift() {
-                true => calls.step::<_, true>(simd, x),
-                false => calls.step::<_, false>(simd, x),
+            let next = match calls.only_shifts() {
+                true => calls.step::<_, true>(x),
+                false => calls.step::<_, false>(x),
             };
             assert_eq!(next[0], next[7]);
             next[0]
@@ -171,10 +175,11 @@ mod tests {
 
         #[test]
         fn a_step_is_exact_up_to_the_last_call(p in prop_oneof![2..40u64, 2..1u64 << 31], back in 0..100u64) {
-            let n = i32::MAX as u64 / p;
-            prop_assert!(Calls::new(n + 1, p).is_none());
+            let (most, most_shifted) = (i32::MAX as u64 / p, u64::from(u32::MAX) / p / p);
+            prop_assert!(Calls::new(most + 1, p).is_none());
+            let n = [most, most_shifted, most_shifted + 1][back as usize % 3].clamp(1, most);
             let calls = Calls::new(n, p).unwrap();
-            for x in [(n * p - 1).saturating_sub(back), n.saturating_sub(back)] {
+            for x in [(n * p - 1).saturating_sub(back), n.saturating_sub(back), back.min(n), n] {
                 let expected = x.checked_sub(n).map_or(p * x + p - 1, |y| y + y / (p - 1));
                 for level in Level::available() {
                     prop_assert_eq!(step_at(level, &calls, x as u32) as u64, expected);

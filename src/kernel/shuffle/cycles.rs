@@ -89,6 +89,9 @@ impl CycleCounter {
             _ => self.walk::<T, 16>(links),
         }
         self.join_paths();
+        while let Some(first) = self.next_unseen(links) {
+            self.lengths.push(follow(links, first).1 - 1);
+        }
         &mut self.lengths
     }
 
@@ -98,20 +101,24 @@ impl CycleCounter {
     fn walk<T: Link, const WALKERS: usize>(&mut self, links: &mut [T]) {
         let cards = links.len();
         let seen = T::new(cards);
-        let mut at = [cards; WALKERS];
-        let mut paths = [None; WALKERS];
-        let mut round = 0u32;
-        loop {
+        // A round sees one card for each walker at most, so a restart always finds one unseen.
+        let rounds = (cards / WALKERS).saturating_sub(LAST_CARDS_PER_WALKER) as u32;
+        if rounds == 0 {
+            return;
+        }
+        let mut paths: [usize; WALKERS] = std::array::from_fn(|walker| walker);
+        let mut at = paths.map(|_| self.begin_path(links, 0));
+        for round in 1..rounds {
             for walker in 0..WALKERS {
                 at[walker] = match links.get_mut(at[walker]) {
                     Some(link) => std::mem::replace(link, seen).index(),
                     None => self.restart(links, &mut paths[walker], at[walker], round),
                 };
             }
-            round += 1;
-            if self.unseen_from == cards && paths.iter().all(Option::is_none) {
-                return;
-            }
+        }
+        for walker in 0..WALKERS {
+            let (end, steps) = follow(links, at[walker]);
+            self.end_path(paths[walker], end - cards, rounds + steps);
         }
     }
 
@@ -121,23 +128,34 @@ impl CycleCounter {
     fn restart<T: Link>(
         &mut self,
         links: &mut [T],
-        path: &mut Option<u32>,
-        at: usize,
+        path: &mut usize,
+        end: usize,
         round: u32,
     ) -> usize {
-        let cards = links.len();
-        if let Some(ended) = path.take() {
-            let ended = &mut self.paths[ended as usize];
-            *ended = Path { next: (at - cards) as u32, len: round - ended.len - 1 };
-        }
-        let rest = &links[self.unseen_from..];
-        let unseen = vectorized!(self.level, simd => T::first_below(simd, rest, T::new(cards)));
-        self.unseen_from += unseen.unwrap_or(rest.len());
-        let Some(link) = links.get_mut(self.unseen_from) else { return cards };
-        *path = Some(self.paths.len() as u32);
-        let next = std::mem::replace(link, T::new(cards + self.paths.len()));
+        self.end_path(*path, end - links.len(), round);
+        *path = self.paths.len();
+        self.begin_path(links, round)
+    }
+
+    #[inline(always)]
+    fn begin_path<T: Link>(&mut self, links: &mut [T], round: u32) -> usize {
+        let first = self.next_unseen(links).expect("the last cards are left for one walker");
+        let number = T::new(links.len() + self.paths.len());
         self.paths.push(Path { next: 0, len: round });
-        next.index()
+        std::mem::replace(&mut links[first], number).index()
+    }
+
+    /// The walker read the first card of path `next` in the round before `round`.
+    fn end_path(&mut self, path: usize, next: usize, round: u32) {
+        let path = &mut self.paths[path];
+        *path = Path { next: next as u32, len: round - path.len - 1 };
+    }
+
+    #[inline(always)]
+    fn next_unseen<T: Link>(&mut self, links: &[T]) -> Option<usize> {
+        let (rest, seen) = (&links[self.unseen_from..], T::new(links.len()));
+        self.unseen_from += 1 + vectorized!(self.level, simd => T::first_below(simd, rest, seen))?;
+        Some(self.unseen_from - 1)
     }
 
     fn join_paths(&mut self) {
@@ -157,3 +175,17 @@ impl CycleCounter {
 
 /// Eight walkers stay in registers, and were fastest at 60 KB; sixteen were at 400 KB and 4 MB.
 const FEW_WALKERS_BYTES: usize = 256 << 10;
+
+/// Paths shorten as the unseen cards run out, and a restart costs about 25 steps of a lone walker.
+const LAST_CARDS_PER_WALKER: usize = 32;
+
+/// Walks until a seen card has been read, and returns what it held and the number of reads.
+fn follow<T: Link>(links: &mut [T], mut at: usize) -> (usize, u32) {
+    let seen = T::new(links.len());
+    let mut steps = 0;
+    while let Some(link) = links.get_mut(at) {
+        at = std::mem::replace(link, seen).index();
+        steps += 1;
+    }
+    (at, steps)
+}

@@ -1,0 +1,120 @@
+//! The `shuffle` command, as its users run it.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{Desk, published, table};
+
+fn column(arguments: &str, name: &str) -> Vec<u64> {
+    let lines = table(&format!("shuffle {arguments} --columns {name} --no-header"));
+    lines.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+fn row(arguments: &str) -> String {
+    table(&format!("shuffle {arguments} --no-header")).trim_end().to_owned()
+}
+
+#[test]
+fn orders_match_the_published_terms() {
+    // The placeholders for an empty deck, or for one card, are skipped.
+    let sequences = [
+        ("A051732", 1, "--kind elimination -n 1.."),
+        ("A019567", 1, "--kind monge -n 2..:2"),
+        ("A002326", 0, "--kind faro-out -n 2..:2"),
+        ("A024222", 1, "--kind faro-out -n 2.."),
+        ("A003558", 0, "--kind milk -n 1.."),
+    ];
+    for (id, placeholders, arguments) in sequences {
+        let terms = &published(id)[placeholders..];
+        for algorithm in ["auto", "naive"] {
+            let arguments = format!("{arguments} --limit {} --algorithm {algorithm}", terms.len());
+            assert_eq!(column(&arguments, "order"), terms, "{id}");
+        }
+    }
+}
+
+#[test]
+fn single_cycles_match_the_published_terms() {
+    let sequences = [2, 3, 4, 5, 6, 13, 20].map(|p| (p, published(&format!("A{}", 163_780 + p))));
+    for (p, terms) in sequences {
+        let search =
+            |n: &str| column(&format!("-n {n} -p {p} --kind elimination --where 'cycles==1'"), "n");
+        let largest = terms[terms.len() - 1];
+        let small: Vec<_> = terms.iter().copied().filter(|&n| n <= 9_000).collect();
+        assert_eq!(search(&format!("2..{}", largest.min(9_000))), small, "p = {p}");
+        if largest > 9_000 {
+            assert_eq!(search(&format!("{largest}-4..{largest}+4")), [largest], "p = {p}");
+        }
+    }
+}
+
+#[test]
+fn every_column_of_eight_cards() {
+    assert_eq!(table("shuffle -n 8"), "n,p,order,cycles,fixed_points,longest_cycle\n8,2,3,4,2,3\n");
+    assert_eq!(
+        row("-n 8 --columns pile,positions,sign,cycle_type,cycle_list"),
+        "1 5 7 3 8 6 4 2,1 8 4 7 2 6 3 5,1,3 3 1 1,(1)(2 5 8)(3 7 4)(6)"
+    );
+    assert_eq!(row("-n 2 --kind monge --columns sign"), "-1");
+    assert_eq!(row("-n 9 --times -1 --columns pile"), row("-n 9 --columns positions"));
+    assert_eq!(row("-n 8 --times 3*10^50+1 --columns pile"), "1 5 7 3 8 6 4 2");
+    assert_eq!(row("-n 8 --times 0"), "8,2,1,8,8,1");
+}
+
+#[test]
+fn the_p_column_is_there_only_if_a_kind_uses_it() {
+    let has_p = |flags: &str| table(&format!("shuffle -n 5 {flags}")).starts_with("n,p,");
+    assert!(has_p("--kind monge,elimination"));
+    assert!(!has_p("--kind monge,milk") && !has_p("--pattern DU") && !has_p("--counts 1.."));
+}
+
+#[test]
+fn a_b_file_is_indexed_by_n_where_each_has_one_row() {
+    assert_eq!(table("shuffle -n 9..10 --columns order --format bfile"), "9 9\n10 21\n");
+    assert_eq!(table("shuffle -n 9 -p 1,2 --columns order --format bfile"), "1 2\n2 9\n");
+}
+
+#[test]
+fn decks_too_large_to_deal_have_closed_forms() {
+    // The orders are PARI's znorder(Mod(2, 10^12-1)) and znorder(Mod(2, 10^30+1)).
+    assert_eq!(row("-n 1e12 --kind faro-out --columns order"), "9900");
+    assert_eq!(row("-n 1e30 --kind faro-in --columns order --double-check"), "37935662427065700");
+    // The out-shuffle of 2^k cards turns k binary digits, so its cycles are the necklaces.
+    assert_eq!(row("-n 2^1009 --kind faro-out --columns order,fixed_points"), "1009,2");
+    row("-n 2^1009 --kind faro-out --assert 'cycles==2+(2^1009-2)/1009'");
+    assert_eq!(row("-n 10^100+2 --kind elimination --columns sign"), "-1");
+    assert_eq!(row("-n 2^89-1 --kind faro-out --times 2 --columns order"), "89");
+}
+
+#[test]
+fn shards_join_into_the_whole() {
+    let desk = Desk::new();
+    for job in ["-n 1..400 -p 2,3", "-n 1..3000 -p 3 --kind elimination --where cycles==1"] {
+        desk.ok(&format!(
+            "for i in 1 2 3; do josephus shuffle {job} --double-check --shard $i/3 -o s$i.csv; done
+             josephus merge s3.csv s1.csv s2.csv -o all.csv"
+        ));
+        assert_eq!(desk.read("all.csv"), table(&format!("shuffle {job}")));
+    }
+}
+
+#[test]
+fn bad_input_is_explained() {
+    let desk = Desk::new();
+    for (arguments, code, words) in [
+        ("-n 8 --kind riffle", 2, "josephus, elimination, monge, milk, faro-out, faro-in"),
+        ("-n 8 --kind monge,", 2, "--kind"),
+        ("-n 8 --kind monge -p 3", 2, "counts no cards"),
+        ("-n 8 --times 1.5", 2, "--times"),
+        ("-n 0", 2, "-n"),
+        ("-n 8 --start 9", 2, "--start"),
+        ("-n 8 --kind milk --algorithm grow", 2, "divisors"),
+        ("-n 1e12", 3, "memory"),
+        ("-n 10^400", 3, ""),
+        ("-n 1e12 --kind faro-out --columns pile", 3, "memory"),
+        ("-n 2^100 --kind faro-out --columns cycle_type", 3, "memory"),
+    ] {
+        desk.fails(&format!("josephus shuffle {arguments}"), code, words);
+    }
+}
