@@ -114,7 +114,7 @@ impl Job {
     pub fn new(
         shuffle: Shuffle,
         counting: &Counting,
-        largest: Option<BigUint>,
+        largest: &BigUint,
         request: &Request,
     ) -> Self {
         let wanted = Wanted::new(&request.needed, shuffle.counts() && counting.has_p());
@@ -128,7 +128,7 @@ impl Job {
                 Steps::Varying(counts) => counts.steady_count().is_some(),
             },
             is_plain: counting.has_p() && counting.start == Start::default(),
-            has_huge_decks: largest.is_some_and(|n| n.bits() > 63),
+            has_huge_decks: largest.bits() > 63,
         }
     }
 

@@ -51,16 +51,16 @@ impl Decks {
     }
 
     pub fn question(self, request: &Request) -> Result<ShuffleTable> {
-        let job = Job::new(self.shuffle, &self.counting, self.sizes.last(), request);
+        let largest = self.sizes.last().or_else(|| self.sizes.first()).unwrap_or_default();
+        let job = Job::new(self.shuffle, &self.counting, &largest, request);
         let method = job.choose(request.algorithm)?;
         // Shards are cut by the cost of the fastest method, so that every method cuts them alike.
         let (priced, fastest) = (job.clone(), job.fastest());
         let cost = move |cell: &Cell| priced.seconds(fastest, cell);
-        let largest = self.sizes.last();
         let grid = Grid::new(self.sizes, self.counting, request.shard, cost)?;
         let first = grid.peek(&grid.start()?).cloned();
         let bytes = first.as_ref().map_or(0.0, |first| {
-            let last = Cell { n: largest.unwrap_or_else(|| first.n.clone()), p: first.p.clone() };
+            let last = Cell { n: largest, p: first.p.clone() };
             let threads = (request.threads as f64).min(grid.cells().unwrap_or(f64::MAX)).max(1.0);
             threads * job.bytes(method, &last)
         });
@@ -134,7 +134,7 @@ impl Question for ShuffleTable {
                 Ok(None) | Err(_) => break,
             };
             seconds += self.job.seconds(self.method, &cell);
-            text += if self.method == Method::Sieve { 1.0 } else { self.job.text_bytes(&cell) };
+            text += self.job.text_bytes(&cell);
             cells.push(cell);
         }
         Ok((!cells.is_empty()).then(|| Task { cells, end: state.planned.clone() }))
