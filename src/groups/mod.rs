@@ -1,1 +1,86 @@
-//! groups.
+//! Groups: the steps that leave given seats as the last ones standing, and the sets that no step leaves.
+//!
+//! ```
+//! use josephus::circle::Start;
+//! use josephus::groups::{self, Group};
+//! let first_half = Group::new(20, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], Start::default())?;
+//! assert_eq!(groups::least_step(&first_half)?, Some(93_313u32.into()));
+//! # Ok::<(), josephus::Error>(())
+//! ```
+
+mod join;
+mod plan;
+mod ring;
+mod search;
+mod tree;
+mod turns;
+mod walk;
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+pub use plan::Method;
+pub use ring::Group;
+pub(crate) use search::{Position, Progression, Search, Work};
+
+use crate::kernel::Level;
+use crate::{BigUint, Result};
+
+/// The least step that leaves `group`, or `None` if no step of any size does.
+///
+/// For `k` seats the answer is about `n` choose `k`, and the time is about its 3/4 power, or far
+/// less where the seats sit together. It runs on one thread, in up to 300 MB.
+///
+/// # Errors
+/// If the search does not fit in memory.
+///
+/// ```
+/// use josephus::{circle::Start, groups};
+/// let hopeless = groups::Group::new(9, &[1, 2, 5, 8, 9], Start::default())?;
+/// assert_eq!(groups::least_step(&hopeless)?, None);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn least_step(group: &Group) -> Result<Option<BigUint>> {
+    let (group, steps) = (Arc::new(group.clone()), vec![Progression::every_step()]);
+    Search::new(group, steps, Some(1), Method::Auto, Level::best())?.next_step()
+}
+
+/// The steps in `range` that leave `group`, in ascending order, found as they are asked for.
+///
+/// A range with no end gives an iterator with no end, unless no step leaves the group. The cost is
+/// that of [`least_step`], with the last step taken in place of the least.
+///
+/// # Errors
+/// If `method` does not take the circle. An item is an error if the search does not fit in memory.
+///
+/// ```
+/// use josephus::{BigUint, circle::Start, groups};
+/// let friends = groups::Group::new(41, &[16, 31], Start::default())?;
+/// let mut steps = groups::steps(&friends, ..BigUint::from(100u8), groups::Method::Auto)?;
+/// assert_eq!(steps.next().transpose()?, Some(3u8.into()));
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn steps<R: RangeBounds<BigUint>>(
+    group: &Group,
+    range: R,
+    method: Method,
+) -> Result<impl Iterator<Item = Result<BigUint>> + use<R>> {
+    let mut part = Progression::every_step();
+    match range.start_bound() {
+        Bound::Included(first) => part.first = part.first.max(first.clone()),
+        Bound::Excluded(before) => part.first += before,
+        Bound::Unbounded => {}
+    }
+    part.last = match range.end_bound() {
+        Bound::Included(last) => Some(last.clone()),
+        Bound::Excluded(end) => Some(end.max(&part.first) - 1u8),
+        Bound::Unbounded => None,
+    };
+    let search = Search::new(Arc::new(group.clone()), vec![part], None, method, Level::best())?;
+    let mut search = Some(search);
+    Ok(std::iter::from_fn(move || {
+        let step = search.as_mut()?.next_step();
+        search.take_if(|_| step.is_err());
+        step.transpose()
+    }))
+}
