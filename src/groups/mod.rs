@@ -8,6 +8,9 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
+mod block;
+mod census;
+mod cover;
 mod join;
 mod plan;
 mod ring;
@@ -19,6 +22,7 @@ mod walk;
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
+pub(crate) use census::{Census, CensusMethod, Tally};
 pub use plan::Method;
 pub use ring::Group;
 pub(crate) use search::{Position, Progression, Search, Work};
@@ -83,4 +87,35 @@ pub fn steps<R: RangeBounds<BigUint>>(
         search.take_if(|_| step.is_err());
         step.transpose()
     }))
+}
+
+/// The sets of seats among `n` that no step leaves, by size and then in dictionary order.
+///
+/// About 2^n * 50 ns on one thread, in a few MB.
+///
+/// # Errors
+/// If `n` is above 46.
+///
+/// ```
+/// let sets = josephus::groups::impossible_sets(9)?;
+/// assert_eq!(sets, [[1, 2, 5, 8, 9], [2, 3, 4, 5, 8], [2, 5, 6, 7, 8]]);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn impossible_sets(n: u64) -> Result<Vec<Vec<u64>>> {
+    Census::new(n, CensusMethod::Cover, Level::best())?.take()
+}
+
+/// How many sets of seats among `n` some step leaves, with the full and the empty set (A208849).
+///
+/// The cost is that of [`impossible_sets`].
+///
+/// # Errors
+/// If `n` is above 46.
+///
+/// ```
+/// assert_eq!(josephus::groups::count_possible_sets(9)?, 509);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn count_possible_sets(n: u64) -> Result<u64> {
+    impossible_sets(n).map(|sets| (1 << n) - sets.len() as u64)
 }

@@ -133,8 +133,8 @@ impl Search {
         Ok(search)
     }
 
-    pub fn resume(&mut self, at: Position) {
-        (self.at, self.stage) = (at, None);
+    pub fn resumed(self, at: Position) -> Self {
+        Self { at, stage: None, ..self }
     }
 
     pub fn position(&self) -> &Position {

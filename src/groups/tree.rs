@@ -113,8 +113,7 @@ impl<N: Index, W: Walk> Tree<N, W> {
                 while child < turn.fan && t < limit {
                     picks[picked] = Pick { parent: left as u32, child, offset };
                     picked += usize::from(walk.allows(state, turn.size, offset));
-                    offset += turn.leap;
-                    offset = offset.min(offset.wrapping_sub(turn.size));
+                    offset = turn.next_offset(offset);
                     t += &turn.modulus;
                     child += 1;
                 }

@@ -96,6 +96,15 @@ pub(super) struct Turn<N> {
     pub is_partial: bool,
 }
 
+impl<N> Turn<N> {
+    /// The offset of the next child.
+    #[inline(always)]
+    pub fn next_offset(&self, offset: u32) -> u32 {
+        let sum = offset + self.leap;
+        sum.min(sum.wrapping_sub(self.size))
+    }
+}
+
 /// A type that holds `t`.
 pub(super) trait Index:
     Clone + Ord + Send + Sync + Into<BigUint> + for<'a> std::ops::AddAssign<&'a Self> + 'static

@@ -88,17 +88,17 @@ impl Walk for Emptying {
 }
 
 /// Counts for the gaps: an array, padded with gaps that have no room, or a vector.
-pub(super) trait Tally: AsRef<[u32]> + AsMut<[u32]> + Clone + Send + Sync + 'static {
+pub(super) trait Counts: AsRef<[u32]> + AsMut<[u32]> + Clone + Send + Sync + 'static {
     fn padded(counts: impl Iterator<Item = u32>) -> Self;
 }
 
-impl<const GAPS: usize> Tally for [u32; GAPS] {
+impl<const GAPS: usize> Counts for [u32; GAPS] {
     fn padded(mut counts: impl Iterator<Item = u32>) -> Self {
         std::array::from_fn(|_| counts.next().unwrap_or(0))
     }
 }
 
-impl Tally for Vec<u32> {
+impl Counts for Vec<u32> {
     fn padded(counts: impl Iterator<Item = u32>) -> Self {
         counts.collect()
     }
@@ -116,7 +116,7 @@ pub(super) struct Refilling<C> {
     start: u32,
 }
 
-impl<C: Tally> Refilling<C> {
+impl<C: Counts> Refilling<C> {
     pub fn new(ring: &Ring) -> Self {
         Self {
             kept: C::padded(ring.stretches.iter().map(|stretch| stretch.kept)),
@@ -145,7 +145,7 @@ impl<C: Tally> Refilling<C> {
     }
 }
 
-impl<C: Tally> Walk for Refilling<C> {
+impl<C: Counts> Walk for Refilling<C> {
     type State = Gaps<C>;
 
     fn roots(&self) -> Vec<Gaps<C>> {

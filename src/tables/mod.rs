@@ -16,6 +16,8 @@ pub(crate) mod step_backend;
 pub(crate) mod steps;
 
 // Groups.
+pub(crate) mod impossible;
+pub(crate) mod keep;
 
 // Cards.
 pub(crate) mod shuffle;

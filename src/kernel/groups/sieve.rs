@@ -5,8 +5,8 @@
 
 use fearless_simd::{Simd, prelude::*, u64x8};
 
+use super::Affine;
 use super::shapes::{Shape, Shapes};
-use super::{Affine, Bits};
 use crate::kernel::{Level, vectorized};
 
 const WORDS: usize = 8;
@@ -14,6 +14,7 @@ pub(crate) const BLOCK: usize = 64 * WORDS;
 
 /// Shapes tested before their matches are followed up: 8 KiB of results, within L1.
 const ROUND: usize = 128;
+const MATCHES: usize = 64;
 
 /// A circle after the first turns, and the steps that lead to it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -112,7 +113,7 @@ impl Sieve {
         let turns = self.shapes.turns();
         let tail_size = self.shapes.size - turns as u32;
         let mut fits = [Row([0; WORDS]); ROUND];
-        let mut occupied = [0u8; ROUND];
+        let (mut occupied, mut matches) = ([0u8; ROUND], Matches::new());
         let mut queue = [0u16; ROUND * WORDS + 64];
         for shapes in shapes.chunks(ROUND) {
             occupied.fill(0);
@@ -136,18 +137,64 @@ impl Sieve {
                     *bits &= *bits - 1;
                     queue[again] = entry as u16;
                     again += usize::from(*bits != 0);
-
                     let shape = &shapes[shape];
                     let t = prefix.base.wrapping_add(self.modulus.wrapping_mul(shape.number));
-                    let (leavers, position) = (simd.close_up(prefix.leavers, shape.mask), shape.position);
-                    let leavers = leavers >> position | leavers << (tail_size - u32::from(position));
-                    if self.tail[self.tail_index.at(t) as usize] & !leavers == 0 && t < limit {
-                        passed.push(t);
+                    let slot = matches.len % MATCHES;
+                    matches.t[slot] = t;
+                    matches.leavers[slot] = prefix.leavers;
+                    matches.holes[slot] = shape.mask;
+                    matches.position[slot] = shape.position.into();
+                    matches.tail[slot] = self.tail[self.tail_index.at(t) as usize];
+                    matches.len += usize::from(t < limit);
+                    if matches.len == MATCHES {
+                        matches.test(simd, turns, tail_size, passed);
                     }
                 }
                 queued = again;
             }
         }
+        matches.test(simd, turns, tail_size, passed);
+    }
+}
+
+/// Prefixes that fit their shapes, and the seats that the turns after that will remove.
+struct Matches {
+    len: usize,
+    t: [u64; MATCHES],
+    leavers: [u64; MATCHES],
+    holes: [u64; MATCHES],
+    position: [u64; MATCHES],
+    tail: [u64; MATCHES],
+}
+
+impl Matches {
+    fn new() -> Self {
+        let zeros = [0; MATCHES];
+        Self { len: 0, t: zeros, leavers: zeros, holes: zeros, position: zeros, tail: zeros }
+    }
+
+    /// Closes each circle up over its `turns` holes, which leaves `size` seats, and tries the tail.
+    /// `pext` would do the first part, but takes 50 ns on the first two generations of Zen.
+    #[inline(always)]
+    fn test<S: Simd>(&mut self, simd: S, turns: usize, size: u32, passed: &mut Vec<u64>) {
+        let splat = |word: u64| u64x8::splat(simd, word);
+        for first in (0..self.len).step_by(WORDS) {
+            let load = |words: &[u64; MATCHES]| u64x8::from_slice(simd, &words[first..first + WORDS]);
+            let (mut leavers, mut holes) = (load(&self.leavers), load(&self.holes));
+            for _ in 0..turns {
+                let negated = splat(0) - holes;
+                leavers ^= (leavers ^ (leavers >> 1)) & (holes | negated);
+                holes = (holes & !negated) >> 1;
+            }
+            let position = load(&self.position);
+            let leavers = (leavers >> position) | (leavers << (splat(size.into()) - position));
+            let mut lanes = (load(&self.tail) & !leavers).simd_eq(splat(0)).to_bitmask();
+            while lanes != 0 {
+                passed.extend(self.t[..self.len].get(first + lanes.trailing_zeros() as usize));
+                lanes &= lanes - 1;
+            }
+        }
+        self.len = 0;
     }
 }
 

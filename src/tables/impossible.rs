@@ -1,0 +1,167 @@
+//! The sets of seats that no step leaves, or how many there are.
+
+use serde::{Deserialize, Serialize};
+
+use crate::groups::{Census, CensusMethod, Tally};
+use crate::range::Numbers;
+use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request};
+use crate::table::{Heading, Kind, Rows, Schema, Value};
+use crate::{Error, Result};
+
+pub(crate) const ALGORITHMS: &[Algorithm] = &[
+    Algorithm {
+        name: "naive",
+        cost: "O(n^2 lcm(1..n)) a circle",
+        about: "simulates each step, until every set has been seen or the steps repeat",
+    },
+    Algorithm {
+        name: "backtrack",
+        cost: "2^n searches a circle",
+        about: "searches the residues of the step, for each set in turn",
+    },
+    Algorithm {
+        name: "cover",
+        cost: "about 2^n a circle",
+        about: "crosses sets off in bulk, up to symmetry, and searches for those left",
+    },
+];
+
+pub(crate) fn schema(sizes: &Numbers, counts: bool) -> Schema {
+    let headings = match counts {
+        true => ["n", "impossible", "possible"].map(Heading::number).to_vec(),
+        false => vec![Heading::number("n"), Heading::new("keep", Kind::List)],
+    };
+    Schema { headings, consecutive_from: sizes.first().filter(|_| counts && sizes.is_consecutive()) }
+}
+
+pub(crate) struct ImpossibleTable {
+    /// The circles that the method takes, in order.
+    circles: Vec<(u64, Census)>,
+    /// For a job with no end, what stops it after those.
+    beyond: Option<Error>,
+    method: &'static str,
+    counts: bool,
+    threads: usize,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    /// How many circles have their rows written.
+    circles_done: usize,
+    tally: Option<Tally>,
+}
+
+pub(crate) struct State {
+    saved: Saved,
+    /// The circle and the unit to plan next.
+    planned: (usize, u64),
+}
+
+impl ImpossibleTable {
+    pub fn new(sizes: &Numbers, counts: bool, request: &Request) -> Result<Self> {
+        if request.shard.is_some() {
+            return Err(Error::bad_input(
+                "--shard: impossible cannot be split, as a circle's rows need all of its sets; give each machine its own -n",
+            ));
+        }
+        let (name, method) = match request.algorithm {
+            Choice::Named("naive") => ("naive", CensusMethod::Naive),
+            Choice::Named("backtrack") | Choice::Second => ("backtrack", CensusMethod::Backtrack),
+            _ => ("cover", CensusMethod::Cover),
+        };
+        let (mut circles, mut beyond) = (Vec::new(), None);
+        for n in sizes.iter().map(|n| u64::try_from(n).unwrap_or(u64::MAX)) {
+            match Census::new(n, method, request.level) {
+                Ok(census) => circles.push((n, census)),
+                Err(error) if circles.is_empty() || !sizes.is_open() => return Err(error.about("-n")),
+                Err(error) => {
+                    beyond = Some(error.about("-n"));
+                    break;
+                }
+            }
+        }
+        Ok(Self { circles, beyond, method: name, counts, threads: request.threads })
+    }
+}
+
+impl Question for ImpossibleTable {
+    type Saved = Saved;
+    type State = State;
+    type Task = (usize, u64);
+    type Outcome = (usize, u64, Vec<u64>);
+
+    fn estimate(&self) -> Estimate {
+        let has_end = self.beyond.is_none();
+        Estimate {
+            method: self.method.to_owned(),
+            rows: (has_end && self.counts).then_some(self.circles.len() as f64),
+            seconds: has_end.then(|| self.circles.iter().map(|(_, census)| census.seconds()).sum()),
+            first_row_seconds: self.circles.first().map_or(0.0, |(_, census)| census.seconds()),
+            bytes: (4 << 20) as f64 * self.threads as f64,
+        }
+    }
+
+    fn open(&self, saved: Option<Saved>) -> Result<State> {
+        let saved = saved.unwrap_or(Saved { circles_done: 0, tally: None });
+        let planned = (saved.circles_done, saved.tally.as_ref().map_or(0, |tally| tally.unit));
+        Ok(State { saved, planned })
+    }
+
+    fn save(&self, state: &State) -> Saved {
+        state.saved.clone()
+    }
+
+    fn plan(&self, state: &mut State) -> Result<Option<(usize, u64)>> {
+        // A circle whose sets have all been seen ends before its units do.
+        let (circle, unit) = state.planned.max((state.saved.circles_done, 0));
+        let Some((_, census)) = self.circles.get(circle) else {
+            let is_due = state.saved.circles_done == self.circles.len();
+            return self.beyond.clone().filter(|_| is_due).map_or(Ok(None), Err);
+        };
+        let unit = census.next_unit(unit);
+        let is_last = census.next_unit(unit + 1) == census.units();
+        state.planned = if is_last { (circle + 1, 0) } else { (circle, unit + 1) };
+        Ok(Some((circle, unit)))
+    }
+
+    fn run(&self, (circle, unit): (usize, u64), _: &mut Rows) -> Result<Self::Outcome> {
+        let census = self.circles[circle].1;
+        Ok((circle, unit, if unit < census.units() { census.run(unit)? } else { Vec::new() }))
+    }
+
+    fn absorb(
+        &self,
+        State { saved, .. }: &mut State,
+        (circle, unit, outcome): Self::Outcome,
+        rows: &mut Rows,
+    ) -> Result<Option<(usize, u64)>> {
+        if circle < saved.circles_done {
+            return Ok(None);
+        }
+        let (n, census) = self.circles[circle];
+        let mut tally = saved.tally.take().unwrap_or_else(|| census.begin());
+        census.absorb(&mut tally, unit, outcome);
+        if !census.is_complete(&tally) {
+            saved.tally = Some(tally);
+            return Ok(None);
+        }
+        let sets = census.conclude(tally);
+        if self.counts {
+            rows.push(&[n, sets.len() as u64, (1 << n) - sets.len() as u64].map(Value::Word));
+        } else {
+            sets.into_iter().for_each(|set| rows.push(&[n.into(), Value::List(set)]));
+        }
+        saved.circles_done += 1;
+        Ok(None)
+    }
+
+    fn progress(&self, State { saved, .. }: &State) -> Progress {
+        let sets = |(n, _): &(u64, Census)| (1u64 << n) as f64;
+        let before: f64 = self.circles.iter().take(saved.circles_done).map(sets).sum();
+        let begun = self.circles.get(saved.circles_done).zip(saved.tally.as_ref());
+        let within =
+            begun.map_or(0.0, |(at, tally)| sets(at) * tally.unit as f64 / at.1.units() as f64);
+        let total = self.beyond.is_none().then(|| self.circles.iter().map(sets).sum());
+        Progress { done: before + within, total, unit: "sets" }
+    }
+}

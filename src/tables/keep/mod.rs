@@ -1,0 +1,155 @@
+//! `steps`, `least-step` and `check` for a group of seats.
+
+mod question;
+mod verdict;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::circle::Start;
+use crate::groups::{Group, Method};
+use crate::limits::ensure_memory;
+use crate::range::{Numbers, RangeSpec};
+use crate::sweep::{Algorithm, AnyQuestion, Choice, Request, erased};
+use crate::table::{Heading, Kind, Schema};
+use crate::{Error, Result};
+
+pub(crate) const ALGORITHMS: &[Algorithm] = &[
+    Algorithm { name: "naive", cost: "O(n^2) a step", about: "the literal simulation" },
+    Algorithm {
+        name: "backtrack",
+        cost: "about p^0.75 a circle",
+        about: "with --keep: backtracks over the residues of p, from the first turn on",
+    },
+    Algorithm {
+        name: "backward",
+        cost: "about p^0.45 a circle, if the seats sit together",
+        about: "with --keep: backtracks over the residues of p, from the last turn back",
+    },
+    Algorithm {
+        name: "join",
+        cost: "about p^0.75 a circle, 512 at a time",
+        about: "with --keep: matches the residues of the first turns with those of the next",
+    },
+];
+
+/// If this many circles in a row are too small for `--keep`, the next is found by bisection.
+const SIZES_PROBED: usize = 1 << 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KeepGoal {
+    Steps { first: Option<u64> },
+    Least,
+    Check,
+}
+
+pub(crate) struct KeepSearch {
+    pub sizes: Numbers,
+    pub keep: RangeSpec,
+    pub steps: RangeSpec,
+    pub start: Start,
+    pub goal: KeepGoal,
+}
+
+impl KeepSearch {
+    fn wanted(&self) -> Option<u64> {
+        match self.goal {
+            KeepGoal::Steps { first } => first,
+            KeepGoal::Least | KeepGoal::Check => Some(1),
+        }
+    }
+
+    /// The seats to keep, unless the circle is too small for them. A part with no end stops at `n`.
+    fn seats(&self, n: &BigUint) -> Result<Option<Numbers>> {
+        let seats = self.keep.at(n)?;
+        let fits = seats.progressions().all(|(first, _, last)| last.unwrap_or(first) <= *n);
+        Ok((fits && !seats.is_empty()).then(|| seats.at_most(n)))
+    }
+
+    /// The first circle from `from` on that is large enough.
+    fn next_size(&self, from: &BigUint) -> Result<Option<BigUint>> {
+        let mut sizes = self.sizes.at_least(from);
+        loop {
+            let mut too_small = None;
+            for n in sizes.iter().take(SIZES_PROBED) {
+                if self.seats(&n)?.is_some() {
+                    return Ok(Some(n));
+                }
+                too_small = Some(n);
+            }
+            let Some(mut low) = too_small else { return Ok(None) };
+            // A formula such as n+1 fits no circle, and the job must still end.
+            let mut high = sizes.last().unwrap_or_else(|| &low + (BigUint::one() << 32));
+            if self.seats(&high)?.is_none() {
+                return Ok(None);
+            }
+            while &low + 1u8 < high {
+                let middle: BigUint = (&low + &high) >> 1;
+                *(if self.seats(&middle)?.is_some() { &mut high } else { &mut low }) = middle;
+            }
+            sizes = sizes.at_least(&high);
+        }
+    }
+
+    fn first_size(&self) -> Result<BigUint> {
+        self.next_size(&BigUint::one())?.ok_or_else(|| {
+            Error::bad_input(format!(
+                "--keep: no circle of -n holds all of the seats {}; a seat is in 1..n",
+                self.keep
+            ))
+        })
+    }
+
+    /// The group in a circle that is large enough.
+    fn group(&self, n: &BigUint) -> Result<Group> {
+        let size = Group::ensure_searchable(n).map_err(|error| error.about("-n"))?;
+        let seats = self.seats(n)?.expect("the circle was chosen to fit").words();
+        ensure_memory(48.0 * seats.len() as f64, "the list of seats")?;
+        Group::new(size, &seats.iter().collect::<Vec<_>>(), self.start.clone())
+    }
+}
+
+pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
+    let sizes = search.sizes.at_least(&search.first_size()?);
+    let has_one_row_each = matches!(search.goal, KeepGoal::Least | KeepGoal::Check)
+        && sizes.is_consecutive()
+        && sizes.iter().take(SIZES_PROBED).all(|n| matches!(search.seats(&n), Ok(Some(_))));
+    Ok(Schema {
+        headings: vec![Heading::number("n"), Heading::new("keep", Kind::List), Heading::number("p")],
+        consecutive_from: sizes.first().filter(|_| has_one_row_each),
+    })
+}
+
+pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+    if request.shard.is_some() {
+        return Err(Error::bad_input(
+            "--shard: a search with --keep cannot be split, as each step found bounds the rest; give each machine its own range of -p or -n",
+        ));
+    }
+    if request.on_gpu {
+        return Err(Error::bad_input("--device: --keep has no GPU kernel; use --device cpu"));
+    }
+    let method = match request.algorithm {
+        Choice::Auto => Method::Auto,
+        Choice::Second => Method::Second,
+        Choice::Named(name) => [Method::Naive, Method::Backtrack, Method::Backward, Method::Join]
+            .into_iter()
+            .find(|method| method.name() == name)
+            .ok_or_else(|| {
+                Error::bad_input(format!(
+                    "--algorithm: {name} does not take --keep; use naive, backtrack, backward or join"
+                ))
+            })?,
+    };
+    let first = search.first_size()?;
+    let has_second = search.next_size(&(&first + 1u8))?.is_some();
+    if has_second && search.wanted().is_none() && search.steps.is_open() {
+        return Err(Error::bad_input(
+            "-p has no end, so the second n would never be reached; end -p, or add --first",
+        ));
+    }
+    if let Some(last) = search.sizes.last() {
+        method.ensure_takes(Group::ensure_searchable(&last).map_err(|error| error.about("-n"))?)?;
+    }
+    Ok(erased(question::KeepTable::new(search, method, request)?))
+}

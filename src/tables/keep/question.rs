@@ -1,0 +1,233 @@
+//! One search after another, each shared among the threads.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+use super::verdict::Findings;
+use super::{KeepGoal, KeepSearch};
+use crate::groups::{Method, Position, Progression, Search, Work};
+use crate::kernel::Level;
+use crate::sweep::{Estimate, Progress, Question, Request, Verdict};
+use crate::table::{Rows, Value};
+use crate::{Error, Result};
+
+/// The seats written by one task: up to about 1 MB of text.
+const SEATS_IN_A_BLOCK: usize = 1 << 17;
+
+pub(super) struct KeepTable {
+    job: KeepSearch,
+    method: Method,
+    level: Level,
+    threads: usize,
+    needs_seats: bool,
+    first_size: BigUint,
+    /// The method that does most of the work, and the expected time of the whole job.
+    cost: (Method, Option<f64>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    /// The circles below this have their rows written.
+    n: BigUint,
+    /// How far the search of `n` has come, if it has begun.
+    position: Option<Position>,
+    /// That search is the second, which confirms that there is no step.
+    is_confirming: bool,
+    findings: Findings,
+}
+
+pub(super) struct State {
+    n: BigUint,
+    search: Option<Search>,
+    is_confirming: bool,
+    findings: Findings,
+    /// A task is in flight that only gives `absorb` a turn to write rows.
+    is_writing: bool,
+}
+
+impl KeepTable {
+    pub fn new(job: KeepSearch, method: Method, request: &Request) -> Result<Self> {
+        let mut table = Self {
+            first_size: job.first_size()?,
+            job,
+            method,
+            level: request.level,
+            threads: request.threads,
+            needs_seats: request.needed[1],
+            cost: (method, None),
+        };
+        let mut largest = table.job.sizes.last().unwrap_or_else(|| table.first_size.clone());
+        if table.job.seats(&largest)?.is_none() {
+            largest = table.first_size.clone();
+        }
+        let (method, seconds) = table.search(&largest, method)?.expected_cost();
+        // A search that stops at a step may meet one at once, so its cost is no reason to refuse it.
+        let is_known = table.has_end() && (table.job.wanted().is_none() || seconds < 1e7);
+        table.cost = (method, is_known.then_some(seconds));
+        Ok(table)
+    }
+
+    fn has_end(&self) -> bool {
+        !self.job.sizes.is_open() && (self.job.wanted().is_some() || !self.job.steps.is_open())
+    }
+
+    fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
+        let steps = self.job.steps.at(n)?;
+        let parts = steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
+        let group = Arc::new(self.job.group(n)?);
+        Search::new(group, parts.collect(), self.job.wanted(), method, self.level)
+    }
+
+    fn confirming_method(&self) -> Method {
+        match self.method {
+            Method::Auto => Method::Second,
+            Method::Second => Method::Auto,
+            Method::Backward => Method::Backtrack,
+            _ => Method::Backward,
+        }
+    }
+
+    fn write_row(&self, search: &Search, step: Option<BigUint>, rows: &mut Rows) {
+        let group = search.group();
+        let seats = if self.needs_seats { Value::List(group.seats().to_vec()) } else { Value::Empty };
+        rows.push(&[group.n().into(), seats, step.into()]);
+    }
+
+    /// Writes the steps that are known, and ends the circle if that was all.
+    fn write(&self, state: &mut State, rows: &mut Rows) -> Result<()> {
+        let Some(search) = &mut state.search else { return Ok(()) };
+        let (n, is_check) = (search.group().n(), self.job.goal == KeepGoal::Check);
+        for _ in 0..SEATS_IN_A_BLOCK.div_ceil(search.group().seats().len() + 4) {
+            let Some(step) = search.take() else { break };
+            if is_check {
+                if state.is_confirming || !search.group().is_left_by(&step)? {
+                    return Err(Error::check_failed(format!(
+                        "two algorithms disagree on n = {n}, p = {step}; please report this as a bug"
+                    )));
+                }
+                state.findings.held.add(n);
+                if state.findings.hardest.as_ref().is_none_or(|(hardest, _)| step > *hardest) {
+                    state.findings.hardest = Some((step.clone(), n));
+                }
+            }
+            self.write_row(search, Some(step), rows);
+        }
+        if !search.is_over() || search.has_steps() {
+            return Ok(());
+        }
+        if is_check && search.is_fruitless() {
+            if state.is_confirming {
+                state.findings.refuted.add(n);
+            } else if search.is_refuted() {
+                state.search = Some(self.search(&state.n, self.confirming_method())?);
+                state.is_confirming = true;
+                return Ok(());
+            } else {
+                state.findings.undecided.add(n);
+            }
+        }
+        if search.is_fruitless() && !matches!(self.job.goal, KeepGoal::Steps { .. }) {
+            self.write_row(search, None, rows);
+        }
+        (state.search, state.is_confirming) = (None, false);
+        state.n += 1u8;
+        Ok(())
+    }
+}
+
+impl Question for KeepTable {
+    type Saved = Saved;
+    type State = State;
+    /// `None` only asks for a turn to write rows.
+    type Task = Option<Work>;
+    type Outcome = Option<Work>;
+
+    fn estimate(&self) -> Estimate {
+        let has_one_row_each = !matches!(self.job.goal, KeepGoal::Steps { .. });
+        let circles = self.job.sizes.at_least(&self.first_size).len();
+        Estimate {
+            method: self.cost.0.name().to_owned(),
+            rows: circles.filter(|_| has_one_row_each).and_then(|circles| circles.to_f64()),
+            seconds: self.cost.1,
+            first_row_seconds: 0.0,
+            // Larger needs depend on the bound that the search reaches, and are guarded when they arise.
+            bytes: (4 << 20) as f64 * self.threads as f64,
+        }
+    }
+
+    fn open(&self, saved: Option<Saved>) -> Result<State> {
+        let Saved { n, position, is_confirming, findings } = saved.unwrap_or_else(|| Saved {
+            n: self.first_size.clone(),
+            position: None,
+            is_confirming: false,
+            findings: Findings::default(),
+        });
+        let method = if is_confirming { self.confirming_method() } else { self.method };
+        let search = position.map(|at| self.search(&n, method).map(|search| search.resumed(at)));
+        Ok(State { search: search.transpose()?, n, is_confirming, findings, is_writing: false })
+    }
+
+    fn save(&self, state: &State) -> Saved {
+        Saved {
+            n: state.n.clone(),
+            position: state.search.as_ref().map(|search| search.position().clone()),
+            is_confirming: state.is_confirming,
+            findings: state.findings.clone(),
+        }
+    }
+
+    fn plan(&self, state: &mut State) -> Result<Option<Option<Work>>> {
+        let search = match &mut state.search {
+            _ if state.is_writing => return Ok(None),
+            Some(search) => search,
+            None => {
+                let Some(n) = self.job.next_size(&state.n)? else { return Ok(None) };
+                state.n = n;
+                state.search.insert(self.search(&state.n, self.method)?)
+            }
+        };
+        if search.has_steps() || search.is_over() {
+            state.is_writing = true;
+            return Ok(Some(None));
+        }
+        Ok(search.next_work(self.threads)?.map(Some))
+    }
+
+    fn run(&self, mut work: Option<Work>, _: &mut Rows) -> Result<Option<Work>> {
+        work.as_mut().map_or(Ok(()), Work::advance)?;
+        Ok(work)
+    }
+
+    // Work that is not finished goes back through `plan`, so that long units run side by side.
+    fn absorb(
+        &self,
+        state: &mut State,
+        work: Option<Work>,
+        rows: &mut Rows,
+    ) -> Result<Option<Option<Work>>> {
+        if let Some((search, work)) = state.search.as_mut().zip(work) {
+            search.absorb(work);
+        }
+        state.is_writing = false;
+        self.write(state, rows).map(|()| None)
+    }
+
+    fn progress(&self, state: &State) -> Progress {
+        let count = |number: BigUint| number.to_f64().unwrap_or(f64::MAX);
+        let skipped = count(self.job.sizes.count_below(&self.first_size));
+        let within = state.search.as_ref().map_or(0.0, Search::share_done);
+        Progress {
+            done: count(self.job.sizes.count_below(&state.n)) - skipped + within,
+            total: self.job.sizes.len().filter(|_| self.has_end()).map(|len| count(len) - skipped),
+            unit: "circles",
+        }
+    }
+
+    fn verdict(&self, state: &State) -> Option<Verdict> {
+        let is_check = self.job.goal == KeepGoal::Check;
+        is_check.then(|| state.findings.verdict(&self.job.keep, &self.job.steps))
+    }
+}
