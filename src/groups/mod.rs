@@ -15,6 +15,8 @@ mod join;
 mod plan;
 mod ring;
 mod search;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod turns;
 mod walk;

@@ -163,12 +163,30 @@ impl Search {
         self.is_over() && self.at.settled == 0
     }
 
-    /// The search has shown that some progression with no end holds no step, or that no step of
-    /// any size will do.
+    /// The search is over and its failure is final: the steps had no end, or held every residue.
     pub fn is_refuted(&self) -> bool {
-        let is_general = |part: &Progression| part.last.is_none() || part.stride.is_one();
-        self.is_fruitless()
-            && (self.ring.is_none() || self.at.barren.iter().any(|&at| is_general(&self.parts[at])))
+        let Some(ring) = &self.ring else { return true };
+        let is_whole = |part: &Progression| match &part.last {
+            None => true,
+            Some(last) => {
+                let span = part.span(&part.first, &(last + 1u8));
+                part.stride.is_one() && span.is_some_and(|span| !plan::is_partial(ring, &span))
+            }
+        };
+        self.is_fruitless() && self.parts.iter().any(is_whole)
+    }
+
+    /// The expected time, on one core, to go through every residue.
+    pub fn exhaustion_seconds(&self) -> f64 {
+        let Some(ring) = &self.ring else { return 0.0 };
+        let seconds = |part: &Progression| {
+            let mut span = Span { first: part.first.clone(), stride: part.stride.clone(), len: One::one() };
+            for size in (ring.kept + 1..=ring.size).take(1 << 10) {
+                span.len = span.len.lcm(&span.period(size).into());
+            }
+            plan::choose(ring, &span, self.method).seconds
+        };
+        self.parts.iter().map(seconds).fold(0.0, f64::max)
     }
 
     /// The next slice to run, or `None` until more has been absorbed. `threads` run them.

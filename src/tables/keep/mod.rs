@@ -85,7 +85,8 @@ impl KeepSearch {
             }
             while &low + 1u8 < high {
                 let middle: BigUint = (&low + &high) >> 1;
-                *(if self.seats(&middle)?.is_some() { &mut high } else { &mut low }) = middle;
+                let end = if self.seats(&middle)?.is_some() { &mut high } else { &mut low };
+                *end = middle;
             }
             sizes = sizes.at_least(&high);
         }

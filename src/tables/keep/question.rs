@@ -17,6 +17,9 @@ use crate::{Error, Result};
 /// The seats written by one task: up to about 1 MB of text.
 const SEATS_IN_A_BLOCK: usize = 1 << 17;
 
+/// One direction may run out of residues at once where the other never would.
+const LONGEST_CONFIRMATION_SECONDS: f64 = 600.0;
+
 pub(super) struct KeepTable {
     job: KeepSearch,
     method: Method,
@@ -122,9 +125,13 @@ impl KeepTable {
             if state.is_confirming {
                 state.findings.refuted.add(n);
             } else if search.is_refuted() {
-                state.search = Some(self.search(&state.n, self.confirming_method())?);
-                state.is_confirming = true;
-                return Ok(());
+                let second = self.search(&state.n, self.confirming_method())?;
+                if second.exhaustion_seconds() < LONGEST_CONFIRMATION_SECONDS {
+                    (state.search, state.is_confirming) = (Some(second), true);
+                    return Ok(());
+                }
+                state.findings.refuted.add(n);
+                state.findings.refuted_once += 1;
             } else {
                 state.findings.undecided.add(n);
             }
@@ -229,5 +236,24 @@ impl Question for KeepTable {
     fn verdict(&self, state: &State) -> Option<Verdict> {
         let is_check = self.job.goal == KeepGoal::Check;
         is_check.then(|| state.findings.verdict(&self.job.keep, &self.job.steps))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cli::testing::assert_resumable;
+
+    #[test]
+    fn searches_can_be_stopped_anywhere() {
+        for command in [
+            "least-step -n 24..28:2 --keep 2..n:2",
+            "least-step -n 30 --keep 2..n:2 -p 5e7.. --algorithm join",
+            "least-step -n 30 --keep 2..n:2 -p 5e7.. --algorithm backtrack",
+            "steps -n 8,9 --keep 1,2,n -p 1..900:2,100..3000:3 --first 20",
+            "steps -n 300 --keep 2..n -p 1..2e6 --columns p",
+            "check always-possible -n 8..10 --keep 1,2,5,8,9",
+        ] {
+            assert!(assert_resumable(command) > 2, "{command}");
+        }
     }
 }

@@ -27,6 +27,8 @@ impl Cases {
 pub(super) struct Findings {
     pub held: Cases,
     pub refuted: Cases,
+    /// How many of those a second search would have taken too long to confirm.
+    pub refuted_once: u64,
     pub undecided: Cases,
     /// The largest least step, and the first `n` that has it.
     pub hardest: Option<(BigUint, u64)>,
@@ -39,10 +41,14 @@ impl Findings {
         let (message, failure) = if self.refuted.count > 0 {
             let mut message = format!(
                 "counterexample: for n = {}, no step in {steps} leaves the seats {keep}; \
-                 two searches exhausted every residue ({})",
+                 every residue was ruled out ({})",
                 self.refuted.first,
                 share(&self.refuted)
             );
+            message += &match self.refuted_once {
+                0 => ", and a second search agrees".to_owned(),
+                count => format!("; {count} too large to confirm by a second search"),
+            };
             if self.undecided.count > 0 {
                 message += &format!("; {} undecided within -p", share(&self.undecided));
             }

@@ -1,0 +1,94 @@
+//! `--keep` and `impossible`, from the command line.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{Desk, published, table};
+
+fn list(arguments: &str) -> Vec<u64> {
+    let line = table(&format!("{arguments} --format list"));
+    line.trim().split(", ").map(|term| term.parse().unwrap()).collect()
+}
+
+#[test]
+fn least_steps_match_the_published_terms() {
+    assert_eq!(list("least-step -n 2..32:2 --keep 2..n:2"), published("A198791")[..16]);
+    assert_eq!(list("least-step -n 2..54:2 --keep 1..n/2"), published("A343780"));
+    for algorithm in ["naive", "backtrack", "backward", "join"] {
+        let terms = list(&format!("least-step -n 2..18:2 --keep 2..n:2 --algorithm {algorithm}"));
+        assert_eq!(terms, published("A198791")[..9], "{algorithm}");
+    }
+}
+
+#[test]
+fn counts_match_the_published_terms() {
+    assert_eq!(list("impossible -n 1..21 --count"), published("A208849")[1..=21]);
+    assert_eq!(table("impossible -n 9 --count --format bfile"), "9 509\n");
+}
+
+/// The first circle that is split into blocks and their mirror images.
+#[test]
+fn blocks_and_their_mirror_images_make_up_the_circle() {
+    assert_eq!(list("impossible -n 25 --count"), [published("A208849")[25]]);
+}
+
+#[test]
+fn impossible_sets_come_by_size_and_then_in_dictionary_order() {
+    assert_eq!(table("impossible -n 1..9"), "n,keep\n9,1 2 5 8 9\n9,2 3 4 5 8\n9,2 5 6 7 8\n");
+    let rows = table("impossible -n 18 --columns keep --no-header");
+    let seats = |row: &str| row.split(' ').map(|seat| seat.parse().unwrap()).collect();
+    let sets: Vec<Vec<u64>> = rows.lines().map(seats).collect();
+    assert_eq!(sets.len(), 54);
+    assert!(sets.is_sorted_by_key(|set| (set.len(), set)));
+}
+
+#[test]
+fn steps_come_in_order_whatever_the_threads() {
+    let command = "steps -n 8..11 --keep 1,3,n --first-out 2 -p 1..3000:7,5..4000:10,10^30..10^30+500";
+    let expected = table(&format!("{command} --algorithm naive --threads 1"));
+    assert!(expected.lines().count() > 20);
+    assert_eq!(table(&format!("{command} --threads 3 --double-check")), expected);
+    assert_eq!(list("steps -n 41 --keep 16,31 --first 1"), [3]);
+    assert_eq!(list("steps -n 3 --keep all --limit 3"), [1, 2, 3]);
+}
+
+#[test]
+fn circles_too_small_for_the_group_are_skipped() {
+    assert_eq!(list("least-step -n 1..6 --keep 2,5 --columns n"), [5, 6]);
+    assert_eq!(list("least-step -n 1..5 --keep 4.. --columns n"), [4, 5]);
+    assert_eq!(list("least-step -n 1.. --keep 9000 -p 1 --limit 1 --columns n"), [9000]);
+    assert_eq!(table("least-step -n 1..3 --keep 2 --format bfile"), "2 1\n3 3\n");
+}
+
+#[test]
+fn check_keeps_its_three_verdicts_apart() {
+    let desk = Desk::new();
+    let check = |flags: &str| format!("josephus check always-possible {flags}");
+    desk.fails(&check("-n 10,11 --keep 1,2,5,8,9"), 0, "holds");
+    desk.fails(&check("-n 9..11 --keep 1,2,5,8,9"), 1, "counterexample: for n = 9");
+    desk.fails(&check("-n 10 --keep 2..n:2 -p 2..:2"), 1, "a second search agrees");
+    desk.fails(&check("-n 10 --keep 2,3 --first-out 3"), 1, "counterexample");
+    desk.fails(&check("-n 10 --keep 2..n:2 -p 1..86"), 3, "undecided");
+    assert_eq!(table("least-step -n 9 --keep 1,2,5,8,9"), "n,keep,p\n9,1 2 5 8 9,\n");
+    assert_eq!(table("steps -n 9 --keep 1,2,5,8,9"), "n,keep,p\n");
+}
+
+#[test]
+fn bad_jobs_are_refused_with_their_cause() {
+    let desk = Desk::new();
+    for (arguments, code, words) in [
+        ("least-step -n 1..4 --keep 5", 2, "--keep"),
+        ("least-step -n 1.. --keep n+1", 2, "--keep"),
+        ("steps -n 5..6 --keep 1,2", 2, "--first"),
+        ("least-step -n 200 --keep 1,2 --algorithm join", 2, "128"),
+        ("least-step -n 9 --keep 1,2 --algorithm sweep", 2, "backtrack"),
+        ("least-step -n 9 --keep 1,2 --shard 1/2 -o part", 2, "--shard"),
+        ("least-step -n 10^30 --keep 1,2", 3, "too large"),
+        ("impossible -n 9 --shard 1/2 -o part", 2, "--shard"),
+        ("impossible -n 30 --algorithm naive", 2, "cover"),
+        ("impossible -n 1..10^30", 3, "46"),
+    ] {
+        desk.fails(&format!("josephus {arguments}"), code, words);
+    }
+}
