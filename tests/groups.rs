@@ -45,7 +45,8 @@ fn impossible_sets_come_by_size_and_then_in_dictionary_order() {
 
 #[test]
 fn steps_come_in_order_whatever_the_threads() {
-    let command = "steps -n 8..11 --keep 1,3,n --first-out 2 -p 1..3000:7,5..4000:10,10^30..10^30+500";
+    let command =
+        "steps -n 8..11 --keep 1,3,n --first-out 2 -p 1..3000:7,5..4000:10,10^30..10^30+500";
     let expected = table(&format!("{command} --algorithm naive --threads 1"));
     assert!(expected.lines().count() > 20);
     assert_eq!(table(&format!("{command} --threads 3 --double-check")), expected);

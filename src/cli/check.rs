@@ -1,11 +1,11 @@
 //! `josephus check`: a conjecture, over a range.
 
 use super::TableCommand;
-use super::step_search::StepSearchArgs;
+use super::step_search::{ALGORITHMS, StepSearchArgs};
 use crate::Result;
 use crate::sweep::{Algorithm, AnyQuestion, Request};
 use crate::table::Schema;
-use crate::tables::steps::{ALGORITHMS, Goal};
+use crate::tables::steps::Goal;
 
 const EXAMPLES: &str = "\
 Examples:

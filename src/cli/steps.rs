@@ -1,12 +1,12 @@
 //! `josephus steps`: the steps that leave a seat last.
 
 use super::TableCommand;
-use super::step_search::StepSearchArgs;
+use super::step_search::{ALGORITHMS, StepSearchArgs};
 use crate::Result;
 use crate::range::parse_word;
 use crate::sweep::{Algorithm, AnyQuestion, Request};
 use crate::table::Schema;
-use crate::tables::steps::{ALGORITHMS, Goal};
+use crate::tables::steps::Goal;
 
 const EXAMPLES: &str = "\
 Examples:

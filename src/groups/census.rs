@@ -97,7 +97,8 @@ impl Census {
 
     /// The first unit from `unit` on that has work in it, or the number of units.
     pub fn next_unit(&self, unit: u64) -> u64 {
-        let has_work = |&unit: &u64| self.method == CensusMethod::Naive || self.block(unit).is_some();
+        let has_work =
+            |&unit: &u64| self.method == CensusMethod::Naive || self.block(unit).is_some();
         (unit..self.units()).find(has_work).unwrap_or(self.units())
     }
 
@@ -154,7 +155,8 @@ impl Census {
                 sets.extend(self.sets_below(size, &sets));
             }
         }
-        let seats = |set: u64| (1..=self.n.into()).filter(|seat| set >> (seat - 1) & 1 == 1).collect();
+        let seats =
+            |set: u64| (1..=self.n.into()).filter(|seat| set >> (seat - 1) & 1 == 1).collect();
         let mut sets: Vec<Vec<u64>> = sets.into_iter().map(seats).collect();
         sets.sort_by(|left, right| (left.len(), left).cmp(&(right.len(), right)));
         sets

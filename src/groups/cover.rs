@@ -70,21 +70,39 @@ pub(super) struct Cover<'a> {
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(block: &'a Block, turns: &'a [Turn<u64>], steps_for_a_set: f64, level: Level) -> Self {
+    pub fn new(
+        block: &'a Block,
+        turns: &'a [Turn<u64>],
+        steps_for_a_set: f64,
+        level: Level,
+    ) -> Self {
         let (count, fixed_leavers) = (turns.len() as u32, block.fixed_leavers().count_ones());
         let share = |early: u32| binomial(early, fixed_leavers) / binomial(count, fixed_leavers);
         let is_enough = |&early: &u32| steps_for_a_set * share(early) >= STEERED_STEPS_FOR_A_SET;
         let steered_turns = (fixed_leavers..count).find(is_enough).unwrap_or(count) as usize;
         let subtree = |from: usize| turns[from..].iter().map(|turn| f64::from(turn.fan)).product();
         let largest = LARGEST_SUBTREE.min(block.sets() / 64.0).max(1.0);
-        let path_turns =
-            (steered_turns..turns.len()).find(|&from| largest >= subtree(from)).unwrap_or(turns.len());
+        let path_turns = (steered_turns..turns.len())
+            .find(|&from| largest >= subtree(from))
+            .unwrap_or(turns.len());
         let first_break = path_turns.max(count.saturating_sub(LONGEST_TAIL) as usize);
         let is_free = |&turn: &usize| is_free_turn(turns[turn].size, block.n);
-        let breaks: Vec<_> = (first_break..turns.len()).filter(is_free).chain([turns.len()]).collect();
+        let breaks: Vec<_> =
+            (first_break..turns.len()).filter(is_free).chain([turns.len()]).collect();
         let seen = vec![0; (1usize << block.open).div_ceil(64)];
         let tail_from = breaks[0];
-        Self { block, turns, steered_turns, path_turns, tail_from, breaks, random: 1, work: 0, seen, level }
+        Self {
+            block,
+            turns,
+            steered_turns,
+            path_turns,
+            tail_from,
+            breaks,
+            random: 1,
+            work: 0,
+            seen,
+            level,
+        }
     }
 
     pub fn has_seen(&self, open_seats: u64) -> bool {
@@ -114,7 +132,8 @@ impl<'a> Cover<'a> {
 
     /// Knuth's MMIX generator; only its high bits are used.
     fn below(&mut self, end: u32) -> u32 {
-        self.random = self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        self.random =
+            self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (((self.random >> 32) * u64::from(end)) >> 32) as u32
     }
 
@@ -133,7 +152,8 @@ impl<'a> Cover<'a> {
             let slack = self.steered_turns.saturating_sub(depth) as u32;
             let pays = self.below(slack) < owed.count_ones();
             let favoured = if pays { owed } else { block.open_mask() };
-            let allowed = if owed.count_ones() < slack { owed | block.open_mask() } else { favoured };
+            let allowed =
+                if owed.count_ones() < slack { owed | block.open_mask() } else { favoured };
             let (child, offset) = self
                 .random_child(&circle, turn, favoured)
                 .or_else(|| self.random_child(&circle, turn, allowed))?;
@@ -142,7 +162,12 @@ impl<'a> Cover<'a> {
         Some(circle)
     }
 
-    fn random_child(&mut self, circle: &Circle, turn: &Turn<u64>, seats: u64) -> Option<(u32, u32)> {
+    fn random_child(
+        &mut self,
+        circle: &Circle,
+        turn: &Turn<u64>,
+        seats: u64,
+    ) -> Option<(u32, u32)> {
         let (mut offset, mut children) = (turn.offset.at(circle.residue), 0u64);
         for child in 0..turn.fan {
             children |= (seats >> circle.seats[offset as usize] & 1) << child;
@@ -222,7 +247,8 @@ impl<'a> Cover<'a> {
             let place = places.trailing_zeros() as usize;
             places &= places - 1;
             let seats = segment.seats[..segment.len].iter();
-            let left = seats.fold(present as u32, |left, &at| left ^ bits[(place + usize::from(at)) % 128]);
+            let left = seats
+                .fold(present as u32, |left, &at| left ^ bits[(place + usize::from(at)) % 128]);
             if later.is_empty() {
                 self.seen[(left / 64) as usize] |= 1 << (left % 64);
             } else {

@@ -81,7 +81,8 @@ impl Layout {
                 }
                 let (shared, prefixes) = (shapes.gcd(&modulus), modulus as f64 * alive);
                 let least_classes = (prefixes / USUAL_LOAD).max(len as f64 / (1u64 << 62) as f64);
-                let classes = shared * divisor_from(modulus / shared, least_classes / shared as f64);
+                let classes =
+                    shared * divisor_from(modulus / shared, least_classes / shared as f64);
                 if shapes / shared >= 1 << 31 || classes >= 1 << 40 || len / classes >= 1 << 63 {
                     continue;
                 }
@@ -242,13 +243,15 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
         let size = ring.size - layout.prefix_turns;
         let tail_size = size - layout.shape_turns;
         let offset = |size| self.span.offset(size);
-        let shape_turns = (tail_size + 1..=size).rev().map(|size| offset(size).scaled(self.modulus));
+        let shape_turns =
+            (tail_size + 1..=size).rev().map(|size| offset(size).scaled(self.modulus));
         let (mut tail_period, largest) = (1, LARGEST_TAIL.min((layout.matches / 8.0) as u64 + 1));
-        let tail_sizes = (ring.kept + 1..=tail_size).rev().take(LONGEST_SHAPE).take_while(|&size| {
-            let period = tail_period.lcm(&self.span.period(size).into());
-            tail_period = if period <= largest { period } else { tail_period };
-            period <= largest
-        });
+        let tail_sizes =
+            (ring.kept + 1..=tail_size).rev().take(LONGEST_SHAPE).take_while(|&size| {
+                let period = tail_period.lcm(&self.span.period(size).into());
+                tail_period = if period <= largest { period } else { tail_period };
+                period <= largest
+            });
         let tail = Shapes::new(tail_size, tail_sizes.map(offset), false);
         let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring));
         Sieve::new(*level, shapes, self.modulus, &tail, tail_period as u32)

@@ -180,7 +180,8 @@ impl Search {
     pub fn exhaustion_seconds(&self) -> f64 {
         let Some(ring) = &self.ring else { return 0.0 };
         let seconds = |part: &Progression| {
-            let mut span = Span { first: part.first.clone(), stride: part.stride.clone(), len: One::one() };
+            let mut span =
+                Span { first: part.first.clone(), stride: part.stride.clone(), len: One::one() };
             for size in (ring.kept + 1..=ring.size).take(1 << 10) {
                 span.len = span.len.lcm(&span.period(size).into());
             }
@@ -263,7 +264,11 @@ impl Search {
             unfinished: BTreeSet::new(),
             paused: VecDeque::new(),
             // The units of a join are large in memory, and in the work that a checkpoint loses.
-            most_unfinished: if choice.method == Method::Join { 2 * threads - 1 } else { 4 * threads },
+            most_unfinished: if choice.method == Method::Join {
+                2 * threads - 1
+            } else {
+                4 * threads
+            },
         })
     }
 

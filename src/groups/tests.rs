@@ -48,7 +48,8 @@ fn assert_methods_match_the_scan(group: &Group, parts: &[Progression], wanted: O
     let expected: Vec<_> = good.take(wanted.map_or(usize::MAX, |wanted| wanted as usize)).collect();
     for level in Level::available() {
         for method in SEARCHES.into_iter().chain([Method::Naive]) {
-            let search = Search::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, level);
+            let search =
+                Search::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, level);
             match search {
                 Ok(search) => assert_eq!(all_steps(search), expected, "{method:?} {level:?}"),
                 Err(_) => assert!(method == Method::Join && group.n() > 128),
@@ -100,10 +101,15 @@ proptest! {
 
 #[test]
 fn a_group_that_sits_together_or_alternates_has_the_same_steps_by_every_method() {
-    let cases = [(1..=13).collect::<Vec<_>>(), (2..=26).step_by(2).collect(), (3..=9).chain(15..=20).collect()];
+    let cases = [
+        (1..=13).collect::<Vec<_>>(),
+        (2..=26).step_by(2).collect(),
+        (3..=9).chain(15..=20).collect(),
+    ];
     for seats in cases {
         let group = Group::new(26, &seats, Start::default()).unwrap();
-        let steps = SEARCHES.map(|method| all_steps(search(&group, &[part(1u8, 1, None)], Some(20), method)));
+        let steps = SEARCHES
+            .map(|method| all_steps(search(&group, &[part(1u8, 1, None)], Some(20), method)));
         assert!(steps.iter().all(|found| found.len() == 20 && *found == steps[0]), "{steps:?}");
     }
 }
@@ -191,7 +197,8 @@ proptest! {
 
 #[test]
 fn bad_groups_are_refused() {
-    let message = |n, seats: &[u64]| Group::new(n, seats, Start::default()).unwrap_err().to_string();
+    let message =
+        |n, seats: &[u64]| Group::new(n, seats, Start::default()).unwrap_err().to_string();
     assert!(message(5, &[]).contains("at least one seat"));
     assert!(message(5, &[2, 6]).contains("no seat 6"));
     assert!(message(5, &[0]).contains("no seat 0"));

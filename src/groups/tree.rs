@@ -44,7 +44,12 @@ pub(super) struct Descent<N, W: Walk> {
 
 impl<N: Index, W: Walk> Descent<N, W> {
     pub fn new(depth: usize, nodes: Vec<Node<N, W>>) -> Self {
-        Self { stack: vec![(depth, nodes)], spare: Vec::new(), picks: Vec::new(), is_partial: false }
+        Self {
+            stack: vec![(depth, nodes)],
+            spare: Vec::new(),
+            picks: Vec::new(),
+            is_partial: false,
+        }
     }
 
     pub fn is_done(&self) -> bool {

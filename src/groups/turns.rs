@@ -56,7 +56,8 @@ impl Span {
         let turn = |size: u32| {
             let period = self.period(size);
             let fan = period / period.gcd(&remainder(&modulus, period));
-            let leap = u64::from(remainder(&modulus, size)) * u64::from(remainder(&self.stride, size));
+            let leap =
+                u64::from(remainder(&modulus, size)) * u64::from(remainder(&self.stride, size));
             let before = N::from_big((&modulus).min(&self.len));
             // Once past the length, a residue stands for one step, and has no children to tell apart.
             let fan = if modulus <= self.len { fan } else { 1 };

@@ -1,6 +1,5 @@
 //! The state of a circle between turns, followed forward from the start or backward from the end.
 
-
 use num_traits::PrimInt;
 
 use super::ring::Ring;
@@ -88,7 +87,9 @@ impl Walk for Emptying {
 }
 
 /// Counts for the gaps: an array, padded with gaps that have no room, or a vector.
-pub(super) trait Counts: AsRef<[u32]> + AsMut<[u32]> + Clone + Send + Sync + 'static {
+pub(super) trait Counts:
+    AsRef<[u32]> + AsMut<[u32]> + Clone + Send + Sync + 'static
+{
     fn padded(counts: impl Iterator<Item = u32>) -> Self;
 }
 

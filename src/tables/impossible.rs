@@ -31,7 +31,10 @@ pub(crate) fn schema(sizes: &Numbers, counts: bool) -> Schema {
         true => ["n", "impossible", "possible"].map(Heading::number).to_vec(),
         false => vec![Heading::number("n"), Heading::new("keep", Kind::List)],
     };
-    Schema { headings, consecutive_from: sizes.first().filter(|_| counts && sizes.is_consecutive()) }
+    Schema {
+        headings,
+        consecutive_from: sizes.first().filter(|_| counts && sizes.is_consecutive()),
+    }
 }
 
 pub(crate) struct ImpossibleTable {
@@ -73,7 +76,9 @@ impl ImpossibleTable {
         for n in sizes.iter().map(|n| u64::try_from(n).unwrap_or(u64::MAX)) {
             match Census::new(n, method, request.level) {
                 Ok(census) => circles.push((n, census)),
-                Err(error) if circles.is_empty() || !sizes.is_open() => return Err(error.about("-n")),
+                Err(error) if circles.is_empty() || !sizes.is_open() => {
+                    return Err(error.about("-n"));
+                }
                 Err(error) => {
                     beyond = Some(error.about("-n"));
                     break;

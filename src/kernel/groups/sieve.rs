@@ -68,7 +68,8 @@ impl Sieve {
             let floor = u64::from(prefix.first_shape >> shift << shift);
             let ceiling = floor + (1 << shift) + 16 * reach + 4096;
             let near = &prefixes[..prefixes.len().min(BLOCK)];
-            let is_near = |prefix: &Prefix| u64::from(prefix.first_shape >> shift) <= ceiling >> shift;
+            let is_near =
+                |prefix: &Prefix| u64::from(prefix.first_shape >> shift) <= ceiling >> shift;
             let block;
             (block, prefixes) = prefixes.split_at(near.partition_point(is_near));
             let firsts = block.iter().map(|prefix| prefix.first_shape);
@@ -179,7 +180,8 @@ impl Matches {
     fn test<S: Simd>(&mut self, simd: S, turns: usize, size: u32, passed: &mut Vec<u64>) {
         let splat = |word: u64| u64x8::splat(simd, word);
         for first in (0..self.len).step_by(WORDS) {
-            let load = |words: &[u64; MATCHES]| u64x8::from_slice(simd, &words[first..first + WORDS]);
+            let load =
+                |words: &[u64; MATCHES]| u64x8::from_slice(simd, &words[first..first + WORDS]);
             let (mut leavers, mut holes) = (load(&self.leavers), load(&self.holes));
             for _ in 0..turns {
                 let negated = splat(0) - holes;

@@ -116,7 +116,11 @@ pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
         && sizes.is_consecutive()
         && sizes.iter().take(SIZES_PROBED).all(|n| matches!(search.seats(&n), Ok(Some(_))));
     Ok(Schema {
-        headings: vec![Heading::number("n"), Heading::new("keep", Kind::List), Heading::number("p")],
+        headings: vec![
+            Heading::number("n"),
+            Heading::new("keep", Kind::List),
+            Heading::number("p"),
+        ],
         consecutive_from: sizes.first().filter(|_| has_one_row_each),
     })
 }

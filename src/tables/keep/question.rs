@@ -79,7 +79,8 @@ impl KeepTable {
 
     fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
         let steps = self.job.steps.at(n)?;
-        let parts = steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
+        let parts =
+            steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
         let group = Arc::new(self.job.group(n)?);
         Search::new(group, parts.collect(), self.job.wanted(), method, self.level)
     }
@@ -95,7 +96,8 @@ impl KeepTable {
 
     fn write_row(&self, search: &Search, step: Option<BigUint>, rows: &mut Rows) {
         let group = search.group();
-        let seats = if self.needs_seats { Value::List(group.seats().to_vec()) } else { Value::Empty };
+        let seats =
+            if self.needs_seats { Value::List(group.seats().to_vec()) } else { Value::Empty };
         rows.push(&[group.n().into(), seats, step.into()]);
     }
 

@@ -66,7 +66,8 @@ impl Findings {
                 1 => format!("n = {first}"),
                 _ => format!("{count} circles from n = {first} to {last}"),
             };
-            let hardest = self.hardest.as_ref().map(|(p, n)| format!("; hardest: n = {n}, p = {p}"));
+            let hardest =
+                self.hardest.as_ref().map(|(p, n)| format!("; hardest: n = {n}, p = {p}"));
             let hardest = hardest.unwrap_or_default();
             let message = format!(
                 "always-possible holds for the seats {keep}, {range}, each step confirmed by simulation{hardest}"
