@@ -68,7 +68,10 @@ impl Header {
                 }
             } else if let Some(header) = Self::read(text, &is_header) {
                 if header.layout == Layout::Json {
-                    found = Some((seen.len() - 1, header));
+                    // An earlier object is a row that is damaged or lacks a key, and no title.
+                    let first =
+                        seen.iter().position(|(_, text)| text.trim_start().starts_with('{'));
+                    found = first.map(|first| (first, header));
                     break;
                 }
                 found = Some((seen.len(), header));
@@ -112,6 +115,9 @@ fn missing(seen: &[(u64, String)], wanted: &str) -> Error {
     let texts = seen.iter().filter(|(_, text)| !is_decoration(text));
     let likeliest = texts.take_while(|(_, text)| !is_numbers(text)).last();
     let advice = match likeliest.and_then(|(_, text)| Header::read(text, |_| true)) {
+        _ if seen.first().is_some_and(|(_, text)| text.starts_with('[')) => {
+            "this looks like a JSON array; write one object a line".to_owned()
+        }
         Some(header) => {
             let named = header.labels.iter().filter(|label| !label.is_empty());
             let labels: Vec<_> = named.take(20).map(|label| excerpt(label)).collect();

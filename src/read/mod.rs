@@ -12,7 +12,7 @@ mod tests;
 
 pub(crate) use header::column_name;
 pub(crate) use lines::Lines;
-pub(crate) use number::{Real, integer, is_spreadsheet_rounding, real};
+pub(crate) use number::{integer, is_spreadsheet_rounding, real};
 pub(crate) use sequence::{BFile, Term, terms, words};
 pub(crate) use table::TableReader;
 

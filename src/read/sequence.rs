@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::layout::{bare, is_decoration};
-use super::{Lines, excerpt, integer};
+use super::{Lines, column_name, excerpt, integer};
 use crate::{Error, Result};
 
 /// A line of a b-file.
@@ -18,11 +18,30 @@ pub(crate) struct Term {
 pub(crate) struct BFile {
     lines: Lines,
     has_begun: bool,
+    columns: Option<Columns>,
+}
+
+/// Where a header puts the index and the value.
+#[derive(Clone, Copy)]
+struct Columns {
+    width: usize,
+    places: [usize; 2],
+}
+
+impl Columns {
+    fn named_by(header: &[&str]) -> Option<Self> {
+        let find =
+            |names: &[&str]| header.iter().position(|label| names.contains(&&*column_name(label)));
+        let index = find(&["n", "index"])?;
+        let only_other = (header.len() == 2).then(|| 1 - index);
+        let value = find(&["a(n)", "a", "value", "term"]).or(only_other)?;
+        Some(Self { width: header.len(), places: [index, value] })
+    }
 }
 
 impl BFile {
     pub fn new(lines: Lines) -> Self {
-        Self { lines, has_begun: false }
+        Self { lines, has_begun: false, columns: None }
     }
 
     pub fn name(&self) -> &str {
@@ -32,10 +51,16 @@ impl BFile {
     pub fn next_term(&mut self) -> Result<Option<Term>> {
         while self.lines.advance()? {
             let text = uncommented(self.lines.text());
-            let fields = fields(text);
+            let mut fields = fields(text);
+            if fields.is_empty() {
+                continue;
+            }
+            if let Some(columns) = self.columns.filter(|columns| columns.width == fields.len()) {
+                fields = columns.places.map(|place| fields[place]).into();
+            }
             // Titles and a header may stand above the first term.
-            let is_title = !self.has_begun && fields.iter().take(2).all(|f| !has_digit_first(f));
-            if is_title || fields.is_empty() {
+            if !self.has_begun && !fields.iter().take(2).any(|field| has_digit_first(field)) {
+                self.columns = Columns::named_by(&self::fields(text));
                 continue;
             }
             self.has_begun = true;
@@ -47,7 +72,12 @@ impl BFile {
 }
 
 fn uncommented(line: &str) -> &str {
-    if is_decoration(line) { "" } else { line.split_once('#').map_or(line, |(text, _)| text) }
+    const CELL_ERRORS: [&str; 6] = ["DIV/0!", "N/A", "NAME?", "NUM!", "REF!", "VALUE!"];
+    match line.split_once('#') {
+        _ if is_decoration(line) => "",
+        Some((text, rest)) if !CELL_ERRORS.iter().any(|error| rest.starts_with(error)) => text,
+        _ => line,
+    }
 }
 
 fn has_digit_first(word: &str) -> bool {

@@ -91,7 +91,7 @@ fn empty_fields_lists_and_long_numbers_survive() {
 #[test]
 fn refusals_name_the_cause() {
     let packed = gzip(b"n,p\n1,2\n");
-    let cases: [(&[u8], &str); 15] = [
+    let cases: [(&[u8], &str); 17] = [
         (b"", "empty"),
         (b"\xEF\xBB\xBF \r\n", "empty"),
         (b"PK\x03\x04rest", "workbook"),
@@ -106,6 +106,8 @@ fn refusals_name_the_cause() {
         (b"n,p\n1,234,5\n", "line 2: the header has 2 columns"),
         (b"n,p,x\n1,2,\"open\n3,4,\n", "line 2: a quote"),
         (b"{\"n\":1,\"p\":2}\n{\"n\":1,", "line 2"),
+        (b"{\"n\":NaN,\"p\":2}\n{\"n\":1,\"p\":2}", "line 1"),
+        (b"[\n{\n\"n\": 1\n}\n]", "JSON array"),
         (&packed[..packed.len() - 5], "cut short"),
     ];
     for (bytes, words) in cases {

@@ -88,6 +88,9 @@ fn b_files_are_read_as_they_are_found() {
     files.extend(["\t", "   ", ",", "; ", "\u{A0}"].map(|gap| text.replace(' ', gap).into_bytes()));
     files.push(format!("Least steps\nn a(n)\n{}", text.replace('\n', " # checked\n")).into_bytes());
     files.push(format!("```\n{text}```\n").into_bytes());
+    let swap = |line: &str| line.split(' ').rev().collect::<Vec<_>>().join(";") + "\n";
+    let swapped: String = text.lines().map(|line| format!("seen;{}", swap(line))).collect();
+    files.insert(0, format!("Remarks;A(n);N\n{swapped}").into_bytes());
     for file in files {
         desk.write("b.txt", file);
         let verdict = desk.ok("josephus oeis A187788 --verify b.txt");
@@ -121,6 +124,7 @@ fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
     // Here the first term agrees by chance.
     fails("A007495", &b_file(2, &published("A007495")), 1, "subtract 1 from every index");
     fails(id, "1 2\n2 5 7\n", 2, "line 2");
+    fails(id, "#DIV/0! 2\n2 5\n", 2, "line 1: `#DIV/0!` is not a number");
     fails(id, "# only this\n", 2, "no terms");
     fails(id, "1 5.94631E+11\n", 2, "spreadsheet");
     fails(id, "9223372036854775807 1\n", 3, "too far");
