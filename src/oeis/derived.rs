@@ -99,14 +99,6 @@ pub(super) fn sizes_sparing_seat_one(step: u32) -> impl Iterator<Item = BigUint>
     .flatten()
 }
 
-/// From n = 1: all the sets of seats, less the impossible ones.
-pub(super) fn possible_sets(engine: Engine) -> Terms {
-    checked((1u32..).map(move |n| {
-        let mut impossible = engine(&format!("impossible -n {n}"))?;
-        impossible.try_fold(BigUint::from(1u8) << n, |sets, row| row.map(|_| sets - 1u8))
-    }))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

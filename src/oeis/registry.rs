@@ -86,7 +86,7 @@ pub(crate) const REGISTRY: &[Entry] = &[
     entry("A206602", 1, "One less than the sizes above 1 in which step 5 spares seat 1",
         Derived(|_| Ok(derived::decimal(derived::sizes_sparing_seat_one(5).skip(1).map(|n| n - 1u8))))),
     entry("A208849", 0, "Sets of seats, of n, that some step leaves standing; a(0) = 1",
-        Derived(|engine| Ok(derived::possible_sets(engine)))).after(1),
+        Table("impossible -n 1.. --count")).after(1),
     entry("A225381", 1, "Turn on which seat 1 of n people leaves with step 2",
         Table("eliminate -n 1.. -p 2 --seat 1 --columns turn")),
     entry("A291317", 1, "Survivor of n people when the counts are 2, 3, 4 and so on",
