@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::plot::{Format, Points, Size, Variable, chart};
+use crate::plot::{Format, Points, Series, Size, Variable, chart};
 use crate::read::Lines;
 use crate::sweep::{Display, files};
 
@@ -27,6 +27,12 @@ pub(super) struct Plot {
     /// The column shown as colour, which makes a heat map
     #[arg(short, value_name = "COLUMN")]
     z: Option<String>,
+    /// Give each value of this column its own colour, with a legend; short series are joined
+    #[arg(long, value_name = "COLUMN", conflicts_with = "z")]
+    by: Option<String>,
+    /// Join the points, from left to right
+    #[arg(long, conflicts_with = "z")]
+    lines: bool,
     /// Use a logarithmic x axis
     #[arg(long)]
     log_x: bool,
@@ -58,7 +64,8 @@ impl Plot {
         let variables: Vec<Variable> = (axes.into_iter())
             .filter_map(|(column, is_log)| Some(Variable { column: column?, is_log }))
             .collect();
-        let points = Points::read(Lines::open(&self.file)?, &variables)?;
+        let points =
+            Points::read(Lines::open(&self.file)?, &variables, Series::new(self.by, self.lines))?;
         points.notes.iter().for_each(|note| Display::Notices.notice(note));
         let scene = chart(points, self.title.as_deref(), self.size);
         files::replace(&self.output, &format.render(&scene)?)

@@ -1,25 +1,15 @@
-//! Scatter plots and heat maps: the frame, the marks and the colour bar.
+//! Scatter plots and heat maps.
 
 use plotters::style::RGBColor;
-use plotters::style::text_anchor::HPos;
 
-use super::axis::{Axis, Tick};
+use super::axis::Axis;
+use super::frame::Frame;
 use super::points::Points;
 use super::raster::{self, Band, Coverage};
-use super::render::text_width;
-use super::scene::{
-    BLUE, FAINT, GREY, INK, LABEL_SIZE, PAPER, Point, Raster, Scene, Size, TITLE_SIZE, Text, mix,
-    shade,
-};
-
-/// More marks than this hide each other, and make an SVG file slow to open.
-const MOST_MARKS: u64 = 20_000;
+use super::scene::{BLUE, INK, MOST_MARKS, PAPER, Raster, Scene, Size, TITLE_SIZE, mix, shade};
 
 /// A z column whose points fill less of their grid than this is drawn as coloured dots.
 const LEAST_OCCUPANCY: f64 = 0.15;
-
-const NAME_SIZE: f64 = 15.0;
-const BAR_WIDTH: u32 = 16;
 
 /// A scatter plot of `points`, or a heat map if they have a z.
 pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scene {
@@ -28,7 +18,7 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
     if z.is_some() || !is_few {
         points.bins.add(&points.loose);
     }
-    let Points { bins, shifts, axes, .. } = &points;
+    let Points { bins, shifts, axes, series, .. } = &points;
     let cells = z.as_ref().map(|_| raster::cells(bins, *shifts));
     let cells = cells.filter(|cells| raster::occupancy(bins, cells) >= LEAST_OCCUPANCY);
     let [x, y] = [0, 1].map(|at| match &cells {
@@ -37,14 +27,21 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
     });
 
     let mut scene = Scene::new(size);
-    let frame = Frame::new(size, [x, y], z.as_ref(), title.is_some());
+    let frame = Frame::new(size, [x, y], z.as_ref(), series.legend_width(), title.is_some());
     let colour = |value: f64| z.as_ref().map_or(BLUE, |z| shade(z.share(value + shifts[2])));
     let mut shows_means = false;
     if cells.is_none() && is_few {
         frame.draw_grid(&mut scene);
         let radius = (9.0 / (points.count as f64).powf(0.2)).clamp(1.2, 4.0);
-        for &[x, y, z] in &points.loose {
-            scene.disc(frame.place(x + shifts[0], y + shifts[1]), radius, colour(z));
+        let placed =
+            points.loose.iter().map(|&[x, y, z]| (frame.place(x + shifts[0], y + shifts[1]), z));
+        if series.is_wanted() {
+            let numbered: Vec<_> = placed.map(|(at, number)| (at, number as usize)).collect();
+            series.draw(&mut scene, &numbered, radius);
+            let [_, top, right, _] = frame.edges();
+            series.draw_legend(&mut scene, (right + 16.0, top));
+        } else {
+            placed.for_each(|(at, z)| scene.disc(at, radius, colour(z)));
         }
     } else {
         let (Frame { x, y, left, top, size, .. }, is_crisp) = (&frame, cells.is_some());
@@ -87,119 +84,4 @@ fn density_colour(count: f64, densest: f64) -> RGBColor {
         return mix(PAPER, one, count);
     }
     mix(one, most, count.ln() / densest.max(2.0).ln())
-}
-
-/// The rectangle that the marks fall in.
-struct Frame {
-    x: Axis,
-    y: Axis,
-    left: u32,
-    top: u32,
-    size: Size,
-    x_ticks: Vec<Tick>,
-    y_ticks: Vec<Tick>,
-}
-
-fn widest(ticks: &[Tick]) -> f64 {
-    ticks.iter().map(|(_, label)| text_width(label, LABEL_SIZE)).fold(0.0, f64::max)
-}
-
-fn upright_ticks(axis: &Axis, height: u32) -> Vec<Tick> {
-    axis.ticks(f64::from(height) / 50.0)
-}
-
-impl Frame {
-    fn new(picture: Size, [x, y]: [Axis; 2], z: Option<&Axis>, has_title: bool) -> Self {
-        let top = if has_title { 46 } else { 20 };
-        let height = picture.height - top - 58;
-        let y_ticks = upright_ticks(&y, height);
-        let margin = |pixels: f64| (pixels as u32).min(picture.width * 2 / 5);
-        let left = margin(48.0 + widest(&y_ticks));
-        let right = margin(match z {
-            Some(z) => 78.0 + widest(&upright_ticks(z, height)),
-            None => 12.0 + widest(&x.ticks(10.0)).max(24.0) / 2.0,
-        });
-        let width = picture.width - left - right;
-        let room = (widest(&x.ticks(f64::from(width) / 75.0)) + 24.0).max(75.0);
-        let x_ticks = x.ticks(f64::from(width) / room);
-        Self { x, y, left, top, size: Size { width, height }, x_ticks, y_ticks }
-    }
-
-    /// The left, top, right and bottom edges.
-    fn edges(&self) -> [f64; 4] {
-        let (right, bottom) = (self.left + self.size.width, self.top + self.size.height);
-        [self.left, self.top, right, bottom].map(f64::from)
-    }
-
-    fn place(&self, x: f64, y: f64) -> Point {
-        let [left, top, right, bottom] = self.edges();
-        (left + self.x.share(x) * (right - left), bottom - self.y.share(y) * (bottom - top))
-    }
-
-    /// Where a tick's line runs: along the middle of a pixel, so that it is sharp.
-    fn place_tick(&self, value: f64) -> Point {
-        let (x, y) = self.place(value, value);
-        (x.floor() + 0.5, y.floor() + 0.5)
-    }
-
-    fn draw_grid(&self, scene: &mut Scene) {
-        let [left, top, right, bottom] = self.edges();
-        for (x, _) in self.x_ticks.iter().map(|tick| self.place_tick(tick.0)) {
-            scene.line([(x, top), (x, bottom)], 1.0, FAINT);
-        }
-        for (_, y) in self.y_ticks.iter().map(|tick| self.place_tick(tick.0)) {
-            scene.line([(left, y), (right, y)], 1.0, FAINT);
-        }
-    }
-
-    fn draw_axes(&self, scene: &mut Scene) {
-        let [left, top, right, bottom] = self.edges();
-        for y in [top - 0.5, bottom + 0.5] {
-            scene.line([(left - 1.0, y), (right + 1.0, y)], 1.0, GREY);
-        }
-        for x in [left - 0.5, right + 0.5] {
-            scene.line([(x, top), (x, bottom)], 1.0, GREY);
-        }
-        for (value, label) in &self.x_ticks {
-            let (x, _) = self.place_tick(*value);
-            scene.line([(x, bottom), (x, bottom + 6.0)], 1.0, GREY);
-            scene.text(Text::new(label, (x, bottom + 17.0), LABEL_SIZE));
-        }
-        for (value, label) in &self.y_ticks {
-            let (_, y) = self.place_tick(*value);
-            scene.line([(left - 6.0, y), (left, y)], 1.0, GREY);
-            scene
-                .text(Text { align: HPos::Right, ..Text::new(label, (left - 9.0, y), LABEL_SIZE) });
-        }
-        let name = Text::new(&self.x.label, ((left + right) / 2.0, bottom + 40.0), NAME_SIZE);
-        scene.text(name.within(right - left));
-        self.draw_upright_name(scene, &self.y, 18.0);
-    }
-
-    fn draw_upright_name(&self, scene: &mut Scene, axis: &Axis, x: f64) {
-        let [_, top, _, bottom] = self.edges();
-        let name =
-            Text::new(&axis.label, (x, (top + bottom) / 2.0), NAME_SIZE).within(bottom - top);
-        // One or two letters read better level, and a turned n is a c.
-        scene.text(Text { reads_upwards: axis.label.chars().count() > 2, ..name });
-    }
-
-    fn draw_colour_bar(&self, scene: &mut Scene, z: &Axis) {
-        let [_, top, _, bottom] = self.edges();
-        let (left, height) = (self.left + self.size.width + 16, self.size.height);
-        let row = |up: u32| {
-            let RGBColor(red, green, blue) = shade((f64::from(up) + 0.5) / f64::from(height));
-            [red, green, blue].repeat(BAR_WIDTH as usize)
-        };
-        let (size, rgb) =
-            (Size { width: BAR_WIDTH, height }, (0..height).rev().flat_map(row).collect());
-        scene.rasters.push(Raster { left, top: self.top, size, rgb });
-        let edge = f64::from(left + BAR_WIDTH);
-        for (value, label) in upright_ticks(z, height) {
-            let y = (bottom - z.share(value) * (bottom - top - 1.0)).round() - 0.5;
-            scene.line([(edge, y), (edge + 5.0, y)], 1.0, GREY);
-            scene.text(Text { align: HPos::Left, ..Text::new(label, (edge + 8.0, y), LABEL_SIZE) });
-        }
-        self.draw_upright_name(scene, z, scene.width() - 20.0);
-    }
 }

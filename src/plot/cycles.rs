@@ -5,22 +5,12 @@ use std::f64::consts::{PI, TAU};
 use plotters::style::RGBColor;
 
 use super::ring::Ring;
-use super::scene::{BLUE, GREY, INK, LABEL_SIZE, Point, Scene, Size, TITLE_SIZE, Text};
+use super::scene::{GREY, INK, LABEL_SIZE, PALETTE, Point, Scene, Size, TITLE_SIZE, Text};
 
 /// Lengths are in disc radii until the picture's scale is known.
 const CARD_SPACING: f64 = 3.5;
 const RING_MARGIN: f64 = 1.6;
 const LARGEST_DISC: f64 = 32.0;
-
-/// One for each length of cycle, in turn.
-const COLOURS: [RGBColor; 6] = [
-    BLUE,
-    RGBColor(196, 84, 18),
-    RGBColor(0, 132, 96),
-    RGBColor(142, 78, 160),
-    RGBColor(176, 48, 88),
-    RGBColor(120, 104, 24),
-];
 
 /// `cycles` holds each of the cards `1..=n` once. `order` is the shuffle's, as text.
 pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: Size) -> Scene {
@@ -37,7 +27,7 @@ pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: 
 
     let largest = cycles.iter().map(|cycle| cycle.len() as u64).sum();
     let lengths = cycles.chunk_by(|one, next| one.len() == next.len());
-    let coloured = lengths.zip(COLOURS.iter().cycle()).flat_map(|(same, &colour)| {
+    let coloured = lengths.zip(PALETTE.iter().cycle()).flat_map(|(same, &colour)| {
         same.iter().map(move |cycle| (cycle, if cycle.len() == 1 { GREY } else { colour }))
     });
     for ((cycle, colour), (x, y)) in coloured.zip(centres) {

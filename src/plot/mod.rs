@@ -7,11 +7,13 @@ mod bins;
 mod chart;
 mod circle;
 mod cycles;
+mod frame;
 mod points;
 mod raster;
 mod render;
 mod ring;
 mod scene;
+mod series;
 
 pub(crate) use chart::chart;
 pub(crate) use circle::circle;
@@ -19,3 +21,4 @@ pub(crate) use cycles::cycles;
 pub(crate) use points::{Points, Variable};
 pub(crate) use render::Format;
 pub(crate) use scene::{Scene, Size};
+pub(crate) use series::Series;

@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::axis::Axis;
 use super::bins::Bins;
+use super::series::Series;
 use crate::read::{self, Lines, TableReader, column_name, excerpt};
 use crate::{Error, Result};
 
@@ -93,17 +94,21 @@ pub(crate) struct Points {
     pub(super) axes: Vec<Axis>,
     pub(super) shifts: [f64; 3],
     pub(super) count: u64,
-    /// The points that are not yet in `bins`.
+    /// The points that are not yet in `bins`: x, y, and z or the number of their series.
     pub(super) loose: Vec<[f64; 3]>,
     pub(super) bins: Bins,
+    pub(super) series: Series,
     /// What was left out, for the user.
     pub notes: Vec<String>,
 }
 
 impl Points {
     /// Reads x, y and perhaps z from every row of a table.
-    pub fn read(lines: Lines, variables: &[Variable]) -> Result<Self> {
-        let names: Vec<String> = variables.iter().map(|v| column_name(v.column)).collect();
+    pub fn read(lines: Lines, variables: &[Variable], mut series: Series) -> Result<Self> {
+        let names: Vec<String> = (variables.iter().map(|v| v.column))
+            .chain(series.column.as_deref())
+            .map(column_name)
+            .collect();
         let wanted = format!("the columns {}", names.join(" and "));
         let is_header = |header: &[String]| names.iter().all(|name| header.contains(name));
         let mut reader = TableReader::new(lines, &wanted, is_header)?;
@@ -119,6 +124,7 @@ impl Points {
             });
         }
 
+        let by = series.column.as_ref().map(|label| reader.column(label)).transpose()?;
         let (file, may_group_with_points) =
             (reader.name().to_owned(), reader.may_group_with_points());
         let (mut count, mut loose, mut bins) = (0, Vec::new(), Bins::new());
@@ -142,6 +148,11 @@ impl Points {
                 continue;
             }
             coordinates.iter_mut().zip(point).for_each(|(c, value)| c.include(value));
+            if series.is_wanted() {
+                let number = series.number(by.map_or("", |by| row.field(by)), count);
+                point[2] =
+                    number.map_err(|e| e.about(format!("{file}, line {}", row.line())))? as f64;
+            }
             count += 1;
             loose.push(point);
             if loose.len() == BATCH {
@@ -159,7 +170,7 @@ impl Points {
         let (axes, shifts): (Vec<_>, Vec<_>) =
             coordinates.into_iter().map(Coordinate::finish).unzip();
         let shifts = std::array::from_fn(|at| shifts.get(at).copied().unwrap_or(0.0));
-        Ok(Self { axes, shifts, count, loose, bins, notes })
+        Ok(Self { axes, shifts, count, loose, bins, series, notes })
     }
 }
 

@@ -16,6 +16,23 @@ pub(super) const PAPER: RGBColor = RGBColor(255, 255, 255);
 pub(super) const BLUE: RGBColor = RGBColor(31, 104, 172);
 pub(super) const RED: RGBColor = RGBColor(200, 45, 45);
 
+/// Colours that are told apart at a glance, and all dark enough on white.
+pub(super) const PALETTE: [RGBColor; 10] = [
+    BLUE,
+    RGBColor(214, 96, 16),
+    RGBColor(0, 140, 96),
+    RGBColor(142, 78, 170),
+    RGBColor(190, 30, 70),
+    RGBColor(140, 120, 16),
+    RGBColor(40, 175, 205),
+    RGBColor(230, 120, 185),
+    INK,
+    RGBColor(130, 190, 60),
+];
+
+/// More marks than this hide each other, and make an SVG file slow to open.
+pub(super) const MOST_MARKS: u64 = 20_000;
+
 pub(super) const TITLE_SIZE: f64 = 17.0;
 pub(super) const LABEL_SIZE: f64 = 13.0;
 

@@ -98,6 +98,21 @@ fn rows_left_out_are_counted_and_bad_ones_are_named() {
 }
 
 #[test]
+fn each_series_has_a_colour_a_line_and_a_legend_entry() {
+    let desk = Desk::new();
+    let table = "n,p,method\n10,0.001,slow\n10,0.00002,quick\n1000,0.1,slow\n100,0.01,slow\n";
+    let svg = plot(&desk, table, "--by method --log-x --log-y");
+    assert_eq!(texts(&svg)[..3], ["method", "slow", "quick"]);
+    let count = |attribute: &str| svg.matches(attribute).count();
+    assert_eq!([count("fill=\"#1F68AC"), count("stroke=\"#1F68AC")], [3 + 1, 2]);
+    assert_eq!([count("fill=\"#D66010"), count("stroke=\"#D66010")], [1 + 1, 0]);
+
+    let plot = "josephus plot - -x n -y survivor -o t.svg";
+    desk.fails(&format!("josephus survivor -n 5 -p 1..11 | {plot} --by p"), 2, "10 values");
+    desk.fails(&format!("josephus survivor -n 1..20001 | {plot} --lines"), 2, "20000 rows");
+}
+
+#[test]
 fn a_user_s_text_stays_text() {
     let desk = Desk::new();
     desk.write("t.csv", "<script>,a&b\n1,2\n");
