@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{ToPrimitive, Zero};
 
-use super::{is_prime, primes_up_to};
+use super::{is_prime, primes_up_to, rho};
 use crate::{Error, Result};
 
 const TRIAL_BITS: u64 = 12;
 
-/// The work allowed to Pollard's rho, in steps of a two-word number. It is a count and not a
-/// time, so that every machine gives the same answer. It finds prime factors of about 13 digits.
-const RHO_STEPS: u64 = 1 << 24;
+/// The work allowed to Pollard's rho. It is a count and not a time, so that every machine gives the
+/// same answer. It lasts a few seconds, and finds prime factors of about 15 digits.
+const RHO_WORK: u64 = 1 << 29;
 
 /// Past this size, testing one cofactor for primality takes longer than the whole of the rho.
 const LARGEST_COFACTOR_BITS: u64 = 1 << 14;
@@ -29,10 +29,10 @@ pub(crate) fn factor_word(n: u64) -> Vec<(u64, u32)> {
 
 /// Like [`factor_word`], at any size. Gives up, with an error, after some seconds.
 pub(crate) fn factor(n: &BigUint) -> Result<Vec<(BigUint, u32)>> {
-    factor_within(n, RHO_STEPS)
+    factor_within(n, RHO_WORK)
 }
 
-pub(super) fn factor_within(n: &BigUint, mut steps_left: u64) -> Result<Vec<(BigUint, u32)>> {
+pub(super) fn factor_within(n: &BigUint, mut work: u64) -> Result<Vec<(BigUint, u32)>> {
     let mut factors = BTreeMap::<BigUint, u32>::new();
     let mut rest = n.clone();
     if rest.bits() > 64 {
@@ -54,7 +54,7 @@ pub(super) fn factor_within(n: &BigUint, mut steps_left: u64) -> Result<Vec<(Big
         } else if let Some((root, exponent)) = as_power(&part) {
             unsplit.push((root, exponent * times));
         } else {
-            let divisor = rho(&part, &mut steps_left).ok_or_else(|| too_hard(&part))?;
+            let divisor = rho::divisor(&part, &mut work).ok_or_else(|| too_hard(&part))?;
             unsplit.extend([(&part / &divisor, times), (divisor, times)]);
         }
     }
@@ -88,30 +88,4 @@ fn as_power(n: &BigUint) -> Option<(BigUint, u32)> {
         let root = n.nth_root(exponent as u32);
         (root.pow(exponent as u32) == *n).then_some((root, exponent as u32))
     })
-}
-
-/// A proper divisor of the composite `n`, by Brent's form of Pollard's rho.
-fn rho(n: &BigUint, steps_left: &mut u64) -> Option<BigUint> {
-    const STEPS_FOR_EACH_GCD: u64 = 256;
-    let cost_of_a_step = 1 + n.bits().div_ceil(64).pow(2) / 32;
-    for offset in 1u32.. {
-        let mut hare = BigUint::from(2u8);
-        let (mut tortoise, mut product) = (hare.clone(), BigUint::one());
-        for step in 1u64.. {
-            *steps_left = steps_left.checked_sub(cost_of_a_step)?;
-            hare = (&hare * &hare + offset) % n;
-            product = product * (n + &hare - &tortoise) % n;
-            if step.is_power_of_two() {
-                tortoise.clone_from(&hare);
-            }
-            if step % STEPS_FOR_EACH_GCD == 0 || step < STEPS_FOR_EACH_GCD {
-                match product.gcd(n) {
-                    divisor if divisor.is_one() => {}
-                    divisor if divisor == *n => break,
-                    divisor => return Some(divisor),
-                }
-            }
-        }
-    }
-    None
 }

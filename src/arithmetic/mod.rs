@@ -4,6 +4,7 @@ mod factors;
 mod orders;
 mod primes;
 mod residues;
+mod rho;
 #[cfg(test)]
 mod tests;
 

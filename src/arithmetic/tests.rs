@@ -43,6 +43,11 @@ fn large_numbers_are_factored_or_refused() {
     assert_eq!(factor(&big(10).pow(5_001)).unwrap(), [(big(2), 5_001), (big(5), 5_001)]);
     assert_eq!(factor(&mersenne(89).pow(6)).unwrap(), [(mersenne(89), 6)]);
     assert_eq!((factor(&big(0)).unwrap(), factor(&big(1)).unwrap()), (vec![], vec![]));
+    // This one fills two limbs, so that Montgomery's sums carry out of the top.
+    let (small, large) = (big(1_000_003), (mersenne(128) / 1_000_003u32) | big(1));
+    let large = (1..999u32).map(|less| &large - 2 * less).find(is_prime).unwrap();
+    assert_eq!(factor_within(&(&small * &large), 1 << 17).unwrap(), [(small, 1), (large, 1)]);
+    assert_eq!(factor(&mersenne(128)).unwrap().len(), 9);
     let error = factor_within(&(mersenne(89) * mersenne(107)), 5_000).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Unfinished);
 }

@@ -5,6 +5,7 @@
 
 mod batch;
 mod condition;
+mod lanes;
 mod number;
 mod operator;
 mod parser;

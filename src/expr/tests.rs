@@ -112,7 +112,7 @@ fn division_by_a_reciprocal_is_exact_at_the_seams() {
     for divisor in
         (1..32).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (1 << bit) + 1, 7 << bit >> 3])
     {
-        let top = (1 << 31) - 1;
+        let top = (1 << if divisor % 2 == 1 { 31 } else { 30 }) - 1;
         let last_multiple = (top / divisor * divisor).max(1);
         let dividends = [0, 1, last_multiple - 1, last_multiple, top];
         let (quotients, remainders) =
@@ -192,7 +192,7 @@ impl Tree {
 }
 
 fn word() -> impl Strategy<Value = u64> + Clone {
-    let seam = (prop::sample::select(&[31, 32, 61, 62, 63][..]), 0..3u64);
+    let seam = (prop::sample::select(&[15, 29, 30, 31, 32, 61, 62, 63][..]), 0..3u64);
     prop_oneof![8 => 0..9u64, 3 => seam.prop_map(|(bit, near)| (1 << bit) - 1 + near), 1 => any::<u64>()]
 }
 
