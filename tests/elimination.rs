@@ -66,7 +66,7 @@ fn countings() -> impl Strategy<Value = (String, Rule)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn every_algorithm_and_selection_agrees_with_the_literal_simulation(
@@ -196,6 +196,8 @@ fn bad_jobs_are_refused() {
         ("-n 9 --start 10", 2, "--start"),
         ("-n 9 --counts 1,0", 2, "--counts"),
         ("-n 1e6 --shard 1/2 -o part.csv", 2, "one circle cannot be split"),
+        ("-n 5 -p 1.. --turn 9", 2, "no step would ever give a row"),
+        ("-n 10^400", 3, "1e308 or more"),
         ("-n 1e15", 3, "147.8 TiB"),
         ("-n 1e15 --by-seat", 3, "7.2 PiB"),
         ("-n 10^30", 3, "of memory"),

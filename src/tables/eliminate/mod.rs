@@ -13,8 +13,8 @@ mod short;
 mod tests;
 mod writer;
 
-use super::Counting;
 use super::grid::{Cell, Grid};
+use super::{Counting, Steps};
 use crate::kernel::Level;
 use crate::range::Numbers;
 use crate::sweep::{Choice, Request};
@@ -47,8 +47,13 @@ impl Departures {
         request: &Request,
     ) -> Result<Self> {
         // A selection that is malformed for every n is refused before any output.
+        let has_endless_steps = matches!(&counting.steps, Steps::Range(steps) if steps.is_open());
         for n in sizes.first().into_iter().chain(sizes.last()) {
-            selection.keys(&n)?;
+            if selection.keys(&n)?.is_empty() && has_endless_steps {
+                return Err(Error::bad_input(format!(
+                    "a circle of {n} has none of these turns or seats, so no step would ever give a row; choose some in 1..{n}"
+                )));
+            }
         }
         let router = Router { selection, choice: request.algorithm };
         let (pricing, rules) = (router.clone(), counting.clone());

@@ -122,7 +122,8 @@ impl Router {
             false => (roughly(keys.first().as_ref()), roughly(keys.last().as_ref()), 0.0),
         };
         let (bytes, seconds_a_turn) = cost_of_circle(engine, n.to_u64().unwrap_or(u64::MAX), rule);
-        let bytes = bytes * (size / u64::MAX as f64).max(1.0) + listing_bytes;
+        let past_a_word = n.to_f64().map_or(f64::INFINITY, |n| (n / u64::MAX as f64).max(1.0));
+        let bytes = bytes * past_a_word + listing_bytes;
         let setup = SECONDS_A_CELL + 1e-9 * bytes;
         Quote {
             route: Route::Simulate(engine),
@@ -196,6 +197,7 @@ fn cost_of_circle(engine: Engine, n: u64, rule: &Rule) -> (f64, f64) {
     (method.bytes(size), 1e-9 * nanoseconds)
 }
 
+/// Always finite, so that estimates can be divided.
 pub(super) fn roughly(number: Option<&BigUint>) -> f64 {
     number.and_then(BigUint::to_f64).unwrap_or(f64::MAX).min(1e300)
 }

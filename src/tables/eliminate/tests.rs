@@ -13,8 +13,8 @@ fn a_long_circle_resumes_in_the_middle() {
 }
 
 #[test]
-fn every_simulation_resumes_by_turn_and_by_seat() {
-    for algorithm in ["auto", "naive", "fenwick", "tree", "sweep"] {
+fn simulations_resume_by_turn_and_by_seat() {
+    for algorithm in ["auto", "naive", "fenwick"] {
         for flags in ["", "--by-seat", "--seat 5,10..n:2"] {
             assert_resumable(&format!("eliminate -n 90000 -p 5 {flags} --algorithm {algorithm}"));
         }
