@@ -8,15 +8,17 @@ use num_traits::ToPrimitive;
 use super::{Method, Step};
 
 /// A row of the recurrence with no division.
-pub(crate) const ROW: f64 = 0.8e-9;
+pub(crate) const ROW: f64 = 1.1e-9;
 /// A row or a lap with a division.
+const DIVISION: f64 = 15e-9;
+/// A lap with a multiplication in its place.
 pub(super) const LAP: f64 = 6e-9;
 /// A lap of the jump on the digits of the size.
-const DIGIT_LAP: f64 = 1.5e-9;
+const DIGIT_LAP: f64 = 2.5e-9;
 /// A row whose count is looked up by its turn.
-const LISTED_ROW: f64 = 20e-9;
+const LISTED_ROW: f64 = 40e-9;
 /// One limb of a large number, divided by a word.
-const LIMB: f64 = 5e-9;
+const LIMB: f64 = 15e-9;
 
 /// The nearest `f64`, which may be infinite.
 pub(crate) fn rough(number: &BigUint) -> f64 {
@@ -44,15 +46,15 @@ pub(crate) fn product(bits: u64, other_bits: u64) -> f64 {
 pub(crate) fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
     let rows_below = |size: f64| (size - from).clamp(0.0, rows);
     let laps_above = |size: f64| p * ((rows - rows_below(size)) / from.max(size)).ln_1p();
-    let divisions = LAP * rows_below(4.0 * p.sqrt());
+    let divisions = DIVISION * rows_below(4.0 * p.sqrt());
     match method {
         Method::Auto | Method::Binary if p == 2.0 => LAP,
         Method::Recurrence => divisions + ROW * rows,
-        Method::Ceiling => LAP * laps_above(0.0),
-        Method::Second => LAP * (rows_below(p / 8.0) + laps_above(p / 8.0)),
+        Method::Ceiling => DIVISION * laps_above(0.0),
+        Method::Second => DIVISION * (rows_below(p / 8.0) + laps_above(p / 8.0)),
         Method::Auto | Method::Binary | Method::Jump => {
-            let slow_laps = laps_above(p.max(p * p * p / 16.0));
-            divisions + ROW * rows_below(p) + DIGIT_LAP * laps_above(p) + LAP * slow_laps
+            let slow_laps = laps_above(p.max(p * p * p / 64.0));
+            divisions + ROW * rows_below(p) + DIGIT_LAP * laps_above(p) + (LAP - DIGIT_LAP) * slow_laps
         }
     }
 }
@@ -112,8 +114,9 @@ impl Step {
     /// Looking at one row of a circle that fits a word.
     pub(super) fn word_stride(&self) -> f64 {
         match self {
-            Self::Word(_) | Self::Cycle { .. } => 1.5 * LAP,
-            Self::Big(p) => LAP + LIMB * (p.bits() / 64) as f64,
+            Self::Word(_) => 1.5 * LAP,
+            Self::Cycle { .. } => DIVISION,
+            Self::Big(p) => DIVISION + LIMB * (p.bits() / 64) as f64,
             Self::Listed { .. } => LISTED_ROW,
         }
     }

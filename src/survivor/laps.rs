@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::{self, ln_ratio};
 use super::step::low_word;
+use super::words::Divisor;
 
 /// One operation takes at most `2^LONGEST_LEAF` laps one by one, so that it is short.
 const LONGEST_LEAF: u32 = 14;
@@ -52,6 +53,7 @@ impl Laps {
 pub(super) struct LapMap {
     base: u64,
     image: u64,
+    by_base: Divisor,
     base_powers: Powers,
     image_powers: Powers,
 }
@@ -83,7 +85,7 @@ impl LapMap {
 
     fn new(base: u64, image: u64) -> Self {
         let powers = |x: u64| Powers(vec![x.into()]);
-        Self { base, image, base_powers: powers(base), image_powers: powers(image) }
+        Self { base, image, by_base: Divisor::new(base), base_powers: powers(base), image_powers: powers(image) }
     }
 
     fn is_forward(&self) -> bool {
@@ -150,7 +152,7 @@ impl LapMap {
                     *seconds -= self.split(laps, level);
                     return false;
                 };
-                *seconds -= (done + 16) as f64 * cost::LAP;
+                *seconds -= (done + 16) as f64 * cost::LAP * (1 + label.bits() / 128) as f64;
                 laps.label = label;
                 laps.done += done;
                 if done < 1 << level {
@@ -219,7 +221,7 @@ impl LapMap {
 
     fn in_word(&self, mut label: u64, laps: u64) -> Option<(BigUint, u64)> {
         for lap in 0..laps {
-            let (quotient, remainder) = (label / self.base, label % self.base);
+            let (quotient, remainder) = self.by_base.div_rem(label);
             let change = quotient + u64::from(remainder > 0);
             label = match self.is_forward() {
                 true if remainder == 1 => return Some((label.into(), lap)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::words::{self, add_mod};
+use super::words::{self, Divisor, add_mod};
 use super::{Method, Place};
 use crate::circle::{Count, Counts, Rule, Start};
 
@@ -189,11 +189,11 @@ impl Step {
     /// Follows a person forward through at most `turns` turns that need a look. Returns true if
     /// the person is then the next to leave.
     pub(super) fn descend(&self, place: &mut Place, turns: u64) -> bool {
-        let period = self.word_period();
+        let period = self.word_period().map(|(sum, len)| (Divisor::new(sum), len));
         for _ in 0..turns {
-            if let Some((sum, len)) = period.filter(|&(sum, _)| place.position >= sum) {
-                place.size -= place.position / sum * len;
-                place.position %= sum;
+            if let Some((by_sum, len)) = period {
+                let (periods, position) = by_sum.div_rem(place.position);
+                *place = Place { size: place.size - periods * len, position };
             }
             let after = add_mod(place.position, place.size - self.residue(place.size), place.size);
             if after == place.size - 1 {

@@ -86,6 +86,13 @@ proptest! {
     }
 
     #[test]
+    fn a_reciprocal_divides_exactly(x in word(), divisor in word()) {
+        for x in [x, x - x % divisor, x - 1] {
+            prop_assert_eq!(words::Divisor::new(divisor).div_rem(x), (x / divisor, x % divisor));
+        }
+    }
+
+    #[test]
     fn word_loops_agree_from_any_place(to in word(), p in word(), laps in 0..3000u128, x: u64) {
         let rows = (laps * u128::from(to / p + 1)).min(u128::from(to - 1)) as u64;
         let from = Place { size: to - rows, position: x % (to - rows) };

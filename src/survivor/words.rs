@@ -11,6 +11,28 @@ pub(crate) fn add_mod(x: u64, r: u64, size: u64) -> u64 {
     select_unpredictable(is_short, x.wrapping_add(r), wrapped)
 }
 
+/// Division by one number, many times, with a multiplication.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Divisor {
+    divisor: u64,
+    reciprocal: u64,
+}
+
+impl Divisor {
+    pub fn new(divisor: u64) -> Self {
+        Self { divisor, reciprocal: u64::MAX / divisor }
+    }
+
+    #[inline(always)]
+    pub fn div_rem(self, x: u64) -> (u64, u64) {
+        // The reciprocal is at most 1 below 2^64 / divisor, so this quotient is at most 1 short.
+        let quotient = ((u128::from(x) * u128::from(self.reciprocal)) >> 64) as u64;
+        let remainder = x - quotient * self.divisor;
+        let (reduced, is_right) = remainder.overflowing_sub(self.divisor);
+        (quotient + u64::from(!is_right), select_unpredictable(is_right, remainder, reduced))
+    }
+}
+
 /// The recurrence as it is written, with a division on each row.
 pub(super) fn divide_rows(from: Place, to: u64, p: u64) -> u64 {
     (from.size..to).fold(from.position, |x, before| add_mod(x, p % (before + 1), before + 1))
@@ -42,23 +64,24 @@ pub(super) fn jump(from: Place, to: u64, p: u64) -> u64 {
         place.position = rows(from, place.size, p);
     }
     let q = p - 1;
-    if q == 0 {
-        return place.position + (to - place.size);
+    if (to - place.size).saturating_mul(q) < place.size - place.position {
+        return place.position + (to - place.size) * p;
     }
-    // The sizes at which `laps_by_digits` does 16 laps or more on one division.
+    let by_q = Divisor::new(q);
+    // The sizes at which `laps_by_digits` does 64 laps or more for its few divisions.
     let digits_until = match q {
-        ..=0x7fff_ffff_ffff_ffff => q.saturating_mul(q).saturating_mul(q / 16),
+        ..=0x7fff_ffff_ffff_ffff => q.saturating_mul(q).saturating_mul(q / 64),
         _ => 0,
     };
     loop {
         // Each row takes q from the room behind the position, until there is none.
         let room = place.size - place.position - 1;
-        let (rows, spare) = (room / q, room % q);
+        let (rows, spare) = by_q.div_rem(room);
         if rows >= to - place.size {
             return place.position + (to - place.size) * p;
         }
         place = Place { size: place.size + rows + 1, position: q - 1 - spare };
-        if place.size < digits_until && (to - place.size) / 16 > rows {
+        if place.size < digits_until && (to - place.size) / 64 > rows {
             place = laps_by_digits(place, (to - place.size) / (to / q + 1), q);
         }
     }
