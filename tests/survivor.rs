@@ -25,7 +25,8 @@ fn tables_match_the_published_terms() {
     ] {
         let terms = published(id);
         for algorithm in ["auto", "naive", "recurrence", "jump"] {
-            let arguments = format!("-n 1.. {counting} --limit {} --algorithm {algorithm}", terms.len());
+            let arguments =
+                format!("-n 1.. {counting} --limit {} --algorithm {algorithm}", terms.len());
             assert_eq!(last_column(&arguments), terms, "{id} by {algorithm}");
         }
     }
@@ -60,7 +61,10 @@ fn algorithms_agree_on_numbers_past_a_word() {
 #[test]
 fn open_ranges_stream() {
     assert_eq!(table("survivor -n 5 -p 1.. --no-header | head -2"), "5,1,5\n5,2,3\n");
-    assert_eq!(table("survivor -n 2^64-1.. --no-header --columns survivor | head -2"), "18446744073709551615\n1\n");
+    assert_eq!(
+        table("survivor -n 2^64-1.. --no-header --columns survivor | head -2"),
+        "18446744073709551615\n1\n"
+    );
 }
 
 #[test]

@@ -54,7 +54,10 @@ pub(crate) fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
         Method::Second => DIVISION * (rows_below(p / 8.0) + laps_above(p / 8.0)),
         Method::Auto | Method::Binary | Method::Jump => {
             let slow_laps = laps_above(p.max(p * p * p / 64.0));
-            divisions + ROW * rows_below(p) + DIGIT_LAP * laps_above(p) + (LAP - DIGIT_LAP) * slow_laps
+            divisions
+                + ROW * rows_below(p)
+                + DIGIT_LAP * laps_above(p)
+                + (LAP - DIGIT_LAP) * slow_laps
         }
     }
 }

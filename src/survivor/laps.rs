@@ -85,7 +85,13 @@ impl LapMap {
 
     fn new(base: u64, image: u64) -> Self {
         let powers = |x: u64| Powers(vec![x.into()]);
-        Self { base, image, by_base: Divisor::new(base), base_powers: powers(base), image_powers: powers(image) }
+        Self {
+            base,
+            image,
+            by_base: Divisor::new(base),
+            base_powers: powers(base),
+            image_powers: powers(image),
+        }
     }
 
     fn is_forward(&self) -> bool {

@@ -151,7 +151,11 @@ impl Step {
 
     /// The same, where a circle that fits a word can hold a whole period.
     fn word_period(&self) -> Option<(u64, u64)> {
-        self.period().and_then(|(sum, len)| Some((sum.to_u64()?, len)))
+        match self {
+            Self::Word(p) => Some((*p, 1)),
+            Self::Cycle { counts, sum, .. } => Some((sum.to_u64()?, counts.len() as u64)),
+            Self::Big(_) | Self::Listed { .. } => None,
+        }
     }
 
     /// Where the person at `from` stood when the circle still had `to` people.

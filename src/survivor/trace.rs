@@ -96,6 +96,14 @@ impl Walker {
         true
     }
 
+    /// The same in one slice, with no time spent on estimates.
+    pub fn climb_at_once(&mut self, n: &BigUint) {
+        if let Some((from, to)) = self.state.word_place().zip(n.to_u64()) {
+            self.state = TraceState::new(n.clone(), self.step.climb(from, to, self.method).into());
+        }
+        while !self.climb(n, &mut { f64::MAX }) {}
+    }
+
     /// Frees what only a climb in progress needs.
     pub fn rest(&mut self) {
         self.map = None;

@@ -1,6 +1,7 @@
 //! The walk over the cells `(n, p)` of a table, in the order of its rows.
 
 mod profile;
+mod shares;
 #[cfg(test)]
 mod tests;
 
@@ -16,9 +17,6 @@ use crate::circle::Rule;
 use crate::range::{BigRun, Numbers};
 use crate::sweep::Shard;
 use crate::{Error, Result};
-
-const SIZE_SAMPLES: u32 = 128;
-const STEP_SAMPLES: u32 = 24;
 
 /// Looking through this many sizes with no step takes about a second, and may never end.
 const MOST_EMPTY_ROWS: u32 = 1 << 21;
@@ -194,39 +192,6 @@ impl Grid {
         Some(sizes)
     }
 
-    /// The rough time for this shard, if it has an end.
-    pub fn seconds(&self) -> Option<f64> {
-        Some(self.weight_before(self.costs.as_ref()?, &*self.cost, self.end.as_ref()))
-    }
-
-    /// The part of [`Self::seconds`] before `at`. With no end, it only grows roughly with time.
-    pub fn seconds_before(&self, at: &Cursor) -> f64 {
-        match (&self.costs, &at.next) {
-            (Some(costs), next) => self.weight_before(costs, &*self.cost, next.as_ref()),
-            (None, Some(cell)) => self.cells_before(cell) * (self.cost)(cell),
-            (None, None) => 0.0,
-        }
-    }
-
-    /// About how many cells of the whole job come before `cell`.
-    pub fn cells_before(&self, cell: &Cell) -> f64 {
-        let rough = crate::survivor::cost::rough;
-        let Ok(steps) = self.steps_at(&cell.n) else { return 0.0 };
-        let width = steps.len().map_or(0.0, |len| rough(&len));
-        rough(&self.sizes.count_below(&cell.n)) * width + rough(&steps.count_below(&cell.p))
-    }
-
-    /// About how many cells this shard has, if it has an end.
-    pub fn cells(&self) -> Option<f64> {
-        self.sum(|_| 1.0).map(f64::round)
-    }
-
-    /// About the sum of `weight` over this shard, if it has an end.
-    pub fn sum(&self, weight: impl Fn(&Cell) -> f64) -> Option<f64> {
-        self.costs.as_ref()?;
-        Some(self.weight_before(&self.profile(&weight)?, &weight, self.end.as_ref()))
-    }
-
     /// The least cell whose `n` is at least `least`, or the `n` at which the search fails.
     fn first_cell_from(
         &self,
@@ -261,62 +226,6 @@ impl Grid {
 
     fn cell_from(&self, n: &BigUint, row: &Numbers, least: &BigUint) -> Option<Cell> {
         row.next_from(least).map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(n))
-    }
-
-    fn profile(&self, weight: &dyn Fn(&Cell) -> f64) -> Option<Profile> {
-        let row_total =
-            |index: &BigUint| Some(self.row(&self.sizes.nth(index)?, weight)?.1.total());
-        Some(Profile::new(&self.sizes.len()?, SIZE_SAMPLES, |index| {
-            row_total(index).unwrap_or(0.0)
-        }))
-    }
-
-    fn row(
-        &self,
-        n: &BigUint,
-        weight: &dyn Fn(&Cell) -> f64,
-    ) -> Option<(Cow<'_, Numbers>, Profile)> {
-        let steps = self.steps_at(n).ok()?;
-        let at =
-            |index: &BigUint| steps.nth(index).map_or(0.0, |p| weight(&Cell { n: n.clone(), p }));
-        let profile = Profile::new(&steps.len()?, STEP_SAMPLES, at);
-        Some((steps, profile))
-    }
-
-    /// The weight from the start of this shard to `cell`.
-    fn weight_before(
-        &self,
-        profile: &Profile,
-        weight: &dyn Fn(&Cell) -> f64,
-        cell: Option<&Cell>,
-    ) -> f64 {
-        let before = |cell: Option<&Cell>| {
-            let Some(Cell { n, p }) = cell else { return profile.total() };
-            let row = self.row(n, weight).filter(|(_, row)| row.total() > 0.0);
-            let share =
-                row.map(|(steps, row)| row.before(&steps.count_below(p), 0.0) / row.total());
-            profile.before(&self.sizes.count_below(n), share.unwrap_or(0.0))
-        };
-        (before(cell) - before(self.first.as_ref())).max(0.0)
-    }
-
-    /// The first cell of shard `index`.
-    fn bound(&self, index: u64, count: u64) -> Result<Option<Cell>> {
-        let Some(costs) = &self.costs else {
-            return Err(Error::bad_input(
-                "--shard: a job with no end cannot be split; give every range an end",
-            ));
-        };
-        if index == 0 {
-            return Ok(self.first.clone());
-        }
-        let (row, share) = costs.locate(index as f64 / count as f64);
-        let Some(n) = self.sizes.nth(&row).filter(|_| index < count) else { return Ok(None) };
-        self.steps_at(&n)?;
-        let Some((steps, profile)) = self.row(&n, &*self.cost) else { return Ok(None) };
-        let (column, share) = profile.locate(share);
-        let p = steps.nth(&(column + u8::from(share > 0.5)));
-        Ok(p.map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(&n)))
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::blocks::{self, Blocks};
 use super::chains::{self, Chain, Links};
 use super::front::{Facts, Front};
 use super::job::Job;
 use super::strip::lanes_until;
-use super::tiles::{self, Blocks, NARROWEST_LANES, Tile};
+use super::tiles::{NARROWEST_LANES, Tile};
 use crate::Result;
 use crate::limits::ensure_time;
 use crate::table::Rows;
@@ -55,6 +56,13 @@ impl Piece {
         match &self.work {
             Work::Tile(tile) => tile.starts(),
             Work::Chain(chain) => chain.starts(),
+        }
+    }
+
+    /// Once its rows are written.
+    pub fn recycle(self, job: &Job) {
+        if let Work::Tile(tile) = self.work {
+            job.buffers.give_back(tile.into_positions());
         }
     }
 
@@ -117,7 +125,7 @@ impl Band {
         loop {
             let mut end = start.clone();
             let in_words =
-                if job.is_naive { None } else { tiles::take(job, front, &mut end, most)? };
+                if job.is_naive { None } else { blocks::take(job, front, &mut end, most)? };
             let (order, work): (_, Vec<_>) = match in_words {
                 Some((blocks, tiles)) => {
                     (Order::Blocks(blocks), tiles.into_iter().map(Work::Tile).collect())

@@ -77,7 +77,7 @@ impl Chain {
                 }
                 *start = Some(Arc::new(walker.state.clone()));
                 for n in &self.sizes {
-                    walker.climb(n, &mut { f64::MAX });
+                    walker.climb_at_once(n);
                     self.seats.push(walker.seat(&self.rule));
                 }
                 walker.rest();

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
+use super::buffers::Buffers;
 use super::{runs, strip};
 use crate::circle::Rule;
 use crate::kernel::Level;
@@ -21,7 +22,7 @@ const CELLS_A_THREAD: u64 = 1 << 16;
 const MOST_CELLS: u64 = 1 << 20;
 
 /// Formatting a row of words.
-pub(super) const ROW_SECONDS: f64 = 15e-9;
+pub(super) const ROW_SECONDS: f64 = 25e-9;
 
 pub(super) struct Job {
     pub grid: Grid,
@@ -34,6 +35,7 @@ pub(super) struct Job {
     /// The steps of every row, if they are the same few words.
     pub row: Option<Vec<Run>>,
     pub costs: Costs,
+    pub buffers: Buffers,
 }
 
 impl Job {
@@ -52,7 +54,9 @@ impl Job {
         let rule = counting.rule(&BigUint::one())?;
         let grid = Grid::new(sizes, counting, request.shard, move |cell| shard_costs.of(cell))?;
         let (level, threads) = (request.level, request.threads.max(1));
-        let mut job = Self { grid, method, is_naive, level, threads, rule, row: None, costs };
+        let buffers = Buffers::new(2 * most_cells(threads) as usize);
+        let mut job =
+            Self { grid, method, is_naive, level, threads, rule, row: None, costs, buffers };
         job.row = job.fixed_row();
         job.ensure_taken()?;
         Ok(job)
@@ -88,7 +92,7 @@ impl Job {
 
     /// The most cells in a band.
     pub fn most_cells(&self) -> u64 {
-        (CELLS_A_THREAD * self.threads as u64).min(MOST_CELLS)
+        most_cells(self.threads)
     }
 
     pub fn step(&self, cell: &Cell) -> Step {
@@ -113,6 +117,10 @@ impl Job {
             rows.batch(len, &[n, survivor]);
         }
     }
+}
+
+fn most_cells(threads: usize) -> u64 {
+    (CELLS_A_THREAD * threads as u64).min(MOST_CELLS)
 }
 
 /// The rough seconds for a cell, by one method.

@@ -21,6 +21,10 @@ pub(super) fn members(run: Run) -> impl Iterator<Item = u64> {
     (0..run.len).map(move |index| run.first + index * run.stride)
 }
 
+pub(super) fn width(row: &[Run]) -> u64 {
+    row.iter().map(|steps| steps.len).sum()
+}
+
 /// All but the first `count` members, if that leaves any.
 pub(super) fn skip(run: Run, count: u64) -> Option<Run> {
     (count < run.len).then(|| Run {

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::runs::members;
 use crate::kernel::Level;
 use crate::kernel::survivor::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
 use crate::range::Run;
 use crate::survivor::{Method, Place, Step, add_mod, cost};
 
 /// Seconds for a row of lanes, and for each 16-bit lane in it: `-n 30000 -p 1e6..1e6+W` on Zen 1.
-const LANE_ROW: f64 = 15e-9;
-const LANE: f64 = 0.1e-9;
+const LANE_ROW: f64 = 9e-9;
+const LANE: f64 = 0.14e-9;
 
 /// With fewer steps, the fixed cost of a row of lanes is more than they save.
 const FEWEST_LANES: u64 = 16;
@@ -91,19 +92,30 @@ impl Strip {
     ) {
         self.climb(sizes.first, method, level);
         self.copy(steps, out);
-        let takes_rows = matches!(method, Method::Auto | Method::Recurrence);
-        if let ([x], 1, true) = (&mut self.positions[..], sizes.stride, takes_rows) {
-            let (p, mut position) = (self.first, *x);
-            out.extend((sizes.first..sizes.last()).map(|before| {
-                position = add_mod(position, reduced(p, before + 1), before + 1);
-                position
-            }));
-            (*x, self.size) = (position, sizes.last());
+        if let [position] = self.positions[..] {
+            return self.sweep_alone(position, sizes, method, out);
         }
         while self.size < sizes.last() {
             self.climb(self.size + sizes.stride, method, level);
             self.copy(steps, out);
         }
+    }
+
+    /// The rest of a sweep for a single step, whose position can stay in a register.
+    fn sweep_alone(&mut self, mut position: u64, sizes: Run, method: Method, out: &mut Vec<u64>) {
+        let (p, step) = (self.first, Step::Word(self.first));
+        if sizes.stride == 1 && matches!(method, Method::Auto | Method::Recurrence) {
+            out.extend((sizes.first..sizes.last()).map(|before| {
+                position = add_mod(position, reduced(p, before + 1), before + 1);
+                position
+            }));
+        } else {
+            out.extend(members(Run { len: sizes.len - 1, ..sizes }).map(|size| {
+                position = step.climb(Place { size, position }, size + sizes.stride, method);
+                position
+            }));
+        }
+        (self.positions[0], self.size) = (position, sizes.last());
     }
 
     fn one_row(&mut self) {

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::front::{Facts, Front};
@@ -9,7 +10,7 @@ use crate::circle::Rule;
 use crate::cli::testing::{assert_resumable, csv};
 use crate::kernel::Level;
 use crate::range::Run;
-use crate::survivor::survivor_big;
+use crate::survivor::{Method, survivor_big};
 use crate::testing::seeded;
 
 fn run() -> impl Strategy<Value = Run> {

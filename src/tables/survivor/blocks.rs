@@ -1,0 +1,195 @@
+//! A band of cells in words: which cells it takes, and where among its tiles their answers lie.
+
+use std::ops::Range;
+
+use super::band::{Piece, Work};
+use super::batch::{BATCH, Batch};
+use super::front::Front;
+use super::job::Job;
+use super::runs::{self, width};
+use super::tiles::{self, Tile};
+use crate::Result;
+use crate::range::{BigRun, Run};
+use crate::table::Rows;
+use crate::tables::grid::{Cell, Cursor};
+
+/// Rows that differ from each other are planned one by one, at about a microsecond each.
+const MOST_RUNS_A_THREAD: usize = 2048;
+
+/// Where the answers of consecutive cells are, among tiles.
+pub(super) struct Blocks(Vec<Block>);
+
+/// Rows that all have the same steps.
+struct Block {
+    cells_before: u64,
+    sizes: Run,
+    width: u64,
+    parts: Vec<Part>,
+}
+
+/// Some steps of a block. Their answers lie in one tile, row after row.
+struct Part {
+    steps: Run,
+    tile: usize,
+    offset: usize,
+}
+
+/// Takes up to `most` cells, unless the next is not one of words.
+pub(super) fn take(
+    job: &Job,
+    front: &Front,
+    at: &mut Cursor,
+    most: u64,
+) -> Result<Option<(Blocks, Vec<Tile>)>> {
+    let row = job.row.as_deref().filter(|row| width(row) <= most);
+    let sizes = row.map(|row| take_rows(job, at, most / width(row))).unwrap_or_default();
+    if let Some(row) = row.filter(|_| !sizes.is_empty()) {
+        return Ok(Some(lay_out(job, front, row, sizes.iter().map(|&sizes| (sizes, row)))));
+    }
+    let cells = take_runs(job, at, most, row.is_some())?;
+    let columns = runs::union(cells.iter().map(|&(_, steps)| steps));
+    let blocks = cells.iter().map(|(n, steps)| (runs::single(*n), std::slice::from_ref(steps)));
+    Ok((!cells.is_empty()).then(|| lay_out(job, front, &columns, blocks)))
+}
+
+fn take_rows(job: &Job, at: &mut Cursor, mut most: u64) -> Vec<Run> {
+    let mut taken = Vec::new();
+    while most > 0 && taken.len() < MOST_RUNS_A_THREAD * job.threads {
+        let ahead = job.grid.next_rows(&mut at.clone(), most);
+        let Some(sizes) = ahead.as_ref().and_then(runs::in_words) else { break };
+        job.grid.next_rows(at, sizes.len);
+        most -= sizes.len;
+        taken.push(sizes);
+    }
+    taken
+}
+
+fn take_runs(
+    job: &Job,
+    at: &mut Cursor,
+    mut most: u64,
+    ends_with_row: bool,
+) -> Result<Vec<(u64, Run)>> {
+    let mut taken: Vec<(u64, Run)> = Vec::new();
+    while most > 0 && taken.len() < MOST_RUNS_A_THREAD * job.threads {
+        let mut after = at.clone();
+        let run = match job.grid.next_run(&mut after, most) {
+            Ok(Some(run)) => run,
+            Err(error) if taken.is_empty() => return Err(error),
+            _ => break,
+        };
+        let Ok(n) = u64::try_from(&run.n) else { break };
+        let first = job.one_step(&run.n, &run.steps.first);
+        let steps = first.and_then(|first| runs::in_words(&BigRun { first, ..run.steps.clone() }));
+        let is_past_row = ends_with_row && taken.last().is_some_and(|&(last, _)| last != n);
+        let Some(steps) = steps.filter(|_| !is_past_row) else { break };
+        if steps.len == run.steps.len {
+            *at = after;
+        } else {
+            job.grid.next_run(at, steps.len)?;
+        }
+        most -= steps.len;
+        taken.push((n, steps));
+    }
+    Ok(taken)
+}
+
+/// Cuts `columns`, which hold the steps of every block, into tiles.
+fn lay_out<'a>(
+    job: &Job,
+    front: &Front,
+    columns: &[Run],
+    blocks: impl Iterator<Item = (Run, &'a [Run])> + Clone,
+) -> (Blocks, Vec<Tile>) {
+    let first_size = blocks.clone().next().map_or(1, |(sizes, _)| sizes.first);
+    let mut tiles = tiles::cut(job, columns, first_size);
+    let (mut laid, mut cells_before) = (Vec::new(), 0);
+    for (sizes, row) in blocks {
+        let mut parts = Vec::new();
+        for &run in row {
+            let mut rest = Some(run);
+            while let Some(wanted) = rest {
+                let index = tiles.partition_point(|tile| tile.steps().first <= wanted.first) - 1;
+                let tile = &mut tiles[index];
+                let steps = runs::start_within(wanted, tile.steps()).expect("a tile has each step");
+                parts.push(Part { steps, tile: index, offset: tile.want(sizes, steps) });
+                rest = runs::skip(wanted, steps.len);
+            }
+        }
+        laid.push(Block { cells_before, sizes, width: width(row), parts });
+        cells_before += sizes.len * width(row);
+    }
+    for tile in &mut tiles {
+        tile.start_from(front);
+    }
+    (Blocks(laid), tiles)
+}
+
+impl Blocks {
+    pub fn len(&self) -> u64 {
+        self.0.last().map_or(0, |block| block.cells_before + block.sizes.len * block.width)
+    }
+
+    fn index_of(&self, cell: u64) -> usize {
+        self.0.partition_point(|block| block.cells_before <= cell) - 1
+    }
+
+    pub fn cell(&self, job: &Job, index: u64) -> Cell {
+        let block = &self.0[self.index_of(index)];
+        let (row, column) = block.split(index);
+        let mut steps = block.parts.iter().flat_map(|part| runs::members(part.steps));
+        let p = steps.nth(column as usize).filter(|_| job.grid.counting().has_p());
+        Cell { n: (block.sizes.first + row * block.sizes.stride).into(), p: p.unwrap_or(1).into() }
+    }
+
+    pub fn write(&self, job: &Job, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
+        let positions = |part: &Part| match &pieces[part.tile].work {
+            Work::Tile(tile) => &tile.positions()[part.offset..],
+            Work::Chain(_) => unreachable!("blocks are made of tiles"),
+        };
+        let mut batch = Batch::new(job, rows);
+        let mut next = cells.start;
+        for block in &self.0[self.index_of(next)..] {
+            let (mut row, mut column) = block.split(next);
+            while next < cells.end && row < block.sizes.len {
+                let n = block.sizes.first + row * block.sizes.stride;
+                if block.width == 1 {
+                    let len = (block.sizes.len - row).min(cells.end - next).min(BATCH as u64);
+                    let part = &block.parts[0];
+                    let sizes = Run { first: n, stride: block.sizes.stride, len };
+                    batch.add_column(sizes, part.steps.first, &positions(part)[row as usize..]);
+                    (row, next) = (row + len, next + len);
+                    continue;
+                }
+                for part in &block.parts {
+                    if let Some(steps) = runs::skip(part.steps, column) {
+                        let steps = Run { len: steps.len.min(cells.end - next), ..steps };
+                        let at = (row * part.steps.len + column) as usize;
+                        batch.add_row(n, steps, &positions(part)[at..]);
+                        next += steps.len;
+                    }
+                    column = column.saturating_sub(part.steps.len);
+                    if next == cells.end {
+                        break;
+                    }
+                }
+                // A row of its own has its `n` formatted once.
+                if block.width >= 64 {
+                    batch.flush();
+                }
+                row += 1;
+            }
+            if next == cells.end {
+                break;
+            }
+        }
+        batch.flush();
+    }
+}
+
+impl Block {
+    /// The row and column of a cell of the band.
+    fn split(&self, cell: u64) -> (u64, u64) {
+        ((cell - self.cells_before) / self.width, (cell - self.cells_before) % self.width)
+    }
+}

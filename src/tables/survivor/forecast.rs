@@ -1,0 +1,110 @@
+//! How long a survivor table will take, and in how much memory.
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use super::front;
+use super::job::Job;
+use crate::Result;
+use crate::survivor::cost::rough;
+use crate::survivor::{Method, Step};
+use crate::sweep::Estimate;
+use crate::tables::grid::{Cell, Cursor};
+
+pub(super) struct Forecast {
+    /// The time of this method, for each second of the grid's.
+    slowness: f64,
+    /// The first cell, and the time that its row spends on what later rows go on from.
+    head_start: Option<(Cell, f64)>,
+}
+
+impl Forecast {
+    pub fn new(job: &Job) -> Result<Self> {
+        let is_auto = job.method == Method::Auto && !job.is_naive;
+        let own = if is_auto { None } else { job.grid.sum(|cell| job.costs.of(cell)) };
+        let ratio = own.zip(job.grid.seconds()).map(|(own, auto)| own / auto);
+        let slowness = ratio.filter(|ratio| ratio.is_finite()).unwrap_or(1.0);
+        let first = job.grid.peek(&job.grid.start()?).cloned();
+        let head_start = first.map(|cell| (cell.clone(), head_start(job, &cell)));
+        Ok(Self { slowness, head_start })
+    }
+
+    pub fn estimate(&self, job: &Job) -> Estimate {
+        let Self { head_start, slowness } = self;
+        let first = head_start.as_ref().map(|(cell, _)| cell);
+        let size = first.map_or(0.0, |cell| rough(&cell.n));
+        let circles =
+            job.grid.cells().map_or(job.threads as f64, |cells| cells.min(job.threads as f64));
+        let held = match job.grid.sizes().len().is_some_and(|len| len.is_one()) {
+            true => 0,
+            false => job.row.as_ref().map_or(front::MOST_BYTES, |_| 0),
+        };
+        let long_numbers = first.map_or(0.0, |cell| 2.0 * (cell.n.bits() + cell.p.bits()) as f64);
+        let each = long_numbers + if job.is_naive { 8.0 * size } else { 0.0 };
+        Estimate {
+            method: self.method_name(job).to_owned(),
+            rows: job.grid.cells(),
+            seconds: job
+                .grid
+                .seconds()
+                .map(|all| all * slowness + head_start.as_ref().map_or(0.0, |h| h.1)),
+            first_row_seconds: first
+                .map_or(0.0, |cell| job.costs.climb(cell, &BigUint::one(), false)),
+            bytes: (80 * job.most_cells() as usize + held) as f64 + circles * each,
+        }
+    }
+
+    /// The time for the cells after `planned`, if they have an end.
+    pub fn seconds_after(&self, job: &Job, planned: &Cursor) -> Option<f64> {
+        let grid = &job.grid;
+        let unplanned = (grid.seconds()? - grid.seconds_before(planned)).max(0.0);
+        let head_start = match (&self.head_start, grid.peek(planned)) {
+            (Some((first, seconds)), Some(next)) if next.n == first.n => {
+                seconds * share_left(job, next) / share_left(job, first)
+            }
+            _ => 0.0,
+        };
+        Some(unplanned * self.slowness + head_start)
+    }
+
+    /// The algorithm that does most of the first row.
+    fn method_name(&self, job: &Job) -> &'static str {
+        let head_start = &self.head_start;
+        let step = head_start.as_ref().map(|(cell, _)| job.step(cell));
+        let is_long = head_start.as_ref().is_some_and(|(cell, _)| cell.n.bits() > 64);
+        let is_dense = job.grid.sizes().is_consecutive()
+            && job.grid.sizes().len().is_none_or(|len| !len.is_one());
+        match (job.method, step) {
+            _ if job.is_naive => "naive",
+            (Method::Auto, Some(Step::Word(2))) if job.grid.is_one_cell() => "binary",
+            (Method::Auto, Some(Step::Word(_))) if is_long => "ceiling",
+            (Method::Auto, _) if is_dense => "recurrence",
+            (Method::Second, Some(Step::Word(_))) if is_long => "jump",
+            (Method::Second, Some(Step::Word(_))) => "ceiling",
+            (Method::Second, _) if is_dense => "recurrence, turn by turn",
+            (Method::Auto | Method::Jump, _) => "jump",
+            (Method::Recurrence | Method::Second, _) => "recurrence",
+            (Method::Ceiling, _) => "ceiling",
+            (Method::Binary, _) => "binary",
+        }
+    }
+}
+
+/// The time to climb to the row of `first`, for the steps that the next row goes on with.
+fn head_start(job: &Job, first: &Cell) -> f64 {
+    let row = job.grid.steps_at(&first.n).ok();
+    let Some((steps, len)) = row.as_ref().and_then(|steps| Some((steps, steps.len()?))) else {
+        return 0.0;
+    };
+    let samples = (0..8u8).filter_map(|part| steps.nth(&(&len * (2 * part + 1) / 16u8)));
+    let cells = samples
+        .map(|p| Cell { n: first.n.clone(), p })
+        .filter(|cell| job.costs.is_carried_on(cell));
+    cells.map(|cell| job.costs.climb(&cell, &BigUint::one(), true) * rough(&len) / 8.0).sum()
+}
+
+/// The share of its row that is not before `cell`.
+fn share_left(job: &Job, cell: &Cell) -> f64 {
+    let Ok(steps) = job.grid.steps_at(&cell.n) else { return 1.0 };
+    steps.len().map_or(1.0, |len| rough(&(&len - steps.count_below(&cell.p))) / rough(&len))
+}
