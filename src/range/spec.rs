@@ -64,37 +64,17 @@ impl RangeSpec {
         Ok(self.at(n)?.at_most(n))
     }
 
-    /// Like [`Self::at`]. A part with no end stops at `u64::MAX`; any other must fit.
-    pub fn words_at(&self, n: u64) -> Result<Words> {
-        let fits = |numbers: &Numbers| {
-            numbers.0.parts().all(|part| part.last.as_ref().unwrap_or(&part.first).bits() <= 64)
-        };
-        if fits(&self.fixed)
-            && let Some(words) = self.small_words(n, u64::MAX)
-        {
-            return Ok(words);
-        }
-        let numbers = self.at(&n.into())?;
-        if !fits(&numbers) {
-            return Err(Error::bad_input(format!(
-                "{}: a number here is past 2^64-1, the largest that this command takes",
-                self.flag
-            )));
-        }
-        Ok(numbers.words())
-    }
-
-    /// The members in `1..=n`.
+    /// [`Self::within`], in machine words where the formulas allow.
     pub fn words_within(&self, n: u64) -> Result<Words> {
-        self.small_words(n, n).map_or_else(|| Ok(self.within(&n.into())?.words()), Ok)
+        self.small_words(n).map_or_else(|| Ok(self.within(&n.into())?.words()), Ok)
     }
 
-    /// The members up to `most`, unless a formula needs big integers or fails.
-    fn small_words(&self, n: u64, most: u64) -> Option<Words> {
+    /// `None` if a formula needs big integers or fails.
+    fn small_words(&self, n: u64) -> Option<Words> {
         if !self.uses_n() {
-            return Some(self.fixed_words.at_most(most));
+            return Some(self.fixed_words.at_most(n));
         }
-        let (n, most) = (Number::from_unsigned(n), u128::from(most));
+        let (n, most) = (Number::from_unsigned(n), u128::from(n));
         let word = |program: &Program| value(program, &n).ok()?.word();
         let fixed = self.fixed_words.0.parts();
         let mut parts: Vec<_> = fixed.filter_map(|part| part.clipped(&0, Some(&most))).collect();

@@ -131,13 +131,19 @@ fn formulas_follow_n() {
         ("n", u64::MAX, "18446744073709551615"),
     ] {
         assert_eq!(spec(text).at(&big(n)).unwrap().to_string(), expected);
-        assert_eq!(spec(text).words_at(n).unwrap().to_string(), expected);
+        assert_eq!(
+            spec(text).words_within(n).unwrap(),
+            spec(text).within(&big(n)).unwrap().words()
+        );
     }
     assert_eq!(spec("n-1..2^n").words_within(99).unwrap().to_string(), "98..99");
-    assert!(spec("n-1..2^n").words_at(99).is_err());
     assert!(spec("n..").is_open() && !spec("1..9").uses_n());
     assert!(
-        spec("9/(n-1)").words_at(1).unwrap_err().to_string().contains("at n = 1: division by zero")
+        spec("9/(n-1)")
+            .words_within(1)
+            .unwrap_err()
+            .to_string()
+            .contains("at n = 1: division by zero")
     );
     assert!(spec("1..n:n/2").words_within(1).is_err());
 }
