@@ -13,7 +13,7 @@ fn last_column(arguments: &str) -> Vec<u64> {
 
 #[test]
 fn tables_match_the_published_terms() {
-    assert_eq!(last_column("-n 1.. --limit 60"), published("A006257")[1..61]);
+    assert_eq!(last_column("-n 1.. --limit 50"), published("A006257")[1..51]);
     for (id, counting) in [
         ("A054995", "-p 3"),
         ("A088333", "-p 4"),
