@@ -29,6 +29,7 @@ use self::computing::{Computing, SLICE_SECONDS};
 use self::forecast::Forecast;
 use self::front::{Facts, Front};
 use self::job::{Job, ROW_SECONDS};
+use self::tiles::NARROWEST_LANES;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
 use crate::range::Numbers;
@@ -175,7 +176,8 @@ impl Question for Survivors {
             computing: None,
             planned: cursor,
             front: Front::default(),
-            next_len: self.job.most_cells(),
+            // Bands start small and double, so that `--limit` and `head` do not wait for a full one.
+            next_len: (NARROWEST_LANES * self.job.threads as u64).min(self.job.most_cells()),
             error: None,
             seconds,
             unwritten_cells: 0,
