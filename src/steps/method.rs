@@ -33,17 +33,17 @@ pub(crate) struct Shape {
     pub targets: f64,
 }
 
-/// Nanoseconds on one Zen 3 core, from `cargo bench --bench steps`, rounded up. They pick methods
+/// Nanoseconds on one 2.3 GHz Zen core, from `cargo bench --bench steps`, rounded up. They pick methods
 /// and the sizes of tasks, never an answer.
 mod nanoseconds {
     /// A row of one block of the sweep, at any width.
-    pub const BLOCK_ROW: f64 = 5.0;
+    pub const BLOCK_ROW: f64 = 10.0;
     /// Finding a row's residues, once for a run of steps.
     pub const RUN_ROW: f64 = 3.0;
     /// A row of one vector of the reciprocal loop.
-    pub const FLOAT_VECTOR: f64 = 1.2;
-    pub const DIVISION: f64 = 5.0;
-    pub const JUMP: f64 = 7.0;
+    pub const FLOAT_VECTOR: f64 = 3.0;
+    pub const DIVISION: f64 = 8.0;
+    pub const JUMP: f64 = 12.0;
     /// Moving one person round the literal circle.
     pub const MOVE: f64 = 0.5;
 }

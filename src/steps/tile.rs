@@ -47,6 +47,9 @@ impl Tile {
 #[derive(Debug)]
 pub(crate) struct Descent {
     pub tile: Tile,
+    /// What a backend other than the processor keeps between two stretches of work.
+    #[allow(dead_code, reason = "for backends other than the processor")]
+    pub on_device: Option<Box<dyn std::any::Any + Send>>,
     /// The rows up to this one are done.
     row: u64,
     /// The survivor's position in that row, for each lane that goes further.
@@ -60,7 +63,8 @@ impl Descent {
     pub fn new(tile: Tile) -> Self {
         let Wanted { open, first_only, .. } = &*tile.wanted;
         let collector = Collector { open: open.clone(), first_only: *first_only, hits: Vec::new() };
-        Self { positions: vec![0; tile.lanes()], tile, row: 0, collector, lane_tops: Vec::new() }
+        let positions = vec![0; tile.lanes()];
+        Self { tile, on_device: None, row: 0, positions, collector, lane_tops: Vec::new() }
     }
 
     pub fn is_finished(&self) -> bool {

@@ -16,6 +16,11 @@ pub(crate) trait Backend: Send + Sync {
     /// to need, which may be infinite. The search may send fewer.
     fn lanes(&self, shape: &Shape) -> u64;
 
+    /// How many tiles may be planned or descending at once.
+    fn most_tiles(&self) -> usize {
+        usize::MAX
+    }
+
     /// Works on `descent.tile` for a short time. It is called again until the descent is finished.
     fn advance(&self, descent: &mut Descent, seating: &Seating) -> Result<()>;
 }

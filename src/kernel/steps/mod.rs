@@ -3,6 +3,8 @@
 //! Each step has a lane, which holds the survivor's position `x`, counting from 0. Both loops take
 //! their lanes down a range of rows, and report the lanes that meet a [`Target`] on the way.
 
+mod block;
+mod chunk;
 mod reciprocal;
 mod sweep;
 

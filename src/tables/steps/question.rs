@@ -20,7 +20,7 @@ use crate::table::Rows;
 use crate::tables::step_backend::{backend, methods};
 use crate::{Error, Result};
 
-/// The hits that a tile may be expected to bring back.
+/// The hits that a tile may be expected to bring back, where a case can have more than one.
 const MOST_HITS: f64 = (1 << 18) as f64;
 
 /// No further band is opened while those in hand have this many cases.
@@ -69,6 +69,7 @@ pub(super) struct State {
     /// Where the next band begins.
     next: Cursor,
     paused: VecDeque<Box<TileSearch>>,
+    tickets: Arc<()>,
     writes_in_flight: usize,
     tally: Tally,
     cells_tried: f64,
@@ -216,14 +217,17 @@ impl StepSearch {
             top: wanted.top(),
             targets: wanted.targets.len() as f64,
         };
-        let most =
-            self.solver.backend.lanes(&shape).min(((MOST_HITS / band.density) as u64).max(256));
+        let mut most = self.solver.backend.lanes(&shape);
+        if !wanted.first_only {
+            most = most.min(((MOST_HITS / band.density) as u64).max(256));
+        }
         let steps =
             band.ranks.runs(from, most.clamp(1, u32::MAX.into()).min(band.share.end - from));
         let lanes = steps.iter().map(|run| run.len as u64).sum();
         band.planned += lanes;
+        let ticket = Some(Arc::clone(&state.tickets));
         let stage = Stage::Planned(steps, band.wanted.clone());
-        Some(Task::Search(Box::new(TileSearch { band: number, from, lanes, stage })))
+        Some(Task::Search(Box::new(TileSearch { band: number, from, lanes, stage, ticket })))
     }
 }
 
@@ -255,8 +259,17 @@ impl Question for StepSearch {
             band.restore(saved)?;
             bands.push_back(band);
         }
-        let paused = VecDeque::new();
-        Ok(State { bands, retired: 0, next, paused, writes_in_flight: 0, tally, cells_tried: 0.0 })
+        let (paused, tickets) = Default::default();
+        Ok(State {
+            bands,
+            retired: 0,
+            next,
+            paused,
+            tickets,
+            writes_in_flight: 0,
+            tally,
+            cells_tried: 0.0,
+        })
     }
 
     fn save(&self, state: &State) -> Saved {
@@ -277,6 +290,9 @@ impl Question for StepSearch {
                 if band_of(state, &tile).is_some_and(|band| band.expected_rest() > 0.0) {
                     return Ok(Some(Task::Search(tile)));
                 }
+            }
+            if Arc::strong_count(&state.tickets) > self.solver.backend.most_tiles() {
+                return Ok(None);
             }
             if let Some(tile) = self.next_tile(state) {
                 return Ok(Some(tile));
@@ -301,6 +317,7 @@ impl Question for StepSearch {
         match task {
             Task::Search(mut tile) => {
                 tile.stage = self.solver.advance(tile.stage)?;
+                tile.ticket.take_if(|_| !matches!(tile.stage, Stage::Descending(_)));
                 Ok(Some(tile))
             }
             Task::Write(ready, ranks) => {

@@ -23,6 +23,8 @@ pub(super) struct TileSearch {
     pub from: u64,
     pub lanes: u64,
     pub stage: Stage,
+    /// Held until the backend is done with the tile, so that the planner can count those it has.
+    pub ticket: Option<Arc<()>>,
 }
 
 pub(super) enum Stage {
