@@ -82,7 +82,7 @@ impl Tally {
             Start::FirstOut(seat) => format!(", with seat {seat} first out"),
         };
         let (range, cases) = (format!("n = {sizes}, {seats}{start}"), self.cases);
-        let of_all = format!("of {cases} case{}", if cases == 1 { "" } else { "s" });
+        let all = format!("{cases} case{}", if cases == 1 { "" } else { "s" });
         let steps = &search.steps;
 
         let mut lines = Vec::new();
@@ -92,17 +92,17 @@ impl Tally {
                 _ => format!("-p {steps} has run through all its residues modulo lcm(1..{n})"),
             };
             lines.push(format!(
-                "counterexample: no step leaves seat {seat} last of {n}, as {cause} ({count} {of_all} for {range})"
+                "counterexample: no step leaves seat {seat} last of {n}, as {cause} ({count} of {all} for {range})"
             ));
         }
         if let Some(Failures { count, n, seat }) = self.undecided {
             lines.push(format!(
-                "undecided within -p {steps}: none of those steps leaves seat {seat} last of {n} ({count} {of_all} for {range}); widen -p"
+                "undecided within -p {steps}: none of those steps leaves seat {seat} last of {n} ({count} of {all} for {range}); widen -p"
             ));
         }
         if lines.is_empty() {
             lines.push(format!(
-                "always possible holds for {range}: {cases} {of_all}, each step confirmed by a second algorithm"
+                "always possible holds for {range}: {all}, each step confirmed by a second algorithm"
             ));
         }
         if let Some(Hardest { n, seat, p }) = &self.hardest {

@@ -1,0 +1,84 @@
+//! `steps`, `least-step` and `check always-possible`, as a user runs them.
+
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{Desk, published, table};
+
+/// The last column of a table.
+fn last_column(arguments: &str) -> Vec<u64> {
+    let list = table(&format!("{arguments} --format list"));
+    list.trim().split(", ").map(|term| term.parse().unwrap()).collect()
+}
+
+#[test]
+fn least_steps_are_the_published_ones() {
+    let terms = published("A187788");
+    for algorithm in ["auto", "naive", "follow", "recurrence", "jump", "reciprocal", "sweep"] {
+        let arguments = format!("least-step -n 2..{} --algorithm {algorithm}", terms.len() + 1);
+        assert_eq!(last_column(&arguments), terms, "{algorithm}");
+    }
+}
+
+#[test]
+fn every_seat_has_the_published_step() {
+    let triangle = published("A321781");
+    assert!(last_column("least-step -n 2..13 --seat all -p 2..").starts_with(&triangle[1..]));
+
+    let hardest = published("A396910");
+    let mut steps = last_column(&format!("least-step -n 1..{} --seat all", hardest.len())).into_iter();
+    let found: Vec<_> = (1..=hardest.len()).filter_map(|n| steps.by_ref().take(n).max()).collect();
+    assert_eq!(found, hardest);
+}
+
+#[test]
+fn the_verdict_keeps_three_outcomes_apart() {
+    let desk = Desk::new();
+    let check = |arguments: &str| format!("josephus check always-possible {arguments}");
+    desk.fails(&check("-n 1..30 --seat all"), 0, "holds for n = 1..30, every seat: 465 cases");
+    desk.fails(&check("-n 1..200"), 0, "hardest case: n = 151, seat 1, least step 731");
+    desk.fails(&check("-n 6..8 -p 1..5"), 3, "undecided within -p 1..5");
+    desk.fails(&check("-n 2 --seat 2 -p 2"), 3, "undecided");
+    desk.fails(&check("-n 2 --seat 2 -p 2..:2"), 1, "counterexample: no step leaves seat 2");
+    desk.fails(&check("-n 3..9 --seat all --first-out 3 -p 1..4"), 1, "that seat leaves first");
+}
+
+#[test]
+fn a_b_file_counts_by_n_only_where_each_n_has_one_row() {
+    assert_eq!(table("least-step -n 1..4 --seat 3 --format bfile"), "3 1\n4 6\n");
+    assert_eq!(table("least-step -n 1..4 --seat n-2 --format bfile"), "3 5\n4 4\n");
+    assert_eq!(table("least-step -n 2 --seat all --format bfile"), "1 2\n2 1\n");
+    assert_eq!(table("steps -n 5..6 --first 1 --format bfile"), "5 4\n6 3\n");
+}
+
+#[test]
+fn jobs_with_no_end_stream() {
+    assert_eq!(table("steps -n 5 | head -3"), "n,seat,p\n5,1,4\n5,1,8\n");
+    assert_eq!(table("least-step -n 3.. | head -3"), "n,seat,p\n3,1,5\n4,1,2\n");
+    assert_eq!(table("least-step -n 3,1e8 --limit 1"), "n,seat,p\n3,1,5\n");
+}
+
+#[test]
+fn every_kind_of_shard_merges_to_the_bytes_and_verdict_of_one_run() {
+    for job in [
+        "least-step -n 1..700",
+        "least-step -n 1..60 -p 1..n --seat 1,n",
+        "least-step -n 1..9 --seat all -p 6..:6 --first-out 2",
+        "check always-possible -n 1..90 --seat all",
+        "check always-possible -n 1..50 -p 1..2",
+        "check always-possible -n 1000..1520 --seat all -p 1..40",
+        "check always-possible -n 1..12 --seat all -p 4^n..4^n+20",
+        "steps -n 1..40 --first 7",
+        "steps -n 30 --first 50",
+        "steps -n 30 -p 1..3000",
+        "steps -n 5..30 --seat 2,3 -p 10^30..10^30+300",
+    ] {
+        let desk = Desk::new();
+        let whole = desk.run(&format!("josephus {job} -o whole.csv"));
+        desk.ok(&format!("for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"));
+        let merged = desk.run("josephus merge s2.csv s3.csv s1.csv -o merged.csv");
+        assert_eq!((merged.code, merged.stderr), (whole.code, whole.stderr), "{job}");
+        assert!(desk.read("merged.csv") == desk.read("whole.csv"), "{job}");
+    }
+}
