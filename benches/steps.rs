@@ -41,7 +41,8 @@ fn sweep(criterion: &mut Criterion) {
 }
 
 fn jump(criterion: &mut Criterion) {
-    criterion.bench_function("steps/jump/2^60", |b| b.iter(|| assert_eq!(found(1 << 60, 1, 100), [2])));
+    criterion
+        .bench_function("steps/jump/2^60", |b| b.iter(|| assert_eq!(found(1 << 60, 1, 100), [2])));
 }
 
 fn least(criterion: &mut Criterion) {
@@ -76,9 +77,12 @@ fn algorithms(criterion: &mut Criterion) {
         let arguments = format!(
             "steps -n {n} -p 1..{last} --columns p --no-header --threads 1 --algorithm {algorithm}"
         );
-        let run = || std::process::Command::new(binary).args(arguments.split(' ')).output().unwrap();
+        let run =
+            || std::process::Command::new(binary).args(arguments.split(' ')).output().unwrap();
         group.throughput(Throughput::Elements(n * last));
-        group.bench_function(algorithm, |b| b.iter(|| assert_eq!(run().stdout, expected.as_bytes())));
+        group.bench_function(algorithm, |b| {
+            b.iter(|| assert_eq!(run().stdout, expected.as_bytes()))
+        });
     }
     group.finish();
 }

@@ -27,7 +27,8 @@ fn every_seat_has_the_published_step() {
     assert!(last_column("least-step -n 2..13 --seat all -p 2..").starts_with(&triangle[1..]));
 
     let hardest = published("A396910");
-    let mut steps = last_column(&format!("least-step -n 1..{} --seat all", hardest.len())).into_iter();
+    let mut steps =
+        last_column(&format!("least-step -n 1..{} --seat all", hardest.len())).into_iter();
     let found: Vec<_> = (1..=hardest.len()).filter_map(|n| steps.by_ref().take(n).max()).collect();
     assert_eq!(found, hardest);
 }
@@ -76,7 +77,9 @@ fn every_kind_of_shard_merges_to_the_bytes_and_verdict_of_one_run() {
     ] {
         let desk = Desk::new();
         let whole = desk.run(&format!("josephus {job} -o whole.csv"));
-        desk.ok(&format!("for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"));
+        desk.ok(&format!(
+            "for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"
+        ));
         let merged = desk.run("josephus merge s2.csv s3.csv s1.csv -o merged.csv");
         assert_eq!((merged.code, merged.stderr), (whole.code, whole.stderr), "{job}");
         assert!(desk.read("merged.csv") == desk.read("whole.csv"), "{job}");

@@ -1,5 +1,7 @@
 //! The cases of a search in the order of the table, and where they are cut into bands.
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::cost::expected_span;
@@ -154,16 +156,14 @@ impl Cases {
         self.sizes.next_from(from).filter(|&n| after < through && n <= through.n)
     }
 
-    /// The first step of circle `n`, and how many it has. Exact for all that a search can reach.
     pub fn step_range(&self, n: u64) -> Result<StepRange> {
-        use num_traits::ToPrimitive;
         let steps = self.steps.at(&n.into())?;
-        let float = |number: Option<num_bigint::BigUint>| number?.to_f64();
+        let float = |number: Option<BigUint>| number?.to_f64();
         let run = steps.first().and_then(|first| steps.run_from(&first, 2));
         Ok(StepRange {
             first: float(steps.first()).unwrap_or(1.0),
             stride: float(run.map(|run| run.stride)).unwrap_or(1.0),
-            len: float(steps.len()).unwrap_or(f64::INFINITY),
+            len: float(steps.len()).map_or(f64::INFINITY, |len| len.min(u64::MAX as f64)),
         })
     }
 
