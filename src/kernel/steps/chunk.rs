@@ -16,6 +16,10 @@ const RAMP_BYTES: u64 = 16 << 10;
 /// With fewer rows in a chunk, the ramp saves less than it costs.
 const FEWEST_RAMP_ROWS: u64 = 96;
 
+/// Where more than one row in this many has a target, testing every row costs less than guessing
+/// wrong which to test. Shards of a search meet this all the time.
+const DENSE_ONE_IN: usize = 4;
+
 /// A pause after row `at` of a chunk, to look for a lane in `low..=low + width`.
 #[derive(Clone, Copy)]
 pub(super) struct Stop<L> {
@@ -33,7 +37,9 @@ pub(super) struct Chunk<L> {
     pub lowered: [L; CHUNK_ROWS],
     /// The distance between blocks, modulo the row.
     advances: [L; CHUNK_ROWS],
-    /// One for each target, and one that is never reached.
+    /// Every row is tested for a lane at position 0, in place of stopping for each target.
+    pub is_dense: bool,
+    /// One for each target unless `is_dense`, and one that is never reached.
     pub stops: Vec<Stop<L>>,
     pub len: usize,
 }
@@ -46,6 +52,7 @@ impl<L: Lane> Chunk<L> {
             residues: zeros,
             lowered: zeros,
             advances: zeros,
+            is_dense: false,
             stops: vec![],
             len: 0,
         }
@@ -70,6 +77,9 @@ impl<L: Lane> Chunk<L> {
             self.lowered[at] = L::wrap(self.residues[at].into().wrapping_sub(row));
         }
         self.stops.clear();
+        self.is_dense = targets.len() > len / DENSE_ONE_IN
+            && targets.iter().all(|target| target.position == 0 && target.len == 1);
+        let targets = if self.is_dense { &[] } else { targets };
         self.stops.extend(targets.iter().map(|target| Stop {
             at: (target.row - above - 1) as usize,
             low: L::wrap(target.position),

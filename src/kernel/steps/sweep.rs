@@ -53,6 +53,28 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
+    /// Finds which lanes of a block meet `targets`. Out of line, so that the hot loop keeps its
+    /// registers.
+    #[cold]
+    #[inline(never)]
+    fn scan<L: Lane>(&mut self, targets: &[Target], first_lane: usize, block: &[L]) {
+        const GROUP: usize = 16;
+        for &target in targets {
+            if target.len == 1 && !self.collector.open.contains(target.case) {
+                continue;
+            }
+            let (low, high) = (L::wrap(target.position), L::wrap(target.position + target.width()));
+            let groups =
+                (first_lane..self.steps.len).step_by(GROUP).zip(block.as_chunks::<GROUP>().0);
+            for (first, group) in groups {
+                if group.iter().fold(false, |any, &x| any | (low <= x) & (x <= high)) {
+                    let used = group.iter().take(self.steps.len - first);
+                    self.collector.scan(target, first, used.map(|&x| x.into()));
+                }
+            }
+        }
+    }
+
     /// `FULL` is needed where the sum of two positions may not fit in a lane.
     #[inline(always)]
     fn down_to<S: Simd, L: Lane, const FULL: bool>(&mut self, simd: S, limit: u64) {
@@ -150,17 +172,27 @@ impl<L: Lane> Work<'_, '_, L> {
         next_row: impl Fn(&mut Block<S, L, FULL>, &Chunk<L>, usize),
     ) {
         let lanes = Block::<S, L, FULL>::LANES;
+        let is_dense = chunk.is_dense;
         for (index, stored) in self.positions.chunks_exact_mut(lanes).enumerate() {
             let mut x = Block::load(simd, stored);
             let mut number = 0;
             let mut stop = chunk.stops[0];
             for at in 0..chunk.len.min(CHUNK_ROWS) {
                 next_row(&mut x, chunk, at);
+                if is_dense && x.any_within(L::wrap(0), L::wrap(0)) {
+                    x.store(stored);
+                    let row = self.pass.row + 1 + at as u64;
+                    self.pass.scan(
+                        targets_between(self.targets, row - 1, row),
+                        index * lanes,
+                        stored,
+                    );
+                    x = Block::load(simd, stored);
+                }
                 while stop.at == at {
                     if x.any_within(stop.low, stop.width) {
                         x.store(stored);
-                        let used = &stored[..lanes.min(self.pass.steps.len - index * lanes)];
-                        scan(self.pass.collector, self.targets[number], index * lanes, used);
+                        self.pass.scan(&self.targets[number..=number], index * lanes, stored);
                         x = Block::load(simd, stored);
                     }
                     number += 1;
@@ -171,11 +203,4 @@ impl<L: Lane> Work<'_, '_, L> {
             chunk.next_block::<S, FULL>(simd);
         }
     }
-}
-
-/// Kept out of line, so that the hot loop keeps its registers.
-#[cold]
-#[inline(never)]
-fn scan<L: Lane>(collector: &mut Collector, target: Target, first_lane: usize, block: &[L]) {
-    collector.scan(target, first_lane, block.iter().map(|&x| x.into()));
 }
