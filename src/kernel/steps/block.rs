@@ -135,21 +135,27 @@ impl<S: Simd, L: Lane, const FULL: bool> Block<S, L, FULL> {
         }
     }
 
+    #[inline(always)]
+    fn least(&self) -> L::Vector<S> {
+        let [a, b, c, d, e, f, g, h] = self.vectors;
+        (a.min(b).min(c.min(d))).min(e.min(f).min(g.min(h)))
+    }
+
+    #[inline(always)]
+    pub fn any_zero(&self) -> bool {
+        self.least().simd_eq(self.splat(L::wrap(0))).any_true()
+    }
+
     /// Whether a lane is in `low..=low + width`.
     #[inline(always)]
     pub fn any_within(&self, low: L, width: L) -> bool {
-        let mut nearest = self.vectors[0];
-        if low.into() == 0 {
-            for &x in &self.vectors[1..] {
-                nearest = nearest.min(x);
-            }
-        } else {
-            let low = self.splat(low);
-            nearest -= low;
-            for &x in &self.vectors[1..] {
-                nearest = nearest.min(x - low);
-            }
+        if low.into() | width.into() == 0 {
+            return self.any_zero();
         }
-        nearest.simd_le(self.splat(width)).any_true()
+        let mut distances = Self { simd: self.simd, vectors: self.vectors };
+        for x in &mut distances.vectors {
+            *x -= self.splat(low);
+        }
+        distances.least().simd_le(self.splat(width)).any_true()
     }
 }

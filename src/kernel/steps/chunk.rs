@@ -20,10 +20,10 @@ const FEWEST_RAMP_ROWS: u64 = 96;
 /// wrong which to test. Shards of a search meet this all the time.
 const DENSE_ONE_IN: usize = 4;
 
-/// A pause after row `at` of a chunk, to look for a lane in `low..=low + width`.
+/// A pause after `rows` rows of a chunk, to look for a lane in `low..=low + width`.
 #[derive(Clone, Copy)]
 pub(super) struct Stop<L> {
-    pub at: usize,
+    pub rows: usize,
     pub low: L,
     pub width: L,
 }
@@ -39,7 +39,7 @@ pub(super) struct Chunk<L> {
     advances: [L; CHUNK_ROWS],
     /// Every row is tested for a lane at position 0, in place of stopping for each target.
     pub is_dense: bool,
-    /// One for each target unless `is_dense`, and one that is never reached.
+    /// One for each target unless `is_dense`, and one more at the end of the chunk.
     pub stops: Vec<Stop<L>>,
     pub len: usize,
 }
@@ -81,11 +81,11 @@ impl<L: Lane> Chunk<L> {
             && targets.iter().all(|target| target.position == 0 && target.len == 1);
         let targets = if self.is_dense { &[] } else { targets };
         self.stops.extend(targets.iter().map(|target| Stop {
-            at: (target.row - above - 1) as usize,
+            rows: (target.row - above) as usize,
             low: L::wrap(target.position),
             width: L::wrap(target.width()),
         }));
-        self.stops.push(Stop { at: len, low: L::wrap(0), width: L::wrap(0) });
+        self.stops.push(Stop { rows: len, low: L::wrap(0), width: L::wrap(0) });
     }
 
     #[inline(always)]

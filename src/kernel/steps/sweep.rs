@@ -172,16 +172,21 @@ impl<L: Lane> Work<'_, '_, L> {
         next_row: impl Fn(&mut Block<S, L, FULL>, &Chunk<L>, usize),
     ) {
         let lanes = Block::<S, L, FULL>::LANES;
-        let is_dense = chunk.is_dense;
         for (index, stored) in self.positions.chunks_exact_mut(lanes).enumerate() {
             let mut x = Block::load(simd, stored);
-            let mut number = 0;
-            let mut stop = chunk.stops[0];
-            for at in 0..chunk.len.min(CHUNK_ROWS) {
-                next_row(&mut x, chunk, at);
-                if is_dense && x.any_within(L::wrap(0), L::wrap(0)) {
+            let len = chunk.len.min(CHUNK_ROWS);
+            // Each inner loop holds nothing but the rows' arithmetic, so that it keeps its registers.
+            let mut at = 0;
+            while chunk.is_dense && at < len {
+                let mut has_zero = false;
+                while at < len && !has_zero {
+                    next_row(&mut x, chunk, at);
+                    has_zero = x.any_zero();
+                    at += 1;
+                }
+                if has_zero {
                     x.store(stored);
-                    let row = self.pass.row + 1 + at as u64;
+                    let row = self.pass.row + at as u64;
                     self.pass.scan(
                         targets_between(self.targets, row - 1, row),
                         index * lanes,
@@ -189,14 +194,16 @@ impl<L: Lane> Work<'_, '_, L> {
                     );
                     x = Block::load(simd, stored);
                 }
-                while stop.at == at {
-                    if x.any_within(stop.low, stop.width) {
-                        x.store(stored);
-                        self.pass.scan(&self.targets[number..=number], index * lanes, stored);
-                        x = Block::load(simd, stored);
-                    }
-                    number += 1;
-                    stop = chunk.stops[number];
+            }
+            for (number, stop) in chunk.stops.iter().enumerate() {
+                while at < stop.rows.min(len) {
+                    next_row(&mut x, chunk, at);
+                    at += 1;
+                }
+                if number + 1 < chunk.stops.len() && x.any_within(stop.low, stop.width) {
+                    x.store(stored);
+                    self.pass.scan(&self.targets[number..=number], index * lanes, stored);
+                    x = Block::load(simd, stored);
                 }
             }
             x.store(stored);
