@@ -6,6 +6,8 @@ use super::turns::{Span, Turn};
 use super::walk::{Masks, Walk};
 use crate::kernel::Level;
 
+const SAMPLE: usize = 32;
+
 /// Sets of `kept` seats among `n`.
 ///
 /// Bit 0 is the first of `open` seats that vary. The others are fixed: half of them begin the circle
@@ -41,48 +43,111 @@ impl Block {
     pub fn impossible_sets(&self, cover: Option<Level>) -> Vec<u64> {
         let every_step = Span { first: 1u8.into(), stride: 1u8.into(), len: period(self.n).into() };
         let turns = every_step.turns::<u64>((self.kept + 1..=self.n).rev());
-        let (steps_for_a_set, search_work) = self.expectations(&turns);
+        let (steps_for_a_set, mut search_work) = self.expectations(&turns);
         let is_worth_it = self.sets() * search_work > (self.open_mask() / 16) as f64;
-        let cover = cover.filter(|_| is_worth_it).map(|level| {
-            let mut cover = Cover::new(self, &turns, steps_for_a_set, level);
-            cover.run(search_work);
-            cover
-        });
         let (all, start) = ((1u64 << self.n) - 1, self.start());
-        subsets(self.open, self.kept - self.fixed.count_ones())
-            .filter(|&open| cover.as_ref().is_none_or(|cover| !cover.has_seen(open)))
-            .map(|open| open | self.fixed)
-            .map(|set| (set >> start | set << (self.n - start)) & all)
-            .filter(|set| !has_step(&turns, all ^ set, 0))
-            .collect()
+        let seats = |open: u64| {
+            let set = open | self.fixed;
+            (set >> start | set << (self.n - start)) & all
+        };
+        let every_set = || subsets(self.open, self.kept - self.fixed.count_ones());
+        let first_patience = 2 * search_work as usize + 256;
+        let mut hunt = Hunt { turns: &turns, first_patience, work: 0, deadline: 0 };
+        let mut unseen = None;
+        if let Some(level) = cover.filter(|_| is_worth_it) {
+            let mut cover = Cover::new(self, &turns, steps_for_a_set, level);
+            // The sets that the cover misses have few steps, so a sample shows what they really cost.
+            loop {
+                cover.run(search_work);
+                let is_unseen = |open: &u64| !cover.has_seen(*open);
+                let left =
+                    unseen.get_or_insert_with(|| every_set().filter(is_unseen).collect::<Vec<_>>());
+                left.retain(is_unseen);
+                hunt.work = 0;
+                for &open in left.iter().step_by(left.len() / SAMPLE + 1) {
+                    hunt.has_step(all ^ seats(open));
+                }
+                search_work = hunt.work as f64 / SAMPLE as f64;
+                if !cover.is_paying(search_work) {
+                    break;
+                }
+            }
+        }
+        let unseen = unseen.unwrap_or_else(|| every_set().collect());
+        unseen.into_iter().map(seats).filter(|set| !hunt.has_step(all ^ set)).collect()
     }
 
     /// For a typical set, how many residues leave it, and the work of finding one.
     fn expectations(&self, turns: &[Turn<u64>]) -> (f64, f64) {
         let (mut nodes, mut work) = (1.0, 0.0);
         for turn in turns {
-            work += nodes * f64::from(turn.fan + 4) / 2.0;
+            work += nodes * f64::from(turn.fan + 6) / 2.0;
             nodes *= f64::from(turn.fan) * f64::from(turn.size - self.kept) / f64::from(turn.size);
         }
-        // The sets that the cover misses are those with few steps, which take longer.
         (nodes, 2.0 * work / nodes.max(1.0) + 4.0 * turns.len() as f64)
     }
 }
 
-/// Whether some residue that extends `residue` sends out exactly the `leavers`.
-fn has_step(turns: &[Turn<u64>], leavers: u64, residue: u64) -> bool {
-    let Some((turn, later)) = turns.split_first() else { return true };
-    let (walk, mut offset) = (Masks(leavers), turn.offset.at(residue));
-    for child in 0..turn.fan {
-        if walk.allows(&leavers, turn.size, offset) {
-            let residue = residue + turn.modulus * u64::from(child);
-            if has_step(later, walk.after(&leavers, turn.size, offset), residue) {
-                return true;
+/// The search for any step that leaves one set.
+///
+/// A few early choices can lead into a huge subtree with no step, so the search starts again, in
+/// another order and with more patience, until it finds a step or exhausts the tree.
+struct Hunt<'a> {
+    turns: &'a [Turn<u64>],
+    first_patience: usize,
+    work: usize,
+    deadline: usize,
+}
+
+impl Hunt<'_> {
+    fn has_step(&mut self, leavers: u64) -> bool {
+        let mut patience = self.first_patience;
+        loop {
+            self.deadline = self.work + patience;
+            if let Some(has_step) = self.descend(self.turns, leavers, 0) {
+                return has_step;
             }
+            patience += patience / 4;
         }
-        offset = turn.next_offset(offset);
     }
-    false
+
+    /// Whether some residue that extends `residue` sends out the `leavers`; `None` if time ran out.
+    fn descend(&mut self, turns: &[Turn<u64>], mut leavers: u64, residue: u64) -> Option<bool> {
+        let walk = Masks(leavers);
+        let filters = turns.iter().take_while(|turn| turn.fan == 1);
+        let mut passed = 0;
+        for turn in filters {
+            let offset = turn.offset.at(residue);
+            self.work += 2;
+            if !walk.allows(&leavers, turn.size, offset) {
+                return Some(false);
+            }
+            (leavers, passed) = (walk.after(&leavers, turn.size, offset), passed + 1);
+        }
+        let Some((turn, later)) = turns[passed..].split_first() else { return Some(true) };
+        self.work += 3 + turn.fan as usize / 2;
+        if self.work > self.deadline {
+            return None;
+        }
+        let (mut offset, mut children) = (turn.offset.at(residue), 0u64);
+        for child in 0..turn.fan {
+            children |= u64::from(walk.allows(&leavers, turn.size, offset)) << child;
+            offset = turn.next_offset(offset);
+        }
+        let scrambled = (self.work as u32).wrapping_mul(0x9e37_79b9);
+        let first = ((u64::from(scrambled) * u64::from(turn.fan)) >> 32) as u32;
+        children = children.rotate_right(first);
+        while children != 0 {
+            let residue =
+                residue + turn.modulus * u64::from((children.trailing_zeros() + first) % 64);
+            let leavers = walk.after(&leavers, turn.size, turn.offset.at(residue));
+            if self.descend(later, leavers, residue)? {
+                return Some(true);
+            }
+            children &= children - 1;
+        }
+        Some(false)
+    }
 }
 
 /// The numbers below `2^bits` with `ones` set bits, in ascending order.

@@ -63,7 +63,10 @@ pub(super) struct Cover<'a> {
     /// The first turn of each segment of the tail, and the end.
     breaks: Vec<usize>,
     random: u64,
+    /// The work of the last round, and the sets that it added to those crossed off.
     work: usize,
+    gain: f64,
+    crossed_off: f64,
     /// A bit for each pattern of the block's open seats.
     seen: Vec<u64>,
     level: Level,
@@ -78,7 +81,8 @@ impl<'a> Cover<'a> {
     ) -> Self {
         let (count, fixed_leavers) = (turns.len() as u32, block.fixed_leavers().count_ones());
         let share = |early: u32| binomial(early, fixed_leavers) / binomial(count, fixed_leavers);
-        let is_enough = |&early: &u32| steps_for_a_set * share(early) >= STEERED_STEPS_FOR_A_SET;
+        let enough = STEERED_STEPS_FOR_A_SET.min(steps_for_a_set / 2.0);
+        let is_enough = |&early: &u32| steps_for_a_set * share(early) >= enough;
         let steered_turns = (fixed_leavers..count).find(is_enough).unwrap_or(count) as usize;
         let subtree = |from: usize| turns[from..].iter().map(|turn| f64::from(turn.fan)).product();
         let largest = LARGEST_SUBTREE.min(block.sets() / 64.0).max(1.0);
@@ -100,6 +104,8 @@ impl<'a> Cover<'a> {
             breaks,
             random: 1,
             work: 0,
+            gain: 0.0,
+            crossed_off: 0.0,
             seen,
             level,
         }
@@ -109,10 +115,14 @@ impl<'a> Cover<'a> {
         self.seen[(open_seats / 64) as usize] >> (open_seats % 64) & 1 == 1
     }
 
-    /// Goes on while that is cheaper than `search_work` for each set.
+    /// Whether another round is likely to cost less than `search_work` for each set it crosses off.
+    pub fn is_paying(&self, search_work: f64) -> bool {
+        self.gain.min(self.block.sets() - self.crossed_off) * search_work > self.work as f64
+    }
+
+    /// Runs a round, and more while they pay.
     pub fn run(&mut self, search_work: f64) {
-        let round = (1.5 * self.block.sets()) as usize + self.seen.len();
-        let mut seen = 0.0;
+        let round = 2 * self.block.sets() as usize + self.seen.len();
         loop {
             self.work = 0;
             while self.work < round {
@@ -123,8 +133,8 @@ impl<'a> Cover<'a> {
             let ones = vectorized!(self.level, _ => {
                 self.seen.iter().map(|word| word.count_ones()).sum::<u32>()
             });
-            let gain = f64::from(ones) - std::mem::replace(&mut seen, ones.into());
-            if gain.min(self.block.sets() - seen) * search_work < 2.0 * self.work as f64 {
+            (self.gain, self.crossed_off) = (f64::from(ones) - self.crossed_off, ones.into());
+            if !self.is_paying(search_work) {
                 return;
             }
         }

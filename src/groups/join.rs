@@ -39,14 +39,15 @@ const LONGEST_WINDOW: f64 = (1 << 16) as f64;
 /// The most residues in the table of the turns after the shape: 256 KiB, within L2.
 const LARGEST_TAIL: u64 = 1 << 15;
 
-/// Nanoseconds on a Zen 3 core with AVX2, from the profile of 56 people.
+/// Nanoseconds on a 2.3 GHz Zen 1 core with AVX2, from the profiles of 44 to 52 people.
 mod cost {
-    pub const PREFIX: f64 = 14.0;
-    pub const SHAPE: f64 = 3.0;
-    pub const BLOCK_ROW: f64 = 0.5;
-    pub const BLOCK_SHAPE: f64 = 1.5;
-    pub const MATCH: f64 = 5.0;
+    pub const PREFIX: f64 = 45.0;
+    pub const SHAPE: f64 = 10.0;
+    pub const BLOCK_ROW: f64 = 1.2;
+    pub const BLOCK_SHAPE: f64 = 5.0;
+    pub const MATCH: f64 = 25.0;
     pub const CLASS: f64 = 30_000.0;
+    pub const EMPTY_CLASS: f64 = 5_000.0;
 }
 
 /// Where the turns are divided.
@@ -86,11 +87,16 @@ impl Layout {
                 if shapes / shared >= 1 << 31 || classes >= 1 << 40 || len / classes >= 1 << 63 {
                     continue;
                 }
-                let (shapes, count) = ((shapes / shared) as f64, classes as f64);
+                // A turn that the class decides leaves whole classes empty, and the others fuller.
+                let decided =
+                    (0..prefix_turns).take_while(|&turn| classes.is_multiple_of(period(turn)));
+                let count = classes as f64 * decided.map(chance).product::<f64>();
+                let shapes = (shapes / shared) as f64;
                 let spread = (shapes * count * BLOCK as f64 / prefixes).min(shapes);
                 let block_shapes = (prefixes / BLOCK as f64 + count) * (window + spread) * possible;
-                let matches = prefixes * (window + spread) * passing;
-                let nanoseconds = prefixes * cost::PREFIX
+                let matches = prefixes * (window + spread / 32.0 + 16.0) * passing;
+                let nanoseconds = classes as f64 * cost::EMPTY_CLASS
+                    + prefixes * cost::PREFIX
                     + count * (cost::CLASS + (shapes + window) * cost::SHAPE)
                     + block_shapes * (cost::BLOCK_SHAPE + f64::from(shape_turns) * cost::BLOCK_ROW)
                     + matches * cost::MATCH;

@@ -18,10 +18,10 @@ use crate::limits::ensure_memory;
 use crate::{BigUint, Error, Result};
 
 /// The children that a tree tries before it reports: 10 to 20 ms.
-pub(super) const SLICE: usize = 1 << 22;
+pub(super) const SLICE: usize = 1 << 21;
 
-/// The time to try one child in a tree, measured on a Zen 3 core.
-const CHILD_SECONDS: f64 = 2.5e-9;
+/// The time to try one child in a tree, measured on a 2.3 GHz Zen 1 core.
+const CHILD_SECONDS: f64 = 8e-9;
 
 const MOST_UNITS: f64 = (1 << 16) as f64;
 
@@ -179,7 +179,7 @@ pub(super) fn plan(
     let nodes = widest_fan + if choice.method == Method::Backward { gaps } else { 0.0 };
     let turn_bytes = size_of::<Turn<u128>>() as f64 * f64::from(ring.turns());
     ensure_memory(turn_bytes + 4.0 * nodes * (64.0 + 4.0 * gaps), "the tree of residues")?;
-    let units = (choice.seconds / 2e-3).clamp(1.0, MOST_UNITS) as usize;
+    let units = (choice.seconds / 4e-3).clamp(1.0, MOST_UNITS) as usize;
     let grower = Grower { ring, span, units, level };
     Ok(match (choice.method, span.len.bits()) {
         (Method::Backward, ..64) => grower.backward::<u64>(),

@@ -16,6 +16,9 @@ pub(crate) const BLOCK: usize = 64 * WORDS;
 const ROUND: usize = 128;
 const MATCHES: usize = 64;
 
+/// Shapes that share one estimate of which prefixes meet them below the limit.
+const STRIDE: usize = 8;
+
 /// A circle after the first turns, and the steps that lead to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Prefix {
@@ -111,92 +114,134 @@ impl Sieve {
         passed: &mut Vec<u64>,
     ) {
         let rows = transposed(simd, block);
-        let turns = self.shapes.turns();
-        let tail_size = self.shapes.size - turns as u32;
+        let (turns, mut reach) =
+            (self.shapes.turns(), Reach::new(block, limit.div_ceil(self.modulus)));
         let mut fits = [Row([0; WORDS]); ROUND];
-        let (mut occupied, mut matches) = ([0u8; ROUND], Matches::new());
-        let mut queue = [0u16; ROUND * WORDS + 64];
+        let mut occupied = [0u8; ROUND];
+        let (mut words, mut pairs) = ([0u16; ROUND * WORDS + 64], [0u16; ROUND * WORDS]);
         for shapes in shapes.chunks(ROUND) {
             occupied.fill(0);
-            for ((shape, fit), occupied) in shapes.iter().zip(&mut fits).zip(&mut occupied) {
-                let mut all = u64x8::splat(simd, u64::MAX);
-                for &seat in &shape.seats[..turns] {
-                    all &= u64x8::from_slice(simd, &rows[usize::from(seat) % 64].0);
+            let results = fits.chunks_mut(STRIDE).zip(occupied.chunks_mut(STRIDE));
+            for (shapes, (fits, occupied)) in shapes.chunks(STRIDE).zip(results) {
+                let in_reach = u64x8::splat(simd, reach.advance(shapes));
+                for ((shape, fit), occupied) in shapes.iter().zip(fits).zip(occupied) {
+                    let mut all = in_reach;
+                    for &seat in &shape.seats[..turns] {
+                        all &= u64x8::from_slice(simd, &rows[usize::from(seat) % 64].0);
+                    }
+                    all.store_slice(&mut fit.0);
+                    *occupied = !all.simd_eq(u64x8::splat(simd, 0)).to_bitmask() as u8;
                 }
-                all.store_slice(&mut fit.0);
-                *occupied = !all.simd_eq(u64x8::splat(simd, 0)).to_bitmask() as u8;
             }
-            let mut queued = list_set_bits(&occupied, &mut queue);
-            // Each pass takes one match from each word, and queues again the few words with more.
-            while queued > 0 {
+            let mut count = list_set_bits(&occupied, &mut words);
+            // Each pass takes one match from each word, and lists again the few words with more.
+            while count > 0 {
                 let mut again = 0;
-                for at in 0..queued {
-                    let entry = usize::from(queue[at]);
+                for (at, pair) in pairs[..count].iter_mut().enumerate() {
+                    let entry = usize::from(words[at]);
                     let (shape, word) = (entry / WORDS % ROUND, entry % WORDS);
                     let bits = &mut fits[shape].0[word];
-                    let prefix = &block[bits.trailing_zeros() as usize * WORDS + word];
+                    *pair = (shape * BLOCK + bits.trailing_zeros() as usize * WORDS + word) as u16;
                     *bits &= *bits - 1;
-                    queue[again] = entry as u16;
+                    words[again] = entry as u16;
                     again += usize::from(*bits != 0);
-                    let shape = &shapes[shape];
-                    let t = prefix.base.wrapping_add(self.modulus.wrapping_mul(shape.number));
-                    let slot = matches.len % MATCHES;
-                    matches.t[slot] = t;
-                    matches.leavers[slot] = prefix.leavers;
-                    matches.holes[slot] = shape.mask;
-                    matches.position[slot] = shape.position.into();
-                    matches.tail[slot] = self.tail[self.tail_index.at(t) as usize];
-                    matches.len += usize::from(t < limit);
-                    if matches.len == MATCHES {
-                        matches.test(simd, turns, tail_size, passed);
-                    }
                 }
-                queued = again;
+                for pairs in pairs[..count].chunks(MATCHES) {
+                    self.follow_up(simd, pairs, block, shapes, limit, passed);
+                }
+                count = again;
             }
         }
-        matches.test(simd, turns, tail_size, passed);
-    }
-}
-
-/// Prefixes that fit their shapes, and the seats that the turns after that will remove.
-struct Matches {
-    len: usize,
-    t: [u64; MATCHES],
-    leavers: [u64; MATCHES],
-    holes: [u64; MATCHES],
-    position: [u64; MATCHES],
-    tail: [u64; MATCHES],
-}
-
-impl Matches {
-    fn new() -> Self {
-        let zeros = [0; MATCHES];
-        Self { len: 0, t: zeros, leavers: zeros, holes: zeros, position: zeros, tail: zeros }
     }
 
-    /// Closes each circle up over its `turns` holes, which leaves `size` seats, and tries the tail.
+    /// Closes up the circle of each pair over the seats of its shape, and tries the tail on it.
     /// `pext` would do the first part, but takes 50 ns on the first two generations of Zen.
     #[inline(always)]
-    fn test<S: Simd>(&mut self, simd: S, turns: usize, size: u32, passed: &mut Vec<u64>) {
+    fn follow_up<S: Simd>(
+        &self,
+        simd: S,
+        pairs: &[u16],
+        block: &[Prefix],
+        shapes: &[Shape],
+        limit: u64,
+        passed: &mut Vec<u64>,
+    ) {
+        let parts = |pair: u16| {
+            let (shape, prefix) =
+                (&shapes[usize::from(pair) / BLOCK], &block[usize::from(pair) % BLOCK]);
+            (shape, prefix, prefix.base.wrapping_add(self.modulus.wrapping_mul(shape.number)))
+        };
+        let [mut leavers, mut holes, mut positions, mut tails] = [[0; MATCHES]; 4];
+        for (at, &pair) in pairs.iter().enumerate().take(MATCHES) {
+            let (shape, prefix, t) = parts(pair);
+            (leavers[at], holes[at], positions[at]) =
+                (prefix.leavers, shape.mask, shape.position.into());
+            tails[at] = self.tail[self.tail_index.at(t) as usize];
+        }
         let splat = |word: u64| u64x8::splat(simd, word);
-        for first in (0..self.len).step_by(WORDS) {
+        let size = splat(u64::from(self.shapes.size) - self.shapes.turns() as u64);
+        let mut fitting = 0;
+        for first in (0..pairs.len()).step_by(WORDS) {
             let load =
                 |words: &[u64; MATCHES]| u64x8::from_slice(simd, &words[first..first + WORDS]);
-            let (mut leavers, mut holes) = (load(&self.leavers), load(&self.holes));
-            for _ in 0..turns {
+            let (mut leavers, mut holes, position) =
+                (load(&leavers), load(&holes), load(&positions));
+            for _ in 0..self.shapes.turns() {
                 let negated = splat(0) - holes;
                 leavers ^= (leavers ^ (leavers >> 1)) & (holes | negated);
                 holes = (holes & !negated) >> 1;
             }
-            let position = load(&self.position);
-            let leavers = (leavers >> position) | (leavers << (splat(size.into()) - position));
-            let mut lanes = (load(&self.tail) & !leavers).simd_eq(splat(0)).to_bitmask();
-            while lanes != 0 {
-                passed.extend(self.t[..self.len].get(first + lanes.trailing_zeros() as usize));
-                lanes &= lanes - 1;
-            }
+            let leavers = (leavers >> position) | (leavers << (size - position));
+            fitting |= (load(&tails) & !leavers).simd_eq(splat(0)).to_bitmask() << first;
         }
-        self.len = 0;
+        fitting &= u64::MAX >> (MATCHES - pairs.len());
+        while fitting != 0 {
+            let (_, _, t) = parts(pairs[fitting.trailing_zeros() as usize]);
+            passed.extend((t < limit).then_some(t));
+            fitting &= fitting - 1;
+        }
+    }
+}
+
+/// Which prefixes of a block meet a shape below the limit, eight prefixes to a bit. Without this,
+/// most of the matches of a block that spans many shapes would be beyond the limit.
+struct Reach {
+    /// No prefix from this bit on meets an earlier shape.
+    starts: [u64; 65],
+    /// No prefix up to this bit meets this shape or a later one.
+    ends: [u64; 65],
+    begun: usize,
+    ended: usize,
+}
+
+impl Reach {
+    #[inline(always)]
+    fn new(block: &[Prefix], shapes_met: u64) -> Self {
+        let (mut starts, mut ends, mut end) = ([u64::MAX; 65], [u64::MAX; 65], 0);
+        for (bit, prefixes) in block.chunks(WORDS).enumerate() {
+            for prefix in prefixes {
+                starts[bit] = starts[bit].min(prefix.first_shape.into());
+                end = end.max(u64::from(prefix.first_shape) + shapes_met);
+            }
+            ends[bit] = end;
+        }
+        for bit in (0..64).rev() {
+            starts[bit] = starts[bit].min(starts[bit + 1]);
+        }
+        Self { starts, ends, begun: 0, ended: 0 }
+    }
+
+    /// The bits for `shapes`, which come after those of the last call.
+    #[inline(always)]
+    fn advance(&mut self, shapes: &[Shape]) -> u64 {
+        while self.starts[self.begun] <= shapes[shapes.len() - 1].number {
+            self.begun += 1;
+        }
+        while self.ends[self.ended] <= shapes[0].number {
+            self.ended += 1;
+        }
+        let from = |bit: usize| u64::MAX.unbounded_shl(bit as u32);
+        from(self.ended) & !from(self.begun)
     }
 }
 
