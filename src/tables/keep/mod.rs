@@ -132,7 +132,7 @@ pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn 
         ));
     }
     if request.on_gpu {
-        return Err(Error::bad_input("--device: --keep has no GPU kernel; use --device cpu"));
+        return Err(Error::unfinished("--device: --keep has no GPU kernel; use --device cpu"));
     }
     let method = match request.algorithm {
         Choice::Auto => Method::Auto,
