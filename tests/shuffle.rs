@@ -105,6 +105,7 @@ fn bad_input_is_explained() {
     for (arguments, code, words) in [
         ("-n 8 --kind riffle", 2, "josephus, elimination, monge, milk, faro-out, faro-in"),
         ("-n 8 --kind monge,", 2, "--kind"),
+        ("-n 8 --kind josephus --kind milk", 2, "--kind"),
         ("-n 8 --kind monge -p 3", 2, "counts no cards"),
         ("-n 8 --times 1.5", 2, "--times"),
         ("-n 0", 2, "-n"),

@@ -32,6 +32,7 @@ pub(super) struct Shuffle {
 
     /// josephus, elimination, monge, milk, faro-out or faro-in; a list does one after the other
     #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
+    #[arg(action = clap::ArgAction::Set)]
     kind: Vec<Kind>,
 
     /// Repeat the whole T times; a negative T undoes it
