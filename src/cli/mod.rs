@@ -10,6 +10,8 @@ mod draw;
 mod eliminate;
 pub(crate) mod embedded;
 mod gergonne;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
 mod impossible;
 mod least_step;
 mod lookup;
@@ -101,6 +103,7 @@ pub fn run_command_line() -> ExitCode {
         }
         Err(help) => output::print_with(|_| help.print()),
     };
+    crate::tables::step_backend::close_gpu();
     if let Err(error) = &outcome {
         let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
         Display::Notices.notice(format_args!("{label}{error}"));

@@ -2,8 +2,10 @@
 
 use super::embedded::Lines;
 use super::output::print_with;
+use super::run_options::Device;
 use super::table::Table;
 use crate::kernel::Level;
+use crate::tables::step_backend::gpu_name;
 use crate::{Error, ErrorKind, Result};
 
 /// The literal simulation is held to published answers, and every other algorithm to it.
@@ -40,28 +42,67 @@ const JOBS: &[&str] = &[
     "certificate -n 1..24 --seat all",
 ];
 
+/// The GPU is held to the processor at the seams of its own threads, blocks, dispatches and words.
+const GPU_JOBS: &[&str] = &[
+    "steps -n 1..130 -p 1..4100",
+    "steps -n 127..129 -p 2^32-1030..2^32+1030 --seat all",
+    "steps -n 300 -p 2^64-9..2^64+9,10^30..10^30+10^15:10^12+1 --seat 2..n:2",
+    "steps -n 65535..65537 -p 70000..70016 --seat all",
+    "steps -n 12 -p 1..3e8:27720 --seat n",
+    "least-step -n 1..2100",
+    "least-step -n 3..150 --seat all --first-out 3",
+    "check always-possible -n 5..200 --seat 1,n/2,n --start 5 -p 3..:2",
+];
+
 #[derive(clap::Args)]
-pub(super) struct SelfTest {}
+pub(super) struct SelfTest {
+    /// Test only this device; `gpu` fails if there is none [default: both, if there is a GPU]
+    #[arg(long, value_enum)]
+    device: Option<Device>,
+}
 
 impl SelfTest {
     pub fn run(self) -> Result<()> {
-        for (job, terms) in PUBLISHED {
-            if output(job, "--algorithm naive --format list")?.trim_end() != *terms {
-                return Err(failure(job, "--algorithm naive", "the published terms"));
-            }
+        if self.device != Some(Device::Gpu) {
+            test_processor()?;
         }
-        say(format_args!("the literal simulation gives {} published results", PUBLISHED.len()))?;
-        let literal = |job: &&str| output(job, "--algorithm naive");
-        let tables: Vec<String> = JOBS.iter().map(literal).collect::<Result<_>>()?;
-        for level in Level::available() {
-            let mut runs = 0;
-            for (job, table) in JOBS.iter().zip(&tables) {
-                runs += compare_algorithms(job, &format!("--simd {}", level.name()), table)?;
+        if self.device != Some(Device::Cpu) {
+            match gpu_name() {
+                Ok(name) => test_gpu(&name)?,
+                Err(why) if self.device.is_none() => say(format_args!("gpu: not tested: {why}"))?,
+                Err(why) => return Err(why.about("--device gpu")),
             }
-            say(format_args!("simd {}: {runs} tables agree with it", level.name()))?;
         }
         say(format_args!("self-test passed"))
     }
+}
+
+fn test_processor() -> Result<()> {
+    for (job, terms) in PUBLISHED {
+        if output(job, "--algorithm naive --format list")?.trim_end() != *terms {
+            return Err(failure(job, "--algorithm naive", "the published terms"));
+        }
+    }
+    say(format_args!("the literal simulation gives {} published results", PUBLISHED.len()))?;
+    let literal = |job: &&str| output(job, "--algorithm naive");
+    let tables: Vec<String> = JOBS.iter().map(literal).collect::<Result<_>>()?;
+    for level in Level::available() {
+        let mut runs = 0;
+        for (job, table) in JOBS.iter().zip(&tables) {
+            runs += compare_algorithms(job, &format!("--simd {}", level.name()), table)?;
+        }
+        say(format_args!("simd {}: {runs} tables agree with it", level.name()))?;
+    }
+    Ok(())
+}
+
+fn test_gpu(name: &str) -> Result<()> {
+    for job in GPU_JOBS {
+        if output(job, "--device gpu")? != output(job, "--device cpu")? {
+            return Err(failure(job, "--device gpu", "the processor's table"));
+        }
+    }
+    say(format_args!("gpu: {} tables from {name} agree with the processor's", GPU_JOBS.len()))
 }
 
 /// Runs `job` with each algorithm that takes it, and counts them.

@@ -1,5 +1,11 @@
 //! The one place through which every tile of `steps`, `least-step` and `check` is computed.
 
+#[cfg(feature = "gpu")]
+mod gpu;
+
+#[cfg(feature = "gpu")]
+pub(crate) use gpu::{close_gpu, gpu_name};
+
 use crate::steps::{Descent, Method, Methods, Seating, Shape};
 use crate::sweep::{Choice, Request};
 use crate::{Error, Result};
@@ -27,13 +33,37 @@ pub(crate) trait Backend: Send + Sync {
 
 /// `methods` are those of `request`, from [`methods`].
 pub(crate) fn backend(request: &Request, methods: Methods) -> Result<Box<dyn Backend>> {
-    if request.on_gpu {
-        return Err(Error::unfinished(
-            "--device gpu: this build has no GPU support; build with `--features gpu`, or leave the flag out",
-        ));
+    if !request.on_gpu {
+        return Ok(Box::new(Processor { methods, threads: request.threads }));
     }
-    Ok(Box::new(Processor { methods, threads: request.threads }))
+    if let Choice::Named(name) = request.algorithm
+        && name != Method::Sweep.name()
+    {
+        return Err(Error::bad_input(format!(
+            "--algorithm: the GPU has only sweep; leave out --device gpu to use {name}"
+        )));
+    }
+    #[cfg(feature = "gpu")]
+    let backend = gpu::backend(request.level);
+    #[cfg(not(feature = "gpu"))]
+    let backend = Err(no_gpu_support());
+    backend.map_err(|error| error.about("--device gpu"))
 }
+
+#[cfg(not(feature = "gpu"))]
+fn no_gpu_support() -> Error {
+    Error::unfinished(
+        "this build has no GPU support; build with `--features gpu`, or use --device cpu",
+    )
+}
+
+#[cfg(not(feature = "gpu"))]
+pub(crate) fn gpu_name() -> Result<String> {
+    Err(no_gpu_support())
+}
+
+#[cfg(not(feature = "gpu"))]
+pub(crate) fn close_gpu() {}
 
 /// What the processor may use for `request`. `is_list` says that the steps are not evenly spaced.
 pub(crate) fn methods(request: &Request, is_list: bool) -> Methods {

@@ -1,1 +1,31 @@
-//! Kernels: gpu.
+//! The sweep on a GPU, through wgpu.
+//!
+//! A [`Search`] finds the hits of some steps. It takes them down the rows as one batch, or as
+//! several if their hits outgrow the buffer. A batch is sent a slice of rows at a time, with the
+//! next slice queued, while the processor follows a few of its lanes to check it.
+
+mod batch;
+mod block;
+mod device;
+mod goals;
+mod pace;
+mod sample;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use device::{Gpu, Kind};
+pub(crate) use goals::Goals;
+pub(crate) use search::Search;
+
+/// The threads of a workgroup, and the rows whose residues they work out together.
+const THREADS: usize = 128;
+
+/// The lanes of a workgroup: `sweep.wgsl` keeps 16 in each thread.
+const BLOCK_LANES: usize = 16 * THREADS;
+
+/// The sum of two residues must fit in 32 bits.
+const LAST_ROW: u64 = 1 << 31;
+
+/// Beyond this, one chunk's residues would not fit in a dispatch.
+const MOST_STEP_BITS: u64 = 4096;
