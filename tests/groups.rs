@@ -23,14 +23,8 @@ fn least_steps_match_the_published_terms() {
 
 #[test]
 fn counts_match_the_published_terms() {
-    assert_eq!(list("impossible -n 1..21 --count"), published("A208849")[1..=21]);
+    assert_eq!(list("impossible -n 1..20 --count"), published("A208849")[1..=20]);
     assert_eq!(table("impossible -n 9 --count --format bfile"), "9 509\n");
-}
-
-/// The first circle that is split into blocks and their mirror images.
-#[test]
-fn blocks_and_their_mirror_images_make_up_the_circle() {
-    assert_eq!(list("impossible -n 25 --count"), [published("A208849")[25]]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::circle::{Rule, Simulation};
 use crate::kernel::Level;
 use crate::{Error, Result};
 
-/// `lcm(1..47)` does not fit a word, and 46 would already take weeks.
+/// `lcm(1..47)` does not fit a word, and 46 would already take months.
 const LARGEST_CIRCLE: u64 = 46;
 
 /// `lcm(1..23)` is 5 * 10^9.
@@ -49,6 +49,7 @@ pub(crate) struct Census {
     n: u32,
     method: CensusMethod,
     level: Level,
+    pub(super) open_seats: u32,
 }
 
 impl Census {
@@ -63,7 +64,7 @@ impl Census {
                 "naive takes circles of up to {LARGEST_NAIVE_CIRCLE} people, not {n}; use cover or backtrack"
             )));
         }
-        Ok(Self { n: n as u32, method, level })
+        Ok(Self { n: n as u32, method, level, open_seats: OPEN_SEATS })
     }
 
     /// The rough time on one core.
@@ -72,7 +73,7 @@ impl Census {
         match self.method {
             CensusMethod::Naive => period(self.n) as f64 * f64::from(self.n) * 2e-8,
             CensusMethod::Backtrack => sets * f64::from(self.n).powi(2) * 1e-8,
-            CensusMethod::Cover => sets * 5e-8,
+            CensusMethod::Cover => sets * 3e-7,
         }
     }
 
@@ -83,7 +84,7 @@ impl Census {
 
     fn fixed_seats(&self) -> u32 {
         match self.method {
-            CensusMethod::Cover => self.n.saturating_sub(OPEN_SEATS).next_multiple_of(2),
+            CensusMethod::Cover => self.n.saturating_sub(self.open_seats).next_multiple_of(2),
             _ => self.n.saturating_sub(OPEN_SEATS_UNCOVERED),
         }
     }

@@ -93,7 +93,7 @@ pub fn steps<R: RangeBounds<BigUint>>(
 
 /// The sets of seats among `n` that no step leaves, by size and then in dictionary order.
 ///
-/// About 2^n * 50 ns on one thread, in a few MB.
+/// About 2^n * 300 ns on one thread, in a few MB.
 ///
 /// # Errors
 /// If `n` is above 46.

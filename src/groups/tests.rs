@@ -196,6 +196,16 @@ proptest! {
 }
 
 #[test]
+fn blocks_and_their_mirror_images_make_up_the_circle() {
+    for (n, open_seats, count) in [(12, 8, 13), (15, 12, 26), (18, 14, 54)] {
+        let mut census = Census::new(n, CensusMethod::Cover, Level::best()).unwrap();
+        let whole = census.take().unwrap();
+        census.open_seats = open_seats;
+        assert_eq!((whole.len(), census.take().unwrap()), (count, whole));
+    }
+}
+
+#[test]
 fn bad_groups_are_refused() {
     let message =
         |n, seats: &[u64]| Group::new(n, seats, Start::default()).unwrap_err().to_string();
