@@ -31,7 +31,7 @@ fn even_seats(c: &mut Criterion) {
 }
 
 fn first_half(c: &mut Criterion) {
-    let half = |n| (1..=n / 2).collect::<Vec<u64>>();
+    let half = |n: u64| (1..=n / 2).collect::<Vec<u64>>();
     let methods = [Method::Backtrack, Method::Join, Method::Backward];
     compare(c, "first half", 38, &half(38), 327_280_800, &methods);
     compare(c, "first half", 54, &half(54), 14_227_357_636_801, &methods[2..]);
