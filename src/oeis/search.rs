@@ -28,6 +28,8 @@ struct Variant {
     terms: Vec<String>,
     /// The terms that every match holds, however many are dropped, as the file spells them.
     core: Finder<'static>,
+    /// For each number dropped, the terms that a match begins with.
+    openings: Vec<Finder<'static>>,
 }
 
 /// Sorts best first.
@@ -51,9 +53,13 @@ impl Query {
         let most_dropped = terms.len().saturating_sub(LEAST_KEPT).min(MOST_DROPPED);
         let variant = |(shift, name): (i32, _)| {
             let terms: Vec<String> = terms.iter().map(|term| (term + shift).to_string()).collect();
-            let core =
-                format!(",{},", terms[most_dropped..terms.len().min(LEAST_OVERLAP)].join(","));
-            Variant { name, terms, core: Finder::new(&core).into_owned() }
+            let finder = |from: usize, to: usize| {
+                let list = format!(",{},", terms[from..terms.len().min(to)].join(","));
+                Finder::new(&list).into_owned()
+            };
+            let openings =
+                (0..=most_dropped).map(|from| finder(from, from + LEAST_OVERLAP)).collect();
+            Variant { name, core: finder(most_dropped, LEAST_OVERLAP), openings, terms }
         };
         let shifts = [(0, None), (1, Some("plus-one")), (-1, Some("minus-one"))];
         Ok(Self { variants: shifts.map(variant).into(), most_dropped })
@@ -61,7 +67,9 @@ impl Query {
 
     /// `list` has a comma before and after each term.
     fn best_match(&self, id: &str, list: &str) -> Option<Match> {
-        let likely = self.variants.iter().filter(|v| v.core.find(list.as_bytes()).is_some());
+        let holds = |terms: &Finder| terms.find(list.as_bytes()).is_some();
+        let likely =
+            self.variants.iter().filter(|v| holds(&v.core) && v.openings.iter().any(holds));
         let mut matches = Vec::new();
         for variant in likely {
             let entry: Vec<&str> = list.trim_matches(',').split(',').collect();

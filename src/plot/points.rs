@@ -38,14 +38,18 @@ enum Reading {
     NotPositive,
 }
 
+/// `gergonne` writes a range where a position is open, and that counts as empty.
+fn is_range(field: &str) -> bool {
+    let is_whole = |end: &str| end.parse::<BigInt>().is_ok();
+    field.split_once("..").is_some_and(|(first, last)| is_whole(first) && is_whole(last))
+}
+
 impl Coordinate {
     fn read(&mut self, field: &str, may_group_with_points: bool) -> Result<Reading> {
-        // `gergonne` writes a range where a position is open, and that counts as empty.
-        let is_range =
-            field.split_once("..").is_some_and(|(first, _)| first.parse::<u128>().is_ok());
-        let Some(number) = read::real(if is_range { "" } else { field }, may_group_with_points)?
-        else {
-            return Ok(Reading::Empty);
+        let number = match read::real(field, may_group_with_points) {
+            Ok(Some(number)) => number,
+            Err(error) if !is_range(field) => return Err(error),
+            _ => return Ok(Reading::Empty),
         };
         if self.axis.is_log {
             return Ok(number.log10().map_or(Reading::NotPositive, Reading::Value));

@@ -53,6 +53,9 @@ pub(super) fn csv_reader<R: std::io::Read>(delimiter: u8, source: R) -> csv::Rea
 
 /// A field without its padding, or the quotes that padding hid from the CSV parser.
 pub(super) fn bare(field: &str) -> &str {
+    if let [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9'] = field.as_bytes() {
+        return field;
+    }
     let field = field.trim();
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, str::trim)
 }
