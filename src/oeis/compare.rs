@@ -123,7 +123,10 @@ fn offset_advice(terms: &[(i64, String)], computed: &mut Computed) -> Option<Str
     let (deadline, offset) = (Some(Instant::now() + DIAGNOSIS_TIME), computed.offset);
     let is_consecutive = terms.windows(2).all(|pair| pair[0].0.checked_add(1) == Some(pair[1].0));
     let mut fits = |shift: i64| {
-        terms.iter().all(|(index, found)| computed.at(index + shift, deadline) == Ok(Some(found)))
+        terms.iter().all(|(index, found)| {
+            let moved = index.checked_add(shift);
+            moved.is_some_and(|moved| computed.at(moved, deadline) == Ok(Some(found)))
+        })
     };
     let cures = [(-1, "subtract 1 from"), (1, "add 1 to")];
     let (_, cure) =

@@ -71,7 +71,7 @@ killed! {
     least_steps: "least-step -n 1..9000",
     least_steps_of_every_seat: "least-step -n 1..500 --seat all",
     a_check: "check always-possible -n 1..400 --seat all",
-    a_group_search: "least-step -n 30..44:2 --keep 2..n:2",
+    a_group_search: "least-step -n 20..36:2 --keep 2..n:2",
     impossible_sets: "impossible -n 9..21",
     one_long_elimination: "eliminate -n 2e6 -p 1e9+7 --where 'seat%1000==0'",
     many_eliminations: "eliminate -n 1..1000 -p 3..5 --by-seat",
