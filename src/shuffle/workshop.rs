@@ -26,6 +26,8 @@ pub(crate) struct Workshop {
     narrow: Bench<u16>,
     wide: Bench<u32>,
     short_cycles: HashMap<u64, ShortCycles>,
+    /// The latest step, and the time that holding its deck would have saved so far.
+    forgone: (u64, f64),
 }
 
 #[derive(Debug, Default)]
@@ -61,6 +63,7 @@ impl Workshop {
             narrow: Bench::default(),
             wide: Bench::default(),
             short_cycles: HashMap::new(),
+            forgone: (0, 0.0),
         }
     }
 
@@ -87,11 +90,20 @@ impl Workshop {
             if p <= LARGEST_SOLVED_STEP && self.finds_short_cycle(n as u32, p, &calls, price) {
                 return Ok(false);
             }
-            if by_calls <= by_deck {
+            if by_calls <= by_deck || !self.deck_pays(n, p, by_calls - by_deck) {
                 return Ok(calls.is_one_cycle(self.level));
             }
         }
         Ok(is_one_cycle_reversed(self.wide.deck.places(n, step, self.level)?))
+    }
+
+    /// The first deck of each step must be counted out. Where steps alternate that never pays, so
+    /// it waits until going without has cost as much.
+    fn deck_pays(&mut self, n: u64, p: u64, saving: f64) -> bool {
+        const COUNTING_SECONDS_PER_CARD: f64 = 15e-9;
+        let (step, so_far) = self.forgone;
+        self.forgone = (p, if step == p { so_far + saving } else { saving });
+        self.forgone.1 >= COUNTING_SECONDS_PER_CARD * n as f64
     }
 
     fn finds_short_cycle(&mut self, n: u32, p: u64, calls: &Calls, price: f64) -> bool {

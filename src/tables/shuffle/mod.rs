@@ -122,8 +122,8 @@ impl Question for ShuffleTable {
     }
 
     fn plan(&self, state: &mut State) -> Result<Option<Task>> {
-        let fewest = if self.method.grows_decks() { DECKS_PER_GROWING_TASK } else { 1 };
-        let (mut cells, mut seconds, mut text) = (Vec::new(), 0.0, 0.0);
+        let mut fewest = if self.method.grows_decks() { DECKS_PER_GROWING_TASK } else { 1 };
+        let (mut cells, mut seconds, mut text) = (Vec::<Cell>::new(), 0.0, 0.0);
         while (seconds < TASK_SECONDS || cells.len() < fewest && seconds < LONGEST_TASK_SECONDS)
             && text < TASK_TEXT_BYTES
         {
@@ -135,6 +135,10 @@ impl Question for ShuffleTable {
             };
             seconds += self.job.seconds(self.method, &cell);
             text += self.job.text_bytes(&cell);
+            // Each step counts out a first deck of its own, so several need the longest tasks.
+            if fewest > 1 && cells.last().is_some_and(|last| last.n != cell.n && last.p > cell.p) {
+                fewest = usize::MAX;
+            }
             cells.push(cell);
         }
         Ok((!cells.is_empty()).then(|| Task { cells, end: state.planned.clone() }))

@@ -47,9 +47,7 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
 
 #[test]
 fn a_run_resumes_after_any_task() {
-    assert!(assert_resumable("shuffle -n 1..1500 -p 2,3") > 0);
+    assert!(assert_resumable("shuffle -n 1..1500 -p 3") > 0);
     assert!(assert_resumable("shuffle -n 1..4000 --kind faro-in") > 0);
-    assert!(
-        assert_resumable("shuffle -n 1..4000 -p 3..5 --kind elimination --where cycles==1") > 0
-    );
+    assert!(assert_resumable("shuffle -n 1..8000 -p 5 --kind elimination --where cycles==1") > 0);
 }
