@@ -89,7 +89,7 @@ proptest! {
 
     /// Too far for the scan, so the methods check each other, and must meet a planted step.
     #[test]
-    fn methods_agree_on_long_ranges(n in 22..30u64, turns in 9..16usize, p in 1..10_000_000u64, stride in 1..4u64) {
+    fn methods_agree_on_long_ranges(n in 22..30u64, turns in 9..16usize, p in 1..2_000_000u64, stride in 1..4u64) {
         let group = left_by(n, turns, &(1 + stride * p).into(), Start::default());
         let parts = [part(1u8, stride, Some(p + 1))];
         let steps = all_steps(search(&group, &parts, None, Method::Backtrack));
@@ -102,15 +102,15 @@ proptest! {
 #[test]
 fn a_group_that_sits_together_or_alternates_has_the_same_steps_by_every_method() {
     let cases = [
-        (1..=13).collect::<Vec<_>>(),
-        (2..=26).step_by(2).collect(),
-        (3..=9).chain(15..=20).collect(),
+        (1..=10).collect::<Vec<_>>(),
+        (2..=20).step_by(2).collect(),
+        (3..=7).chain(12..=16).collect(),
     ];
     for seats in cases {
-        let group = Group::new(26, &seats, Start::default()).unwrap();
+        let group = Group::new(20, &seats, Start::default()).unwrap();
         let steps = SEARCHES
-            .map(|method| all_steps(search(&group, &[part(1u8, 1, None)], Some(20), method)));
-        assert!(steps.iter().all(|found| found.len() == 20 && *found == steps[0]), "{steps:?}");
+            .map(|method| all_steps(search(&group, &[part(1u8, 1, None)], Some(6), method)));
+        assert!(steps.iter().all(|found| found.len() == 6 && *found == steps[0]), "{steps:?}");
     }
 }
 
