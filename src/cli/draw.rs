@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use num_traits::{One, ToPrimitive};
 
 use super::counting::CountingArgs;
+use super::shuffle::KindArgs;
 use crate::circle::{Rule, Start};
 use crate::elimination::Elimination;
 use crate::plot::{self, Format, Scene, Size};
-use crate::range::{parse_number, parse_positive};
-use crate::shuffle::{Kind, Shuffle};
+use crate::range::parse_positive;
 use crate::sweep::files;
 use crate::tables::Steps;
 use crate::{BigUint, Error, Result};
@@ -59,12 +59,8 @@ struct Picture {
 struct Cycles {
     #[command(flatten)]
     picture: Picture,
-    /// The shuffle, or several in turn, as for `josephus shuffle`
-    #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
-    kind: Vec<Kind>,
-    /// Repeat the whole T times; a negative T undoes it
-    #[arg(long, value_name = "T", default_value = "1", allow_hyphen_values = true)]
-    times: String,
+    #[command(flatten)]
+    kinds: KindArgs,
 }
 
 impl Draw {
@@ -126,19 +122,13 @@ impl Picture {
 
 impl Cycles {
     fn scene(&self) -> Result<Scene> {
-        let Self { picture, kind: kinds, times } = self;
-        let (n, times) = (picture.seats()?, parse_number("--times", times)?);
+        let Self { picture, kinds } = self;
+        let (n, times) = (picture.seats()?, kinds.times()?);
         let (rule, counted) = picture.rule(n)?;
-        let shuffle = Shuffle::new(kinds)?.repeated(times.clone());
-        let names: Vec<&str> = kinds.iter().map(|kind| kind.name()).collect();
-        let mut title = format!("A deck of {n}: the {} shuffle", names.join(" then "));
+        let shuffle = kinds.shuffle(&picture.counting)?;
+        let mut title = format!("A deck of {n}: the {} shuffle", kinds.names().join(" then "));
         if shuffle.counts() {
             title += &format!(", {counted}");
-        } else if picture.counting.is_given() {
-            return Err(Error::bad_input(format!(
-                "--kind {} counts no cards out; leave out -p and the other counting flags",
-                names.join(",")
-            )));
         }
         if !times.is_one() {
             title += &format!(", {times} times");

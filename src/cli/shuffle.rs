@@ -7,7 +7,7 @@ use crate::shuffle::{self, Kind};
 use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
 use crate::table::Schema;
 use crate::tables::shuffle::{ALGORITHMS, Decks};
-use crate::{Error, Result};
+use crate::{BigInt, Error, Result};
 
 const EXAMPLES: &str = "\
 Columns: n, p, order, cycles, fixed_points, longest_cycle; and through --columns:
@@ -30,6 +30,15 @@ pub(super) struct Shuffle {
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,
 
+    #[command(flatten)]
+    kinds: KindArgs,
+
+    #[command(flatten)]
+    counting: CountingArgs,
+}
+
+#[derive(clap::Args)]
+pub(super) struct KindArgs {
     /// josephus, elimination, monge, milk, faro-out or faro-in; a list does one after the other
     #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
     #[arg(action = clap::ArgAction::Set)]
@@ -38,22 +47,33 @@ pub(super) struct Shuffle {
     /// Repeat the whole T times; a negative T undoes it
     #[arg(long, value_name = "T", default_value = "1", allow_hyphen_values = true)]
     times: String,
+}
 
-    #[command(flatten)]
-    counting: CountingArgs,
+impl KindArgs {
+    pub fn names(&self) -> Vec<&str> {
+        self.kind.iter().map(|kind| kind.name()).collect()
+    }
+
+    pub fn times(&self) -> Result<BigInt> {
+        parse_number("--times", &self.times)
+    }
+
+    /// Fails if `counting` was given to kinds that have no use for it.
+    pub fn shuffle(&self, counting: &CountingArgs) -> Result<shuffle::Shuffle> {
+        let shuffle = shuffle::Shuffle::new(&self.kind)?.repeated(self.times()?);
+        if !shuffle.counts() && counting.is_given() {
+            return Err(Error::bad_input(format!(
+                "--kind {} counts no cards out; leave out -p and the other counting flags",
+                self.names().join(",")
+            )));
+        }
+        Ok(shuffle)
+    }
 }
 
 impl Shuffle {
     fn decks(&self) -> Result<Decks> {
-        let times = parse_number("--times", &self.times)?;
-        let shuffle = shuffle::Shuffle::new(&self.kind)?.repeated(times);
-        if !shuffle.counts() && self.counting.is_given() {
-            let names: Vec<_> = self.kind.iter().map(|kind| kind.name()).collect();
-            return Err(Error::bad_input(format!(
-                "--kind {} counts no cards out; leave out -p and the other counting flags",
-                names.join(",")
-            )));
-        }
+        let shuffle = self.kinds.shuffle(&self.counting)?;
         let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
         Ok(Decks { shuffle, sizes, counting })
     }
