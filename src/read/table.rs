@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
 
 use csv::StringRecord;
 
@@ -37,12 +36,8 @@ impl<'a> Row<'a> {
 }
 
 impl TableReader {
-    /// Opens `path` (`-` is standard input) and finds the header whose names `is_header` accepts.
-    pub fn open(path: impl AsRef<Path>, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
-        Self::new(Lines::open(path)?, "the columns of a known table", is_header)
-    }
-
-    /// Like `open`. `wanted` completes the message "found no header with ...".
+    /// Finds the header whose names `is_header` accepts. `wanted` completes the message "found no
+    /// header with ...".
     pub fn new(
         mut lines: Lines,
         wanted: &str,

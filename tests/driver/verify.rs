@@ -97,6 +97,8 @@ fn what_was_not_checked_is_said() {
     desk.fails("echo 9,1 2 >> t.csv; josephus verify t.csv", 1, "line 5");
     desk.fails("printf 'a,b\\n1,2\\n' | josephus verify -", 2, "--job");
     desk.fails("printf 'n,p,survivor\\n0,2,1\\n' | josephus verify -", 2, "line 2");
+    let no_n = "printf 'n,p,survivor\\n,2,1\\n' | josephus verify -";
+    desk.fails(no_n, 2, "standard input, line 2: column n is empty");
 }
 
 #[test]
@@ -108,4 +110,33 @@ fn other_rules_are_given_as_a_job() {
     assert!(
         desk.ok(&format!("josephus verify t.csv --job '{job}' --sample 9")).contains("9 of 38")
     );
+}
+
+#[test]
+fn a_right_table_with_too_few_columns_to_sample_is_not_called_wrong() {
+    let desk = Desk::new();
+    let jobs = [
+        "survivor -n 1..9 -p 1..3 --columns n,survivor",
+        "survivor -n 5 -p 1.. --limit 9 --columns n,survivor",
+        "shuffle -n 1..9 -p 2,3 --columns n,order",
+        "eliminate -n 5..9 -p 3 --columns n,p,seat",
+        "survivor -n 1..9 --format bfile",
+    ];
+    for job in jobs {
+        desk.ok(&format!("josephus {job} -o t && josephus verify t"));
+        desk.fails("josephus verify t --sample 9", 2, "without --sample");
+    }
+    let narrow = "josephus survivor -n 1..9 --columns n,survivor";
+    desk.fails(
+        &format!("{narrow} | josephus verify - --job 'survivor -n 1..9'"),
+        2,
+        "n,p,survivor",
+    );
+}
+
+#[test]
+fn a_table_that_ended_in_a_counterexample_is_verified_as_such() {
+    let desk = Desk::new();
+    desk.fails("josephus survivor -n 1..9 --assert 'n < 5' -o t", 1, "n=5");
+    assert!(desk.ok("josephus verify t").contains("its run ended with: counterexample: n < 5"));
 }

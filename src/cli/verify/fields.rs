@@ -34,6 +34,11 @@ pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
 }
 
 pub(super) fn positive(column: &str, field: &str) -> Result<BigUint> {
+    if field.is_empty() {
+        return Err(Error::bad_input(format!(
+            "column {column} is empty; fill it, or remove the row"
+        )));
+    }
     let number = integer(field).map_err(|error| error.about(format_args!("column {column}")))?;
     number.and_then(|number| number.try_into().ok()).filter(|n| *n != BigUint::ZERO).ok_or_else(
         || {

@@ -99,7 +99,9 @@ impl Verify {
                 manifest.rows
             )
         };
-        Ok(format!("the SHA-256 is the manifest's; {report}"))
+        let failure = manifest.verdict().filter(|verdict| verdict.failure.is_some());
+        let ending = failure.map(|verdict| format!("\nits run ended with: {}", verdict.message));
+        Ok(format!("the SHA-256 is the manifest's; {report}{}", ending.unwrap_or_default()))
     }
 
     /// What is different about a file whose hash is.

@@ -59,8 +59,10 @@ pub(super) fn check<'a>(
     sample: Option<Sample>,
     machine: &'a MachineOptions,
 ) -> Result<Checker<'a>> {
-    let is_header = |header: &[String]| Shape::of(header).is_some();
-    let mut reader = TableReader::new(Lines::open(path)?, Shape::KNOWN, is_header)?;
+    let fits = |shape: Shape| job.is_none_or(|job| shape.fits(job));
+    let is_header = |header: &[String]| Shape::of(header).is_some_and(fits);
+    let wanted = if job.is_some() { Shape::SAMPLED } else { Shape::KNOWN };
+    let mut reader = TableReader::new(Lines::open(path)?, wanted, is_header)?;
     let shape = Shape::of(reader.header()).expect("the reader accepted this header");
     let places: Vec<usize> =
         shape.columns.iter().map(|name| reader.column(name)).collect::<Result<_>>()?;
@@ -89,13 +91,13 @@ pub(super) fn check<'a>(
         bytes += record.fields.iter().map(String::len).sum::<usize>();
         batch.push(record);
         if batch.len() >= BATCH_ROWS || bytes >= BATCH_BYTES {
-            checker.check_batch(path, &std::mem::take(&mut batch))?;
+            checker.check_batch(reader.name(), &std::mem::take(&mut batch))?;
             bytes = 0;
         }
     };
     batch.extend(drawn.into_iter().map(|(_, record)| record));
     batch.sort();
-    checker.check_batch(path, &batch)?;
+    checker.check_batch(reader.name(), &batch)?;
     unreadable.map_or(Ok(checker), Err)
 }
 
@@ -134,7 +136,7 @@ impl Checker<'_> {
         )
     }
 
-    fn check_batch(&mut self, path: &Path, batch: &[Record]) -> Result<()> {
+    fn check_batch(&mut self, name: &str, batch: &[Record]) -> Result<()> {
         if batch.is_empty() {
             return Ok(());
         }
@@ -161,7 +163,7 @@ impl Checker<'_> {
         let is_guessed = self.job.is_none() && error.kind() == ErrorKind::CheckFailed;
         let advice =
             format!(" (read as `{reading}`; if other flags made it, give them with --job)");
-        let message = format!("{}, line {line}: {error}", path.display());
+        let message = format!("{name}, line {line}: {error}");
         Err(Error::new(error.kind(), if is_guessed { message + &advice } else { message }))
     }
 
@@ -229,6 +231,8 @@ impl Checker<'_> {
             let dashes = if column.len() == 1 { "-" } else { "--" };
             flags.push(format!("{dashes}{column}={}", list.join(",")));
         }
+        // One row more than there are cells shows that keys repeat, even if the job has no end.
+        flags.push(format!("--limit={}", cells.saturating_add(1)));
         let is_compact =
             cells <= CELLS_A_ROW * rows.len() && lists.iter().all(|list| list.len() <= MOST_PARTS);
         let right = match is_compact.then(|| self.recompute(reading, flags)) {
@@ -242,8 +246,13 @@ impl Checker<'_> {
                     .and_then(|()| self.check_grid(reading, later));
             }
         };
+        let right_rows = right.len();
         let right: HashMap<&[String], &[String]> =
             right.iter().map(|row| row.split_at(*keys)).collect();
+        if right.len() < right_rows {
+            let problem = "the row does not say which of the job's steps is its own, as the column p is left out; verify without --sample";
+            return Err((first.line, Error::bad_input(problem)));
+        }
         for (numbers, record) in rows {
             let key: Vec<String> = numbers.iter().map(BigUint::to_string).collect();
             let Some(facts) = right.get(key.as_slice()) else {

@@ -49,6 +49,8 @@ pub(super) struct Shape {
 impl Shape {
     pub const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (for another, give the command that made it with --job, and no --sample)";
 
+    pub const SAMPLED: &str = "the columns that name a row of this job and say something of it, which --sample needs (without --sample, the whole table is verified)";
+
     pub fn of(header: &[String]) -> Option<Self> {
         let has = |name: &&str| header.iter().any(|found| found == name);
         let present = |names: &[&'static str]| Vec::from_iter(names.iter().copied().filter(has));
@@ -74,6 +76,19 @@ impl Shape {
             return None;
         };
         Some(Self { family, keys: keys.len(), columns: [keys, facts].concat() })
+    }
+
+    /// Whether `job` writes this kind of table. Some columns of one can look like another.
+    pub fn fits(&self, job: &Job) -> bool {
+        let commands: &[&str] = match self.family {
+            Family::Survivor => &["survivor"],
+            Family::Elimination => &["eliminate"],
+            Family::Shuffle => &["shuffle"],
+            Family::Gergonne => &["gergonne"],
+            Family::Steps => &["steps", "least-step", "check", "certificate"],
+            Family::Impossible => &["impossible"],
+        };
+        job.0.first().is_some_and(|command| commands.contains(&command.as_str()))
     }
 
     /// The commands that may have made the rows, less their keys, the likeliest first.

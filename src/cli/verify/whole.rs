@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::fields;
 use crate::cli::table_command::Invocation;
-use crate::read::{TableReader, excerpt};
+use crate::read::{Lines, TableReader, excerpt};
 use crate::sweep::files::read_error;
 use crate::sweep::{Display, Drive, Wants};
 use crate::table::Format;
@@ -77,7 +77,8 @@ pub(super) fn compare_rows(path: &Path, mut invocation: Invocation) -> Result<St
     let names = drive.sweep.layout.shown_names();
     let has_every_name =
         |header: &[String]| names.iter().all(|name| header.iter().any(|h| h == name));
-    let mut reader = TableReader::open(path, has_every_name)?;
+    let wanted = format!("the columns that the job writes, {}", names.join(","));
+    let mut reader = TableReader::new(Lines::open(path)?, &wanted, has_every_name)?;
     let places: Vec<usize> = names.iter().map(|name| reader.column(name)).collect::<Result<_>>()?;
     let (mut rows, mut last_line) = (0u64, 1);
     drive.feed(&mut |lines| {
