@@ -29,7 +29,8 @@ fn run(job: &str, interval: &str, folder: &Path) -> (f64, usize, String) {
         .unwrap();
     let mut stamps = Vec::new();
     while child.try_wait().unwrap().is_none() {
-        stamps.extend(folder.join("t.csv.checkpoint").metadata().and_then(|found| found.modified()));
+        stamps
+            .extend(folder.join("t.csv.checkpoint").metadata().and_then(|found| found.modified()));
         std::thread::sleep(Duration::from_millis(5));
     }
     let seconds = began.elapsed().as_secs_f64();

@@ -46,9 +46,14 @@ struct Run {
 
 impl Bench {
     pub fn run(self) -> Result<()> {
+        let is_set = |flag: &str| self.command.iter().any(|word| word.starts_with(flag));
+        if let Some(flag) = ["--repeats", "--budget"].into_iter().find(|&flag| is_set(flag)) {
+            return Err(Error::bad_input(format!(
+                "{flag} is bench's own flag; put it before the table command"
+            )));
+        }
         let mut invocation = Table::parse(&self.command)?;
         let options = &invocation.options;
-        let is_set = |flag: &str| self.command.iter().any(|word| word.starts_with(flag));
         if options.output.output.is_some()
             || ["--algorithm", "--shard", "--dry-run"].map(is_set).contains(&true)
         {
@@ -113,6 +118,10 @@ impl Bench {
             ));
             return Ok(Some(None));
         };
+        if warm_up.result.0.is_none() {
+            say(format_args!("given up: it was killed, perhaps for lack of memory"));
+            return Ok(Some(None));
+        }
         if warm_up.result.0 != Some(0) {
             if warm_up.result.0 == Some(2) {
                 return Err(Error::bad_input(

@@ -121,6 +121,9 @@ impl TableCommand for Gergonne {
     const ALGORITHMS: &[Algorithm] = gergonne::ALGORITHMS;
 
     fn schema(&self) -> Result<Schema> {
+        if self.play {
+            return Err(Error::bad_input("--play writes no table; leave it out"));
+        }
         Ok(gergonne::schema())
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::canonical;
 use super::run_options::{MachineOptions, OutputOptions};
 use super::table::Table;
-use crate::sweep::{Shards, Sweep};
+use crate::sweep::{Manifest, Shards, Sweep};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -36,11 +36,13 @@ impl Merge {
             table.is_none_or(|table| !given.contains(&table.into()))
         });
         let output = self.output.output.as_ref().and_then(|path| path.canonicalize().ok());
-        let is_output = |path: &&PathBuf| output.is_some() && path.canonicalize().ok() == output;
-        if let Some(shard) = self.shards.iter().find(is_output) {
+        let is_output = |path: &PathBuf| output.is_some() && path.canonicalize().ok() == output;
+        let mut inputs =
+            self.shards.iter().flat_map(|path| [path.clone(), Manifest::path_for(path)]);
+        if let Some(shard) = inputs.find(is_output) {
             let name = shard.display();
             return Err(Error::bad_input(format!(
-                "-o: {name} is one of the shards; choose another name"
+                "-o: {name} is one of the shards or their manifests; choose another name"
             )));
         }
         let shards = Shards::gather(&self.shards, canonical::restated)?;

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::embedded;
 use super::output::print_with;
+use super::run_options::seconds;
 use crate::oeis::{Entry, REGISTRY, Rows, TermStream, compare};
 use crate::range::parse_word;
 use crate::read::{BFile, Lines};
-use crate::sweep::Display;
+use crate::sweep::{Display, has_reader_left};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -35,16 +36,11 @@ pub(super) struct Oeis {
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
     terms: Option<String>,
     /// Stop after this long
-    #[arg(long, value_name = "S", value_parser = parse_seconds, allow_hyphen_values = true)]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_hyphen_values = true)]
     seconds: Option<Duration>,
     /// Compare a b-file with the computed terms; - is standard input
     #[arg(long, value_name = "FILE")]
     verify: Option<PathBuf>,
-}
-
-fn parse_seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("give a positive number of seconds, as in 2.5")
 }
 
 impl Oeis {
@@ -88,11 +84,15 @@ fn print_terms(entry: &'static Entry, most: Option<u64>, deadline: Option<Instan
     let (mut printed, mut ran_out_of_time) = (0, Ok(false));
     print_with(|out| {
         while most != Some(printed) {
-            let pause = Instant::now() + PAUSE;
-            let mut next = stream.next_by(Some(deadline.map_or(pause, |end| end.min(pause))));
-            if next == Ok(None) {
+            let (now, deadline) = (Instant::now(), deadline.filter(|_| printed > 0));
+            let next =
+                stream.next_by(Some(deadline.map_or(now + PAUSE, |end| end.min(now + PAUSE))));
+            if next == Ok(None) && deadline.is_none_or(|end| now < end) {
                 out.flush()?;
-                next = stream.next_by(deadline.filter(|_| printed > 0));
+                if has_reader_left() {
+                    break;
+                }
+                continue;
             }
             let Ok(Some(term)) = next else {
                 ran_out_of_time = next.map(|_| true);

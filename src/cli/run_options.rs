@@ -71,7 +71,7 @@ pub(super) struct OutputOptions {
 
     /// The time between checkpoints
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, requires = "output")]
     checkpoint_every: Duration,
 
     /// Show progress on stderr even if it is not a terminal
@@ -108,6 +108,13 @@ impl OutputOptions {
 
     /// Writes the table, and turns a verdict of failure into an error.
     pub fn drive(&self, sweep: Sweep) -> Result<()> {
+        let destination = self.destination();
+        if (self.resume || self.restart) && !matches!(destination, Destination::File { .. }) {
+            let flag = if self.resume { "--resume" } else { "--restart" };
+            return Err(Error::bad_input(format!(
+                "{flag}: a pipe or a device has no checkpoint; give -o a file, or leave the flag out"
+            )));
+        }
         // A bar would wipe out a list, which stays on one line.
         let shares_a_line = sweep.layout.format == Format::List
             && self.output.is_none()
@@ -118,7 +125,7 @@ impl OutputOptions {
             _ => Display::Notices,
         };
         signals::listen();
-        let verdict = Drive { sweep, display }.to(self.destination())?;
+        let verdict = Drive { sweep, display }.to(destination)?;
         let Some(verdict) = verdict else { return Ok(()) };
         if let Some(kind) = verdict.failure {
             return Err(Error::new(kind, verdict.message));

@@ -1,11 +1,12 @@
 //! The list of table commands.
 
-use clap::{ArgMatches, FromArgMatches, Subcommand};
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
-use super::table_command::{AnyTable, Invocation, WithOptions};
+use super::table_command::{AnyTable, Invocation, Options, WithOptions};
 use super::{TableCommand, canonical, usage_error};
-use crate::Result;
 use crate::sweep::Algorithm;
+use crate::{Error, Result};
 
 macro_rules! tables {
     ($($(#[$about:meta])* $name:literal => $module:ident::$command:ident,)*) => {
@@ -52,7 +53,12 @@ tables! {
 impl Table {
     pub fn run(self, matches: &ArgMatches) -> Result<()> {
         match self {
-            Self::Gergonne(gergonne) if gergonne.command.plays() => gergonne.command.play(),
+            Self::Gergonne(gergonne) if gergonne.command.plays() => match table_option(matches) {
+                None => gergonne.command.play(),
+                Some(flag) => Err(Error::bad_input(format!(
+                    "--{flag} is an option of tables, and --play writes none; leave out one of them"
+                ))),
+            },
             table => table.invocation(matches).run(),
         }
     }
@@ -73,4 +79,14 @@ impl Table {
         let matches = matches.clone();
         Invocation::new(self.erased(), Box::new(move || canonical::job(&Self::grammar(), &matches)))
     }
+}
+
+/// The name of an option of every table that was typed, if one was.
+fn table_option(matches: &ArgMatches) -> Option<String> {
+    let (_, matches) = matches.subcommand()?;
+    let options = Options::augment_args(clap::Command::new("options"));
+    let typed = options.get_arguments().find(|option| {
+        matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+    });
+    typed?.get_long().map(str::to_owned)
 }

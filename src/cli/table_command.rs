@@ -241,6 +241,7 @@ impl Invocation {
         print_with(|out| {
             plan.iter().try_for_each(|(what, value)| writeln!(out, "{what:10} {value}"))
         })?;
-        sweep.ensure_feasible()
+        sweep.ensure_feasible()?;
+        self.options.output.destination().ensure_open_to(&self.job())
     }
 }

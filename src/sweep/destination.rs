@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Restart;
 use super::files::write_error;
-use super::store::Canonical;
+use super::store::{Canonical, Store};
+use super::{Job, Restart};
 use crate::Result;
 
 pub(crate) enum Destination {
@@ -21,6 +21,18 @@ pub(crate) enum Destination {
     },
 }
 
+impl Destination {
+    /// Fails if a run of `job` would be refused because its output belongs to another job.
+    pub fn ensure_open_to(&self, job: &Job) -> Result<()> {
+        match self {
+            Self::File { path, restart, canonical, .. } => {
+                Store::ensure_open_to(path, job, *restart, *canonical)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wants {
     More,
@@ -31,25 +43,46 @@ pub(crate) enum Wants {
 pub(super) struct Stream {
     name: String,
     out: Box<dyn Write>,
+    is_stdout: bool,
 }
 
 impl Stream {
     pub fn stdout() -> Self {
-        Self { name: "the output".to_owned(), out: unbuffered_stdout() }
+        Self { name: "the output".to_owned(), out: unbuffered_stdout(), is_stdout: true }
     }
 
     pub fn at(path: &std::path::Path) -> Result<Self> {
         let file = super::files::writing(path, std::fs::File::options().append(true).open(path))?;
-        Ok(Self { name: path.display().to_string(), out: Box::new(file) })
+        Ok(Self { name: path.display().to_string(), out: Box::new(file), is_stdout: false })
     }
 
+    /// With no bytes, only asks whether the reader is still there.
     pub fn write(&mut self, bytes: &[u8]) -> Result<Wants> {
+        if bytes.is_empty() && self.is_stdout && has_reader_left() {
+            return Ok(Wants::NoMore);
+        }
         match self.out.write_all(bytes).and_then(|()| self.out.flush()) {
             Ok(()) => Ok(Wants::More),
             Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(Wants::NoMore),
             Err(cause) => Err(write_error(&self.name, &cause)),
         }
     }
+}
+
+/// Whether standard output is a pipe that nobody reads any more.
+#[cfg(unix)]
+pub(crate) fn has_reader_left() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec { tv_sec: 0, tv_nsec: 0 })).is_ok()
+        && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+        && !io::IsTerminal::is_terminal(&stdout)
+}
+
+#[cfg(not(unix))]
+pub(crate) fn has_reader_left() -> bool {
+    false
 }
 
 /// The standard library's own handle searches every block for its last line end, and copies it.

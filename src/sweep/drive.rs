@@ -16,6 +16,9 @@ use crate::{ErrorKind, Result};
 /// The longest wait for a block before looking at signals, progress and the clock.
 const PATIENCE: Duration = Duration::from_millis(25);
 
+/// After this long with nothing to write, the reader is asked whether it is still there.
+const SILENCE: Duration = Duration::from_millis(500);
+
 /// After a signal, how long to wait for a state that can be saved.
 const SETTLING_TIME: Duration = Duration::from_millis(1_300);
 
@@ -130,12 +133,16 @@ fn verdict_on(cut: Cut) -> Option<Verdict> {
     let (message, kind) = match cut {
         Cut::Limit => return None,
         Cut::FailedAssertion(message) => (message, ErrorKind::CheckFailed),
-        Cut::EmptyInBfile { index } => (
-            format!(
-                "the b-file ends before index {index}, whose value is empty; widen the search, or use another --format"
-            ),
-            ErrorKind::Unfinished,
-        ),
+        Cut::EmptyInBfile { index, column } => {
+            let cause = match column {
+                "p" => "no step was found; widen -p if it has an end, or".to_owned(),
+                _ => {
+                    format!("`{column}` is not one number; keep the rows --where '{column}>0', or")
+                }
+            };
+            let end = format!("the b-file ends before index {index}");
+            (format!("{end}, where {cause} use another --format"), ErrorKind::Unfinished)
+        }
     };
     Some(Verdict { message, failure: Some(kind) })
 }
@@ -183,15 +190,17 @@ impl Drive {
         self.feed(&mut |bytes| out.write(bytes))
     }
 
-    /// Passes the table's bytes to `take`, for as long as it asks for more.
+    /// Passes the table's bytes to `take`, for as long as it asks for more. After a silence, it is
+    /// asked with no bytes.
     pub fn feed(&self, take: &mut dyn FnMut(&[u8]) -> Result<Wants>) -> Result<Option<Verdict>> {
         let mut pull = self.sweep.start(None)?;
         let mut meter = Meter::new(self.display, pull.source.progress());
-        let mut wants = Wants::More;
+        let (mut wants, mut last_asked) = (Wants::More, Instant::now());
         loop {
             let mut write = |bytes: &[u8]| {
                 if wants == Wants::More && !bytes.is_empty() {
                     wants = meter.aside(|| take(bytes))?;
+                    last_asked = Instant::now();
                 }
                 Ok(())
             };
@@ -200,6 +209,9 @@ impl Drive {
                 // Rows held for alignment are right, whatever came after them.
                 let released = write(pull.sink.finish());
                 return advanced.and(released).map(|()| None);
+            }
+            if wants == Wants::More && pull.ending.is_none() && last_asked.elapsed() > SILENCE {
+                (wants, last_asked) = (take(&[])?, Instant::now());
             }
             if wants == Wants::NoMore {
                 let verdict = pull.ending.and_then(|ending| ending.verdict);

@@ -19,7 +19,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use destination::{Destination, Wants};
+pub(crate) use destination::{Destination, Wants, has_reader_left};
 pub(crate) use double_check::double_checked;
 pub(crate) use drive::{Drive, Pull, Sweep};
 pub(crate) use engine::erased;

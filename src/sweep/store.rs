@@ -118,12 +118,7 @@ impl Store {
         let paths = Paths::new(table);
         let lock = Lock::take(&paths.table)?;
         paths.complete_killed_move()?;
-        let ensure_same_job = |stored: &Job| match job.difference(&canonical(stored)?) {
-            None => Ok(()),
-            Some(difference) => Err(Error::bad_input(format!(
-                "{name} belongs to a different job: {difference}. Use that job, another -o, or --restart to discard its work"
-            ))),
-        };
+        let ensure_same_job = |stored: &Job| ensure_no_difference(table, job, &canonical(stored)?);
         if restart != Restart::Discard && paths.is_unfinished() {
             if restart == Restart::Refuse {
                 if let Ok(found) = checkpoint::read(&paths.checkpoint) {
@@ -156,6 +151,28 @@ impl Store {
         }
         paths.remove_unfinished()?;
         Self::begin(paths, job, lock).map(Opened::Fresh)
+    }
+
+    /// Looks for another job's files as `open` does, but takes no lock and changes nothing.
+    pub fn ensure_open_to(
+        table: &Path,
+        job: &Job,
+        restart: Restart,
+        canonical: Canonical,
+    ) -> Result<()> {
+        let paths = Paths::new(table);
+        let stored = match restart {
+            Restart::Discard => None,
+            _ if paths.is_unfinished() => [&paths.checkpoint, &paths.previous]
+                .into_iter()
+                .find_map(|path| checkpoint::read(path).ok())
+                .map(|found| found.header.job),
+            Restart::Resume if paths.table.exists() => {
+                Manifest::of(&paths.table)?.map(|manifest| manifest.job)
+            }
+            _ => None,
+        };
+        stored.map_or(Ok(()), |stored| ensure_no_difference(table, job, &canonical(&stored)?))
     }
 
     fn begin(paths: Paths, job: &Job, lock: Lock) -> Result<Self> {
@@ -287,6 +304,14 @@ impl Store {
         let _ = self.paths.remove_unfinished();
         error
     }
+}
+
+fn ensure_no_difference(table: &Path, job: &Job, stored: &Job) -> Result<()> {
+    let Some(difference) = job.difference(stored) else { return Ok(()) };
+    Err(Error::bad_input(format!(
+        "{} belongs to a different job: {difference}. Use that job, another -o, or --restart to discard its work",
+        table.display()
+    )))
 }
 
 fn is_empty(path: &Path) -> bool {

@@ -16,7 +16,7 @@ use super::{Block, Format, Layout};
 pub(crate) enum Cut {
     Limit,
     FailedAssertion(String),
-    EmptyInBfile { index: BigInt },
+    EmptyInBfile { index: BigInt, column: &'static str },
 }
 
 /// A stored format: part of a checkpoint.
@@ -92,8 +92,9 @@ impl Sink {
             let Some(line) = self.if_record(line) else { continue };
             if self.layout.format == Format::Bfile && !self.is_shard && line.is_empty() {
                 let index = &self.layout.first_index + self.state.rows;
+                let column = self.layout.shown_names()[0];
                 let failure = failure.filter(|_| number == block.lines);
-                return (&self.out, failure.or(Some(Cut::EmptyInBfile { index })));
+                return (&self.out, failure.or(Some(Cut::EmptyInBfile { index, column })));
             }
             self.write(line);
             self.state.rows += 1;

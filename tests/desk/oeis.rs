@@ -135,3 +135,10 @@ fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
     let rounded = format!("{index} {:0<1$}", &term[..15], term.len());
     fails("A081614", &rounded, 1, "15 digits");
 }
+
+#[test]
+fn slow_terms_stop_in_silence_when_the_reader_leaves() {
+    let finished = Desk::new().run("josephus oeis A343780 --terms 99 | head -1");
+    assert_eq!((finished.code, finished.stderr.as_str()), (0, ""));
+    assert_eq!(finished.stdout.lines().count(), 1);
+}

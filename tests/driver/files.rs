@@ -115,3 +115,14 @@ fn devices_are_written_to_and_links_are_followed() {
     assert_eq!(desk.read("real.csv"), "n,p,survivor\n6,2,5\n");
     assert!(desk.ok("josephus verify link.csv").contains("SHA-256"));
 }
+
+#[test]
+fn a_dry_run_sees_the_files_of_another_job() {
+    let desk = Desk::new();
+    desk.ok("josephus survivor -n 1..9 -o t.csv");
+    desk.ok("josephus survivor -n 1..9 -o t.csv --resume --dry-run");
+    desk.ok("josephus survivor -n 1..8 -o t.csv --dry-run");
+    let other = "josephus survivor -n 1..8 -o t.csv --resume --dry-run";
+    desk.fails(other, 2, "different job");
+    interrupted(LONG_JOB).fails(other, 2, "different job");
+}

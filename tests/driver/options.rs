@@ -43,7 +43,10 @@ fn a_bfile_is_indexed_by_n_only_where_each_n_has_one_row() {
     );
     let cut = Desk::new().run("josephus least-step -n 6..8 -p 1..5 --format bfile");
     assert_eq!((cut.code, cut.stdout.as_str()), (3, "6 3\n"));
-    assert!(cut.stderr.contains("index 7"));
+    assert!(cut.stderr.contains("index 7, where no step was found"));
+    let open = "josephus gergonne --piles 3 --cards 21 --format bfile";
+    Desk::new().fails(open, 3, "--where 'position>0'");
+    assert!(Desk::new().ok(&format!("{open} --where 'position>0'")).starts_with("1 1\n2 8\n"));
 }
 
 #[test]
@@ -109,7 +112,10 @@ fn a_double_check_changes_nothing() {
 
 #[test]
 fn a_closed_pipe_is_silent() {
-    for job in ["steps -n 5", "survivor -n 1..1e9 --format jsonl", "man", "completions zsh"] {
+    // This job has no end, and never writes again after its first rows.
+    let silent = "survivor -n 1.. --where 'n<3'";
+    for job in ["steps -n 5", "survivor -n 1..1e9 --format jsonl", "man", "completions zsh", silent]
+    {
         let finished = Desk::new().run(&format!("josephus {job} | head -1"));
         assert_eq!((finished.code, finished.stderr.as_str()), (0, ""), "{job}");
     }
@@ -145,6 +151,9 @@ fn bad_options_name_the_flag() {
         ("--simd sse9", "avx2"),
         ("--algorithm jmp", "Did you mean `jump`"),
         ("--resume", "--output"),
+        ("--checkpoint-every 5", "--output"),
+        ("--resume -o -", "no checkpoint"),
+        ("--restart -o /dev/null", "no checkpoint"),
         ("--shard 1/2", "-o FILE"),
         ("--shard 3/2 -o t", "--shard"),
         ("--checkpoint-every nan -o t", "--checkpoint-every"),
@@ -155,4 +164,15 @@ fn bad_options_name_the_flag() {
     }
     desk.fails("josephus impossible -n 9 --format bfile", 2, "keep");
     desk.fails("josephus survivor -n 5 --device gpu", 3, "no GPU kernel");
+}
+
+#[test]
+fn a_performance_takes_no_option_of_tables() {
+    let desk = Desk::new();
+    for (options, flag) in
+        [("-o t.csv", "--output"), ("--format csv", "--format"), ("--dry-run", "--dry-run")]
+    {
+        desk.fails(&format!("josephus gergonne --play {options}"), 2, flag);
+    }
+    desk.fails("josephus bench gergonne --play", 2, "--play writes no table");
 }

@@ -114,3 +114,11 @@ fn merge_names_every_faulty_shard() {
     let desk = interrupted(&format!("{LONG_JOB} --shard 1/1"));
     desk.fails("josephus merge t.csv -o m", 2, "t.csv is unfinished");
 }
+
+#[test]
+fn a_merge_does_not_overwrite_a_manifest_of_its_shards() {
+    let desk = Desk::new();
+    desk.ok("josephus survivor -n 1..9 --shard 1/1 -o part");
+    desk.fails("josephus merge part -o part.manifest.json", 2, "choose another name");
+    desk.ok("josephus merge part");
+}

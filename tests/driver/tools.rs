@@ -21,6 +21,7 @@ fn bench_gives_up_and_says_so() {
     assert!(finished.stderr.contains("recurrence: given up after the budget"));
     desk.fails("josephus bench survivor -n 5 -o t.csv", 2, "leave out");
     desk.fails("josephus bench survivor -n 0", 2, "-n");
+    desk.fails("josephus bench survivor -n 5 --repeats 1", 2, "before the table command");
 }
 
 #[test]
