@@ -70,6 +70,7 @@ mod certificates {
     #[test]
     fn small_circles_are_skipped_and_open_ranges_stream() {
         assert_eq!(table("certificate -n 1.. --seat 3 --limit 2 --format bfile"), "3 2\n4 8\n");
+        assert_eq!(table("certificate -n 1..1e30 --seat 3 --limit 2 --format list"), "2, 8\n");
     }
 
     #[test]
@@ -77,8 +78,10 @@ mod certificates {
         let desk = Desk::new();
         desk.fails("josephus certificate -n 1..5 --seat 6", 2, "--seat");
         desk.fails("josephus certificate -n 1..5 --seat n+1", 2, "--seat");
+        desk.fails("josephus certificate -n 1.. --seat n+1", 2, "--seat");
         desk.fails("josephus certificate -n 1.. --shard 1/2 -o t.csv", 2, "no end");
         desk.fails("josephus certificate -n 1e30", 3, "year");
+        desk.fails("josephus certificate -n 5,1e30", 3, "year");
         assert_eq!(desk.run("josephus certificate -n 1e15").code, 3);
     }
 }

@@ -164,11 +164,28 @@ fn a_b_file_with_one_row_for_each_n_is_indexed_by_n() {
     assert_eq!(b_file("-n 1..501 --turn 500 --columns n"), "500 500\n501 501\n");
     assert_eq!(b_file("-n 2"), "1 2\n2 1\n");
     assert_eq!(b_file("-n 2..3 --turn 1,3"), "1 2\n2 2\n3 3\n");
+    // Only n = 100 has no row.
+    assert_eq!(b_file("-n 3..200 --turn 'min(1,abs(n-100))' --limit 1"), "1 2\n");
+}
+
+#[test]
+fn many_sizes_in_one_task_give_the_rows_of_each_alone() {
+    for keys in
+        ["--seat 1", "--last 2", "--last n/9", "--turn n/2,40", "--seat 2..n:7", "--by-seat"]
+    {
+        let job = format!("eliminate -n 1..300,400..900:7 {keys}");
+        // Steps that use n are planned size by size.
+        let expected = table(&format!("{job} -p 'n-n+2,7' --algorithm naive"));
+        for method in ["", "--double-check", "--algorithm trace", "--algorithm tree"] {
+            assert!(table(&format!("{job} -p 2,7 {method}")) == expected, "{keys} {method}");
+        }
+    }
 }
 
 #[test]
 fn ranges_with_no_end_stream() {
     assert_eq!(terms("-n 1.. --limit 6"), [1, 2, 1, 2, 1, 3]);
+    assert_eq!(terms("-n 1..1e30 --limit 6"), [1, 2, 1, 2, 1, 3]);
     assert_eq!(terms("-n 3 -p 1.. --turn 1 --limit 4"), [1, 2, 3, 1]);
     assert_eq!(terms("-n 10^30 -p 3 --turn 1..10^9 --limit 3"), [3, 6, 9]);
 }
@@ -197,6 +214,7 @@ fn bad_jobs_are_refused() {
         ("-n 9 --counts 1,0", 2, "--counts"),
         ("-n 1e6 --shard 1/2 -o part.csv", 2, "one circle cannot be split"),
         ("-n 5 -p 1.. --turn 9", 2, "no step would ever give a row"),
+        ("-n 1.. --turn n+1", 2, "no row would ever come"),
         ("-n 10^400", 3, "1e308 or more"),
         ("-n 1e15", 3, "147.8 TiB"),
         ("-n 1e15 --by-seat", 3, "7.2 PiB"),

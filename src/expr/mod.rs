@@ -4,6 +4,7 @@
 //! the stack. A program runs on one row exactly, or on many rows in machine words.
 
 mod batch;
+mod bounds;
 mod condition;
 mod lanes;
 mod number;
@@ -14,6 +15,7 @@ mod program;
 mod tests;
 mod token;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use condition::{Condition, Scratch};
 pub(crate) use number::Number;
 pub(crate) use parser::{Names, parse_arithmetic};

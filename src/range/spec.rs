@@ -4,13 +4,13 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::Signed;
+use num_traits::{Signed, ToPrimitive};
 
 use super::progression::Progression;
 use super::set::Set;
 use super::syntax::{Formula, Item, Scope, parse_list};
 use super::{Numbers, Words};
-use crate::expr::{Number, Program};
+use crate::expr::{Bounds, Number, Program};
 use crate::{Error, Result};
 
 /// A list of numbers and ranges that may use `n`, and so gives a set for each `n`.
@@ -44,6 +44,46 @@ impl RangeSpec {
 
     pub fn is_open(&self) -> bool {
         self.fixed.is_open() || self.formulas.iter().any(|formula| formula.last.is_none())
+    }
+
+    /// Whether an item that uses `n` can stand for several numbers.
+    pub fn has_varying_range(&self) -> bool {
+        self.formulas.iter().any(|formula| formula.last.as_ref() != Some(&formula.first))
+    }
+
+    /// The members, unless they depend on `n`.
+    pub fn fixed(&self) -> Option<&Numbers> {
+        (!self.uses_n()).then_some(&self.fixed)
+    }
+
+    /// Whether each `n` in `least..=most` has one member, or else none, if bounds on the formulas
+    /// show either. With `is_within`, members above `n` do not count.
+    pub fn has_one_throughout(
+        &self,
+        least: &BigUint,
+        most: Option<&BigUint>,
+        is_within: bool,
+    ) -> Option<bool> {
+        let fixed_up_to = |n: Option<&BigUint>| match n.filter(|_| is_within) {
+            Some(n) => self.fixed.count_below(&(n + 1u8)).to_u64(),
+            None => self.fixed.len()?.to_u64(),
+        };
+        let mut members = fixed_up_to(Some(least)).filter(|&members| members <= 1)?;
+        if fixed_up_to(most) != Some(members) || self.has_varying_range() {
+            return None;
+        }
+        let more = most.map(|most| most - least);
+        let holds = |claim: &Bounds| claim.is_positive(more.as_ref());
+        for formula in &self.formulas {
+            let member = formula.first.bounds(least);
+            let excess = member.minus(&Bounds::size(least));
+            if holds(&member) && (!is_within || holds(&excess.opposite())) {
+                members += 1;
+            } else if !(holds(&member.opposite()) || (is_within && holds(&excess))) {
+                return None;
+            }
+        }
+        (members <= 1).then_some(members == 1)
     }
 
     pub fn at(&self, n: &BigUint) -> Result<Numbers> {

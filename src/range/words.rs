@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use super::progression::Progression;
 use super::set::Set;
+use crate::Result;
 
 /// A sorted, finite set of positive words.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +26,12 @@ impl Run {
 
 // Every member is a word and 0 is never one, so members and counts alike narrow without loss.
 impl Words {
+    /// `first..=last`, where `first` is at least 1.
+    pub fn span(first: u64, last: u64) -> Result<Self> {
+        let part = Progression::<u128>::new(first.into(), 1, Some(last.into()));
+        Set::new(Vec::from_iter(part)).map(Self)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

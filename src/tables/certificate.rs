@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::grid::{RowFactor, Within, first_of_single_rows};
 use crate::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
 use crate::limits::ensure_time;
 use crate::range::{Numbers, RangeSpec, Words};
@@ -31,13 +32,10 @@ const BANDS: u64 = 1024;
 const SIZES_PROBED: usize = 1 << 16;
 
 pub(crate) fn schema(sizes: &Numbers, seats: &RangeSpec) -> Result<Schema> {
-    let sizes = seated_sizes(sizes, seats)?;
-    let has_one_seat = |n| seats.words_within(n).is_ok_and(|seats| seats.len() == 1);
-    let is_one_each = sizes.is_consecutive() && sizes.iter().take(SIZES_PROBED).all(has_one_seat);
-    let has_later_seats = !seats.uses_n() && !sizes.last().is_some_and(has_one_seat);
+    seated_sizes(sizes, seats)?;
     Ok(Schema {
         headings: ["n", "seat", "p"].map(Heading::number).to_vec(),
-        consecutive_from: sizes.first().filter(|_| is_one_each && !has_later_seats).map(Into::into),
+        consecutive_from: first_of_single_rows(sizes, &[&Within(seats)]),
     })
 }
 
@@ -45,18 +43,35 @@ pub(crate) fn schema(sizes: &Numbers, seats: &RangeSpec) -> Result<Schema> {
 fn seated_sizes(sizes: &Numbers, seats: &RangeSpec) -> Result<Words> {
     let mut words = sizes.words();
     if words.is_empty() {
-        ensure_time(step_seconds(u64::MAX as f64), "checking the certificate")?;
+        refuse_past_words()?;
     }
     if !seats.uses_n() {
         let least = seats.words_within(u64::MAX)?.first();
         words = least.map_or_else(|| words.at_most(0), |seat| words.at_least(seat));
+    }
+    let never_has_a_seat =
+        |least| Within(seats).has_one_throughout(&least, sizes.last().as_ref()) == Some(false);
+    if sizes.first().is_some_and(never_has_a_seat) {
+        return Err(no_such_seat());
     }
     for (probed, n) in words.iter().enumerate() {
         if probed == SIZES_PROBED || !seats.words_within(n)?.is_empty() {
             return Ok(words.at_least(n));
         }
     }
-    Err(Error::bad_input("--seat: no circle of -n has such a seat; a seat is in 1..n"))
+    if !sizes.fits_words() {
+        refuse_past_words()?;
+    }
+    Err(no_such_seat())
+}
+
+fn no_such_seat() -> Error {
+    Error::bad_input("--seat: no circle of -n has such a seat; a seat is in 1..n")
+}
+
+/// The error for a size that no word holds.
+fn refuse_past_words() -> Result<()> {
+    ensure_time(step_seconds(u64::MAX as f64), "checking the certificate")
 }
 
 /// A place in the table: the rows before it have a smaller `n`, or this `n` and a smaller seat.
@@ -86,6 +101,8 @@ pub(crate) struct CertificateTable {
     sizes: Words,
     seats: RangeSpec,
     is_open: bool,
+    /// Whether `-n` goes on past `sizes`.
+    passes_words: bool,
     is_naive: bool,
     threads: usize,
     bands: Vec<Band>,
@@ -105,6 +122,7 @@ pub(crate) struct Task {
 
 impl CertificateTable {
     pub fn new(sizes: &Numbers, seats: RangeSpec, request: &Request) -> Result<Self> {
+        let passes_words = !sizes.fits_words();
         let (is_open, sizes) = (sizes.is_open(), seated_sizes(sizes, &seats)?);
         let width = sizes.len().div_ceil(BANDS);
         let band = |first_index: u64| {
@@ -123,6 +141,7 @@ impl CertificateTable {
             sizes,
             seats,
             is_open,
+            passes_words,
             bands,
         };
         if let Some(shard) = request.shard {
@@ -201,11 +220,14 @@ impl Question for CertificateTable {
         let total = |of: &dyn Fn(&Band) -> f64| {
             (!self.is_open).then(|| share * self.bands.iter().map(of).sum::<f64>())
         };
-        let largest = if self.is_open { self.sizes.first() } else { self.sizes.last() };
+        let seconds = total(&|band| band.rows * self.row_seconds(band.middle));
+        // A job too long to finish is run for its first rows. Each circle is checked in its turn.
+        let can_finish = seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok());
+        let largest = if can_finish { self.sizes.last() } else { self.sizes.first() };
         Estimate {
             method: if self.is_naive { "naive" } else { "crt" }.to_owned(),
             rows: total(&|band| band.rows),
-            seconds: total(&|band| band.rows * self.row_seconds(band.middle)),
+            seconds,
             first_row_seconds: self.row_seconds(self.sizes.first().unwrap_or(1) as f64),
             bytes: bytes(largest.unwrap_or(1) as f64) * self.threads as f64,
         }
@@ -233,6 +255,9 @@ impl Question for CertificateTable {
                 // The rows before a faulty `--seat` go out first; the next plan meets it again.
                 Err(_) => break,
             }
+        }
+        if circles.is_empty() && self.passes_words && self.end == END {
+            refuse_past_words()?;
         }
         Ok((!circles.is_empty()).then_some(Task { circles, end: state.planned }))
     }

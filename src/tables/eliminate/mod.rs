@@ -3,17 +3,17 @@
 //! Small circles go many to a task. A long one is cut into shares, and can be saved between them.
 
 mod circle;
-mod index;
 mod long;
 mod question;
 mod route;
+mod rows;
 mod selection;
 mod short;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use super::grid::{Cell, Grid};
+use super::grid::{Cell, Grid, RowFactor, first_of_single_rows};
 use super::{Counting, Steps};
 use crate::kernel::Level;
 use crate::range::Numbers;
@@ -55,6 +55,12 @@ impl Departures {
                 )));
             }
         }
+        let never_has_a_row = |least| selection.has_one_throughout(&least, None) == Some(false);
+        if sizes.is_open() && sizes.first().is_some_and(never_has_a_row) {
+            return Err(Error::bad_input(
+                "no circle of -n has any of these turns or seats, so no row would ever come; choose some in 1..n",
+            ));
+        }
         let router = Router { selection, choice: request.algorithm };
         let (pricing, rules) = (router.clone(), counting.clone());
         let seconds = move |cell: &Cell| weight(&pricing, &rules, cell);
@@ -72,7 +78,7 @@ impl Departures {
         let headings = names.filter(|&name| name != "p" || counting.has_p()).map(Heading::number);
         Schema {
             headings: headings.collect(),
-            consecutive_from: index::first_of_single_rows(sizes, counting, selection),
+            consecutive_from: first_of_single_rows(sizes, &[counting, selection]),
         }
     }
 

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::circle::{Findings, Relay, misfit};
 use super::long::{LongCircle, Share, Stage};
 use super::route::Quote;
+use super::rows::SmallRows;
 use super::short::SmallCircles;
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
 use crate::elimination::Snapshot;
+use crate::limits::ensure_time;
 use crate::survivor::TraceState;
 use crate::sweep::{Estimate, Progress, Question};
 use crate::table::Rows;
@@ -20,6 +22,9 @@ use crate::tables::grid::Cursor;
 
 /// Circles of more bytes are simulated one at a time.
 const SHARED_BYTES: f64 = (16 << 20) as f64;
+
+/// Planning one size: a million of them took five seconds.
+const PLANNING_SECONDS: f64 = 5e-6;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
@@ -64,6 +69,7 @@ impl State {
 }
 
 enum Work {
+    Rows(SmallRows),
     Small(Vec<SmallCircles>),
     Long(Arc<LongCircle>, Share),
 }
@@ -82,18 +88,27 @@ pub(crate) struct Outcome {
 
 impl Departures {
     /// The share of a task that a circle takes, in time, in text or in turns held at once.
-    fn load(cell: &Cell, quote: &Quote) -> f64 {
+    pub(super) fn load(cell: &Cell, quote: &Quote) -> f64 {
         (quote.seconds / TASK_SECONDS).max(quote.rows / rows_a_task(cell)).max(quote.turns / 2e5)
     }
 
     /// Moves `cursor` past a task's worth of small circles: none, if the next is long.
+    fn take_task(&self, cursor: &mut Cursor) -> Result<Option<Work>> {
+        if let Some(rows) = self.take_rows(cursor) {
+            return Ok(Some(Work::Rows(rows)));
+        }
+        let circles = self.take_small(cursor)?;
+        Ok((!circles.is_empty()).then_some(Work::Small(circles)))
+    }
+
+    /// Plans the sizes one by one.
     fn take_small(&self, cursor: &mut Cursor) -> Result<Vec<SmallCircles>> {
         let (mut taken, mut room) = (Vec::new(), 1.0);
         while room > 0.0 {
             match self.take_run(cursor, room) {
                 Ok(Some((circles, load))) => {
                     taken.push(circles);
-                    room -= load;
+                    room -= load + PLANNING_SECONDS / TASK_SECONDS;
                 }
                 // The error comes again, after the rows before it.
                 Err(error) if taken.is_empty() => return Err(error),
@@ -153,12 +168,18 @@ impl Question for Departures {
             quote.rows
         });
         let others = if self.grid.is_one_cell() { 0.0 } else { self.threads as f64 };
+        let seconds = self.grid.sum(|cell| self.quote(cell).map_or(0.0, |quote| quote.seconds));
+        // A job too long to finish is run for its first rows. Each circle is checked in its turn.
+        let largest = match seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok()) {
+            true => largest.get(),
+            false => first.map_or(0.0, |quote| quote.bytes),
+        };
         Estimate {
             method: routes.into_inner().join(", "),
             rows,
-            seconds: self.grid.sum(|cell| self.quote(cell).map_or(0.0, |quote| quote.seconds)),
+            seconds,
             first_row_seconds: first.map_or(0.0, |quote| quote.first_row_seconds),
-            bytes: largest.get() + others * largest.get().min(SHARED_BYTES),
+            bytes: largest + others * largest.min(SHARED_BYTES),
         }
     }
 
@@ -197,14 +218,9 @@ impl Question for Departures {
         let stage = match &mut planned.stage {
             Some(stage) => stage,
             unbegun => {
-                let circles = self.take_small(&mut planned.cursor)?;
-                if !circles.is_empty() {
+                if let Some(work) = self.take_task(&mut planned.cursor)? {
                     *in_flight += 1;
-                    return Ok(Some(Task {
-                        work: Work::Small(circles),
-                        from,
-                        to: planned.clone(),
-                    }));
+                    return Ok(Some(Task { work, from, to: planned.clone() }));
                 }
                 let Some(cell) = self.grid.peek(&from) else { return Ok(None) };
                 if *in_flight > 0 && self.quote(cell)?.bytes > SHARED_BYTES {
@@ -230,6 +246,7 @@ impl Question for Departures {
         let has_p = self.grid.counting().has_p();
         let writer = &mut Writer::new(rows, has_p, self.router.selection.is_by_seat());
         match work {
+            Work::Rows(sizes) => self.run_rows(&sizes, writer)?,
             Work::Small(runs) => runs.iter().try_for_each(|run| self.run_small(run, writer))?,
             Work::Long(circle, share) => {
                 if let Some(rest) = self.run_share(&circle, share, writer)? {

@@ -1,9 +1,10 @@
 //! Which departures of a circle become rows.
 
 use num_bigint::BigUint;
-use num_traits::One;
+use num_traits::{One, ToPrimitive};
 
 use crate::range::{Numbers, RangeSpec, Words};
+use crate::tables::grid::{RowFactor, Within};
 use crate::{Error, Result};
 
 /// The turns or the seats that were asked for. Either is called a key: rows ascend by it.
@@ -25,6 +26,43 @@ impl Selection {
         match self {
             Self::Turns(keys) | Self::Seats(keys) => keys.within(n),
             Self::Last(count) => last_turns(count, n),
+        }
+    }
+
+    /// [`Self::keys`] in machine words, for a selection that it has accepted at some size.
+    pub(super) fn word_keys(&self, n: u64) -> Result<Words> {
+        let Self::Last(count) = self else { return self.spec().words_within(n) };
+        let Some(counts) = count.fixed() else { return Ok(self.keys(&n.into())?.words()) };
+        let most = counts.last().and_then(|most| most.to_u64()).unwrap_or(n);
+        Words::span(n.saturating_sub(most) + 1, n)
+    }
+
+    pub(super) fn spec(&self) -> &RangeSpec {
+        let (Self::Turns(spec) | Self::Last(spec) | Self::Seats(spec)) = self;
+        spec
+    }
+
+    /// Whether the number of keys can leap from one size to the next.
+    pub(super) fn can_leap(&self) -> bool {
+        match self {
+            Self::Last(count) => count.uses_n(),
+            Self::Turns(keys) | Self::Seats(keys) => keys.has_varying_range(),
+        }
+    }
+}
+
+impl RowFactor for Selection {
+    fn members(&self, n: &BigUint) -> Result<Numbers> {
+        self.keys(n)
+    }
+
+    fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
+        match self {
+            Self::Turns(keys) | Self::Seats(keys) => Within(keys).has_one_throughout(least, most),
+            Self::Last(count) => match count.fixed() {
+                Some(counts) => counts.last().filter(BigUint::is_one).map(|_| true),
+                None => count.has_one_throughout(least, most, false).filter(|&has_one| !has_one),
+            },
         }
     }
 }

@@ -4,13 +4,13 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::circle::{Circle, note_turns, simulated_size};
-use super::route::{Quote, Route};
+use super::route::{Engine, Quote, Route};
 use super::selection::keys_between;
 use super::writer::Writer;
 use super::{Cell, Departures};
 use crate::Result;
 use crate::circle::Rule;
-use crate::range::Numbers;
+use crate::range::{Numbers, Words};
 use crate::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
 use crate::tables::grid::CellRun;
 
@@ -50,17 +50,29 @@ impl Departures {
         };
         let (n, wanted) = (simulated_size(&cells.n, quote)?, keys.words());
         let keys = keys_between(&wanted, 1, n);
-        let mut answers = vec![0; keys.len()];
         for cell in cells.cells() {
-            let mut circle = Circle::new(n, &self.grid.rule(&cell)?, engine, self.level)?;
-            if self.router.selection.is_by_seat() {
-                note_turns(&wanted, 0, &circle.next_seats(n), &mut answers);
-            } else {
-                answers = seats_at(&keys, 0, circle.next_seats(keys[keys.len() - 1]));
-            }
+            let answers = self.simulate(n, &self.grid.rule(&cell)?, engine, &wanted, &keys)?;
             writer.write(&cell, &keys, &answers);
         }
         Ok(())
+    }
+
+    /// The answer for each of `keys`, which list `wanted` and are not empty.
+    pub(super) fn simulate(
+        &self,
+        n: u64,
+        rule: &Rule,
+        engine: Engine,
+        wanted: &Words,
+        keys: &[u64],
+    ) -> Result<Vec<u64>> {
+        let mut circle = Circle::new(n, rule, engine, self.level)?;
+        if !self.router.selection.is_by_seat() {
+            return Ok(seats_at(keys, 0, circle.next_seats(keys[keys.len() - 1])));
+        }
+        let mut turns = vec![0; keys.len()];
+        note_turns(wanted, 0, &circle.next_seats(n), &mut turns);
+        Ok(turns)
     }
 
     /// Asks a single question for each key.

@@ -1,5 +1,6 @@
 //! The walk over the cells `(n, p)` of a table, in the order of its rows.
 
+mod index;
 mod profile;
 mod shares;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
 use self::profile::Profile;
 use super::{Counting, Steps};
 use crate::circle::Rule;
@@ -227,16 +229,6 @@ impl Grid {
     fn cell_from(&self, n: &BigUint, row: &Numbers, least: &BigUint) -> Option<Cell> {
         row.next_from(least).map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(n))
     }
-}
-
-/// The first `n`, if each consecutive `n` has one cell. Steps that depend on `n` are judged by the
-/// first sizes and the last.
-pub(crate) fn consecutive_from(sizes: &Numbers, counting: &Counting) -> Option<BigUint> {
-    let first = sizes.first().filter(|_| sizes.is_consecutive());
-    let Steps::Range(spec) = &counting.steps else { return first };
-    let far = sizes.last().or_else(|| sizes.nth(&u64::MAX.into()));
-    let mut samples = sizes.iter().take(if spec.uses_n() { 64 } else { 1 }).chain(far);
-    first.filter(|_| samples.all(|n| spec.at(&n).is_ok_and(|steps| is_one(&steps))))
 }
 
 fn is_one(numbers: &Numbers) -> bool {

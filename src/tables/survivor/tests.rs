@@ -135,3 +135,12 @@ fn one_long_row_goes_on_from_any_stop() {
         assert!(assert_resumable(&format!("survivor {arguments}")) > 1, "{arguments}");
     }
 }
+
+#[test]
+fn a_b_file_is_indexed_by_n_where_a_formula_gives_each_one_step() {
+    let b_file = |job| csv(&format!("survivor {job} --format bfile"));
+    assert_eq!(b_file("-n 5.. -p 2^n --limit 2"), "5 5\n6 5\n");
+    assert_eq!(b_file("-n 1..5 -p n-2"), "3 3\n4 1\n5 4\n");
+    // Only n = 100 has no step.
+    assert_eq!(b_file("-n 3..200 -p 'min(1,abs(n-100))' --limit 1"), "1 3\n");
+}

@@ -1,0 +1,103 @@
+//! Many sizes of small circle in one task, which are planned without looking at each.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::route::{Quote, Route};
+use super::selection::keys_between;
+use super::short::Listed;
+use super::writer::Writer;
+use super::{Cell, Departures, TASK_SECONDS};
+use crate::Result;
+use crate::range::Run;
+use crate::sweep::Choice;
+use crate::tables::grid::Cursor;
+
+/// With more steps than this, planning each size costs less than its circles do.
+const MOST_STEPS: u64 = 32;
+
+/// Shorter runs, as where strides interleave, are better gathered size by size into one task.
+const FEWEST_SIZES: u64 = 8;
+
+/// Listing the keys of one size.
+const SECONDS_A_SIZE: f64 = 5e-7;
+
+/// Up to this size, a circle that costs far more than its neighbours still fits in a task.
+const HARMLESS_SIZE: u64 = 1 << 16;
+
+/// Every step for each of these sizes, all by one route.
+pub(super) struct SmallRows {
+    sizes: Run,
+    route: Route,
+}
+
+impl Departures {
+    /// Moves `cursor` past a task's worth of whole rows, if the first and the last cost alike.
+    pub(super) fn take_rows(&self, cursor: &mut Cursor) -> Option<SmallRows> {
+        let steps = self.grid.fixed_steps()?;
+        let width = steps.len()?.to_u64().filter(|&len| len <= MOST_STEPS)? as f64;
+        let greatest = steps.last()?;
+        let priced = |n: u64| {
+            let cell = Cell { n: n.into(), p: greatest.clone() };
+            let quote = self.quote(&cell).ok().filter(|quote| self.is_foreseeable(n, quote))?;
+            Some((quote, width * Self::load(&cell, &quote) + SECONDS_A_SIZE / TASK_SECONDS))
+        };
+        let first = self.grid.peek(cursor)?.n.to_u64()?;
+        let (quote, load) = priced(first)?;
+        let mut most = (1.0 / load) as u64;
+        while most >= FEWEST_SIZES {
+            let mut after = cursor.clone();
+            let run =
+                self.grid.next_rows(&mut after, most).filter(|run| run.len >= FEWEST_SIZES)?;
+            let last = &run.first + &run.stride * (run.len - 1);
+            if let Some((last, last_load)) = last.to_u64().and_then(priced)
+                && (last.route, last.rows > 0.0) == (quote.route, quote.rows > 0.0)
+                && last_load <= 2.0 * load
+            {
+                let sizes = Run { first, stride: run.stride.to_u64()?, len: run.len };
+                *cursor = after;
+                return Some(SmallRows { sizes, route: quote.route });
+            }
+            most = run.len / 2;
+        }
+        None
+    }
+
+    /// Whether the sizes near `n` can be trusted to take this route, and to be small jobs too.
+    fn is_foreseeable(&self, n: u64, quote: &Quote) -> bool {
+        let selection = &self.router.selection;
+        let is_named = matches!(self.router.choice, Choice::Named(_));
+        if !selection.spec().uses_n() {
+            return true;
+        }
+        let has_few_traced = !selection.can_leap() && !matches!(quote.route, Route::Simulate(_));
+        (quote.rows > 0.0 || !is_named) && (n <= HARMLESS_SIZE || has_few_traced)
+    }
+
+    pub(super) fn run_rows(&self, rows: &SmallRows, writer: &mut Writer) -> Result<()> {
+        let SmallRows { sizes, route } = *rows;
+        let mut circles = Vec::new();
+        for p in self.grid.steps_at(&sizes.first.into())?.iter() {
+            circles.push((self.grid.counting().rule(&p)?, Cell { n: BigUint::ZERO, p }));
+        }
+        for n in (0..sizes.len).map(|index| sizes.first + index * sizes.stride) {
+            let wanted = self.router.selection.word_keys(n)?;
+            if wanted.is_empty() {
+                continue;
+            }
+            circles.iter_mut().for_each(|(_, cell)| cell.n = n.into());
+            let keys = keys_between(&wanted, 1, n);
+            if let Route::Simulate(engine) = route {
+                for (rule, cell) in &circles {
+                    writer.write(cell, &keys, &self.simulate(n, rule, engine, &wanted, &keys)?);
+                }
+            } else {
+                let listed = Listed::Words { n, keys };
+                for (rule, cell) in &circles {
+                    self.ask_each(cell, rule, route, &listed, writer)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
