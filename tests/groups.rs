@@ -78,9 +78,9 @@ fn bad_jobs_are_refused_with_their_cause() {
         ("steps -n 5..6 --keep 1,2", 2, "--first"),
         ("least-step -n 200 --keep 1,2 --algorithm join", 2, "128"),
         ("least-step -n 9 --keep 1,2 --algorithm sweep", 2, "backtrack"),
-        ("least-step -n 9 --keep 1,2 --shard 1/2 -o part", 2, "--shard"),
+        ("steps -n 9 --keep 1,2 -p 1..99 --shard 1/2 -o part", 2, "--shard"),
         ("least-step -n 10^30 --keep 1,2", 3, "too large"),
-        ("impossible -n 9 --shard 1/2 -o part", 2, "--shard"),
+        ("impossible -n 9.. --shard 1/2 -o part", 2, "--shard"),
         ("impossible -n 30 --algorithm naive", 2, "cover"),
         ("impossible -n 1..10^30", 3, "46"),
     ] {

@@ -41,7 +41,7 @@ pub(crate) struct Tally {
     /// The first unit not finished.
     pub unit: u64,
     /// The impossible sets so far; for the naive method, the sets not yet seen.
-    sets: Vec<u64>,
+    pub sets: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,8 @@ pub(crate) struct Census {
     method: CensusMethod,
     level: Level,
     pub(super) open_seats: u32,
+    /// Which of how many shares of the blocks it takes, from 0.
+    share: (u64, u64),
 }
 
 impl Census {
@@ -64,7 +66,12 @@ impl Census {
                 "naive takes circles of up to {LARGEST_NAIVE_CIRCLE} people, not {n}; use cover or backtrack"
             )));
         }
-        Ok(Self { n: n as u32, method, level, open_seats: OPEN_SEATS })
+        Ok(Self { n: n as u32, method, level, open_seats: OPEN_SEATS, share: (0, 1) })
+    }
+
+    /// The same census, of one share of the blocks of each size. The naive method has no blocks.
+    pub fn share(self, index: u64, count: u64) -> Self {
+        Self { share: (index, count), ..self }
     }
 
     /// The rough time on one core.
@@ -112,6 +119,10 @@ impl Census {
     fn block(&self, unit: u64) -> Option<Block> {
         let (sizes, open) = (u64::from(self.n - 1), self.n - self.fixed_seats());
         let (kept, fixed) = ((unit % sizes) as u32 + 1, (unit / sizes) << open);
+        let (index, count) = self.share;
+        if (unit % sizes + unit / sizes + u64::from(self.n)) % count != index {
+            return None;
+        }
         let mirrored = fixed.reverse_bits() >> (64 - self.n) << open;
         let follows = mirrored < fixed || is_free_turn(kept + 1, self.n);
         let block = Block { n: self.n, kept, open, fixed };

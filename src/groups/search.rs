@@ -137,6 +137,36 @@ impl Search {
         Self { at, stage: None, ..self }
     }
 
+    /// Goes on from `bound`, given the least of the wanted steps below it, in order.
+    pub fn after(mut self, bound: BigUint, steps: Vec<BigUint>) -> Self {
+        (self.at.settled, self.at.ready) = (steps.len() as u64, steps.into());
+        self.at.end = bound.clone();
+        self.open_band(bound);
+        self
+    }
+
+    /// The wanted steps are expected below this. It is the same on every machine.
+    pub fn expected_bound(&self) -> BigUint {
+        let span = self.ring.as_ref().and_then(|ring| self.expected_span(ring));
+        span.map_or_else(One::one, |span| span.step(&span.len))
+    }
+
+    /// The same search, over every `count`-th step below the expected bound.
+    pub fn share(self, index: u64, count: u64) -> Result<Self> {
+        let last = self.expected_bound() - 1u8;
+        let share = |part: &Progression| {
+            let first = &part.first + &part.stride * index;
+            let last = part.last.as_ref().map_or(&last, |own| own.min(&last)).clone();
+            (first <= last).then(|| Progression {
+                first,
+                stride: &part.stride * count,
+                last: Some(last),
+            })
+        };
+        let parts = self.parts.iter().filter_map(share).collect();
+        Self::new(self.group, parts, self.wanted, self.method, self.level)
+    }
+
     pub fn position(&self) -> &Position {
         &self.at
     }

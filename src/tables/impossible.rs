@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::groups::{Census, CensusMethod, Tally};
 use crate::range::Numbers;
-use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request};
+use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request, Shard};
 use crate::table::{Heading, Kind, Rows, Schema, Value};
 use crate::{Error, Result};
 
@@ -45,13 +45,18 @@ pub(crate) struct ImpossibleTable {
     method: &'static str,
     counts: bool,
     threads: usize,
+    /// A shard writes no rows: it holds its sets for `merge`.
+    shard: Option<Shard>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// How many circles have their rows written.
     circles_done: usize,
     tally: Option<Tally>,
+    /// For each circle, the sets that shards have found.
+    held: Vec<Vec<u64>>,
+    is_shard: bool,
 }
 
 pub(crate) struct State {
@@ -62,9 +67,10 @@ pub(crate) struct State {
 
 impl ImpossibleTable {
     pub fn new(sizes: &Numbers, counts: bool, request: &Request) -> Result<Self> {
-        if request.shard.is_some() {
+        let is_whole = sizes.is_open() || request.algorithm == Choice::Named("naive");
+        if request.shard.is_some() && is_whole {
             return Err(Error::bad_input(
-                "--shard: impossible cannot be split, as a circle's rows need all of its sets; give each machine its own -n",
+                "--shard: a job with no end, or with --algorithm naive, cannot be split; give -n an end, and use cover or backtrack",
             ));
         }
         let (name, method) = match request.algorithm {
@@ -72,10 +78,11 @@ impl ImpossibleTable {
             Choice::Named("backtrack") | Choice::Second => ("backtrack", CensusMethod::Backtrack),
             _ => ("cover", CensusMethod::Cover),
         };
+        let Shard { index, count } = request.shard.unwrap_or(Shard { index: 0, count: 1 });
         let (mut circles, mut beyond) = (Vec::new(), None);
         for n in sizes.iter().map(|n| u64::try_from(n).unwrap_or(u64::MAX)) {
             match Census::new(n, method, request.level) {
-                Ok(census) => circles.push((n, census)),
+                Ok(census) => circles.push((n, census.share(index, count))),
                 Err(error) if circles.is_empty() || !sizes.is_open() => {
                     return Err(error.about("-n"));
                 }
@@ -85,7 +92,14 @@ impl ImpossibleTable {
                 }
             }
         }
-        Ok(Self { circles, beyond, method: name, counts, threads: request.threads })
+        Ok(Self {
+            circles,
+            beyond,
+            method: name,
+            counts,
+            threads: request.threads,
+            shard: request.shard,
+        })
     }
 }
 
@@ -97,17 +111,23 @@ impl Question for ImpossibleTable {
 
     fn estimate(&self) -> Estimate {
         let has_end = self.beyond.is_none();
+        let shares = self.shard.map_or(1.0, |shard| shard.count as f64);
+        let seconds = |(_, census): &(u64, Census)| census.seconds() / shares;
         Estimate {
             method: self.method.to_owned(),
             rows: (has_end && self.counts).then_some(self.circles.len() as f64),
-            seconds: has_end.then(|| self.circles.iter().map(|(_, census)| census.seconds()).sum()),
-            first_row_seconds: self.circles.first().map_or(0.0, |(_, census)| census.seconds()),
+            seconds: has_end.then(|| self.circles.iter().map(seconds).sum()),
+            first_row_seconds: self.circles.first().map_or(0.0, seconds),
             bytes: (4 << 20) as f64 * self.threads as f64,
         }
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {
-        let saved = saved.unwrap_or(Saved { circles_done: 0, tally: None });
+        let mut saved = saved.unwrap_or_default();
+        if saved.is_shard && self.shard.is_none() {
+            saved.circles_done = 0;
+        }
+        saved.is_shard = self.shard.is_some();
         let planned = (saved.circles_done, saved.tally.as_ref().map_or(0, |tally| tally.unit));
         Ok(State { saved, planned })
     }
@@ -123,7 +143,8 @@ impl Question for ImpossibleTable {
             let is_due = state.saved.circles_done == self.circles.len();
             return self.beyond.clone().filter(|_| is_due).map_or(Ok(None), Err);
         };
-        let unit = census.next_unit(unit);
+        let is_found = circle < state.saved.held.len();
+        let unit = if is_found { census.units() } else { census.next_unit(unit) };
         let is_last = census.next_unit(unit + 1) == census.units();
         state.planned = if is_last { (circle + 1, 0) } else { (circle, unit + 1) };
         Ok(Some((circle, unit)))
@@ -150,14 +171,24 @@ impl Question for ImpossibleTable {
             saved.tally = Some(tally);
             return Ok(None);
         }
+        saved.circles_done += 1;
+        if self.shard.is_some() {
+            saved.held.push(tally.sets);
+            return Ok(None);
+        }
+        tally.sets.extend(saved.held.get_mut(circle).map(std::mem::take).unwrap_or_default());
         let sets = census.conclude(tally);
         if self.counts {
             rows.push(&[n, sets.len() as u64, (1 << n) - sets.len() as u64].map(Value::Word));
         } else {
             sets.into_iter().for_each(|set| rows.push(&[n.into(), Value::List(set)]));
         }
-        saved.circles_done += 1;
         Ok(None)
+    }
+
+    fn combine(&self, mut earlier: Saved, later: Saved) -> Result<Saved> {
+        earlier.held.iter_mut().zip(later.held).for_each(|(sets, more)| sets.extend(more));
+        Ok(earlier)
     }
 
     fn progress(&self, State { saved, .. }: &State) -> Progress {

@@ -1,5 +1,6 @@
 //! `steps`, `least-step` and `check` for a group of seats.
 
+mod held;
 mod question;
 mod verdict;
 
@@ -126,9 +127,9 @@ pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
 }
 
 pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-    if request.shard.is_some() {
+    if request.shard.is_some() && (search.sizes.is_open() || search.wanted().is_none()) {
         return Err(Error::bad_input(
-            "--shard: a search with --keep cannot be split, as each step found bounds the rest; give each machine its own range of -p or -n",
+            "--shard: with --keep, only a search for the least steps of a range of -n with an end can be split; end -n and add --first, or give each machine its own range of -p",
         ));
     }
     if request.on_gpu {

@@ -6,11 +6,12 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
+use super::held::Held;
 use super::verdict::Findings;
 use super::{KeepGoal, KeepSearch};
 use crate::groups::{Method, Position, Progression, Search, Work};
 use crate::kernel::Level;
-use crate::sweep::{Estimate, Progress, Question, Request, Verdict};
+use crate::sweep::{Estimate, Progress, Question, Request, Shard, Verdict};
 use crate::table::{Rows, Value};
 use crate::{Error, Result};
 
@@ -26,6 +27,8 @@ pub(super) struct KeepTable {
     level: Level,
     threads: usize,
     needs_seats: bool,
+    /// A shard writes no rows: it holds its steps for `merge`.
+    shard: Option<Shard>,
     first_size: BigUint,
     /// The method that does most of the work, and the expected time of the whole job.
     cost: (Method, Option<f64>),
@@ -40,6 +43,8 @@ pub(super) struct Saved {
     /// That search is the second, which confirms that there is no step.
     is_confirming: bool,
     findings: Findings,
+    held: Held,
+    is_shard: bool,
 }
 
 pub(super) struct State {
@@ -47,6 +52,7 @@ pub(super) struct State {
     search: Option<Search>,
     is_confirming: bool,
     findings: Findings,
+    held: Held,
     /// A task is in flight that only gives `absorb` a turn to write rows.
     is_writing: bool,
 }
@@ -60,6 +66,7 @@ impl KeepTable {
             level: request.level,
             threads: request.threads,
             needs_seats: request.needed[1],
+            shard: request.shard,
             cost: (method, None),
         };
         let mut largest = table.job.sizes.last().unwrap_or_else(|| table.first_size.clone());
@@ -69,7 +76,8 @@ impl KeepTable {
         let (method, seconds) = table.search(&largest, method)?.expected_cost();
         // A search that stops at a step may meet one at once, so its cost is no reason to refuse it.
         let is_known = table.has_end() && (table.job.wanted().is_none() || seconds < 1e7);
-        table.cost = (method, is_known.then_some(seconds));
+        let shares = request.shard.map_or(1.0, |shard| shard.count as f64);
+        table.cost = (method, is_known.then_some(seconds / shares));
         Ok(table)
     }
 
@@ -83,6 +91,13 @@ impl KeepTable {
             steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
         let group = Arc::new(self.job.group(n)?);
         Search::new(group, parts.collect(), self.job.wanted(), method, self.level)
+    }
+
+    fn own_share(&self, whole: Search) -> Result<Search> {
+        match self.shard {
+            Some(Shard { index, count }) => whole.share(index, count),
+            None => Ok(whole),
+        }
     }
 
     fn confirming_method(&self) -> Method {
@@ -104,6 +119,14 @@ impl KeepTable {
     /// Writes the steps that are known, and ends the circle if that was all.
     fn write(&self, state: &mut State, rows: &mut Rows) -> Result<()> {
         let Some(search) = &mut state.search else { return Ok(()) };
+        if self.shard.is_some() {
+            state.held.take_steps_from(search);
+            if search.is_over() {
+                state.search = None;
+                state.n += 1u8;
+            }
+            return Ok(());
+        }
         let (n, is_check) = (search.group().n(), self.job.goal == KeepGoal::Check);
         for _ in 0..SEATS_IN_A_BLOCK.div_ceil(search.group().seats().len() + 4) {
             let Some(step) = search.take() else { break };
@@ -168,15 +191,29 @@ impl Question for KeepTable {
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {
-        let Saved { n, position, is_confirming, findings } = saved.unwrap_or_else(|| Saved {
+        let fresh = |held| Saved {
             n: self.first_size.clone(),
             position: None,
             is_confirming: false,
             findings: Findings::default(),
-        });
+            held,
+            is_shard: self.shard.is_some(),
+        };
+        let Saved { n, position, is_confirming, findings, held, .. } = match saved {
+            Some(shards) if shards.is_shard && self.shard.is_none() => fresh(shards.held),
+            Some(saved) => saved,
+            None => fresh(Held::default()),
+        };
         let method = if is_confirming { self.confirming_method() } else { self.method };
-        let search = position.map(|at| self.search(&n, method).map(|search| search.resumed(at)));
-        Ok(State { search: search.transpose()?, n, is_confirming, findings, is_writing: false })
+        let search = position.map(|at| Ok(self.own_share(self.search(&n, method)?)?.resumed(at)));
+        Ok(State {
+            search: search.transpose()?,
+            n,
+            is_confirming,
+            findings,
+            held,
+            is_writing: false,
+        })
     }
 
     fn save(&self, state: &State) -> Saved {
@@ -185,6 +222,8 @@ impl Question for KeepTable {
             position: state.search.as_ref().map(|search| search.position().clone()),
             is_confirming: state.is_confirming,
             findings: state.findings.clone(),
+            held: state.held.clone(),
+            is_shard: self.shard.is_some(),
         }
     }
 
@@ -195,7 +234,13 @@ impl Question for KeepTable {
             None => {
                 let Some(n) = self.job.next_size(&state.n)? else { return Ok(None) };
                 state.n = n;
-                state.search.insert(self.search(&state.n, self.method)?)
+                let whole = self.search(&state.n, self.method)?;
+                if self.shard.is_none() {
+                    state.search.insert(state.held.hand_to(whole))
+                } else {
+                    state.held.begin(&whole);
+                    state.search.insert(self.own_share(whole)?)
+                }
             }
         };
         if search.has_steps() || search.is_over() {
@@ -233,6 +278,12 @@ impl Question for KeepTable {
             total: self.job.sizes.len().filter(|_| self.has_end()).map(|len| count(len) - skipped),
             unit: "circles",
         }
+    }
+
+    fn combine(&self, mut earlier: Saved, later: Saved) -> Result<Saved> {
+        let wanted = self.job.wanted().and_then(|wanted| usize::try_from(wanted).ok());
+        earlier.held.add(later.held, wanted.unwrap_or(usize::MAX));
+        Ok(earlier)
     }
 
     fn verdict(&self, state: &State) -> Option<Verdict> {
