@@ -13,7 +13,8 @@ fn mersenne(exponent: u32) -> BigUint {
 
 #[test]
 fn primes_match_trial_division() {
-    let is_prime_by_trial = |n: &u64| *n > 1 && (2..=n.isqrt()).all(|divisor| n % divisor != 0);
+    let is_prime_by_trial =
+        |n: &u64| *n > 1 && (2..=n.isqrt()).all(|divisor| !(*n).is_multiple_of(divisor));
     let primes: Vec<u64> = (0..=70_000).filter(is_prime_by_trial).collect();
     assert_eq!((0..=70_000).filter(|&n| is_prime_word(n)).collect::<Vec<_>>(), primes);
     for limit in (0..600).chain([8_167, 66_049, 70_000]) {

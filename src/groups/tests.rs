@@ -189,7 +189,7 @@ proptest! {
         (fixed, fixed_seats) in (any::<u64>(), 0..3u32),
     ) {
         let open = (n - 2 * fixed_seats).min(16 + n % 2);
-        let block = Block { n, kept: n - turns, open, fixed: (fixed | fixed >> 7) % (1 << (n - open)) << open };
+        let block = Block { n, kept: n - turns, open, fixed: ((fixed | fixed >> 7) % (1 << (n - open))) << open };
         prop_assume!(block.sets() > 0.0);
         prop_assert_eq!(block.impossible_sets(Some(Level::best())), block.impossible_sets(None));
     }

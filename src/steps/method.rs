@@ -84,7 +84,7 @@ impl Method {
             Self::Sweep => {
                 let narrowing = match top {
                     ..=0x1_0000 => 1.0,
-                    ..=0x8000_0000 => 2.0,
+                    0x1_0001..=0x8000_0000 => 2.0,
                     _ => 8.0,
                 };
                 let blocks = (lanes / runs * narrowing / block_lanes(level) as f64).ceil();

@@ -36,6 +36,8 @@ fn a_bfile_is_indexed_by_n_only_where_each_n_has_one_row() {
     assert_eq!(table("survivor -n 5..6 --format bfile"), "5 3\n6 5\n");
     assert_eq!(table("survivor -n 5,7 --format bfile"), "1 3\n2 7\n");
     assert_eq!(table("survivor -n 5..7 --where 'n!=6' --format bfile"), "1 3\n2 7\n");
+    let late_gap = "least-step -n 3..1e5 --seat 'min(1,abs(n-77777))' --format bfile --limit 1";
+    assert_eq!(table(late_gap), "1 5\n");
     assert_eq!(table("survivor -n 5..6 --format bfile --offset -1"), "-1 3\n0 5\n");
     assert_eq!(
         table("survivor -n 2^64..2^64+1 --format bfile").lines().last(),

@@ -185,7 +185,7 @@ impl Band {
     }
 
     fn set_deadlines(&mut self, job: &Cases, is_shared: bool) -> Result<()> {
-        let (mut next, mut hull) = (0, u64::MAX..0);
+        let (mut next, mut hull) = (0, Range { start: u64::MAX, end: 0 });
         let mut may_cycle = true;
         for circle in self.cases.chunk_by(|a, b| a.n == b.n) {
             let (n, cases) = (circle[0].n, next..next + circle.len() as u32);

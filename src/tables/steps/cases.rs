@@ -98,7 +98,7 @@ impl Cases {
 
     /// A sample of the sizes, ascending: all of the first, then ever sparser, then the last. Fixed
     /// seats only grow in number with n, so the ends tell all.
-    pub fn probes(&self) -> impl Iterator<Item = u64> {
+    fn probes(&self) -> impl Iterator<Item = u64> {
         let is_varying = self.seats.uses_n();
         let next =
             move |&index: &u64| index.checked_add(1 + index / DENSE_PROBES).filter(|_| is_varying);

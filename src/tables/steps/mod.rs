@@ -20,6 +20,7 @@ use crate::circle::Start;
 use crate::range::{Numbers, RangeSpec};
 use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
 use crate::table::{Heading, Schema};
+use crate::tables::grid::{Within, first_of_single_rows};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
     Algorithm {
@@ -91,7 +92,7 @@ pub(crate) struct SeatSearch {
 impl SeatSearch {
     pub fn schema(&self) -> Result<Schema> {
         let headings = ["n", "seat", "p"].map(Heading::number).to_vec();
-        Ok(Schema { headings, consecutive_from: self.consecutive_from()? })
+        Ok(Schema { headings, consecutive_from: self.consecutive_from() })
     }
 
     pub fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
@@ -99,18 +100,11 @@ impl SeatSearch {
     }
 
     /// The first n, if each n from there on has exactly one row.
-    fn consecutive_from(&self) -> Result<Option<BigUint>> {
+    fn consecutive_from(&self) -> Option<BigUint> {
         let has_one_row = self.goal.has_row_for_each_case()
             || (self.goal.quota() == Some(1)
                 && self.start == Start::default()
                 && self.steps.to_string() == "1..");
-        if !has_one_row || !self.sizes.is_consecutive() {
-            return Ok(None);
-        }
-        let cases = cases::Cases::new(self)?;
-        let first = cases.first_size();
-        let mut later = cases.probes().filter(|&n| n >= first);
-        let has_one_seat = |n| cases.seats(n).is_ok_and(|seats| seats.len() == 1);
-        Ok(later.all(has_one_seat).then(|| first.into()))
+        has_one_row.then(|| first_of_single_rows(&self.sizes, &[&Within(&self.seats)]))?
     }
 }
