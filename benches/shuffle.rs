@@ -8,12 +8,11 @@ use josephus::circle::Rule;
 use josephus::shuffle::Kind;
 
 fn table(arguments: &str, algorithm: &str) -> Vec<u8> {
-    let output =
-        Command::new(option_env!("CARGO_BIN_EXE_josephus").expect("the feature cli is on"))
-            .args(["shuffle", "--threads", "1", "--algorithm", algorithm])
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_josephus"))
+        .args(["shuffle", "--threads", "1", "--algorithm", algorithm])
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
