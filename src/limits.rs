@@ -1,6 +1,8 @@
 //! Refusing, before any work, what would not fit in memory or in a lifetime.
 
-use crate::{Error, Result};
+use num_traits::ToPrimitive;
+
+use crate::{BigUint, Error, Result};
 
 const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
 
@@ -43,6 +45,11 @@ pub(crate) fn ensure_time(seconds: f64, what: &str) -> Result<()> {
         "{what} would take about {}, and the limit is one year; ask for smaller numbers or a faster algorithm",
         duration(seconds)
     )))
+}
+
+/// The nearest `f64`, which may be infinite.
+pub(crate) fn rough(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::INFINITY)
 }
 
 /// A number of bytes, for people to read.

@@ -7,8 +7,12 @@ use num_bigint::BigUint;
 /// Below this length a tree's products cost more than the divisions that they save.
 const TREE_BITS: u64 = 1 << 12;
 
+/// `number mod modulus`, with no allocation.
 pub(crate) fn residue(number: &BigUint, modulus: u64) -> u64 {
-    (number % modulus).iter_u64_digits().next().unwrap_or(0)
+    number.iter_u64_digits().rev().fold(0, |high, digit| match high {
+        0 => digit % modulus,
+        _ => ((u128::from(high) << 64 | u128::from(digit)) % u128::from(modulus)) as u64,
+    })
 }
 
 /// Visits each of the positive `moduli`, ascending, with the residue of `number`.

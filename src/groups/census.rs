@@ -4,16 +4,17 @@
 
 use std::collections::BTreeSet;
 
-use num_integer::Integer;
+use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::block::Block;
-use crate::arithmetic::is_prime_word;
+use super::segment::is_free_turn;
+use crate::arithmetic::lcm_up_to;
 use crate::circle::{Rule, Simulation};
 use crate::kernel::Level;
 use crate::{Error, Result};
 
-/// `lcm(1..47)` does not fit a word, and 46 would already take months.
+/// `lcm(1..47)` does not fit a word, and 46 would already take most of a year.
 const LARGEST_CIRCLE: u64 = 46;
 
 /// `lcm(1..23)` is 5 * 10^9.
@@ -21,7 +22,6 @@ const LARGEST_NAIVE_CIRCLE: u64 = 22;
 const NAIVE_STEPS_IN_UNIT: u64 = 1 << 15;
 
 /// The seats that vary in a block. Checkpoints count blocks, so these are part of a stored format.
-/// The cover's bitmap is then 1 or 2 MiB; wider blocks steer less, but make tasks too long.
 const OPEN_SEATS: u32 = 24;
 const OPEN_SEATS_UNCOVERED: u32 = 14;
 
@@ -80,7 +80,8 @@ impl Census {
         match self.method {
             CensusMethod::Naive => period(self.n) as f64 * f64::from(self.n) * 2e-8,
             CensusMethod::Backtrack => sets * f64::from(self.n).powi(2) * 1e-8,
-            CensusMethod::Cover => sets * 3e-7,
+            // The more seats a block fixes, the fewer of a draw's sets fall in it.
+            CensusMethod::Cover => sets * (3e-8 + 2e-9 * 1.25f64.powi(self.fixed_seats() as i32)),
         }
     }
 
@@ -132,8 +133,11 @@ impl Census {
     /// The impossible sets of a unit; for the naive method, a bitmap of the sets that it saw.
     pub fn run(&self, unit: u64) -> Result<Vec<u64>> {
         if self.method != CensusMethod::Naive {
-            let cover = (self.method == CensusMethod::Cover).then_some(self.level);
-            return Ok(self.block(unit).map_or(Vec::new(), |block| block.impossible_sets(cover)));
+            let sets = |block: Block| match self.method {
+                CensusMethod::Cover => block.impossible_by_cover(self.level),
+                _ => block.impossible_by_search(self.level),
+            };
+            return Ok(self.block(unit).map_or(Vec::new(), sets));
         }
         let mut seen = vec![0u64; (1usize << self.n).div_ceil(64)];
         let first = unit * NAIVE_STEPS_IN_UNIT;
@@ -195,14 +199,9 @@ impl Census {
     }
 }
 
-/// Whether no other turn of a circle of `n` shares a factor with the turn of `size`.
-pub(super) fn is_free_turn(size: u32, n: u32) -> bool {
-    2 * size > n && is_prime_word(size.into())
-}
-
 /// `lcm(1..n)`, after which the steps repeat.
 pub(super) fn period(n: u32) -> u64 {
-    (1..=n.into()).fold(1, |period, size: u64| period.lcm(&size))
+    lcm_up_to(n.into()).to_u64().expect("a census takes only circles whose period fits a word")
 }
 
 pub(super) fn binomial(n: u32, k: u32) -> f64 {

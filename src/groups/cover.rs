@@ -1,268 +1,193 @@
 //! Crossing off, in bulk, the sets of one block that some step leaves.
 //!
-//! Every set crossed off is one that a real step leaves. Which steps are tried is guesswork, and
-//! decides only how many sets remain for the exact search.
+//! A draw fixes the step modulo what the segments share, and takes a few shapes for each segment.
+//! Each choice of one shape and one place in every segment is then a real step. The sets that these
+//! leave are built from the end, as patterns over the open seats: putting a segment's leavers back
+//! does the same to every pattern, and how the count can go on depends only on the fixed seats.
+//!
+//! Which draws are made decides only how many sets remain for the exact search.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
 
 use super::block::Block;
-use super::census::{binomial, is_free_turn};
-use super::turns::Turn;
+use super::census::binomial;
+use super::fixed::Remnant;
+use super::segment::{Segment, Segments};
+use crate::kernel::groups::{Checklist, Patterns};
 use crate::kernel::{Level, vectorized};
 
-/// Steering stops as soon as the steps that it can reach leave each set about this often.
-const STEERED_STEPS_FOR_A_SET: f64 = 64.0;
+/// The most shapes that a draw takes for the first segment, and for each other. The first is given
+/// more, because its shapes share all the work of the others.
+const MOST_SHAPES: [u64; 2] = [256, 32];
 
-/// The most turns that are taken together from a free turn on.
-const LONGEST_TAIL: u32 = 12;
+/// The sets of one draw are much alike, so it aims at no more than this share of the block.
+const SHARE_OF_A_DRAW: f64 = 1.0 / 128.0;
 
-/// The most steps tried below one steered path.
-const LARGEST_SUBTREE: f64 = (1 << 15) as f64;
+/// The most patterns that a draw is expected to make.
+const LARGEST_DRAW: f64 = (1 << 20) as f64;
 
-/// What a node costs, where crossing off one set costs 1.
-const NODE_WORK: usize = 6;
+/// What placing a shape costs, where crossing off one set costs 1.
+const MOVE_WORK: usize = 8;
+const LEAST_ROUND_WORK: f64 = (1 << 14) as f64;
 
-/// A circle part of the way through the count.
-#[derive(Clone, Copy)]
-struct Circle {
-    /// The seats left, from the next to be counted, and then all of them again.
-    seats: [u8; 2 * Self::WINDOW],
-    present: u64,
-    residue: u64,
-}
-
-impl Circle {
-    const WINDOW: usize = 48;
-
-    #[inline(always)]
-    fn after(&self, turn: &Turn<u64>, child: u32, offset: u32) -> Self {
-        let mut seats = [0; 2 * Self::WINDOW];
-        let rest = &self.seats[offset as usize + 1..][..Self::WINDOW];
-        seats[..Self::WINDOW].copy_from_slice(rest);
-        seats[turn.size as usize - 1..][..Self::WINDOW].copy_from_slice(rest);
-        let present = self.present ^ 1 << self.seats[offset as usize];
-        Self { seats, present, residue: self.residue + turn.modulus * u64::from(child) }
-    }
-}
-
-/// The turns from a free turn to the next. They remove a fixed shape, at any place in the circle.
-#[derive(Clone, Copy, Default)]
-struct Segment {
-    seats: [u8; LONGEST_TAIL as usize],
-    len: usize,
-    /// The places at which the shape spares the block's fixed seats.
-    places: u64,
+/// A segment, and what the present draw has made of it.
+struct Stage {
+    shapes: Vec<u64>,
+    /// For each remnant of the fixed seats before the segment, the draw in which it was last met,
+    /// and the patterns that it leads to.
+    lists: Vec<(u64, Range<usize>)>,
+    patterns: Patterns,
 }
 
 pub(super) struct Cover<'a> {
     block: &'a Block,
-    turns: &'a [Turn<u64>],
-    /// The fixed seats that must leave do so within this many turns.
-    steered_turns: usize,
-    /// The turns taken at random, and the first turn of the tail.
-    path_turns: usize,
-    tail_from: usize,
-    /// The first turn of each segment of the tail, and the end.
-    breaks: Vec<usize>,
+    segments: &'a Segments,
+    remnants: Vec<Remnant>,
+    /// One for each segment, and one for the end.
+    stages: Vec<Stage>,
+    /// How many patterns a draw is expected to make.
+    draw_size: f64,
+    draws: u64,
     random: u64,
-    /// The work of the last round, and the sets that it added to those crossed off.
     work: usize,
-    gain: f64,
-    crossed_off: f64,
-    /// A bit for each pattern of the block's open seats.
-    seen: Vec<u64>,
+    checklist: Checklist,
     level: Level,
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(
-        block: &'a Block,
-        turns: &'a [Turn<u64>],
-        steps_for_a_set: f64,
-        level: Level,
-    ) -> Self {
-        let (count, fixed_leavers) = (turns.len() as u32, block.fixed_leavers().count_ones());
-        let share = |early: u32| binomial(early, fixed_leavers) / binomial(count, fixed_leavers);
-        let enough = STEERED_STEPS_FOR_A_SET.min(steps_for_a_set / 2.0);
-        let is_enough = |&early: &u32| steps_for_a_set * share(early) >= enough;
-        let steered_turns = (fixed_leavers..count).find(is_enough).unwrap_or(count) as usize;
-        let subtree = |from: usize| turns[from..].iter().map(|turn| f64::from(turn.fan)).product();
-        let largest = LARGEST_SUBTREE.min(block.sets() / 64.0).max(1.0);
-        let path_turns = (steered_turns..turns.len())
-            .find(|&from| largest >= subtree(from))
-            .unwrap_or(turns.len());
-        let first_break = path_turns.max(count.saturating_sub(LONGEST_TAIL) as usize);
-        let is_free = |&turn: &usize| is_free_turn(turns[turn].size, block.n);
-        let breaks: Vec<_> =
-            (first_break..turns.len()).filter(is_free).chain([turns.len()]).collect();
-        let seen = vec![0; (1usize << block.open).div_ceil(64)];
-        let tail_from = breaks[0];
+    pub fn new(block: &'a Block, segments: &'a Segments, level: Level) -> Self {
+        let remnants = Remnant::all(block);
+        let stage = |shapes: u64, patterns| Stage {
+            shapes: vec![0; shapes as usize],
+            lists: vec![(0, 0..0); remnants.len()],
+            patterns,
+        };
+        let free = segments.list.iter().filter(|segment| segment.is_free);
+        let places: f64 = free.map(|segment| f64::from(segment.size)).product();
+        let (mut share, mut stages) = (places / binomial(block.n, block.kept), Vec::new());
+        for (depth, segment) in segments.list.iter().enumerate() {
+            let most = segment.choices.min(MOST_SHAPES[depth.min(1)]);
+            let shapes = ((SHARE_OF_A_DRAW / share) as u64).clamp(1, most);
+            share *= shapes as f64;
+            stages.push(stage(shapes, Patterns::default()));
+        }
+        stages.push(stage(0, Patterns::only((1 << block.open_kept()) - 1)));
         Self {
             block,
-            turns,
-            steered_turns,
-            path_turns,
-            tail_from,
-            breaks,
+            segments,
+            remnants,
+            stages,
+            draw_size: share * block.sets(),
+            draws: 0,
             random: 1,
             work: 0,
-            gain: 0.0,
-            crossed_off: 0.0,
-            seen,
+            checklist: Checklist::new(block.open, block.open_kept()),
             level,
         }
     }
 
-    pub fn has_seen(&self, open_seats: u64) -> bool {
-        self.seen[(open_seats / 64) as usize] >> (open_seats % 64) & 1 == 1
+    /// With many free turns and few sets, the places alone can make a draw too large.
+    pub fn fits_in_memory(&self) -> bool {
+        self.draw_size <= LARGEST_DRAW
     }
 
-    /// Whether another round is likely to cost less than `search_work` for each set it crosses off.
-    pub fn is_paying(&self, search_work: f64) -> bool {
-        self.gain.min(self.block.sets() - self.crossed_off) * search_work > self.work as f64
+    /// A round is long enough to show how fast the sets that are left dwindle.
+    pub fn round_work(&self) -> f64 {
+        2.0 * self.block.sets().max(self.draw_size) + LEAST_ROUND_WORK
     }
 
-    /// Runs a round, and more while they pay.
-    pub fn run(&mut self, search_work: f64) {
-        let round = 2 * self.block.sets() as usize + self.seen.len();
-        loop {
-            self.work = 0;
-            while self.work < round {
-                if let Some(circle) = self.steered_path() {
-                    self.descend(&circle, self.path_turns);
-                }
-            }
-            let ones = vectorized!(self.level, _ => {
-                self.seen.iter().map(|word| word.count_ones()).sum::<u32>()
-            });
-            (self.gain, self.crossed_off) = (f64::from(ones) - self.crossed_off, ones.into());
-            if !self.is_paying(search_work) {
-                return;
-            }
+    /// The pattern of every `stride`-th set that is not crossed off.
+    pub fn left(&self, stride: usize) -> impl Iterator<Item = u64> + use<> {
+        self.checklist.left(stride).into_iter().map(u64::from)
+    }
+
+    /// Returns how many sets are then left.
+    pub fn run_round(&mut self) -> usize {
+        let work = self.work + self.round_work() as usize;
+        while self.work < work {
+            self.draw();
         }
+        vectorized!(self.level, _ => self.checklist.count_left())
     }
 
-    /// Knuth's MMIX generator; only its high bits are used.
-    fn below(&mut self, end: u32) -> u32 {
+    /// Knuth's MMIX generator, of which the high bits count most.
+    fn below(&mut self, end: u64) -> u64 {
         self.random =
             self.random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (((self.random >> 32) * u64::from(end)) >> 32) as u32
+        ((u128::from(self.random) * u128::from(end)) >> 64) as u64
     }
 
-    /// A random path on which the fixed seats that must leave do so, if it meets no dead end.
-    fn steered_path(&mut self) -> Option<Circle> {
-        let (block, turns) = (self.block, self.turns);
-        let (mut seats, mut seat) = ([0; 2 * Circle::WINDOW], block.start());
-        for place in &mut seats {
-            *place = seat as u8;
-            seat = if seat + 1 == block.n { 0 } else { seat + 1 };
-        }
-        let mut circle = Circle { seats, present: (1 << block.n) - 1, residue: 0 };
-        for (depth, turn) in turns[..self.path_turns].iter().enumerate() {
-            self.work += 3 * NODE_WORK;
-            let owed = circle.present & block.fixed_leavers();
-            let slack = self.steered_turns.saturating_sub(depth) as u32;
-            let pays = self.below(slack) < owed.count_ones();
-            let favoured = if pays { owed } else { block.open_mask() };
-            let allowed =
-                if owed.count_ones() < slack { owed | block.open_mask() } else { favoured };
-            let (child, offset) = self
-                .random_child(&circle, turn, favoured)
-                .or_else(|| self.random_child(&circle, turn, allowed))?;
-            circle = circle.after(turn, child, offset);
-        }
-        Some(circle)
-    }
-
-    fn random_child(
-        &mut self,
-        circle: &Circle,
-        turn: &Turn<u64>,
-        seats: u64,
-    ) -> Option<(u32, u32)> {
-        let (mut offset, mut children) = (turn.offset.at(circle.residue), 0u64);
-        for child in 0..turn.fan {
-            children |= (seats >> circle.seats[offset as usize] & 1) << child;
-            offset = turn.next_offset(offset);
-        }
-        for _ in 0..self.below(children.count_ones()) {
-            children &= children - 1;
-        }
-        let child = (children != 0).then(|| children.trailing_zeros())?;
-        Some((child, turn.offset.at(circle.residue + turn.modulus * u64::from(child))))
-    }
-
-    fn descend(&mut self, circle: &Circle, depth: usize) {
-        self.work += NODE_WORK;
-        if depth == self.tail_from {
-            return self.finish(circle);
-        }
-        let turn = &self.turns[depth];
-        let (mut offset, mut children) = (turn.offset.at(circle.residue), [(0u8, 0u8); 64]);
-        let mut count = 0;
-        for child in 0..turn.fan {
-            children[count % 64] = (child as u8, offset as u8);
-            count += usize::from(u32::from(circle.seats[offset as usize]) < self.block.open);
-            offset = turn.next_offset(offset);
-        }
-        for &(child, offset) in &children[..count] {
-            self.descend(&circle.after(turn, child.into(), offset.into()), depth + 1);
-        }
-    }
-
-    /// Takes every place for each free turn of the tail, and one residue for each other turn.
-    fn finish(&mut self, circle: &Circle) {
-        let (mut segments, mut residue) = ([Segment::default(); 5], circle.residue);
-        let count = self.breaks.len() - 1;
-        for (at, segment) in segments[..count].iter_mut().enumerate() {
-            let turns = &self.turns[self.breaks[at]..self.breaks[at + 1]];
-            let size = turns[0].size;
-            let open = (1u64 << (size - self.block.fixed.count_ones())) - 1;
-            let (mut positions, mut position) = ([0; LONGEST_TAIL as usize], 0);
-            (segment.len, segment.places) = (turns.len(), open);
-            for (index, turn) in turns.iter().enumerate().skip(1) {
-                if turn.fan > 1 {
-                    residue += turn.modulus * u64::from(self.below(turn.fan));
-                }
-                position += turn.offset.at(residue);
-                position = position.min(position.wrapping_sub(turn.size));
-                positions[index] = position;
-                let reopen = |seat: u32, &earlier: &u32| seat + u32::from(seat >= earlier);
-                let seat = positions[..index].iter().rev().fold(position, reopen);
-                segment.seats[index] = seat as u8;
-                segment.places &= open >> seat | open << (size - seat);
+    fn draw(&mut self) {
+        let Segments { list, classes } = self.segments;
+        let class = self.below(*classes);
+        self.draws += 1;
+        for (depth, segment) in list.iter().enumerate() {
+            let first = self.below(segment.choices);
+            let stage = &mut self.stages[depth];
+            for (shape, choice) in stage.shapes.iter_mut().zip((first..segment.choices).chain(0..))
+            {
+                *shape = segment.shape(class + classes * choice);
             }
-            self.work += 2 * turns.len();
-            if segment.places == 0 {
-                return;
-            }
+            stage.patterns.clear();
+            self.work += MOVE_WORK * stage.shapes.len();
         }
-        let size = self.block.n - self.tail_from as u32;
-        self.cross_off(circle.present & self.block.open_mask(), size, &segments[..count]);
+        self.list(0, self.remnants.len() - 1);
     }
 
-    /// `present` holds the open seats of a circle of `size`; its fixed seats come after them.
-    fn cross_off(&mut self, present: u64, size: u32, segments: &[Segment]) {
-        let Some((segment, later)) = segments.split_first() else {
-            self.seen[(present / 64) as usize] |= 1 << (present % 64);
-            return;
+    /// Where the patterns are that a remnant leads to, from the segment `depth` on.
+    #[inline(always)]
+    fn list(&mut self, depth: usize, remnant: usize) -> Range<usize> {
+        if self.stages[depth].lists[remnant].0 != self.draws {
+            let list = self.new_list(depth, remnant);
+            self.stages[depth].lists[remnant] = (self.draws, list);
+        }
+        self.stages[depth].lists[remnant].1.clone()
+    }
+
+    fn new_list(&mut self, depth: usize, remnant: usize) -> Range<usize> {
+        let Some(segment) = self.segments.list.get(depth) else {
+            return 0..usize::from(remnant == 0);
         };
-        let (mut bits, mut rest, mut place) = ([0u32; 128], present as u32, 0);
-        while rest != 0 {
-            let bit = rest & rest.wrapping_neg();
-            (bits[place % 128], bits[(place + size as usize) % 128]) = (bit, bit);
-            (rest, place) = (rest ^ bit, place + 1);
+        let first = self.stages[depth].patterns.len();
+        let open = segment.size.checked_sub(self.remnants[remnant].len);
+        // Else too few turns remain to send out the fixed seats that must leave.
+        if open >= Some(self.block.open_kept()) {
+            vectorized!(self.level, simd => self.place_shapes(simd, segment, depth, remnant));
         }
-        let mut places = segment.places;
-        self.work += NODE_WORK + places.count_ones() as usize;
-        while places != 0 {
-            let place = places.trailing_zeros() as usize;
-            places &= places - 1;
-            let seats = segment.seats[..segment.len].iter();
-            let left = seats
-                .fold(present as u32, |left, &at| left ^ bits[(place + usize::from(at)) % 128]);
-            if later.is_empty() {
-                self.seen[(left / 64) as usize] |= 1 << (left % 64);
+        first..self.stages[depth].patterns.len()
+    }
+
+    /// The first segment crosses its patterns off, and the others keep theirs.
+    #[inline(always)]
+    fn place_shapes<S: Simd>(&mut self, simd: S, segment: &Segment, depth: usize, remnant: usize) {
+        let Remnant { len, kept, .. } = self.remnants[remnant];
+        let open = segment.size - len;
+        let allowed = ((1 << segment.size) - 1) ^ kept << open;
+        for at in 0..self.stages[depth].shapes.len() {
+            let shape = self.stages[depth].shapes[at];
+            let mut places = if segment.is_free {
+                segment.places(shape, allowed)
             } else {
-                self.cross_off(left.into(), size - segment.len as u32, later);
+                u64::from(segment.moved(shape, self.block.start()) & !allowed == 0)
+                    << self.block.start()
+            };
+            while places != 0 {
+                let gone = segment.moved(shape, places.trailing_zeros());
+                places &= places - 1;
+                let list =
+                    self.list(depth + 1, remnant - self.remnants[remnant].weight(gone >> open));
+                self.work += MOVE_WORK + list.len() / 8;
+                let (earlier, later) = self.stages.split_at_mut(depth + 1);
+                let (stage, later) = (&mut earlier[depth], &later[0]);
+                let holes = (gone & ((1 << open) - 1)) as u32;
+                stage.patterns.extend_reseated(simd, &later.patterns, list, holes, segment.turns);
+                if depth == 0 {
+                    self.checklist.cross_off(stage.patterns.as_slice());
+                    self.work += stage.patterns.len();
+                    stage.patterns.clear();
+                }
             }
         }
     }

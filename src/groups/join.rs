@@ -13,126 +13,29 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use num_integer::Integer;
-use num_traits::{PrimInt, ToPrimitive};
+use num_traits::PrimInt;
 
-use super::plan::{Plan, Report, SLICE, Unit, approximate, is_partial};
+use super::layout::Layout;
+use super::neighbours::{Run, has_lone_leavers};
+use super::plan::{Plan, Report, SLICE, Unit, is_partial};
 use super::ring::Ring;
 use super::tree::{Descent, Tree};
 use super::turns::{Index, Span};
 use super::walk::{Masks, Walk};
 use crate::kernel::Level;
-use crate::kernel::groups::{Affine, BLOCK, LONGEST_SHAPE, Prefix, Shapes, Sieve};
+use crate::kernel::groups::{Affine, LONGEST_SHAPE, Prefix, Shapes, Sieve};
 use crate::limits::ensure_memory;
 use crate::{BigUint, Result};
 
-/// The prefixes of a unit: at most this many on average, and this many held at once.
-const USUAL_LOAD: f64 = (1 << 22) as f64;
+/// The most prefixes that a unit holds at once.
 const LARGEST_LOAD: usize = 3 << 22;
 
 /// Prefixes are sorted in two passes; the second works on bins of about this many, within L2.
 const BIN: f64 = 8192.0;
 const BUCKET_BITS: u32 = 10;
 
-/// The most shapes that one prefix meets.
-const LONGEST_WINDOW: f64 = (1 << 16) as f64;
-
 /// The most residues in the table of the turns after the shape: 256 KiB, within L2.
 const LARGEST_TAIL: u64 = 1 << 15;
-
-/// Nanoseconds on a 2.3 GHz Zen 1 core with AVX2, from the profiles of 44 to 52 people.
-mod cost {
-    pub const PREFIX: f64 = 45.0;
-    pub const SHAPE: f64 = 10.0;
-    pub const BLOCK_ROW: f64 = 1.2;
-    pub const BLOCK_SHAPE: f64 = 5.0;
-    pub const MATCH: f64 = 25.0;
-    pub const CLASS: f64 = 30_000.0;
-    pub const EMPTY_CLASS: f64 = 5_000.0;
-}
-
-/// Where the turns are divided.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
-    prefix_turns: u32,
-    shape_turns: u32,
-    classes: u64,
-    /// The expected prefixes and matches of a class.
-    prefixes: f64,
-    matches: f64,
-}
-
-impl Layout {
-    /// The best layout, and its time in seconds.
-    pub fn cheapest(ring: &Ring, span: &Span) -> Option<(Self, f64)> {
-        let len = span.len.to_u128().filter(|_| ring.size <= 128 && span.len.bits() < 120)?;
-        let chance = |turn: u32| f64::from(ring.turns() - turn) / f64::from(ring.size - turn);
-        let period = |turn: u32| u128::from(span.period(ring.size - turn));
-        let (mut modulus, mut alive, mut best) = (1u128, 1.0, None::<(Self, f64)>);
-        for prefix_turns in 0..ring.turns() {
-            let size = ring.size - prefix_turns;
-            let window = approximate(&span.len) / modulus as f64;
-            let (mut shapes, mut passing, mut possible) = (1u128, 1.0, 1.0);
-            let longest = (ring.turns() - prefix_turns).min(LONGEST_SHAPE as u32);
-            for shape_turns in (1..=longest).filter(|_| size <= 64 && window <= LONGEST_WINDOW) {
-                shapes = shapes.lcm(&period(prefix_turns + shape_turns - 1));
-                passing *= chance(prefix_turns + shape_turns - 1);
-                if has_lone_leavers(ring) {
-                    let earlier = f64::from(shape_turns - 1);
-                    possible *= (1.0 - 2.0 * earlier / (f64::from(size) - earlier)).max(0.1);
-                }
-                let (shared, prefixes) = (shapes.gcd(&modulus), modulus as f64 * alive);
-                let least_classes = (prefixes / USUAL_LOAD).max(len as f64 / (1u64 << 62) as f64);
-                let classes =
-                    shared * divisor_from(modulus / shared, least_classes / shared as f64);
-                if shapes / shared >= 1 << 31 || classes >= 1 << 40 || len / classes >= 1 << 63 {
-                    continue;
-                }
-                // A turn that the class decides leaves whole classes empty, and the others fuller.
-                let decided =
-                    (0..prefix_turns).take_while(|&turn| classes.is_multiple_of(period(turn)));
-                let count = classes as f64 * decided.map(chance).product::<f64>();
-                let shapes = (shapes / shared) as f64;
-                let spread = (shapes * count * BLOCK as f64 / prefixes).min(shapes);
-                let block_shapes = (prefixes / BLOCK as f64 + count) * (window + spread) * possible;
-                let matches = prefixes * (window + spread / 32.0 + 16.0) * passing;
-                let nanoseconds = classes as f64 * cost::EMPTY_CLASS
-                    + prefixes * cost::PREFIX
-                    + count * (cost::CLASS + (shapes + window) * cost::SHAPE)
-                    + block_shapes * (cost::BLOCK_SHAPE + f64::from(shape_turns) * cost::BLOCK_ROW)
-                    + matches * cost::MATCH;
-                if best.is_none_or(|(_, seconds)| nanoseconds * 1e-9 < seconds) {
-                    let (classes, prefixes, matches) =
-                        (classes as u64, prefixes / count, matches / count);
-                    let layout = Self { prefix_turns, shape_turns, classes, prefixes, matches };
-                    best = Some((layout, nanoseconds * 1e-9));
-                }
-            }
-            modulus = modulus.lcm(&period(prefix_turns));
-            alive *= chance(prefix_turns);
-            if modulus > len {
-                break;
-            }
-        }
-        best
-    }
-}
-
-/// No two seats that must leave are neighbours, so no shape with two neighbours can fit.
-fn has_lone_leavers(ring: &Ring) -> bool {
-    ring.stretches.iter().all(|stretch| stretch.gap == 1)
-}
-
-/// A small divisor of `number` that is at least `least`, or else `number`. No prime of it is above 128.
-fn divisor_from(number: u128, least: f64) -> u128 {
-    let mut divisor = 1;
-    while (divisor as f64) < least && divisor < number {
-        let rest = number / divisor;
-        let mut factors = (2..=128).filter(|&factor| rest.is_multiple_of(factor));
-        let enough = factors.clone().find(|factor| (divisor * factor) as f64 >= least);
-        divisor *= enough.or(factors.next()).unwrap_or(rest);
-    }
-    divisor
-}
 
 /// Prefixes as `(r, seats that must leave)`, binned by the high bits of `w`.
 type Bins = Vec<Vec<(u64, u64)>>;
@@ -202,7 +105,15 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
         let first_shape = Affine::new(0, inverse.rem_euclid(shapes as i64) as u64, shapes as u32);
         let bins = (layout.prefixes / BIN).max(1.0) as u64;
         let turns = span.turns((size + 1..=join.ring.size).rev());
-        let tree = Tree { walk: Masks(leavers), turns, level: join.level };
+        let veto = |run: Run| {
+            let decides = |depth: &u32| {
+                period(join.ring.size + 1 - depth..=join.ring.size).is_multiple_of(run.period)
+            };
+            let depth = (1..layout.prefix_turns).find(decides).unwrap_or(layout.prefix_turns);
+            (depth as usize, run.veto(&span, 1, join.level))
+        };
+        let vetoes = Run::all(&join.ring, &span, size, modulus).into_iter().map(veto).collect();
+        let tree = Tree { walk: Masks(leavers), turns, vetoes, level: join.level };
         Self {
             descent: Descent::new(0, tree.roots()),
             bin_shift: shapes.div_ceil(bins).next_power_of_two().ilog2(),
@@ -259,7 +170,10 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
                 period <= largest
             });
         let tail = Shapes::new(tail_size, tail_sizes.map(offset), false);
-        let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring));
+        let runs = Run::all(ring, &self.span, size, self.first_shape.modulus().into());
+        let vetoes = runs.iter().filter(|run| run.last <= tail_size && run.period > 1);
+        let vetoes = vetoes.map(|run| run.veto(&self.span, self.modulus, *level)).collect();
+        let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring)).with_vetoes(vetoes);
         Sieve::new(*level, shapes, self.modulus, &tail, tail_period as u32)
     }
 

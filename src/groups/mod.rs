@@ -11,10 +11,15 @@
 mod block;
 mod census;
 mod cover;
+mod fixed;
+mod hunt;
 mod join;
+mod layout;
+mod neighbours;
 mod plan;
 mod ring;
 mod search;
+mod segment;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -93,7 +98,7 @@ pub fn steps<R: RangeBounds<BigUint>>(
 
 /// The sets of seats among `n` that no step leaves, by size and then in dictionary order.
 ///
-/// About 2^n * 300 ns on one thread, in a few MB.
+/// About 2^n * 40 ns on one thread up to 34 people, in a few MB.
 ///
 /// # Errors
 /// If `n` is above 46.

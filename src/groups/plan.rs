@@ -8,13 +8,14 @@ use std::sync::Arc;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::join::{Join, Layout};
+use super::join::Join;
+use super::layout::Layout;
 use super::ring::{Group, Ring};
 use super::tree::Frontier;
 use super::turns::{Index, Span, Turn};
 use super::walk::{Emptying, Masks, Refilling, Walk};
 use crate::kernel::Level;
-use crate::limits::ensure_memory;
+use crate::limits::{ensure_memory, rough};
 use crate::{BigUint, Error, Result};
 
 /// The children that a tree tries before it reports: 10 to 20 ms.
@@ -96,7 +97,7 @@ pub(super) struct Choice {
 }
 
 pub(super) fn approximate(number: &BigUint) -> f64 {
-    number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+    rough(number).min(f64::MAX)
 }
 
 pub(super) fn choose(ring: &Ring, span: &Span, method: Method) -> Choice {

@@ -1,10 +1,14 @@
 //! Every method against the literal simulation.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::block::Block;
+use super::cover::Cover;
+use super::hunt::Hunt;
+use super::segment::Segments;
 use super::*;
 use crate::circle::{Rule, Simulation, Start};
 
@@ -43,7 +47,7 @@ fn assert_methods_match_the_scan(group: &Group, parts: &[Progression], wanted: O
         let steps = std::iter::successors(Some(part.first.clone()), |p| Some(p + &part.stride));
         steps.take_while(|p| Some(p) <= part.last.as_ref()).collect::<Vec<_>>()
     };
-    let steps: std::collections::BTreeSet<_> = parts.iter().flat_map(members).collect();
+    let steps: BTreeSet<_> = parts.iter().flat_map(members).collect();
     let good = steps.into_iter().filter(|p| group.is_left_by(p).unwrap());
     let expected: Vec<_> = good.take(wanted.map_or(usize::MAX, |wanted| wanted as usize)).collect();
     for level in Level::available() {
@@ -96,6 +100,34 @@ proptest! {
         prop_assert_eq!(steps.last(), parts[0].last.as_ref());
         prop_assert!(steps.iter().all(|p| group.is_left_by(p).unwrap()));
         prop_assert_eq!(all_steps(search(&group, &parts, None, Method::Join)), steps);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(25))]
+
+    /// The join vetoes steps only where no two who leave are neighbours; the tree never does.
+    #[test]
+    fn vetoes_lose_no_step(
+        (n, turns) in prop_oneof![(18..30u64, 6..10usize), (62..68u64, 4..7usize)],
+        (p, stride) in (1..3_000_000u64, 1..4u64),
+    ) {
+        let is_spread = |group: &Group| neighbours::has_lone_leavers(&group.ring().unwrap());
+        let mut groups = (p..).map(|p| (p, left_by(n, turns, &(1 + stride * p).into(), Start::default())));
+        let (p, group) = groups.find(|(_, group)| is_spread(group)).unwrap();
+        let parts = [part(1u8, stride, Some(p + 1))];
+        let steps = all_steps(search(&group, &parts, None, Method::Backtrack));
+        prop_assert_eq!(steps.last(), parts[0].last.as_ref());
+        prop_assert_eq!(all_steps(search(&group, &parts, None, Method::Join)), steps);
+    }
+}
+
+#[test]
+fn alternate_seats_have_the_same_steps_with_and_without_vetoes() {
+    for n in (22..=32).step_by(2) {
+        let group = Group::new(n, &Vec::from_iter((2..=n).step_by(2)), Start::default()).unwrap();
+        let steps = |method| all_steps(search(&group, &[part(1u8, 1, None)], Some(8), method));
+        assert_eq!(steps(Method::Join), steps(Method::Backtrack), "{n}");
     }
 }
 
@@ -166,6 +198,15 @@ fn searches_end_where_no_step_exists() {
     }
 }
 
+fn mask(seats: impl IntoIterator<Item = u64>) -> u64 {
+    seats.into_iter().map(|seat| 1 << (seat - 1)).sum()
+}
+
+fn impossible_by_simulation(n: u32) -> BTreeSet<u64> {
+    let census = Census::new(n.into(), CensusMethod::Naive, Level::best()).unwrap();
+    census.take().unwrap().into_iter().map(mask).collect()
+}
+
 #[test]
 fn the_census_matches_the_scan() {
     for n in 0..=13 {
@@ -191,7 +232,61 @@ proptest! {
         let open = (n - 2 * fixed_seats).min(16 + n % 2);
         let block = Block { n, kept: n - turns, open, fixed: ((fixed | fixed >> 7) % (1 << (n - open))) << open };
         prop_assume!(block.sets() > 0.0);
-        prop_assert_eq!(block.impossible_sets(Some(Level::best())), block.impossible_sets(None));
+        prop_assert_eq!(block.impossible_by_cover(Level::best()), block.impossible_by_search(Level::best()));
+    }
+
+    #[test]
+    fn the_cover_alone_leaves_exactly_the_impossible_sets(
+        (n, turns) in (9..14u32, 1..9u32),
+        (fixed, fixed_seats) in (any::<u64>(), 0..4u32),
+    ) {
+        let open = n - 2 * fixed_seats;
+        let block = Block { n, kept: n - turns, open, fixed: (fixed % (1 << (n - open))) << open };
+        prop_assume!(block.sets() > 0.0);
+        let sets = (0..1 << open).map(|pattern| block.set(pattern));
+        let sets: BTreeSet<_> = sets.filter(|set| set.count_ones() == block.kept).collect();
+        let expected = &sets & &impossible_by_simulation(n);
+        let segments = Segments::new(n, block.kept);
+        for level in Level::available() {
+            let mut cover = Cover::new(&block, &segments, level);
+            (0..200).find(|_| cover.run_round() <= expected.len());
+            let left: BTreeSet<_> = cover.left(1).map(|pattern| block.set(pattern)).collect();
+            prop_assert_eq!(&left, &expected);
+        }
+    }
+
+    #[test]
+    fn a_segment_removes_the_seats_that_the_simulation_does(
+        (n, kept, residue) in (2..47u32, 1..46u32, any::<u64>()),
+    ) {
+        prop_assume!(kept < n);
+        for segment in Segments::new(n, kept).list {
+            let rule = Rule::big_step(BigUint::from(residue) + 1u8).unwrap();
+            let rule = if segment.is_free { rule.with_start(Start::FirstOut(1u8.into())).unwrap() } else { rule };
+            let seats = Simulation::new(segment.size.into(), &rule).unwrap().take(segment.turns as usize);
+            prop_assert_eq!(segment.shape(residue), mask(seats));
+        }
+    }
+
+    #[test]
+    fn both_ends_find_a_set_that_a_step_leaves(n in 14..47u64, turns in 1..46usize, p in 1..u64::MAX) {
+        prop_assume!(turns < n as usize);
+        let group = left_by(n, turns, &p.into(), Start::default());
+        let set = mask(group.seats().to_vec());
+        prop_assert!(Hunt::from_both_ends(n as u32, group.seats().len() as u32, Level::best()).has_step(set));
+    }
+}
+
+#[test]
+fn both_ends_fail_on_exactly_the_impossible_sets() {
+    for n in [9, 11, 12, 15] {
+        let mut hunts: Vec<_> =
+            (1..n).map(|kept| Hunt::from_both_ends(n, kept, Level::best())).collect();
+        let fails = |set: &u64| !hunts[set.count_ones() as usize - 1].has_step(*set);
+        assert_eq!(
+            (1..(1 << n) - 1).filter(fails).collect::<BTreeSet<_>>(),
+            impossible_by_simulation(n)
+        );
     }
 }
 

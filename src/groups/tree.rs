@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::plan::{Plan, Report, SLICE, Unit};
 use super::turns::{Index, Span, Turn};
 use super::walk::Walk;
+use crate::kernel::groups::Veto;
 use crate::kernel::{Level, vectorized};
 use crate::{BigUint, Result};
 
@@ -21,6 +22,8 @@ pub(super) type Node<N, W> = (N, <W as Walk>::State);
 pub(super) struct Tree<N, W> {
     pub walk: W,
     pub turns: Vec<Turn<N>>,
+    /// Tests of `t` by later turns, each with the depth at which the residue first decides it.
+    pub vetoes: Vec<(usize, Veto)>,
     pub level: Level,
 }
 
@@ -84,6 +87,9 @@ impl<N: Index, W: Walk> Tree<N, W> {
             descent.is_partial |= turn.is_partial && !parents.is_empty();
             let mut children = descent.spare.pop().unwrap_or_default();
             tried += self.expand(turn, &mut parents, limit, &mut descent.picks, &mut children);
+            for (_, veto) in self.vetoes.iter().filter(|(at, _)| *at == depth + 1) {
+                Self::apply(veto, &mut children);
+            }
             for batch in [(depth, parents), (depth + 1, children)] {
                 if batch.1.is_empty() {
                     descent.spare.push(batch.1);
@@ -92,6 +98,17 @@ impl<N: Index, W: Walk> Tree<N, W> {
                 }
             }
         }
+    }
+
+    /// `retain` would branch on a coin toss.
+    fn apply(veto: &Veto, nodes: &mut Vec<Node<N, W>>) {
+        let (all, mut kept) = (&mut nodes[..], 0);
+        for at in 0..all.len() {
+            let is_allowed = veto.allows(all[at].0.through(veto.index()));
+            all.swap(kept, at);
+            kept += usize::from(is_allowed);
+        }
+        nodes.truncate(kept);
     }
 
     /// Replaces some of the last `parents` by their `children`, and counts the children tried.
@@ -124,10 +141,13 @@ impl<N: Index, W: Walk> Tree<N, W> {
                 }
                 tried += child as usize + 1;
             }
-            children.extend(picks[..picked].iter().map(|pick| {
+            // `extend` would not be inlined, and so would lose the level's instructions.
+            children.reserve(picked);
+            for pick in &picks[..picked] {
                 let (t, state) = &parents[pick.parent as usize];
-                (t.plus_multiple(&turn.modulus, pick.child), walk.after(state, turn.size, pick.offset))
-            }));
+                let t = t.plus_multiple(&turn.modulus, pick.child);
+                children.push((t, walk.after(state, turn.size, pick.offset)));
+            }
             parents.truncate(left);
             tried
         })
@@ -151,7 +171,7 @@ impl<N: Index, W: Walk> Frontier<N, W> {
         // A turn in a circle of one asks nothing, and its modulus is that of all the others.
         let mut turns = span.turns::<N>(sizes.into_iter().chain([1]));
         let period = turns.pop().expect("a turn was added").modulus;
-        let tree = Tree { walk, turns, level };
+        let tree = Tree { walk, turns, vetoes: Vec::new(), level };
         let (limit, mut picks) = (N::from_big(&span.len), Vec::new());
         let (mut nodes, mut depth, mut is_partial) = (tree.roots(), 0, false);
         while (1..units).contains(&nodes.len())

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::BigUint;
+use crate::arithmetic::residue;
 use crate::kernel::groups::Affine;
 
 /// The steps `first + stride * t`, for `t` in `0..len`.
@@ -76,10 +77,7 @@ impl Span {
 }
 
 fn remainder(number: &BigUint, modulus: u32) -> u32 {
-    match number.to_u64() {
-        Some(word) => (word % u64::from(modulus)) as u32,
-        None => (number % modulus).iter_u32_digits().next().unwrap_or(0),
-    }
+    residue(number, modulus.into()) as u32
 }
 
 /// One level of the tree of residues.

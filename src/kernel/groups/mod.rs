@@ -1,9 +1,15 @@
 //! The inner loops of the searches for groups.
 
 mod affine;
+mod checklist;
+mod patterns;
 mod shapes;
 mod sieve;
+mod veto;
 
 pub(crate) use affine::Affine;
+pub(crate) use checklist::Checklist;
+pub(crate) use patterns::Patterns;
 pub(crate) use shapes::{LONGEST_SHAPE, Shapes};
 pub(crate) use sieve::{BLOCK, Prefix, Sieve};
+pub(crate) use veto::Veto;

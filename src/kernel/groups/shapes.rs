@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 
-use super::Affine;
+use super::{Affine, Veto};
 
 pub(crate) const LONGEST_SHAPE: usize = 14;
 pub(super) const LANES: usize = 32;
@@ -23,6 +23,7 @@ pub(crate) struct Shapes {
     /// For each turn, the offset of each number: one period, and a vector more.
     offsets: Vec<Vec<u8>>,
     skips_neighbours: bool,
+    vetoes: Vec<Veto>,
 }
 
 impl Shapes {
@@ -31,7 +32,12 @@ impl Shapes {
         let table = |offset: Affine| {
             (0..u64::from(offset.modulus()) + LANES as u64).map(|u| offset.at(u) as u8).collect()
         };
-        Self { size, offsets: turns.map(table).collect(), skips_neighbours }
+        Self { size, offsets: turns.map(table).collect(), skips_neighbours, vetoes: Vec::new() }
+    }
+
+    /// The same shapes, less those whose number one of the `vetoes` does not allow.
+    pub fn with_vetoes(self, vetoes: Vec<Veto>) -> Self {
+        Self { vetoes, ..self }
     }
 
     pub(super) fn turns(&self) -> usize {
@@ -77,6 +83,7 @@ impl Shapes {
                 seat.store_slice(&mut seats[turn]);
             }
             let mut lanes = nearest.simd_gt(splat(self.skips_neighbours.into())).to_bitmask();
+            self.vetoes.iter().for_each(|veto| lanes &= u64::from(veto.allowed_from(first)));
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
                 lanes &= lanes - 1;
