@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::{RankLists, Trick, digits};
 use crate::Result;
-use crate::limits::ensure_memory;
+use crate::limits::{ensure_memory, rough};
 
 impl Trick {
     /// [`Trick::position`] by literally dealing: O(cards) time a round, and O(cards) memory.
@@ -34,7 +34,7 @@ impl Trick {
     }
 
     pub(crate) fn dealing_bytes(&self) -> f64 {
-        2.0 * self.cards().to_f64().unwrap_or(f64::INFINITY) + 56.0 * self.piles() as f64
+        2.0 * rough(self.cards()) + 56.0 * self.piles() as f64
     }
 
     /// The piles that `deck` makes, each with its top card first.

@@ -2,7 +2,8 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
+
+use crate::arithmetic::residue;
 
 /// The lengths of a permutation's cycles, fixed points included.
 ///
@@ -78,7 +79,7 @@ impl CycleType {
     /// The cycle type after `times` repeats, or after undoing that many.
     pub fn pow(&self, times: &BigUint) -> Self {
         let split = |&(length, count): &(u64, u64)| {
-            let parts = length.gcd(&remainder(times, length));
+            let parts = length.gcd(&residue(times, length));
             (length / parts, count * parts)
         };
         Self::from_runs(self.runs.iter().map(split).collect())
@@ -86,10 +87,6 @@ impl CycleType {
 }
 
 fn lcm(order: BigUint, length: u64) -> BigUint {
-    let missing = length / length.gcd(&remainder(&order, length));
+    let missing = length / length.gcd(&residue(&order, length));
     order * missing
-}
-
-pub(super) fn remainder(number: &BigUint, modulus: u64) -> u64 {
-    (number % modulus).to_u64().expect("a remainder is below its modulus")
 }

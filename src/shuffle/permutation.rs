@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
 use super::CycleType;
-use super::cycle_type::remainder;
+use crate::arithmetic::residue;
 use crate::kernel::Level;
 use crate::kernel::shuffle::{CycleCounter, Link};
 use crate::limits::ensure_memory;
@@ -111,7 +111,7 @@ impl Permutation {
         let mut turns = std::collections::HashMap::new();
         self.for_each_cycle(|cycle| {
             let turn = *turns.entry(cycle.len()).or_insert_with(|| {
-                let turn = remainder(times.magnitude(), cycle.len() as u64) as usize;
+                let turn = residue(times.magnitude(), cycle.len() as u64) as usize;
                 if times.is_negative() { cycle.len() - turn } else { turn }
             });
             for (&from, &to) in cycle.iter().zip(cycle[turn..].iter().chain(cycle)) {

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
+use crate::arithmetic::residue;
 use crate::circle::{Count, Rule, Start};
 
 /// Such a rule is the plain count with its step, turned round the circle.
@@ -29,8 +30,7 @@ impl Steady {
 
     /// How many seats on from the plain count's everything happens, in a circle of `n`.
     pub fn turned_by(&self, n: u64) -> u64 {
-        let remainder = |number| super::cycle_type::remainder(number, n);
-        (remainder(&self.first_out) + n - remainder(&self.step)) % n
+        (residue(&self.first_out, n) + n - residue(&self.step, n)) % n
     }
 
     /// Whether the order of leaving is an odd permutation.

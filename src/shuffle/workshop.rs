@@ -12,6 +12,7 @@ use crate::Result;
 use crate::arithmetic::{is_prime, multiplicative_order};
 use crate::kernel::Level;
 use crate::kernel::shuffle::{Calls, CycleCounter, Link, is_one_cycle_reversed};
+use crate::limits::rough;
 
 /// Past this step, one lap's worth of guesses costs more than it saves on any deck that fits.
 const LARGEST_SOLVED_STEP: u64 = 256;
@@ -146,7 +147,7 @@ pub(crate) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
     if p <= 2 {
         return 2e-6;
     }
-    let by_deck = deck_seconds(n.to_f64().unwrap_or(f64::INFINITY));
+    let by_deck = deck_seconds(rough(n));
     match calls_for(n, p).filter(|_| p <= LARGEST_SOLVED_STEP) {
         Some(calls) => 1e-6 + UNSOLVED_SHARE * calls_seconds(&calls).min(by_deck),
         None => 1e-6 + by_deck,
@@ -156,7 +157,7 @@ pub(crate) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
 /// Whether [`Workshop::is_one_cycle`] may hold the deck in memory.
 pub(crate) fn one_cycle_needs_deck(n: &BigUint, step: &BigUint) -> bool {
     let p = saturated(step);
-    let by_deck = deck_seconds(n.to_f64().unwrap_or(f64::INFINITY));
+    let by_deck = deck_seconds(rough(n));
     p > 2 && calls_for(n, p).is_none_or(|calls| calls_seconds(&calls) > by_deck)
 }
 

@@ -2,8 +2,9 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
+use crate::arithmetic::residue;
 use crate::circle::Simulation;
-use crate::kernel::steps::{Collector, Target, reciprocal, remainder, sweep};
+use crate::kernel::steps::{Collector, Target, reciprocal, sweep};
 use crate::testing::seeded;
 
 fn simulated(n: u64, p: BigUint, start: &Start) -> u64 {
@@ -101,7 +102,7 @@ proptest! {
         for (lane, x) in after.iter_mut().enumerate() {
             let p = run.nth(lane);
             for row in rows.0 + 1..=rows.1 {
-                *x = ((u128::from(*x) + u128::from(remainder(&p, row))) % u128::from(row)) as u64;
+                *x = ((u128::from(*x) + u128::from(residue(&p, row))) % u128::from(row)) as u64;
             }
         }
         let last_lane = run.len - 1;

@@ -7,11 +7,13 @@ use num_traits::ToPrimitive;
 
 use super::method::slice_end;
 use super::{Method, Methods, Seating, Shape, Wanted};
+use crate::arithmetic::residue;
 use crate::circle::{Rule, Simulation};
 use crate::kernel::Level;
 use crate::kernel::steps::{
-    CaseSet, Collector, Hit, Progression, Target, reciprocal, remainder, sweep, targets_between,
+    CaseSet, Collector, Hit, Progression, Target, reciprocal, sweep, targets_between,
 };
+use crate::limits::rough;
 use crate::survivor::{jump_rows, turn_of_seat};
 use crate::{Error, Result};
 
@@ -32,7 +34,7 @@ impl Tile {
         Shape {
             lanes: self.lanes() as f64,
             runs: self.steps.len() as f64,
-            largest_step: largest.to_f64().unwrap_or(f64::INFINITY),
+            largest_step: rough(&largest),
             top: self.wanted.top(),
             targets: self.wanted.targets.len() as f64,
         }
@@ -173,7 +175,7 @@ impl Descent {
             let descend = |x, above, last| match (method, p.to_u64()) {
                 (Method::Jump, Some(p)) => jump_rows(x, above, last, p),
                 (_, Some(p)) => recurrence(x, above, last, |row| p % row),
-                (_, None) => recurrence(x, above, last, |row| remainder(&p, row)),
+                (_, None) => recurrence(x, above, last, |row| residue(&p, row)),
             };
             let mut row = rows.0;
             for &target in targets {

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Method, Step};
+use crate::limits::rough;
 
 /// A row of the recurrence with no division.
 pub(crate) const ROW: f64 = 1.1e-9;
@@ -19,11 +20,6 @@ const DIGIT_LAP: f64 = 2.5e-9;
 const LISTED_ROW: f64 = 40e-9;
 /// One limb of a large number, divided by a word.
 const LIMB: f64 = 15e-9;
-
-/// The nearest `f64`, which may be infinite.
-pub(crate) fn rough(number: &BigUint) -> f64 {
-    number.to_f64().unwrap_or(f64::INFINITY)
-}
 
 /// `ln(a / b)`, for positive numbers of any size.
 pub(super) fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {

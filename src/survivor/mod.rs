@@ -29,7 +29,7 @@ pub(crate) use self::step::{Step, Stepping, first_count};
 pub(crate) use self::trace::{Trace, TraceState, Walker, reach};
 pub(crate) use self::words::{add_mod, jump_rows};
 use crate::circle::{Count, Rule, Simulation};
-use crate::limits::ensure_time;
+use crate::limits::{ensure_time, rough};
 use crate::{Error, Result};
 
 /// Where a person stands, from 0 at the next to be counted, while `size` people are left.
@@ -105,7 +105,7 @@ pub fn naive(n: u64, rule: &Rule) -> Result<u64> {
 pub(crate) fn naive_turn_seconds(n: u64, rule: &Rule) -> f64 {
     let count = match rule.count() {
         Count::Step(p) => *p as f64,
-        Count::BigStep(p) => cost::rough(p),
+        Count::BigStep(p) => rough(p),
         Count::Varying(counts) => counts.at_turn(n / 2) as f64,
     };
     15e-9 + 0.3e-9 * count.min(n as f64 / 8.0)

@@ -5,11 +5,12 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
 
-use super::cost::{self, ln_ratio, rough};
+use super::cost::{self, ln_ratio};
 use super::laps::{LapMap, Laps};
 use super::step::rotation;
 use super::{Method, Place, Step, Stepping};
 use crate::circle::Rule;
+use crate::limits::rough;
 use crate::{Error, Result};
 
 /// Where the person stands, from 0 at the next to be counted, while `size` people are left.

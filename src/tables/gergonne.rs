@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::gergonne::Trick;
+use crate::limits::rough;
 use crate::range::Numbers;
-use crate::survivor::cost::rough;
 use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request, Verdict};
 use crate::table::{Heading, Kind, Rows, Schema, Value};
 

@@ -10,8 +10,9 @@ use super::block::Widths;
 use super::device::position_of;
 use super::pace::Pace;
 use super::{BLOCK_LANES, Goals, Gpu, LAST_ROW, Search};
+use crate::arithmetic::residue;
 use crate::kernel::Level;
-use crate::kernel::steps::{CaseSet, Hit, Progression, Target, remainder};
+use crate::kernel::steps::{CaseSet, Hit, Progression, Target};
 use crate::testing::seeded;
 use crate::{ErrorKind, Result};
 
@@ -69,7 +70,7 @@ impl Job {
         for (lane, p) in (0..).zip(steps) {
             let (mut x, mut done) = (0, self.first_row);
             for target in &self.targets {
-                x = (done + 1..=target.row).fold(x, |x, row| (x + remainder(&p, row)) % row);
+                x = (done + 1..=target.row).fold(x, |x, row| (x + residue(&p, row)) % row);
                 done = target.row;
                 let case = target.case_at(x).filter(|&case| self.open.contains(case));
                 hits.extend(case.map(|case| Hit { case, lane }));

@@ -5,7 +5,8 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::block::{Lane, add_modulo};
-use super::{Progression, Target, remainder};
+use super::{Progression, Target};
+use crate::arithmetic::residue;
 
 /// The rows of a chunk, over which loading and storing a block is spread.
 pub(super) const CHUNK_ROWS: usize = 512;
@@ -130,7 +131,7 @@ fn remainders<L: Lane>(number: &BigUint, above: u64, residues: &mut [L]) {
         }
         None => {
             for (at, slot) in residues.iter_mut().enumerate() {
-                *slot = L::wrap(remainder(number, first_row + at as u64));
+                *slot = L::wrap(residue(number, first_row + at as u64));
             }
         }
     }

@@ -174,11 +174,3 @@ pub(crate) fn targets_between(targets: &[Target], above: u64, last: u64) -> &[Ta
     let rest = &targets[targets.partition_point(|target| target.row <= above)..];
     &rest[..rest.partition_point(|target| target.row <= last)]
 }
-
-/// `number mod modulus`, with no allocation.
-pub(crate) fn remainder(number: &BigUint, modulus: u64) -> u64 {
-    number.iter_u64_digits().rev().fold(0, |high, digit| match high {
-        0 => digit % modulus,
-        _ => ((u128::from(high) << 64 | u128::from(digit)) % u128::from(modulus)) as u64,
-    })
-}

@@ -10,7 +10,8 @@ use num_traits::ToPrimitive;
 
 use super::block::{Block, Lane, VECTORS};
 use super::chunk::{CHUNK_ROWS, Chunk, Ramp};
-use super::{Collector, Progression, Target, remainder, targets_between};
+use super::{Collector, Progression, Target, targets_between};
+use crate::arithmetic::residue;
 use crate::kernel::{Level, vectorized};
 
 /// Fewer rows where each has its own table of offsets, so that the tables stay in the first cache.
@@ -109,7 +110,7 @@ impl Pass<'_> {
             if is_tabled {
                 tables.clear();
                 for row in work.pass.row + 1..=work.pass.row + len as u64 {
-                    tables.push(Block::offsets(simd, remainder(&work.pass.steps.stride, row), row));
+                    tables.push(Block::offsets(simd, residue(&work.pass.steps.stride, row), row));
                 }
                 work.run(
                     simd,

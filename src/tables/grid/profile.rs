@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::survivor::cost::rough;
+use crate::limits::rough;
 
 /// Far past any job that can finish, and small enough that products stay finite.
 const LARGEST: f64 = 1e70;

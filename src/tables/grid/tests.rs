@@ -1,7 +1,7 @@
 use super::*;
 use crate::circle::Start;
+use crate::limits::rough;
 use crate::range::RangeSpec;
-use crate::survivor::cost::rough;
 
 fn grid(n: &str, p: &str, shard: Option<Shard>) -> Result<Grid> {
     let steps = Steps::Range(RangeSpec::parse("-p", p)?);

@@ -1,10 +1,11 @@
 //! The algorithms of the shuffle table: which takes what, and at what cost.
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive};
+use num_traits::One;
 
 use super::row::{BYTES_PER_LISTED_NUMBER, Field, Wanted};
 use crate::circle::Start;
+use crate::limits::rough;
 use crate::shuffle::{
     DEALT_BYTES_PER_CARD, Kind, Shuffle, full_count_seconds, one_cycle_needs_deck,
     one_cycle_seconds,
@@ -238,5 +239,5 @@ impl Job {
 }
 
 fn float(number: &BigUint) -> f64 {
-    number.to_f64().unwrap_or(f64::MAX).min(1e100)
+    rough(number).min(1e100)
 }

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::Result;
-use crate::limits::ensure_memory;
+use crate::limits::{ensure_memory, rough};
 use crate::shuffle::{CycleType, LongCycles, Permutation};
 use crate::table::{Heading, Kind, Value};
 
@@ -148,7 +148,7 @@ impl Row {
 }
 
 fn list_lengths(cycles: &LongCycles) -> Result<Value> {
-    let count = cycles.cycles().to_f64().unwrap_or(f64::INFINITY);
+    let count = rough(&cycles.cycles());
     let bytes_each = BYTES_PER_LISTED_NUMBER + cycles.order().bits() as f64;
     ensure_memory(count * bytes_each, "the cycle_type column, which lists every cycle,")?;
     let lengths = cycles.runs().flat_map(|(length, count)| {

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::band::{Band, SavedBand};
@@ -14,6 +13,7 @@ use super::ranks::Ranks;
 use super::tally::Tally;
 use super::task::{Solver, Stage, Task, TileSearch, write};
 use super::{Goal, SeatSearch};
+use crate::limits::rough;
 use crate::steps::{Method, Shape};
 use crate::sweep::{Choice, Estimate, Progress, Question, Request, Shard, Verdict};
 use crate::table::Rows;
@@ -213,7 +213,7 @@ impl StepSearch {
         let shape = Shape {
             lanes: (band.swept - band.share.start) as f64 + band.expected_rest(),
             runs: 1.0,
-            largest_step: band.ranks.step(from).to_f64().unwrap_or(f64::INFINITY),
+            largest_step: rough(&band.ranks.step(from)),
             top: wanted.top(),
             targets: wanted.targets.len() as f64,
         };

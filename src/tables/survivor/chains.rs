@@ -11,7 +11,7 @@ use super::front::{ChainFact, Facts, Front};
 use super::job::Job;
 use crate::Result;
 use crate::circle::{Rule, Simulation};
-use crate::survivor::cost::rough;
+use crate::limits::rough;
 use crate::survivor::{Step, TraceState, Walker, naive_turn_seconds};
 use crate::table::{Column, Rows, Value};
 use crate::tables::grid::{Cell, Cursor};

@@ -6,7 +6,7 @@ use num_traits::One;
 use super::front;
 use super::job::Job;
 use crate::Result;
-use crate::survivor::cost::rough;
+use crate::limits::rough;
 use crate::survivor::{Method, Step};
 use crate::sweep::Estimate;
 use crate::tables::grid::{Cell, Cursor};
