@@ -12,7 +12,7 @@ Examples:
   josephus impossible -n 1..12
   josephus impossible -n 1..28 --count --format bfile -o b208849.txt --resume
 
-Each further person doubles the time. For one set, use check always-possible --keep.";
+Each further person about doubles the time. For one set, use check always-possible --keep.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -59,7 +59,7 @@ impl Block {
         let mut cover = Cover::new(self, &segments, level);
         let (mut left, round) = (self.sets() as usize, cover.round_work());
         // Before the first round, the guess is that it would cross off half.
-        let mut share = if cover.fits_in_memory() { 0.5 } else { 0.0 };
+        let mut share = 0.5;
         while left > SAMPLE {
             // The sets that the cover misses have few steps, so only a sample shows what they cost.
             let before = hunt.nodes();

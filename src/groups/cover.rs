@@ -25,8 +25,9 @@ const MOST_SHAPES: [u64; 2] = [256, 32];
 /// The sets of one draw are much alike, so it aims at no more than this share of the block.
 const SHARE_OF_A_DRAW: f64 = 1.0 / 128.0;
 
-/// The most patterns that a draw is expected to make.
-const LARGEST_DRAW: f64 = (1 << 20) as f64;
+/// The most patterns that a segment keeps: 1 MiB. With many free turns and few sets a draw makes far
+/// more, and dropping them only crosses fewer sets off.
+const MOST_PATTERNS: usize = 1 << 18;
 
 /// What placing a shape costs, where crossing off one set costs 1.
 const MOVE_WORK: usize = 8;
@@ -86,11 +87,6 @@ impl<'a> Cover<'a> {
             checklist: Checklist::new(block.open, block.open_kept()),
             level,
         }
-    }
-
-    /// With many free turns and few sets, the places alone can make a draw too large.
-    pub fn fits_in_memory(&self) -> bool {
-        self.draw_size <= LARGEST_DRAW
     }
 
     /// A round is long enough to show how fast the sets that are left dwindle.
@@ -181,6 +177,9 @@ impl<'a> Cover<'a> {
                 self.work += MOVE_WORK + list.len() / 8;
                 let (earlier, later) = self.stages.split_at_mut(depth + 1);
                 let (stage, later) = (&mut earlier[depth], &later[0]);
+                if stage.patterns.len() + list.len() > MOST_PATTERNS {
+                    return;
+                }
                 let holes = (gone & ((1 << open) - 1)) as u32;
                 stage.patterns.extend_reseated(simd, &later.patterns, list, holes, segment.turns);
                 if depth == 0 {
@@ -190,5 +189,24 @@ impl<'a> Cover<'a> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_with_many_free_turns_and_few_sets_keeps_its_lists_short() {
+        let (block, segments) =
+            (Block { n: 46, kept: 6, open: 24, fixed: 0 }, Segments::new(46, 6));
+        let mut cover = Cover::new(&block, &segments, Level::best());
+        let mut longest = 0;
+        for _ in 0..8 {
+            cover.draw();
+            longest =
+                cover.stages.iter().map(|stage| stage.patterns.len()).fold(longest, usize::max);
+        }
+        assert!((MOST_PATTERNS / 2..=MOST_PATTERNS).contains(&longest), "{longest}");
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Segment {
     /// The people before its first turn.
     pub size: u32,
     pub turns: u32,
-    /// It begins with a free turn, which all but the first segment do.
+    /// It begins with a free turn. Only the first segment may not.
     pub is_free: bool,
     /// How many shapes it has once the step is fixed modulo [`Segments::classes`].
     pub choices: u64,

@@ -118,7 +118,7 @@ impl Question for ImpossibleTable {
             rows: (has_end && self.counts).then_some(self.circles.len() as f64),
             seconds: has_end.then(|| self.circles.iter().map(seconds).sum()),
             first_row_seconds: self.circles.first().map_or(0.0, seconds),
-            bytes: (4 << 20) as f64 * self.threads as f64,
+            bytes: (10 << 20) as f64 * self.threads as f64,
         }
     }
 
