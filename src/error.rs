@@ -10,6 +10,8 @@ pub enum ErrorKind {
     BadInput,
     /// The question is sound but cannot be finished: time, memory, disk or device.
     Unfinished,
+    /// The caller has cancelled the work.
+    Cancelled,
 }
 
 impl ErrorKind {
@@ -17,7 +19,7 @@ impl ErrorKind {
         match self {
             Self::CheckFailed => 1,
             Self::BadInput => 2,
-            Self::Unfinished => 3,
+            Self::Unfinished | Self::Cancelled => 3,
         }
     }
 }
@@ -54,6 +56,10 @@ impl Error {
 
     pub(crate) fn unfinished(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unfinished, message)
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the run was cancelled")
     }
 
     /// Puts `subject` (a flag, a file or a row) before the message.

@@ -12,42 +12,22 @@
 // Without the command line, what only its tables call is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
-pub mod certificate;
-pub mod circle;
-pub mod elimination;
-pub mod gergonne;
-pub mod groups;
-pub mod shuffle;
-pub mod steps;
-pub mod survivor;
-
-mod arithmetic;
-mod error;
-mod kernel;
-mod limits;
-#[cfg(test)]
-mod testing;
-
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod expr;
-#[cfg(feature = "cli")]
-mod oeis;
-#[cfg(feature = "cli")]
-mod plot;
-#[cfg(feature = "cli")]
-mod range;
-#[cfg(feature = "cli")]
-mod read;
-#[cfg(feature = "cli")]
-mod sweep;
-#[cfg(feature = "cli")]
-mod table;
+mod engine;
+mod error;
+mod limits;
+mod math;
 #[cfg(feature = "cli")]
 mod tables;
+#[cfg(test)]
+mod testing;
+#[cfg(feature = "cli")]
+mod tools;
 
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
+pub use math::{certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor};
 pub use num_bigint::{BigInt, BigUint};

@@ -9,7 +9,7 @@ use super::output::print_with;
 use super::run_options::seconds;
 use super::table::Table;
 use super::table_command::Invocation;
-use crate::sweep::{Display, hash_stream};
+use crate::engine::{Display, hash_stream};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\

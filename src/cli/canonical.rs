@@ -9,8 +9,8 @@ use super::counting::DEFAULT_STEP;
 use super::run_options::{MachineOptions, OutputOptions};
 use super::table::Table;
 use crate::Result;
-use crate::range::{RangeSpec, parse_number};
-use crate::sweep::Job;
+use crate::engine::Job;
+use crate::engine::range::{RangeSpec, parse_number};
 
 /// A number that is longer than this in decimal stays as it was typed, such as `10^100000`.
 const LONGEST_SPELLED_OUT: usize = 200;

@@ -2,9 +2,8 @@
 
 use super::TableCommand;
 use crate::Result;
-use crate::range::{Numbers, RangeSpec};
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
 use crate::tables::certificate::{self, CertificateTable};
 
 const EXAMPLES: &str = "\
@@ -17,7 +16,7 @@ For the least step that leaves a seat last, use least-step.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Certificate {
+pub(crate) struct Certificate {
     /// The number of people: a number, a range or a list
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,
@@ -49,7 +48,7 @@ impl TableCommand for Certificate {
 
 #[cfg(test)]
 mod tests {
-    use crate::cli::testing::assert_resumable;
+    use crate::tables::testing::assert_resumable;
 
     #[test]
     fn the_table_can_be_stopped_anywhere() {

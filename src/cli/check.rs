@@ -3,8 +3,7 @@
 use super::TableCommand;
 use super::step_search::{ALGORITHMS, StepSearchArgs};
 use crate::Result;
-use crate::sweep::{Algorithm, AnyQuestion, Request};
-use crate::table::Schema;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema};
 use crate::tables::steps::Goal;
 
 const EXAMPLES: &str = "\
@@ -23,7 +22,7 @@ enum Conjecture {
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Check {
+pub(crate) struct Check {
     /// The conjecture to check
     conjecture: Conjecture,
 

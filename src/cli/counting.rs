@@ -1,8 +1,8 @@
 //! The flags that say how a circle is counted.
 
-use crate::circle::{Counts, Start};
+use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive};
 use crate::limits::abridged;
-use crate::range::{Numbers, RangeSpec, parse_ordered, parse_positive};
+use crate::math::circle::{Counts, Start};
 use crate::tables::{Counting, Steps};
 use crate::{Error, Result};
 

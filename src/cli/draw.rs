@@ -6,12 +6,12 @@ use num_traits::{One, ToPrimitive};
 
 use super::counting::CountingArgs;
 use super::shuffle::KindArgs;
-use crate::circle::{Rule, Start};
-use crate::elimination::Elimination;
-use crate::plot::{self, Format, Scene, Size};
-use crate::range::parse_positive;
-use crate::sweep::files;
+use crate::engine::files;
+use crate::engine::range::parse_positive;
+use crate::math::circle::{Rule, Start};
+use crate::math::elimination::Elimination;
 use crate::tables::Steps;
+use crate::tools::plot::{self, Format, Scene, Size};
 use crate::{BigUint, Error, Result};
 
 const EXAMPLES: &str = "\

@@ -3,9 +3,8 @@
 use super::TableCommand;
 use super::counting::CountingArgs;
 use crate::Result;
-use crate::range::RangeSpec;
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::range::RangeSpec;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
 use crate::tables::eliminate::{self, Departures, Selection};
 
 const EXAMPLES: &str = "\
@@ -19,7 +18,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(group = clap::ArgGroup::new("selection").args(["turn", "last", "seat", "by_seat"]))]
-pub(super) struct Eliminate {
+pub(crate) struct Eliminate {
     /// How many people are in the circle
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 
 use super::table::Table;
 use super::table_command::Invocation;
-use crate::sweep::{Pull, Verdict};
-use crate::table::Format;
+use crate::engine::{Format, Pull, Verdict};
 use crate::{Error, Result};
 
 /// The rows of a table command, as they are asked for. Dropping them stops the work.
@@ -15,7 +14,7 @@ pub(crate) fn rows(
     rows_of(Table::parse(arguments)?)
 }
 
-pub(super) fn rows_of(
+pub(crate) fn rows_of(
     mut invocation: Invocation,
 ) -> Result<impl Iterator<Item = Result<Vec<String>>> + use<>> {
     invocation.options.rows.format = Format::Tsv;
@@ -34,7 +33,7 @@ pub(super) fn rows_of(
 }
 
 /// A table's lines, each with its line end.
-pub(super) struct Lines {
+pub(crate) struct Lines {
     pull: Pull,
     unread: VecDeque<u8>,
     /// How much of `unread` is known to hold no line end.

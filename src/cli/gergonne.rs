@@ -6,10 +6,9 @@ use num_bigint::BigUint;
 
 use super::TableCommand;
 use super::output::print_with;
-use crate::gergonne::Trick;
-use crate::range::{Numbers, RangeSpec, parse_ordered, parse_positive, parse_word};
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive, parse_word};
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
+use crate::math::gergonne::Trick;
 use crate::tables::gergonne::{self, GergonneTable, Selection};
 use crate::{Error, Result};
 
@@ -23,7 +22,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Gergonne {
+pub(crate) struct Gergonne {
     /// The number of piles, M
     #[arg(long, value_name = "M", default_value = "3", allow_hyphen_values = true)]
     piles: String,
@@ -136,7 +135,7 @@ impl TableCommand for Gergonne {
 
 #[cfg(test)]
 mod tests {
-    use crate::cli::testing::assert_resumable;
+    use crate::tables::testing::assert_resumable;
 
     #[test]
     fn the_tables_can_be_stopped_anywhere() {

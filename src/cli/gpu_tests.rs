@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::table::Table;
-use super::testing::{assert_resumable, csv};
-use crate::kernel::gpu::Gpu;
+use crate::math::steps::gpu::Gpu;
+use crate::tables::testing::{assert_resumable, csv};
 use crate::{ErrorKind, Result};
 
 fn write(command: &str, path: &Path) -> Result<()> {

@@ -2,9 +2,8 @@
 
 use super::TableCommand;
 use crate::Result;
-use crate::range::Numbers;
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::range::Numbers;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
 use crate::tables::impossible::{self, ImpossibleTable};
 
 const EXAMPLES: &str = "\
@@ -16,7 +15,7 @@ Each further person about doubles the time. For one set, use check always-possib
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Impossible {
+pub(crate) struct Impossible {
     /// The number of people: a number, a range or a list
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,
@@ -40,7 +39,7 @@ impl TableCommand for Impossible {
 
 #[cfg(test)]
 mod tests {
-    use crate::cli::testing::assert_resumable;
+    use crate::tables::testing::assert_resumable;
 
     #[test]
     fn the_table_can_be_stopped_anywhere() {

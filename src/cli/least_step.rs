@@ -3,8 +3,7 @@
 use super::TableCommand;
 use super::step_search::{ALGORITHMS, StepSearchArgs};
 use crate::Result;
-use crate::sweep::{Algorithm, AnyQuestion, Request};
-use crate::table::Schema;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema};
 use crate::tables::steps::Goal;
 
 const EXAMPLES: &str = "\
@@ -17,7 +16,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct LeastStep {
+pub(crate) struct LeastStep {
     #[command(flatten)]
     search: StepSearchArgs,
 }

@@ -4,9 +4,9 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use super::output::print_with;
-use crate::oeis::{Query, search};
-use crate::read::{self, Lines};
-use crate::sweep::Display;
+use crate::engine::Display;
+use crate::engine::input::{self, Lines};
+use crate::tools::oeis::{Query, search};
 use crate::{BigInt, Error, Result};
 
 const EXAMPLES: &str = "\
@@ -45,12 +45,12 @@ impl Lookup {
 
     fn terms(&self) -> Result<Vec<BigInt>> {
         if !self.terms.is_empty() && self.terms != ["-"] {
-            let words = self.terms.iter().flat_map(|list| read::words(list));
-            return words.filter_map(|word| read::integer(word).transpose()).collect();
+            let words = self.terms.iter().flat_map(|list| input::words(list));
+            return words.filter_map(|word| input::integer(word).transpose()).collect();
         }
         if self.db == Path::new("-") || std::io::stdin().is_terminal() {
             return Err(Error::bad_input("give the terms after the flags, as in 1,2,5,14"));
         }
-        read::terms(Lines::open("-")?, MOST_TERMS)
+        input::terms(Lines::open("-")?, MOST_TERMS)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::canonical;
 use super::run_options::{MachineOptions, OutputOptions};
 use super::table::Table;
-use crate::sweep::{Manifest, Shards, Sweep};
+use crate::engine::{Manifest, Shards, Sweep};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\

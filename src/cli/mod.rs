@@ -27,10 +27,8 @@ mod shuffle;
 mod step_search;
 mod steps;
 mod survivor;
-mod table;
-mod table_command;
-#[cfg(test)]
-pub(crate) mod testing;
+pub(crate) mod table;
+pub(crate) mod table_command;
 mod verify;
 
 use std::process::ExitCode;
@@ -39,7 +37,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::table::Table;
 use self::table_command::TableCommand;
-use crate::sweep::{Display, signals};
+use crate::engine::{Display, signals};
 use crate::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\

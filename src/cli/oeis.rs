@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use super::embedded;
 use super::output::print_with;
 use super::run_options::seconds;
-use crate::oeis::{Entry, REGISTRY, Rows, TermStream, compare};
-use crate::range::parse_word;
-use crate::read::{BFile, Lines};
-use crate::sweep::{Display, has_reader_left};
+use crate::engine::input::{BFile, Lines};
+use crate::engine::range::parse_word;
+use crate::engine::{Display, has_reader_left};
+use crate::tools::oeis::{Entry, REGISTRY, Rows, TermStream, compare};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use crate::Result;
-use crate::sweep::files::write_error;
+use crate::engine::files::write_error;
 
 /// A reader that leaves early is no error.
 pub(crate) fn print_with(print: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::plot::{Format, Points, Series, Size, Variable, chart};
-use crate::read::Lines;
-use crate::sweep::{Display, files};
+use crate::engine::input::Lines;
+use crate::engine::{Display, files};
+use crate::tools::plot::{Format, Points, Series, Size, Variable, chart};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use crate::expr::{Condition, nearest_name};
-use crate::range::{parse_number, parse_word};
-use crate::table::{Format, Kind, Layout, Schema};
+use crate::engine::expr::{Condition, nearest_name};
+use crate::engine::range::{parse_number, parse_word};
+use crate::engine::{Format, Kind, Layout, Schema};
 use crate::{Error, Result};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Rows and columns")]
-pub(super) struct RowOptions {
+pub(crate) struct RowOptions {
     /// `table` is aligned, `list` is the last column on one line, `bfile` an index and that column
     #[arg(long, value_enum, default_value = "csv")]
     pub format: Format,

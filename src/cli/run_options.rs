@@ -5,23 +5,22 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::canonical;
-use crate::kernel::Level;
-use crate::range::parse_word;
-use crate::sweep::{Destination, Display, Drive, Restart, Sweep, files, signals};
-use crate::table::Format;
+use crate::engine::range::parse_word;
+use crate::engine::{Destination, Display, Drive, Format, Restart, Sweep, files, signals};
+use crate::math::simd::Level;
 use crate::{Error, Result};
 
 const MOST_THREADS: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Device {
+pub(crate) enum Device {
     Cpu,
     Gpu,
 }
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Machine")]
-pub(super) struct MachineOptions {
+pub(crate) struct MachineOptions {
     /// How many threads compute [default: the cores this process may use]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub threads: Option<String>,
@@ -56,7 +55,7 @@ impl MachineOptions {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Output")]
-pub(super) struct OutputOptions {
+pub(crate) struct OutputOptions {
     /// Write to this file, which appears only when complete, with FILE.manifest.json beside it
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -83,7 +82,7 @@ pub(super) struct OutputOptions {
     quiet: bool,
 }
 
-pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("give a number of seconds above 0, such as 60 or 0.5")

@@ -4,7 +4,7 @@ use super::embedded::Lines;
 use super::output::print_with;
 use super::run_options::Device;
 use super::table::Table;
-use crate::kernel::Level;
+use crate::math::simd::Level;
 use crate::tables::step_backend::gpu_name;
 use crate::{Error, ErrorKind, Result};
 

@@ -2,10 +2,9 @@
 
 use super::TableCommand;
 use super::counting::CountingArgs;
-use crate::range::parse_number;
-use crate::shuffle::{self, Kind};
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::range::parse_number;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
+use crate::math::shuffle::{self, Kind};
 use crate::tables::shuffle::{ALGORITHMS, Decks};
 use crate::{BigInt, Error, Result};
 
@@ -25,7 +24,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Shuffle {
+pub(crate) struct Shuffle {
     /// The number of cards: 52, 1..1000, 2..
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,
@@ -38,7 +37,7 @@ pub(super) struct Shuffle {
 }
 
 #[derive(clap::Args)]
-pub(super) struct KindArgs {
+pub(crate) struct KindArgs {
     /// josephus, elimination, monge, milk, faro-out or faro-in; a list does one after the other
     #[arg(long, value_name = "KIND", value_delimiter = ',', default_value = "josephus")]
     #[arg(action = clap::ArgAction::Set)]

@@ -1,9 +1,8 @@
 //! The flags that `steps`, `least-step` and `check` share.
 
 use super::counting::StartArgs;
-use crate::range::RangeSpec;
-use crate::sweep::{Algorithm, AnyQuestion, Choice, Request};
-use crate::table::Schema;
+use crate::engine::range::RangeSpec;
+use crate::engine::{Algorithm, AnyQuestion, Choice, Request, Schema};
 use crate::tables::keep::{self, KeepGoal, KeepSearch};
 use crate::tables::steps::{self, Goal, SeatSearch};
 use crate::{Error, Result};

@@ -3,8 +3,7 @@
 use super::TableCommand;
 use super::counting::CountingArgs;
 use crate::Result;
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::Schema;
+use crate::engine::{Algorithm, AnyQuestion, Request, Schema, erased};
 use crate::tables::survivor::{self, Survivors};
 
 const EXAMPLES: &str = "\
@@ -17,7 +16,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Survivor {
+pub(crate) struct Survivor {
     /// The number of people: 41, 1..100, 10^100
     #[arg(short, value_name = "RANGE", allow_hyphen_values = true)]
     n: String,

@@ -5,13 +5,13 @@ use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
 
 use super::table_command::{AnyTable, Invocation, Options, WithOptions};
 use super::{TableCommand, canonical, usage_error};
-use crate::sweep::Algorithm;
+use crate::engine::Algorithm;
 use crate::{Error, Result};
 
 macro_rules! tables {
     ($($(#[$about:meta])* $name:literal => $module:ident::$command:ident,)*) => {
         #[derive(Subcommand)]
-        pub(super) enum Table {
+        pub(crate) enum Table {
             $($(#[$about])* #[command(name = $name, long_about = None)]
             $command(WithOptions<super::$module::$command>),)*
         }

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use super::output::print_with;
 use super::row_options::RowOptions;
 use super::run_options::{Device, MachineOptions, OutputOptions};
-use crate::expr::nearest_name;
-use crate::limits::{duration, magnitude, size};
-use crate::sweep::{
-    Algorithm, AnyQuestion, Choice, Destination, Job, Request, Shard, Sweep, double_checked,
+use crate::engine::expr::nearest_name;
+use crate::engine::{
+    Algorithm, AnyQuestion, Choice, Destination, Job, Request, Schema, Shard, Sweep, double_checked,
 };
-use crate::table::Schema;
+use crate::limits::{duration, magnitude, size};
 use crate::{Error, Result};
 
 /// A command that writes one table. It declares its own flags, and gets the shared ones.
-pub(super) trait TableCommand: clap::Args {
+pub(crate) trait TableCommand: clap::Args {
     /// Without `auto`.
     const ALGORITHMS: &[Algorithm];
     const HAS_GPU_KERNEL: bool = false;
@@ -25,7 +24,7 @@ pub(super) trait TableCommand: clap::Args {
 }
 
 #[derive(clap::Args)]
-pub(super) struct WithOptions<C: TableCommand> {
+pub(crate) struct WithOptions<C: TableCommand> {
     #[command(flatten)]
     pub command: C,
     #[command(flatten)]
@@ -33,7 +32,7 @@ pub(super) struct WithOptions<C: TableCommand> {
 }
 
 #[derive(clap::Args, Clone)]
-pub(super) struct Options {
+pub(crate) struct Options {
     #[command(flatten)]
     pub rows: RowOptions,
     #[command(flatten)]
@@ -46,7 +45,7 @@ pub(super) struct Options {
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Method")]
-pub(super) struct MethodOptions {
+pub(crate) struct MethodOptions {
     /// `naive` is the literal simulation; `josephus algorithms` lists all
     #[arg(long, value_name = "NAME", default_value = "auto")]
     pub algorithm: String,
@@ -72,7 +71,7 @@ fn shard(text: &str) -> std::result::Result<Shard, &'static str> {
     Ok(Shard { index: number - 1, count })
 }
 
-pub(super) trait AnyTable {
+pub(crate) trait AnyTable {
     fn options(&self) -> &Options;
     fn algorithms(&self) -> &'static [Algorithm];
     fn has_gpu_kernel(&self) -> bool;
@@ -103,7 +102,7 @@ impl<C: TableCommand> AnyTable for WithOptions<C> {
 }
 
 /// A table command as it was given. Commands that run one for their own ends change its options.
-pub(super) struct Invocation {
+pub(crate) struct Invocation {
     table: Box<dyn AnyTable>,
     /// Spelling a job out takes time, which only a run with a file has to spend.
     job: Box<dyn Fn() -> Job>,

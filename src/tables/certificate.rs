@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::grid::{RowFactor, Within, first_of_single_rows};
-use crate::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
+use crate::engine::range::{Numbers, RangeSpec, Words};
+use crate::engine::{
+    Algorithm, Choice, Estimate, Heading, Progress, Question, Request, Rows, Schema,
+};
 use crate::limits::ensure_time;
-use crate::range::{Numbers, RangeSpec, Words};
-use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request};
-use crate::table::{Heading, Rows, Schema};
+use crate::math::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[

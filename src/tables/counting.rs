@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::Result;
-use crate::circle::{Counts, Rule, Start};
-use crate::range::RangeSpec;
+use crate::engine::range::RangeSpec;
+use crate::math::circle::{Counts, Rule, Start};
 
 #[derive(Clone)]
 pub(crate) struct Counting {

@@ -13,11 +13,13 @@ use num_traits::{One, ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::gergonne::Trick;
+use crate::engine::range::Numbers;
+use crate::engine::{
+    Algorithm, Choice, Estimate, Heading, Kind, Progress, Question, Request, Rows, Schema, Value,
+    Verdict,
+};
 use crate::limits::rough;
-use crate::range::Numbers;
-use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request, Verdict};
-use crate::table::{Heading, Kind, Rows, Schema, Value};
+use crate::math::gergonne::Trick;
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
     Algorithm {

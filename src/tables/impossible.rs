@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::groups::{Census, CensusMethod, Tally};
-use crate::range::Numbers;
-use crate::sweep::{Algorithm, Choice, Estimate, Progress, Question, Request, Shard};
-use crate::table::{Heading, Kind, Rows, Schema, Value};
+use crate::engine::range::Numbers;
+use crate::engine::{
+    Algorithm, Choice, Estimate, Heading, Kind, Progress, Question, Request, Rows, Schema, Shard,
+    Value,
+};
+use crate::math::groups::{Census, CensusMethod, Tally};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[

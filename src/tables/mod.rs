@@ -3,6 +3,8 @@
 pub(crate) mod certificate;
 mod counting;
 pub(crate) mod gergonne;
+#[cfg(test)]
+pub(crate) mod testing;
 
 pub(crate) use counting::{Counting, Steps};
 

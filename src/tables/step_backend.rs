@@ -6,8 +6,8 @@ mod gpu;
 #[cfg(feature = "gpu")]
 pub(crate) use gpu::{close_gpu, gpu_name};
 
-use crate::steps::{Descent, Method, Methods, Seating, Shape};
-use crate::sweep::{Choice, Request};
+use crate::engine::{Choice, Request};
+use crate::math::steps::{Descent, Method, Methods, Seating, Shape};
 use crate::{Error, Result};
 
 /// A device that finds the hits of tiles. It is called from many threads at once.

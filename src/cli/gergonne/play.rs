@@ -5,7 +5,7 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::gergonne::Trick;
+use crate::math::gergonne::Trick;
 use crate::tables::gergonne::advice_on_reach;
 use crate::{Error, Result};
 

@@ -2,8 +2,8 @@
 
 use num_bigint::{BigInt, BigUint};
 
+use crate::engine::input::{excerpt, integer, is_spreadsheet_rounding};
 use crate::limits::abridged;
-use crate::read::{excerpt, integer, is_spreadsheet_rounding};
 use crate::{Error, Result};
 
 pub(super) const ROUNDING_ADVICE: &str =

@@ -13,8 +13,8 @@ use super::output::print_with;
 use super::run_options::MachineOptions;
 use super::table::Table;
 use super::table_command::Invocation;
-use crate::range::parse_word;
-use crate::sweep::{Job, Manifest, hash_file};
+use crate::engine::range::parse_word;
+use crate::engine::{Job, Manifest, hash_file};
 use crate::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\

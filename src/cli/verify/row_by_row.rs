@@ -11,8 +11,8 @@ use super::shape::{Family, Shape};
 use super::{second_opinion_on, step_rows};
 use crate::cli::embedded::rows_of;
 use crate::cli::run_options::MachineOptions;
-use crate::read::{Lines, TableReader};
-use crate::sweep::{Job, Workers};
+use crate::engine::input::{Lines, TableReader};
+use crate::engine::{Job, Workers};
 use crate::{Error, ErrorKind, Result};
 
 /// Rows are recomputed together, so that they share work as they did when they were made.
@@ -67,7 +67,7 @@ pub(super) fn check<'a>(
     let places: Vec<usize> =
         shape.columns.iter().map(|name| reader.column(name)).collect::<Result<_>>()?;
     let others = (0..reader.header().len()).filter(|place| !places.contains(place));
-    let others = others.map(|place| crate::read::excerpt(reader.label(place)));
+    let others = others.map(|place| crate::engine::input::excerpt(reader.label(place)));
     let other_columns = others.filter(|label| !label.is_empty()).collect();
     let (readings, rows, checked, empty_steps) = (Vec::new(), 0, 0, 0);
     let mut checker =

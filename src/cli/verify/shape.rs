@@ -1,6 +1,6 @@
 //! Telling a table from its header.
 
-use crate::sweep::Job;
+use crate::engine::Job;
 
 const SHUFFLE_FACTS: &[&str] = &[
     "order",

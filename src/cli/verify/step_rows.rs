@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use num_bigint::BigUint;
 
 use super::fields::{ROUNDING_ADVICE, joined, positive, positives};
-use crate::circle::{Rule, Start};
+use crate::engine::Job;
+use crate::engine::range::parse_positive;
 use crate::limits::abridged;
-use crate::range::parse_positive;
-use crate::survivor::seat_at_turn_big;
-use crate::sweep::Job;
+use crate::math::circle::{Rule, Start};
+use crate::math::survivor::seat_at_turn_big;
 use crate::{Error, Result};
 
 const SPREADSHEET_DIGITS: usize = 15;

@@ -6,10 +6,9 @@ use std::path::Path;
 
 use super::fields;
 use crate::cli::table_command::Invocation;
-use crate::read::{Lines, TableReader, excerpt};
-use crate::sweep::files::read_error;
-use crate::sweep::{Display, Drive, Wants};
-use crate::table::Format;
+use crate::engine::files::read_error;
+use crate::engine::input::{Lines, TableReader, excerpt};
+use crate::engine::{Display, Drive, Format, Wants};
 use crate::{Error, Result};
 
 /// How much of a line is shown on each side of a wrong byte.

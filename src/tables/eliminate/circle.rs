@@ -7,11 +7,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::route::{Engine, Quote};
-use crate::circle::{Rule, Simulation};
-use crate::elimination::{Simulator, Snapshot};
-use crate::kernel::Level;
+use crate::engine::range::Words;
 use crate::limits::ensure_memory;
-use crate::range::Words;
+use crate::math::circle::{Rule, Simulation};
+use crate::math::elimination::{Simulator, Snapshot};
+use crate::math::simd::Level;
 use crate::{Error, Result};
 
 /// The size of a circle that is to be simulated.

@@ -12,9 +12,9 @@ use super::short::{Listed, seats_at};
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS, rows_a_task, weight};
 use crate::Result;
-use crate::circle::Rule;
-use crate::range::{Numbers, Words};
-use crate::survivor::{Trace, TraceState};
+use crate::engine::range::{Numbers, Words};
+use crate::math::circle::Rule;
+use crate::math::survivor::{Trace, TraceState};
 
 /// How long a slow single question runs before it hands back the rest.
 const SLICE_SECONDS: f64 = 0.1;

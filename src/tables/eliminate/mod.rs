@@ -15,10 +15,9 @@ mod writer;
 
 use super::grid::{Cell, Grid, RowFactor, first_of_single_rows};
 use super::{Counting, Steps};
-use crate::kernel::Level;
-use crate::range::Numbers;
-use crate::sweep::{Choice, Request};
-use crate::table::{Heading, Schema};
+use crate::engine::range::Numbers;
+use crate::engine::{Choice, Heading, Request, Schema};
+use crate::math::simd::Level;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
 use route::{Quote, Router};

@@ -13,11 +13,10 @@ use super::short::SmallCircles;
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
-use crate::elimination::Snapshot;
+use crate::engine::{Estimate, Progress, Question, Rows};
 use crate::limits::ensure_time;
-use crate::survivor::TraceState;
-use crate::sweep::{Estimate, Progress, Question};
-use crate::table::Rows;
+use crate::math::elimination::Snapshot;
+use crate::math::survivor::TraceState;
 use crate::tables::grid::Cursor;
 
 /// Circles of more bytes are simulated one at a time.

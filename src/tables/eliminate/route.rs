@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{Cell, Selection};
-use crate::circle::Rule;
-use crate::elimination::Method;
-use crate::range::Numbers;
-use crate::survivor::Trace;
-use crate::sweep::{Algorithm, Choice};
+use crate::engine::range::Numbers;
+use crate::engine::{Algorithm, Choice};
+use crate::math::circle::Rule;
+use crate::math::elimination::Method;
+use crate::math::survivor::Trace;
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[

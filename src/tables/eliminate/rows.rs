@@ -9,8 +9,8 @@ use super::short::Listed;
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS};
 use crate::Result;
-use crate::range::Run;
-use crate::sweep::Choice;
+use crate::engine::Choice;
+use crate::engine::range::Run;
 use crate::tables::grid::Cursor;
 
 /// With more steps than this, planning each size costs less than its circles do.

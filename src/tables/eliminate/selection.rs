@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use crate::range::{Numbers, RangeSpec, Words};
+use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::tables::grid::{RowFactor, Within};
 use crate::{Error, Result};
 

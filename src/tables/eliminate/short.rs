@@ -9,9 +9,9 @@ use super::selection::keys_between;
 use super::writer::Writer;
 use super::{Cell, Departures};
 use crate::Result;
-use crate::circle::Rule;
-use crate::range::{Numbers, Words};
-use crate::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
+use crate::engine::range::{Numbers, Words};
+use crate::math::circle::Rule;
+use crate::math::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
 use crate::tables::grid::CellRun;
 
 /// Small circles of one size, which take the same route.

@@ -1,4 +1,4 @@
-use crate::cli::testing::{self, csv};
+use crate::tables::testing::{self, csv};
 
 #[track_caller]
 fn assert_resumable(command: &str) {

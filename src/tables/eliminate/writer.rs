@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Cell;
-use crate::table::{Column, Rows, Value};
+use crate::engine::{Column, Rows, Value};
 
 const BATCH: usize = 2048;
 

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::Result;
-use crate::range::{Numbers, RangeSpec};
+use crate::engine::range::{Numbers, RangeSpec};
 use crate::tables::{Counting, Steps};
 
 /// Strides that double and then halve find the edge of a range below 2^256 in so many rounds.

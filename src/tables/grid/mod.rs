@@ -15,9 +15,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
 use self::profile::Profile;
 use super::{Counting, Steps};
-use crate::circle::Rule;
-use crate::range::{BigRun, Numbers};
-use crate::sweep::Shard;
+use crate::engine::Shard;
+use crate::engine::range::{BigRun, Numbers};
+use crate::math::circle::Rule;
 use crate::{Error, Result};
 
 /// Looking through this many sizes with no step takes about a second, and may never end.

@@ -6,8 +6,8 @@ use num_bigint::BigUint;
 
 use super::profile::Profile;
 use super::{Cell, Cursor, Grid};
+use crate::engine::range::Numbers;
 use crate::limits::rough;
-use crate::range::Numbers;
 use crate::{Error, Result};
 
 const SIZE_SAMPLES: u32 = 128;

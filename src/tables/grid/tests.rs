@@ -1,7 +1,7 @@
 use super::*;
-use crate::circle::Start;
+use crate::engine::range::RangeSpec;
 use crate::limits::rough;
-use crate::range::RangeSpec;
+use crate::math::circle::Start;
 
 fn grid(n: &str, p: &str, shard: Option<Shard>) -> Result<Grid> {
     let steps = Steps::Range(RangeSpec::parse("-p", p)?);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::groups::Search;
+use crate::math::groups::Search;
 
 /// For each circle, a bound and the least steps found below it. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -7,12 +7,11 @@ mod verdict;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use crate::circle::Start;
-use crate::groups::{Group, Method};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
 use crate::limits::ensure_memory;
-use crate::range::{Numbers, RangeSpec};
-use crate::sweep::{Algorithm, AnyQuestion, Choice, Request, erased};
-use crate::table::{Heading, Kind, Schema};
+use crate::math::circle::Start;
+use crate::math::groups::{Group, Method};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[

@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::held::Held;
 use super::verdict::Findings;
 use super::{KeepGoal, KeepSearch};
-use crate::groups::{Method, Position, Progression, Search, Work};
-use crate::kernel::Level;
-use crate::sweep::{Estimate, Progress, Question, Request, Shard, Verdict};
-use crate::table::{Rows, Value};
+use crate::engine::{Estimate, Progress, Question, Request, Rows, Shard, Value, Verdict};
+use crate::math::groups::{Method, Position, Progression, Search, Work};
+use crate::math::simd::Level;
 use crate::{Error, Result};
 
 /// The seats written by one task: up to about 1 MB of text.
@@ -294,7 +293,7 @@ impl Question for KeepTable {
 
 #[cfg(test)]
 mod tests {
-    use crate::cli::testing::assert_resumable;
+    use crate::tables::testing::assert_resumable;
 
     #[test]
     fn searches_can_be_stopped_anywhere() {

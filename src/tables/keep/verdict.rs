@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use crate::ErrorKind;
-use crate::range::RangeSpec;
-use crate::sweep::Verdict;
+use crate::engine::Verdict;
+use crate::engine::range::RangeSpec;
 
 /// The circles that ended one way. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

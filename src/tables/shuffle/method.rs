@@ -4,13 +4,13 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::row::{BYTES_PER_LISTED_NUMBER, Field, Wanted};
-use crate::circle::Start;
+use crate::engine::{Algorithm, Choice, Request};
 use crate::limits::rough;
-use crate::shuffle::{
+use crate::math::circle::Start;
+use crate::math::shuffle::{
     DEALT_BYTES_PER_CARD, Kind, Shuffle, full_count_seconds, one_cycle_needs_deck,
     one_cycle_seconds,
 };
-use crate::sweep::{Algorithm, Choice, Request};
 use crate::tables::grid::Cell;
 use crate::tables::{Counting, Steps};
 use crate::{Error, Result};

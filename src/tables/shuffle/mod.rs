@@ -16,16 +16,15 @@ use row::{BYTES_PER_LISTED_NUMBER, Field, Row};
 use super::Counting;
 use super::grid::{Cell, Cursor, Grid};
 use crate::Result;
-use crate::circle::{Rule, Simulation};
-use crate::elimination;
-use crate::kernel::Level;
+use crate::engine::range::Numbers;
+use crate::engine::{Estimate, Progress, Question, Request, Rows, Schema, Value};
 use crate::limits::ensure_memory;
-use crate::range::Numbers;
-use crate::shuffle::{
+use crate::math::circle::{Rule, Simulation};
+use crate::math::elimination;
+use crate::math::shuffle::{
     Doubling, LongCycles, Permutation, Shuffle, Steady, Workshop, cards, order_of_power, seats,
 };
-use crate::sweep::{Estimate, Progress, Question, Request};
-use crate::table::{Rows, Schema, Value};
+use crate::math::simd::Level;
 
 /// Short enough that two threads finish a job of 50 ms together.
 const TASK_SECONDS: f64 = 0.002;

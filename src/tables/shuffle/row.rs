@@ -4,9 +4,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::Result;
+use crate::engine::{Heading, Kind, Value};
 use crate::limits::{ensure_memory, rough};
-use crate::shuffle::{CycleType, LongCycles, Permutation};
-use crate::table::{Heading, Kind, Value};
+use crate::math::shuffle::{CycleType, LongCycles, Permutation};
 
 /// The columns after `n`, by their place in [`HEADINGS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,5 @@
 use super::ALGORITHMS;
-use crate::cli::testing::{assert_resumable, csv, try_csv};
+use crate::tables::testing::{assert_resumable, csv, try_csv};
 
 const LENGTHS: &str = "--columns n,order,cycles,fixed_points,longest_cycle,sign,cycle_type";
 

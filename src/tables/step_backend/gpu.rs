@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::Backend;
 use crate::Result;
-use crate::kernel::Level;
-use crate::kernel::gpu::{Goals, Gpu, Kind, Search};
-use crate::steps::{Descent, Method, Seating, Shape, Wanted};
-use crate::sweep::Display;
+use crate::engine::Display;
+use crate::math::simd::Level;
+use crate::math::steps::gpu::{Goals, Gpu, Kind, Search};
+use crate::math::steps::{Descent, Method, Seating, Shape, Wanted};
 
 /// How long a task waits on the device before it reports back.
 const TASK_TIME: Duration = Duration::from_millis(50);

@@ -11,9 +11,9 @@ use super::cases::{Cases, Cursor, Cut};
 use super::cost::expected_rest;
 use super::ranks::{Ranks, cycle};
 use super::tally::Tally;
-use crate::kernel::steps::{CaseSet, Hit};
-use crate::range::{Numbers, Words};
-use crate::steps::Wanted;
+use crate::engine::range::{Numbers, Words};
+use crate::math::steps::Wanted;
+use crate::math::steps::kernel::{CaseSet, Hit};
 use crate::{Error, Result};
 
 /// The rows of one task: under a megabyte of text.

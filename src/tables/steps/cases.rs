@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::expected_span;
 use super::{Goal, SeatSearch};
-use crate::range::{RangeSpec, Words};
-use crate::steps::Seating;
+use crate::engine::range::{RangeSpec, Words};
+use crate::math::steps::Seating;
 use crate::{Error, Result};
 
 /// The steps that a band expects to hold before it can write them.

@@ -4,7 +4,7 @@
 
 use super::cases::{Cases, Cursor, band_capacity};
 use crate::Result;
-use crate::steps::Wanted;
+use crate::math::steps::Wanted;
 
 /// In cells of the sweep: looking at one lane of a row with many open seats, and making one row.
 const LOOK_CELLS: f64 = 30.0;

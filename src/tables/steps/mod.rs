@@ -16,10 +16,9 @@ mod tests;
 use num_bigint::BigUint;
 
 use crate::Result;
-use crate::circle::Start;
-use crate::range::{Numbers, RangeSpec};
-use crate::sweep::{Algorithm, AnyQuestion, Request, erased};
-use crate::table::{Heading, Schema};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{Algorithm, AnyQuestion, Heading, Request, Schema, erased};
+use crate::math::circle::Start;
 use crate::tables::grid::{Within, first_of_single_rows};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[

@@ -13,10 +13,9 @@ use super::ranks::Ranks;
 use super::tally::Tally;
 use super::task::{Solver, Stage, Task, TileSearch, write};
 use super::{Goal, SeatSearch};
+use crate::engine::{Choice, Estimate, Progress, Question, Request, Rows, Shard, Verdict};
 use crate::limits::rough;
-use crate::steps::{Method, Shape};
-use crate::sweep::{Choice, Estimate, Progress, Question, Request, Shard, Verdict};
-use crate::table::Rows;
+use crate::math::steps::{Method, Shape};
 use crate::tables::step_backend::{backend, methods};
 use crate::{Error, Result};
 

@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
-use crate::arithmetic::lcm_up_to;
-use crate::kernel::steps::Progression;
-use crate::range::{BigRun, Numbers};
-use crate::table::Value;
+use crate::engine::Value;
+use crate::engine::range::{BigRun, Numbers};
+use crate::math::arithmetic::lcm_up_to;
+use crate::math::steps::kernel::Progression;
 
 /// Shorter runs of a list are put together in one tile.
 const LONG_RUN: u64 = 32;

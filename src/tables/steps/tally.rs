@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::SeatSearch;
 use crate::ErrorKind;
-use crate::circle::Start;
-use crate::sweep::Verdict;
+use crate::engine::Verdict;
+use crate::math::circle::Start;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::band::{Latest, Ready};
 use super::ranks::Ranks;
 use crate::Result;
-use crate::kernel::steps::{Hit, Progression};
-use crate::steps::{Confirmation, Descent, Methods, Seating, Tile};
-use crate::table::{Column, Rows, Value};
+use crate::engine::{Column, Rows, Value};
+use crate::math::steps::kernel::{Hit, Progression};
+use crate::math::steps::{Confirmation, Descent, Methods, Seating, Tile};
 use crate::tables::step_backend::{Backend, TASK_SECONDS};
 
 pub(super) enum Task {

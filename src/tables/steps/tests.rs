@@ -2,9 +2,9 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use crate::ErrorKind;
-use crate::circle::{Rule, Simulation, Start};
-use crate::cli::testing::{assert_resumable, csv, try_csv};
-use crate::range::{Numbers, RangeSpec};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::math::circle::{Rule, Simulation, Start};
+use crate::tables::testing::{assert_resumable, csv, try_csv};
 use crate::testing::seeded;
 
 /// The table by the literal simulation, one cell at a time. `steps` must have an end.

@@ -9,8 +9,8 @@ use super::job::Job;
 use super::strip::lanes_until;
 use super::tiles::{NARROWEST_LANES, Tile};
 use crate::Result;
+use crate::engine::Rows;
 use crate::limits::ensure_time;
-use crate::table::Rows;
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.

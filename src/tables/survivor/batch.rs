@@ -3,9 +3,9 @@
 use super::job::Job;
 use super::runs;
 use super::strip::reduced;
-use crate::range::Run;
-use crate::survivor::{add_mod, first_count};
-use crate::table::{Column, Rows, Value};
+use crate::engine::range::Run;
+use crate::engine::{Column, Rows, Value};
+use crate::math::survivor::{add_mod, first_count};
 
 pub(super) const BATCH: usize = 2048;
 

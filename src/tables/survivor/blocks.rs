@@ -9,8 +9,8 @@ use super::job::Job;
 use super::runs::{self, width};
 use super::tiles::{self, Tile};
 use crate::Result;
-use crate::range::{BigRun, Run};
-use crate::table::Rows;
+use crate::engine::Rows;
+use crate::engine::range::{BigRun, Run};
 use crate::tables::grid::{Cell, Cursor};
 
 /// Rows that differ from each other are planned one by one, at about a microsecond each.

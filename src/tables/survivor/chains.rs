@@ -10,10 +10,10 @@ use super::band::{Piece, Work};
 use super::front::{ChainFact, Facts, Front};
 use super::job::Job;
 use crate::Result;
-use crate::circle::{Rule, Simulation};
+use crate::engine::{Column, Rows, Value};
 use crate::limits::rough;
-use crate::survivor::{Step, TraceState, Walker, naive_turn_seconds};
-use crate::table::{Column, Rows, Value};
+use crate::math::circle::{Rule, Simulation};
+use crate::math::survivor::{Step, TraceState, Walker, naive_turn_seconds};
 use crate::tables::grid::{Cell, Cursor};
 
 /// The bits of `n` and `p` in the cells of one thread's share of a band, with 256 more for each.

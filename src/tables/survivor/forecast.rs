@@ -6,9 +6,9 @@ use num_traits::One;
 use super::front;
 use super::job::Job;
 use crate::Result;
+use crate::engine::Estimate;
 use crate::limits::rough;
-use crate::survivor::{Method, Step};
-use crate::sweep::Estimate;
+use crate::math::survivor::{Method, Step};
 use crate::tables::grid::{Cell, Cursor};
 
 pub(super) struct Forecast {

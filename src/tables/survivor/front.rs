@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::runs;
 use super::strip::Strip;
-use crate::range::Run;
-use crate::survivor::TraceState;
+use crate::engine::range::Run;
+use crate::math::survivor::TraceState;
 
 /// Past this, the largest steps are counted afresh for each `n`.
 pub(super) const MOST_BYTES: usize = 16 << 20;

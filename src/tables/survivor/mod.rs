@@ -32,9 +32,8 @@ use self::job::{Job, ROW_SECONDS};
 use self::tiles::NARROWEST_LANES;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
-use crate::range::Numbers;
-use crate::sweep::{Algorithm, Estimate, Progress, Question, Request};
-use crate::table::{Heading, Rows, Schema};
+use crate::engine::range::Numbers;
+use crate::engine::{Algorithm, Estimate, Heading, Progress, Question, Request, Rows, Schema};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -266,7 +265,7 @@ impl Question for Survivors {
 
     fn progress(&self, state: &State) -> Progress {
         // In the time of one row of the recurrence.
-        let steps = |seconds: f64| seconds / crate::survivor::cost::ROW;
+        let steps = |seconds: f64| seconds / crate::math::survivor::cost::ROW;
         let computing = state.computing.as_ref().map_or(0.0, Computing::seconds_left);
         let planned = state.seconds + computing + state.unwritten_cells as f64 * ROW_SECONDS;
         let left = self.forecast.seconds_after(&self.job, &state.planned);

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use crate::range::{BigRun, Run};
+use crate::engine::range::{BigRun, Run};
 
 /// As much of the start of `run` as fits words.
 pub(super) fn in_words(run: &BigRun) -> Option<Run> {

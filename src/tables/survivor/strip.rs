@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::runs::members;
-use crate::kernel::Level;
-use crate::kernel::survivor::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
-use crate::range::Run;
-use crate::survivor::{Method, Place, Step, add_mod, cost};
+use crate::engine::range::Run;
+use crate::math::simd::Level;
+use crate::math::survivor::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
+use crate::math::survivor::{Method, Place, Step, add_mod, cost};
 
 /// Seconds for a row of lanes, and for each 16-bit lane in it: `-n 30000 -p 1e6..1e6+W` on Zen 1.
 const LANE_ROW: f64 = 9e-9;

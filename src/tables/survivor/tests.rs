@@ -6,11 +6,11 @@ use proptest::prelude::*;
 use super::front::{Facts, Front};
 use super::strip::Strip;
 use super::*;
-use crate::circle::Rule;
-use crate::cli::testing::{assert_resumable, csv};
-use crate::kernel::Level;
-use crate::range::Run;
-use crate::survivor::{Method, survivor_big};
+use crate::engine::range::Run;
+use crate::math::circle::Rule;
+use crate::math::simd::Level;
+use crate::math::survivor::{Method, survivor_big};
+use crate::tables::testing::{assert_resumable, csv};
 use crate::testing::seeded;
 
 fn run() -> impl Strategy<Value = Run> {

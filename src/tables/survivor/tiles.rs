@@ -6,9 +6,9 @@ use super::front::{Facts, Front};
 use super::job::Job;
 use super::runs::{self, width};
 use super::strip::{self, Strip};
-use crate::kernel::survivor::MOST_LANES;
-use crate::range::Run;
-use crate::survivor::reach;
+use crate::engine::range::Run;
+use crate::math::survivor::kernel::MOST_LANES;
+use crate::math::survivor::reach;
 
 /// A row of lanes has a fixed cost of about 60 lanes.
 pub(super) const NARROWEST_LANES: u64 = 128;

@@ -1,0 +1,43 @@
+//! What the driver tells a question about how it is to be answered.
+
+use std::sync::Arc;
+
+use crate::engine::expr::Condition;
+use crate::math::simd::Level;
+
+#[derive(Clone)]
+pub(crate) struct Request {
+    /// For each column of the schema, whether anything reads it.
+    pub needed: Vec<bool>,
+    /// `--where`. The driver applies it; a question may use it to skip rows.
+    pub filter: Option<Arc<Condition>>,
+    pub algorithm: Choice,
+    pub level: Level,
+    pub on_gpu: bool,
+    pub threads: usize,
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Choice {
+    Auto,
+    Named(&'static str),
+    /// The fastest method that differs from the one that `Auto` uses for the same rows.
+    Second,
+}
+
+/// A line of `josephus algorithms`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Algorithm {
+    pub name: &'static str,
+    pub cost: &'static str,
+    pub about: &'static str,
+}
+
+/// One share of a job. Its bounds depend on the job alone, never on the algorithm.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// Counts from 0.
+    pub index: u64,
+    pub count: u64,
+}

@@ -1,0 +1,84 @@
+//! A question with its types erased, and the stream of blocks that it becomes.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Estimate, Progress, Verdict};
+use crate::engine::{Block, Layout, Text};
+use crate::{Error, Result};
+
+pub(crate) trait AnyQuestion {
+    fn estimate(&self) -> Estimate;
+
+    /// Starts work, after the state that `saved` holds if there is one.
+    fn start(
+        &self,
+        saved: Option<&mut dyn Read>,
+        layout: &Arc<Layout>,
+        workers: &Workers,
+    ) -> Result<Box<dyn Source>>;
+
+    /// [`Question::combine`](super::Question::combine), on stored states.
+    fn combine(
+        &self,
+        earlier: &mut dyn Read,
+        later: &mut dyn Read,
+        out: &mut dyn Write,
+    ) -> Result<()>;
+}
+
+pub(crate) enum Step {
+    Block(Block),
+    Waiting,
+    Done,
+}
+
+/// The blocks of a table, in order.
+pub(crate) trait Source {
+    /// Waits at most `patience`. While `is_settling`, begins no new work if that would put off the
+    /// moment at which it can be saved.
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step>;
+
+    /// Takes back a block's buffer, to use it again.
+    fn recycle(&mut self, _text: Text) {}
+
+    fn can_save(&self) -> bool;
+
+    /// Writes the state that follows the blocks given so far.
+    fn save(&self, out: &mut dyn Write) -> Result<()>;
+
+    fn progress(&self) -> Progress;
+
+    fn verdict(&self) -> Option<Verdict>;
+}
+
+/// The threads that run tasks.
+#[derive(Clone)]
+pub(crate) struct Workers(pub(crate) Arc<rayon::ThreadPool>);
+
+impl Workers {
+    pub fn new(threads: usize) -> Result<Self> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map(|pool| Self(Arc::new(pool))).map_err(|cause| {
+            Error::unfinished(format!("cannot start {threads} threads ({cause}); lower --threads"))
+        })
+    }
+}
+
+pub(super) fn encode(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    ciborium::into_writer(value, out).map_err(|error| match error {
+        ciborium::ser::Error::Io(cause) => super::files::write_error("the checkpoint", &cause),
+        ciborium::ser::Error::Value(cause) => {
+            Error::unfinished(format!("the state cannot be saved: {cause}"))
+        }
+    })
+}
+
+pub(super) fn decode<T: DeserializeOwned>(input: &mut dyn Read) -> Result<T> {
+    ciborium::from_reader(input)
+        .map_err(|cause| Error::bad_input(format!("the saved state is damaged ({cause})")))
+}

@@ -1,0 +1,188 @@
+//! A program run on many rows at once, a step at a time, in machine words.
+//!
+//! It is tried in 32-bit lanes, and again in 64-bit lanes if a value outgrows them. A row that
+//! outgrows those too, meets an empty field or errs is *doubtful*, and left to the exact evaluator.
+
+use std::ops::Range;
+
+use super::lanes::{self, Lane, Lanes};
+use super::operator::Operator;
+use super::program::{Program, Step};
+use crate::engine::{Column, Value};
+
+/// A few registers of this many rows stay in the first-level cache.
+pub(super) const ROWS: usize = 1024;
+
+/// Neighbouring rows are alike, so narrow lanes are not tried again at once.
+const WIDE_BATCHES: u32 = 32;
+
+#[derive(Debug, Default)]
+pub(super) struct Registers {
+    narrow: Vec<Vec<i32>>,
+    wide: Vec<Vec<i64>>,
+    wide_batches_left: u32,
+}
+
+/// Appends the truth of each of `rows` to `holds`, and returns the rows where that is not sure.
+pub(super) fn run(
+    program: &Program,
+    columns: &[Column],
+    rows: Range<usize>,
+    registers: &mut Registers,
+    holds: &mut Vec<bool>,
+) -> Vec<usize> {
+    if registers.wide_batches_left == 0 {
+        match Machine::new(rows.clone(), &mut registers.narrow).run(program, columns, holds) {
+            Some(doubtful) => return doubtful,
+            None => registers.wide_batches_left = WIDE_BATCHES,
+        }
+    }
+    registers.wide_batches_left -= 1;
+    let doubtful = Machine::new(rows, &mut registers.wide).run(program, columns, holds);
+    doubtful.expect("the widest lanes are never given up")
+}
+
+struct Machine<'a, L> {
+    rows: Range<usize>,
+    stack: Vec<Lanes<L>>,
+    spare: &'a mut Vec<Vec<L>>,
+    /// For each `&&` and `||` whose right side is running: where its left side is on the stack,
+    /// and the value of it that decides.
+    guards: Vec<(usize, i64)>,
+    /// Empty until a row is doubtful.
+    is_doubtful: Vec<bool>,
+    needs_wider_lanes: bool,
+}
+
+impl<'a, L: Lane> Machine<'a, L> {
+    fn new(rows: Range<usize>, spare: &'a mut Vec<Vec<L>>) -> Self {
+        let (stack, guards, is_doubtful) = Default::default();
+        Self { rows, stack, spare, guards, is_doubtful, needs_wider_lanes: false }
+    }
+
+    fn run(
+        mut self,
+        program: &Program,
+        columns: &[Column],
+        holds: &mut Vec<bool>,
+    ) -> Option<Vec<usize>> {
+        let mut steps = program.steps.iter();
+        while let Some(step) = steps.next() {
+            let result = match *step {
+                Step::Constant(ref number) => self.same(number.word()),
+                Step::Variable(column) => self.load(columns[column]),
+                Step::Apply(operator) => self.apply(operator),
+                Step::ShortCircuit { deciding, skip } => {
+                    let (left, deciding) = (self.stack.len() - 1, i64::from(deciding));
+                    match self.stack[left] {
+                        Lanes::Same(truth) if truth.as_() == deciding => _ = steps.nth(skip - 1),
+                        _ => self.guards.push((left, deciding)),
+                    }
+                    continue;
+                }
+            };
+            if self.needs_wider_lanes {
+                return None;
+            }
+            self.stack.push(result);
+        }
+        match self.pop() {
+            Lanes::Same(truth) => holds.resize(self.rows.end, !truth.is_zero()),
+            Lanes::Each(truths) => {
+                holds.extend(truths.iter().map(|truth| truth.as_() & 1 == 1));
+                self.spare.push(truths);
+            }
+        }
+        Some(self.rows.zip(self.is_doubtful).filter_map(|(row, is)| is.then_some(row)).collect())
+    }
+
+    fn pop(&mut self) -> Lanes<L> {
+        self.stack.pop().expect("the parser balances the stack")
+    }
+
+    /// Whether the current step can still change the result of `row`.
+    #[inline]
+    fn matters(&self, row: usize) -> bool {
+        self.is_doubtful.get(row) != Some(&true)
+            && self.guards.iter().all(|&(left, deciding)| self.stack[left].at(row) != deciding)
+    }
+
+    /// Notes that `word`, the value in `row`, is not fit for a lane.
+    #[cold]
+    fn doubt(&mut self, row: usize, word: Option<i64>) -> L {
+        if self.matters(row) {
+            self.needs_wider_lanes |= word.and_then(i64::fit).is_some();
+            self.is_doubtful.resize(self.rows.len(), false);
+            self.is_doubtful[row] = true;
+        }
+        L::zero()
+    }
+
+    fn same(&mut self, word: Option<i64>) -> Lanes<L> {
+        let lane = word.and_then(L::fit);
+        if lane.is_none() {
+            (0..self.rows.len()).for_each(|row| _ = self.doubt(row, word));
+        }
+        Lanes::Same(lane.unwrap_or_default())
+    }
+
+    /// A value for each row: from `all` if that succeeds, and otherwise from `one`, row by row.
+    #[inline]
+    fn each(
+        &mut self,
+        all: impl FnOnce(&mut [L]) -> bool,
+        one: impl Fn(usize) -> Option<i64>,
+    ) -> Lanes<L> {
+        let mut register = self.spare.pop().unwrap_or_default();
+        register.resize(self.rows.len(), L::zero());
+        if !all(&mut register) {
+            for (row, lane) in register.iter_mut().enumerate() {
+                let word = if self.matters(row) { one(row) } else { Some(0) };
+                *lane = word.and_then(L::fit).unwrap_or_else(|| self.doubt(row, word));
+            }
+        }
+        Lanes::Each(register)
+    }
+
+    fn load(&mut self, column: Column) -> Lanes<L> {
+        let word = |field: &Value| match field {
+            Value::Word(word) => i64::try_from(*word).ok(),
+            Value::Big(big) => i64::try_from(big).ok(),
+            _ => None,
+        };
+        let rows = self.rows.clone();
+        match column {
+            Column::Same(field) => self.same(word(field)),
+            Column::Values(fields) => self.each(|_| false, |row| word(&fields[rows.start + row])),
+            Column::Words(words) => {
+                let words = &words[rows];
+                self.each(|out| lanes::load(words, out), |row| i64::try_from(words[row]).ok())
+            }
+        }
+    }
+
+    fn apply(&mut self, operator: Operator) -> Lanes<L> {
+        if matches!(operator, Operator::And | Operator::Or) {
+            self.guards.pop();
+        }
+        let mut operands = [(); 3].map(|()| Lanes::Same(L::zero()));
+        for operand in operands[..operator.arity()].iter_mut().rev() {
+            *operand = self.pop();
+        }
+        let [a, b, c] = &operands;
+        let one = |row| operator.on_words([a.at(row), b.at(row), c.at(row)]);
+        let result = match (a, b, c) {
+            (Lanes::Same(_), Lanes::Same(_), Lanes::Same(_)) => {
+                let row = (0..self.rows.len()).find(|&row| self.matters(row));
+                self.same(row.map_or(Some(0), one))
+            }
+            _ => self.each(|out| lanes::apply(operator, a, b, out), one),
+        };
+        for operand in operands {
+            if let Lanes::Each(register) = operand {
+                self.spare.push(register);
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,214 @@
+//! What each operator and function means, in words and in big integers.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, Zero};
+
+use super::number::{self, Number};
+use crate::limits::ensure_time;
+use crate::math::circle::Rule;
+use crate::math::{arithmetic, survivor};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Operator {
+    Negate,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    /// `a^b % m`, which never builds the power.
+    PowerModulo,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Not,
+    And,
+    Or,
+    Abs,
+    Min,
+    Max,
+    Gcd,
+    Lcm,
+    Isqrt,
+    Ilog2,
+    IsPrime,
+    IsEmpty,
+    Znorder,
+    Josephus,
+}
+
+use Operator::*;
+
+pub(super) const FUNCTIONS: [(&str, Operator); 11] = [
+    ("abs", Abs),
+    ("min", Min),
+    ("max", Max),
+    ("gcd", Gcd),
+    ("lcm", Lcm),
+    ("isqrt", Isqrt),
+    ("ilog2", Ilog2),
+    ("isprime", IsPrime),
+    ("isempty", IsEmpty),
+    ("znorder", Znorder),
+    ("josephus", Josephus),
+];
+
+impl Operator {
+    pub fn arity(self) -> usize {
+        match self {
+            Negate | Not | Abs | Isqrt | Ilog2 | IsPrime | IsEmpty => 1,
+            PowerModulo => 3,
+            _ => 2,
+        }
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+
+    /// The result in a word. `None` leaves it to [`Self::on_numbers`]: it is large, or an error.
+    /// Operands past the arity are ignored.
+    #[inline]
+    pub fn on_words(self, [a, b, c]: [i64; 3]) -> Option<i64> {
+        let unsigned = |word: i64| u64::try_from(word).ok();
+        let signed = |word: u64| i64::try_from(word).ok();
+        let gcd = || signed(a.unsigned_abs().gcd(&b.unsigned_abs()));
+        match self {
+            Negate => a.checked_neg(),
+            Add => a.checked_add(b),
+            Subtract => a.checked_sub(b),
+            Multiply => a.checked_mul(b),
+            Divide => Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0))),
+            Remainder => a.checked_rem_euclid(b),
+            Power => a.checked_pow(b.try_into().ok()?),
+            PowerModulo => {
+                let base = unsigned(a.checked_rem_euclid(c)?)?;
+                signed(arithmetic::power_modulo_word(base, unsigned(b)?, c.unsigned_abs()))
+            }
+            Equal => Some((a == b).into()),
+            NotEqual => Some((a != b).into()),
+            Less => Some((a < b).into()),
+            LessOrEqual => Some((a <= b).into()),
+            Greater => Some((a > b).into()),
+            GreaterOrEqual => Some((a >= b).into()),
+            Not => Some(a ^ 1),
+            And => Some(a & b),
+            Or => Some(a | b),
+            Abs => a.checked_abs(),
+            Min => Some(a.min(b)),
+            Max => Some(a.max(b)),
+            Gcd => gcd(),
+            Lcm => a.checked_div(gcd()?)?.checked_mul(b)?.checked_abs(),
+            Isqrt => a.checked_isqrt(),
+            Ilog2 => a.checked_ilog2().map(i64::from),
+            IsPrime => Some(unsigned(a).is_some_and(arithmetic::is_prime_word).into()),
+            IsEmpty => Some(0),
+            Znorder => {
+                let base = unsigned(a.checked_rem_euclid(b)?)?;
+                signed(arithmetic::multiplicative_order_word(base, unsigned(b)?)?)
+            }
+            Josephus => {
+                let rule = Rule::step(unsigned(b)?).ok()?;
+                signed(survivor::survivor(unsigned(a)?, &rule).ok()?)
+            }
+        }
+    }
+
+    /// The exact result, where `None` is an empty value.
+    pub fn on_numbers(self, operands: &[Option<Number>]) -> Result<Option<Number>> {
+        let holds = |truth: i64| operands.contains(&Some(Number::Word(truth)));
+        if operands.contains(&None) {
+            return Ok(match self {
+                IsEmpty => Some(1.into()),
+                And if holds(0) => Some(0.into()),
+                Or if holds(1) => Some(1.into()),
+                _ => None,
+            });
+        }
+        let operand =
+            |at: usize| operands.get(at).and_then(Option::as_ref).unwrap_or(&Number::Word(0));
+        let operands = [0, 1, 2].map(operand);
+        if let [Some(a), Some(b), Some(c)] = operands.map(Number::word)
+            && let Some(word) = self.on_words([a, b, c])
+        {
+            return Ok(Some(word.into()));
+        }
+        let [a, b, c] = operands.map(Number::big);
+        Ok(self.on_big(&a, &b, &c)?.map(Number::from))
+    }
+
+    fn on_big(self, a: &BigInt, b: &BigInt, c: &BigInt) -> Result<Option<BigInt>> {
+        let require = |holds: bool, message: &str| match holds {
+            true => Ok(()),
+            false => Err(Error::bad_input(message)),
+        };
+        let modulus = |divisor: &BigInt| {
+            require(!divisor.is_zero(), "division by zero").map(|()| divisor.abs())
+        };
+        let within_limit = |sum: BigInt| number::ensure_size(number::log10(&sum)).map(|()| sum);
+        Ok(Some(match self {
+            Negate => -a,
+            Add => within_limit(a + b)?,
+            Subtract => within_limit(a - b)?,
+            Multiply => number::product(a, b)?,
+            Divide => modulus(b).map(|_| a.div_floor(b))?,
+            Remainder => a.mod_floor(&modulus(b)?),
+            Power => number::power(a, b)?,
+            PowerModulo if b.is_negative() => number::power(a, b)?.mod_floor(&modulus(c)?),
+            PowerModulo => {
+                let seconds = 1e-12 * b.bits() as f64 * (c.bits() as f64).powi(2);
+                ensure_time(seconds, "the power")?;
+                a.modpow(b, &modulus(c)?)
+            }
+            Equal => (a == b).into(),
+            NotEqual => (a != b).into(),
+            Less => (a < b).into(),
+            LessOrEqual => (a <= b).into(),
+            Greater => (a > b).into(),
+            GreaterOrEqual => (a >= b).into(),
+            Not => a.is_zero().into(),
+            And => a & b,
+            Or => a | b,
+            Abs => a.abs(),
+            Min => a.min(b).clone(),
+            Max => a.max(b).clone(),
+            Gcd => number::gcd(a, b),
+            Lcm if a.is_zero() => BigInt::ZERO,
+            Lcm => number::product(&(a / number::gcd(a, b)), b)?.abs(),
+            Isqrt => {
+                require(!a.is_negative(), "isqrt needs a number of at least 0")?;
+                a.sqrt()
+            }
+            Ilog2 => {
+                require(a.is_positive(), "ilog2 needs a number of at least 1")?;
+                (a.bits() - 1).into()
+            }
+            IsPrime if a.is_negative() => BigInt::ZERO,
+            IsPrime => {
+                ensure_time(arithmetic::prime_test_seconds(a.magnitude()), "isprime")?;
+                arithmetic::is_prime(a.magnitude()).into()
+            }
+            IsEmpty => BigInt::ZERO,
+            Znorder => {
+                require(b.is_positive(), "znorder(a,m) needs an m of at least 1")?;
+                let order =
+                    arithmetic::multiplicative_order(a.mod_floor(b).magnitude(), b.magnitude());
+                return Ok(order?.map(BigInt::from));
+            }
+            Josephus => {
+                require(
+                    a.is_positive() && b.is_positive(),
+                    "josephus(n,p) needs n and p of at least 1",
+                )?;
+                let rule = Rule::big_step(b.magnitude().clone())?;
+                survivor::survivor_big(a.magnitude(), &rule)?.into()
+            }
+        }))
+    }
+}

@@ -1,0 +1,278 @@
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive, Zero};
+use proptest::prelude::*;
+
+use super::{Condition, Scratch};
+use crate::engine::{Column, Heading, Kind, Schema, Value};
+
+const NAMES: [&str; 3] = ["n", "p", "survivor"];
+
+fn parse(text: &str) -> crate::Result<Condition> {
+    let mut headings = NAMES.map(Heading::number).to_vec();
+    headings.push(Heading::new("pile", Kind::List));
+    Condition::parse("--where", text, &Schema { headings, consecutive_from: None })
+}
+
+/// The truth on the rows before the first error, and that error.
+fn evaluate(text: &str, len: usize, columns: &[Column]) -> (Vec<bool>, Option<String>) {
+    let mut holds = Vec::new();
+    let result = parse(text).unwrap().evaluate(len, columns, &mut Scratch::default(), &mut holds);
+    assert_eq!(result.as_ref().err().map_or(len, |(row, _)| *row), holds.len());
+    (holds, result.err().map(|(_, error)| error.to_string()))
+}
+
+fn kept(text: &str, last: u64) -> Vec<u64> {
+    let sizes: Vec<u64> = (1..=last).collect();
+    let (holds, error) =
+        evaluate(text, sizes.len(), &[Column::Words(&sizes), Column::Same(&Value::Empty)]);
+    assert_eq!(error, None, "{text}");
+    sizes.into_iter().filter(|&n| holds[n as usize - 1]).collect()
+}
+
+#[test]
+fn functions_give_known_values() {
+    assert_eq!(kept("isprime(2^n-1) && n>40", 130), [61, 89, 107, 127]);
+    assert_eq!(kept("2^(n-1) % n == 1 && !isprime(n)", 1200), [341, 561, 645, 1105]);
+    assert_eq!(kept("znorder(2,n) == n-1", 30), [3, 5, 11, 13, 19, 29]);
+    assert_eq!(kept("josephus(n,2) != 2*(n-2^ilog2(n))+1", 3000), [0; 0]);
+    assert_eq!(kept("josephus(2^200+n,2) == 11", 9), [5]);
+    assert_eq!(kept("n^(10^30) % 7 == 2", 7), [2, 5]);
+    assert_eq!(kept("(-1)^(n-3) == 1 && !n == 3", 5), [1, 5]);
+    assert_eq!(kept("isprime(n) == (n % 2 == 1)", 9), [3, 4, 5, 6, 7, 8]);
+}
+
+#[test]
+fn a_decided_side_shields_the_other_from_errors() {
+    assert_eq!(kept("n>1 && 5/(n-1)>0", 9), [2, 3, 4, 5, 6]);
+    assert_eq!(kept("n<99 || 1/0==1 || n^10^10>1", 2), [1, 2]);
+    let sizes: Vec<u64> = (1..3000).collect();
+    let (holds, error) = evaluate("1/(n-2500) < 9", sizes.len(), &[Column::Words(&sizes)]);
+    assert_eq!((holds.len(), error.as_deref()), (2499, Some("--where: division by zero")));
+    let (holds, error) = evaluate("n^10^10 > 0", sizes.len(), &[Column::Words(&sizes)]);
+    assert!(holds == [true] && error.unwrap().contains("10^7 digits"));
+}
+
+#[test]
+fn an_empty_field_decides_nothing() {
+    for text in ["p>0", "!(p>0)", "p==p", "p>0 || p<=0", "p/0==1", "!isempty(p)"] {
+        assert_eq!(kept(text, 2), [0; 0], "{text}");
+    }
+    for text in ["p>0 || n==2", "!(p>0 && n==1)", "isempty(p+1) && n==2"] {
+        assert_eq!(kept(text, 2), [2], "{text}");
+    }
+}
+
+#[test]
+fn errors_point_at_the_place() {
+    let message = |text| parse(text).unwrap_err().to_string();
+    assert_eq!(
+        message("n>1 && surviver>1"),
+        "--where: unknown name `surviver`; did you mean `survivor`?\n  n>1 && surviver>1\n         ^^^^^^^^"
+    );
+    for (text, words) in [
+        ("n+1", "a condition is needed"),
+        ("(n>1)+1>0", "a number is needed"),
+        ("n=1", "`==`"),
+        ("2n>1", "2*n"),
+        ("1<n<5", "do not chain"),
+        ("n>1 and p>1", "`&&`"),
+        ("is_prime(n)", "did you mean `isprime`"),
+        ("sqrt(n)>1", "did you mean `isqrt`"),
+        ("N>1", "did you mean `n`"),
+        ("x>1", "can use n, p, survivor"),
+        ("pile>1", "not one number"),
+        ("gcd(n)>1", "takes 2 arguments or more"),
+        ("abs(n,p)>1", "takes 1 argument"),
+        ("(n>1", "`)`"),
+        ("n>1)", "no bracket is open"),
+        ("", "expected a condition"),
+    ] {
+        assert!(message(text).contains(words), "{}", message(text));
+    }
+}
+
+#[test]
+fn a_required_value_is_reported_only_where_skipping_is_safe() {
+    for (text, requires) in [
+        ("p==1", true),
+        ("n%2==0 && (2-1==p && 1/n>0)", true),
+        ("p==2", false),
+        ("n==1", false),
+        ("p==1 || n>1", false),
+        ("!(p==1)", false),
+        ("1/(n-1)>0 && p==1", false),
+    ] {
+        assert_eq!(parse(text).unwrap().requires_equal(1, 1), requires, "{text}");
+    }
+}
+
+#[test]
+fn division_by_a_reciprocal_is_exact_at_the_seams() {
+    for divisor in
+        (1..32).flat_map(|bit| [(1u64 << bit) - 1, 1 << bit, (1 << bit) + 1, 7 << bit >> 3])
+    {
+        let top = (1 << if divisor % 2 == 1 { 31 } else { 30 }) - 1;
+        let last_multiple = (top / divisor * divisor).max(1);
+        let dividends = [0, 1, last_multiple - 1, last_multiple, top];
+        let (quotients, remainders) =
+            (dividends.map(|n| n / divisor), dividends.map(|n| n % divisor));
+        let columns = [&dividends, &quotients, &remainders].map(|words| Column::Words(words));
+        let text = format!("n/{divisor}==p && n%{divisor}==survivor");
+        assert_eq!(evaluate(&text, 5, &columns), (vec![true; 5], None), "{divisor}");
+    }
+}
+
+/// An expression with a meaning of its own, in plain big integers.
+#[derive(Clone, Debug)]
+enum Tree {
+    Constant(BigInt),
+    Column(usize),
+    Apply(&'static str, Vec<Tree>),
+}
+
+impl Tree {
+    fn text(&self) -> String {
+        match self {
+            Self::Constant(number) => format!("({number})"),
+            Self::Column(column) => NAMES[*column].to_owned(),
+            Self::Apply(name, operands) => {
+                match &operands.iter().map(Self::text).collect::<Vec<_>>()[..] {
+                    [a, b] if name.len() < 3 => format!("({a} {name} {b})"),
+                    operands => format!("({name}({}))", operands.join(",")),
+                }
+            }
+        }
+    }
+
+    fn value(&self, row: &[Option<BigInt>]) -> Result<Option<BigInt>, ()> {
+        let (name, operands) = match self {
+            Self::Constant(number) => return Ok(Some(number.clone())),
+            Self::Column(column) => return Ok(row[*column].clone()),
+            Self::Apply(name, operands) => (*name, operands),
+        };
+        let a = operands[0].value(row)?;
+        let deciding = matches!(name, "&&" | "||").then(|| BigInt::from(name == "||"));
+        if deciding.is_some() && a == deciding {
+            return Ok(a);
+        }
+        let b = operands.get(1).map_or(Ok(Some(BigInt::ZERO)), |operand| operand.value(row))?;
+        if deciding.is_some() && b == deciding {
+            return Ok(b);
+        }
+        let (Some(a), Some(b)) = (a, b) else { return Ok(None) };
+        Ok(Some(match name {
+            "-" if operands.len() == 1 => -a,
+            "+" => a + b,
+            "-" => a - b,
+            "*" => a * b,
+            "/" | "%" if b.is_zero() => return Err(()),
+            "/" => a.div_floor(&b),
+            "%" => a.mod_floor(&b.abs()),
+            "^" => a.pow(b.to_u32().unwrap()),
+            "abs" => a.abs(),
+            "min" => a.min(b),
+            "max" => a.max(b),
+            "gcd" => a.gcd(&b),
+            "lcm" => a.lcm(&b),
+            "isqrt" if a.is_negative() => return Err(()),
+            "isqrt" => a.sqrt(),
+            "ilog2" if !a.is_positive() => return Err(()),
+            "ilog2" => (a.to_str_radix(2).len() - 1).into(),
+            "==" => (a == b).into(),
+            "!=" => (a != b).into(),
+            "<" => (a < b).into(),
+            "<=" => (a <= b).into(),
+            ">" => (a > b).into(),
+            ">=" => (a >= b).into(),
+            "!" => a.is_zero().into(),
+            _undecided => a,
+        }))
+    }
+}
+
+fn word() -> impl Strategy<Value = u64> + Clone {
+    let seam = (prop::sample::select(&[15, 29, 30, 31, 32, 61, 62, 63][..]), 0..3u64);
+    prop_oneof![8 => 0..9u64, 3 => seam.prop_map(|(bit, near)| (1 << bit) - 1 + near), 1 => any::<u64>()]
+}
+
+fn integer() -> impl Strategy<Value = BigInt> + Clone {
+    (word(), prop::sample::select(&[1, 1, 1, -1, -1, 4][..]))
+        .prop_map(|(word, by)| BigInt::from(word) * by)
+}
+
+fn applied(
+    names: &'static [&'static str],
+    operand: BoxedStrategy<Tree>,
+    arity: usize,
+) -> BoxedStrategy<Tree> {
+    let parts = (prop::sample::select(names), prop::collection::vec(operand, arity));
+    parts.prop_map(|(name, operands)| Tree::Apply(name, operands)).boxed()
+}
+
+fn arithmetic() -> BoxedStrategy<Tree> {
+    let leaf = prop_oneof![1 => integer().prop_map(Tree::Constant), 2 => (0..3usize).prop_map(Tree::Column)];
+    let power = |(base, exponent): (Tree, u8)| {
+        Tree::Apply("^", vec![base, Tree::Constant(exponent.into())])
+    };
+    let tree = leaf.prop_recursive(3, 12, 2, move |inner| {
+        prop_oneof![
+            6 => applied(&["+", "-", "*", "/", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),
+            2 => applied(&["-", "abs", "isqrt", "ilog2"], inner.clone(), 1),
+            1 => (inner, 0..5u8).prop_map(power),
+        ]
+    });
+    tree.boxed()
+}
+
+fn condition() -> impl Strategy<Value = Tree> {
+    applied(&["==", "!=", "<", "<=", ">", ">="], arithmetic(), 2).prop_recursive(3, 6, 2, |inner| {
+        prop_oneof![4 => applied(&["&&", "||"], inner.clone(), 2), 1 => applied(&["!"], inner, 1)]
+    })
+}
+
+type Fields = Vec<(u64, Option<BigInt>)>;
+
+fn fields() -> impl Strategy<Value = Fields> {
+    prop::collection::vec((word(), prop::option::weighted(0.9, integer())), 1..12)
+}
+
+/// Evaluates `text` on a constant column, one of words and one of any values.
+fn on_fields(text: &str, n: &BigInt, fields: &Fields) -> (Vec<bool>, bool) {
+    let words: Vec<u64> = fields.iter().map(|field| field.0).collect();
+    let values: Vec<Value> = fields.iter().map(|field| field.1.clone().into()).collect();
+    let columns = [Column::Same(&n.clone().into()), Column::Words(&words), Column::Values(&values)];
+    let (holds, error) = evaluate(text, fields.len(), &columns);
+    (holds, error.is_some())
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+
+    #[test]
+    fn conditions_match_plain_big_integers(tree in condition(), n in integer(), fields in fields()) {
+        let truth = |(p, survivor): &(u64, Option<BigInt>)| {
+            let value = tree.value(&[Some(n.clone()), Some((*p).into()), survivor.clone()]);
+            Some(value.ok()? == Some(1.into()))
+        };
+        let expected: Vec<bool> = fields.iter().map_while(truth).collect();
+        let errs = expected.len() < fields.len();
+        prop_assert_eq!(on_fields(&tree.text(), &n, &fields), (expected, errs));
+    }
+
+    #[test]
+    fn values_match_plain_big_integers(tree in arithmetic(), n in integer(), p in word(), survivor in integer()) {
+        if let Ok(Some(value)) = tree.value(&[Some(n.clone()), Some(p.into()), Some(survivor.clone())]) {
+            let text = format!("{} == {value}", tree.text());
+            prop_assert_eq!(on_fields(&text, &n, &vec![(p, Some(survivor)); 5]), (vec![true; 5], false));
+        }
+    }
+
+    #[test]
+    fn no_text_makes_the_parser_panic(text in r"\PC{0,20}|([np012()+*/%!<>,é -]|\^2|==|&&|\|\||gcd\(|isempty\(|n>1){0,14}") {
+        if let Ok(condition) = parse(&text) {
+            condition.requires_equal(0, 1);
+            on_fields(&text, &1.into(), &vec![(0, None), (3, None)]);
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! What a worker does with rows: `--where`, `--assert`, and formatting.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::lines::LineWriter;
+use super::{Column, Layout, Text, Value};
+use crate::Error;
+use crate::engine::expr::Scratch;
+
+/// In place of a record's key: the row that failed the assertion is written in any case.
+pub(super) const ALWAYS_KEPT: &[u8] = b"!";
+
+const MOST_COLUMNS: usize = 16;
+
+/// Conditions are evaluated on this many rows at a time, which stay in the nearest cache.
+const ROWS_AT_ONCE: usize = 2048;
+
+/// Consecutive lines of a table. With `--records`, each starts with its key and a tab.
+#[derive(Debug, Default)]
+pub(crate) struct Block {
+    pub text: Text,
+    pub lines: u64,
+    /// Says that the last line failed the assertion.
+    pub failed_assertion: Option<String>,
+    /// What went wrong after the last line.
+    pub error: Option<Error>,
+}
+
+impl Block {
+    pub fn of_lines(lines: Vec<u8>) -> Self {
+        let count = memchr::memchr_iter(b'\n', &lines).count() as u64;
+        Self { text: lines.into(), lines: count, ..Self::default() }
+    }
+}
+
+/// Takes a question's rows, with the fields in the order of its schema.
+pub(crate) struct Rows {
+    layout: Arc<Layout>,
+    writer: LineWriter,
+    block: Block,
+    highest_key: Option<Key>,
+    scratch: Scratch,
+    holds: Vec<bool>,
+    kept: Vec<usize>,
+}
+
+/// A record's key, ordered as the number is.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Negative(BigInt),
+    Word(u64),
+    Large(BigInt),
+}
+
+impl Key {
+    fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Word(word) => Some(Self::Word(*word)),
+            Value::Big(number) if *number < BigInt::ZERO => Some(Self::Negative(number.clone())),
+            Value::Big(number) => Some(Self::Large(number.clone())),
+            _ => None,
+        }
+    }
+}
+
+impl Rows {
+    pub fn new(layout: &Arc<Layout>) -> Self {
+        Self {
+            layout: layout.clone(),
+            writer: LineWriter::new(layout),
+            block: Block::default(),
+            highest_key: None,
+            scratch: Scratch::default(),
+            holds: Vec::new(),
+            kept: Vec::new(),
+        }
+    }
+
+    /// Whether the table has ended, so that more rows would be dropped.
+    pub fn is_stopped(&self) -> bool {
+        self.block.failed_assertion.is_some() || self.block.error.is_some()
+    }
+
+    pub fn push(&mut self, row: &[Value]) {
+        let mut columns = [Column::Words(&[]); MOST_COLUMNS];
+        for (column, value) in columns.iter_mut().zip(row) {
+            *column = Column::Same(value);
+        }
+        self.batch(1, &columns[..row.len()]);
+    }
+
+    pub fn batch(&mut self, len: usize, columns: &[Column]) {
+        debug_assert_eq!(columns.len(), self.layout.schema.headings.len());
+        let layout = &self.layout;
+        if layout.filter.is_none() && layout.assertion.is_none() && layout.records.is_none() {
+            self.writer.write_rows(columns, 0..len, &mut self.block.text);
+            self.block.lines += len as u64;
+            return;
+        }
+        for start in (0..len).step_by(ROWS_AT_ONCE) {
+            if self.is_stopped() {
+                return;
+            }
+            let end = len.min(start + ROWS_AT_ONCE);
+            let mut part = [Column::Words(&[]); MOST_COLUMNS];
+            for (part, column) in part.iter_mut().zip(columns) {
+                *part = column.slice(start..end);
+            }
+            self.sift(end - start, &part[..columns.len()]);
+        }
+    }
+
+    /// Hands over the lines so far, and goes on in `spare`.
+    pub fn take_block(&mut self, mut spare: Text) -> Block {
+        spare.clear();
+        self.highest_key = None;
+        std::mem::replace(&mut self.block, Block { text: spare, ..Block::default() })
+    }
+
+    fn sift(&mut self, len: usize, columns: &[Column]) {
+        self.apply_filter(len, columns);
+        let failed = self.apply_assertion(len, columns);
+        match self.layout.records {
+            Some(key_column) => self.write_records(columns, key_column),
+            None => {
+                self.writer.write_rows(columns, self.kept.iter().copied(), &mut self.block.text);
+                self.block.lines += self.kept.len() as u64;
+            }
+        }
+        if let Some(row) = failed {
+            if self.layout.records.is_some() {
+                self.block.text.push(ALWAYS_KEPT);
+                self.block.text.push(b"\t");
+            }
+            self.writer.write_row(columns, row, &mut self.block.text);
+            self.block.lines += 1;
+        }
+    }
+
+    fn apply_filter(&mut self, len: usize, columns: &[Column]) {
+        self.kept.clear();
+        let Some(filter) = &self.layout.filter else {
+            return self.kept.extend(0..len);
+        };
+        let mut evaluated = len;
+        self.holds.clear();
+        if let Err((row, error)) = filter.evaluate(len, columns, &mut self.scratch, &mut self.holds)
+        {
+            evaluated = row;
+            self.block.error = Some(self.name_row(error, columns, row));
+        }
+        let holds: &[u8] = bytemuck::cast_slice(&self.holds[..evaluated]);
+        self.kept.extend(memchr::memchr_iter(1, holds));
+    }
+
+    /// Keeps the rows before the first that fails, and gives that one.
+    fn apply_assertion(&mut self, len: usize, columns: &[Column]) -> Option<usize> {
+        let (assertion, text) = self.layout.assertion.as_ref()?;
+        if self.kept.is_empty() {
+            return None;
+        }
+        // The assertion must not see rows that the filter dropped: they may divide by zero.
+        let gathered: Vec<Gathered>;
+        let gathered_columns: Vec<Column>;
+        let seen = if self.kept.len() == len {
+            columns
+        } else {
+            let gather = |(place, column): (usize, &Column)| match assertion.uses(place) {
+                true => Gathered::new(column, &self.kept),
+                false => Gathered::Same(Value::Empty),
+            };
+            gathered = columns.iter().enumerate().map(gather).collect();
+            gathered_columns = gathered.iter().map(Gathered::column).collect();
+            &gathered_columns
+        };
+        self.holds.clear();
+        let outcome = assertion.evaluate(self.kept.len(), seen, &mut self.scratch, &mut self.holds);
+        let evaluated = outcome.as_ref().err().map_or(self.kept.len(), |(place, _)| *place);
+        if let Some(place) = memchr::memchr(0, bytemuck::cast_slice(&self.holds[..evaluated])) {
+            let row = self.kept[place];
+            let at = self.describe(columns, row);
+            self.block.failed_assertion = Some(format!("counterexample: {text} fails at {at}"));
+            self.block.error = None;
+            self.kept.truncate(place);
+            return Some(row);
+        }
+        if let Err((place, error)) = outcome {
+            self.block.error = Some(self.name_row(error, columns, self.kept[place]));
+            self.kept.truncate(place);
+        }
+        None
+    }
+
+    fn write_records(&mut self, columns: &[Column], key_column: usize) {
+        for &row in &self.kept {
+            let key = Key::of(&columns[key_column].at(row));
+            if key <= self.highest_key {
+                continue;
+            }
+            match &key {
+                Some(Key::Word(word)) => self.block.text.push_word(*word),
+                Some(Key::Negative(number) | Key::Large(number)) => {
+                    self.block.text.push(number.to_string().as_bytes());
+                }
+                None => {}
+            }
+            self.block.text.push(b"\t");
+            self.writer.write_row(columns, row, &mut self.block.text);
+            self.block.lines += 1;
+            if self.layout.thins_records {
+                self.highest_key = key;
+            }
+        }
+    }
+
+    fn name_row(&self, error: Error, columns: &[Column], row: usize) -> Error {
+        error.about(format_args!("at the row {}", self.describe(columns, row)))
+    }
+
+    /// The row as `n=7, p=3`. Which other columns have a value depends on the algorithm, so only
+    /// those that are read and the leading ones, which name the row, are given.
+    fn describe(&self, columns: &[Column], row: usize) -> String {
+        let needed = self.layout.needed();
+        let headings = self.layout.schema.headings.iter().zip(columns).zip(needed);
+        let fields = headings.filter_map(|((heading, column), is_needed)| {
+            let value = column.at(row);
+            let names_the_row = matches!(heading.name, "n" | "p") && *value != Value::Empty;
+            (is_needed || names_the_row).then(|| format!("{}={}", heading.name, value.brief()))
+        });
+        fields.collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Some rows of a column.
+enum Gathered {
+    Same(Value),
+    Words(Vec<u64>),
+    Values(Vec<Value>),
+}
+
+impl Gathered {
+    fn new(column: &Column, rows: &[usize]) -> Self {
+        match column {
+            Column::Same(value) => Self::Same((*value).clone()),
+            Column::Words(words) => Self::Words(rows.iter().map(|&row| words[row]).collect()),
+            Column::Values(all) => Self::Values(rows.iter().map(|&row| all[row].clone()).collect()),
+        }
+    }
+
+    fn column(&self) -> Column<'_> {
+        match self {
+            Self::Same(value) => Column::Same(value),
+            Self::Words(words) => Column::Words(words),
+            Self::Values(values) => Column::Values(values),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Reading numbers and lists. The arithmetic inside them is that of expressions.
+
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, Signed, ToPrimitive};
+
+use super::progression::Progression;
+use crate::engine::expr::{Fault, Names, Program, Token, Tokens, parse_arithmetic};
+use crate::math::circle::Stretch;
+use crate::{Error, Result};
+
+type Parsed<T> = std::result::Result<T, Fault>;
+
+/// One integer, of any sign and size.
+pub(crate) fn parse_number(flag: &str, text: &str) -> Result<BigInt> {
+    lone_number(text).map_err(|fault| fault.report(flag, text))
+}
+
+/// One integer of at least 1.
+pub(crate) fn parse_positive(flag: &str, text: &str) -> Result<BigUint> {
+    let number = lone_number(text).and_then(|number| positive(number, 0..text.len(), "the number"));
+    number.map_err(|fault| fault.report(flag, text))
+}
+
+/// One integer in `1..=u64::MAX`.
+pub(crate) fn parse_word(flag: &str, text: &str) -> Result<u64> {
+    parse_positive(flag, text)?.to_u64().ok_or_else(|| past_a_word(flag, text))
+}
+
+/// A list whose order and repeats matter. Only its last item may have no end.
+pub(crate) fn parse_ordered(flag: &str, text: &str) -> Result<Vec<Stretch>> {
+    let items = parse_list(flag, text, Scope::Constants)?;
+    let parts: Vec<_> = items.iter().filter_map(Item::constant).collect();
+    if parts.iter().rev().skip(1).any(|part| part.last.is_none()) {
+        let message = "what follows a range with no end is never reached; put that range last";
+        return Err(Fault::new(0..text.len(), message).report(flag, text));
+    }
+    let word = |number: &BigUint| number.to_u64().ok_or_else(|| past_a_word(flag, text));
+    let stretch = |part: &Progression<BigUint>| {
+        let (first, stride) = (word(&part.first)?, word(&part.stride)?);
+        let last = part.last.as_ref().map(word).transpose()?;
+        Ok(Stretch { first, stride, len: last.map(|last| (last - first) / stride + 1) })
+    };
+    parts.into_iter().map(stretch).collect()
+}
+
+fn past_a_word(flag: &str, text: &str) -> Error {
+    Fault::new(0..text.len(), "the largest number allowed here is 2^64-1").report(flag, text)
+}
+
+pub(super) fn no_value() -> Error {
+    Error::bad_input("znorder(a,m) has no value where a and m share a factor")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    Constants,
+    WithN,
+}
+
+impl Names for Scope {
+    fn look_up(&self, name: &str) -> Option<std::result::Result<usize, String>> {
+        match (name, self) {
+            ("n", Self::WithN) => Some(Ok(0)),
+            ("all", Self::WithN) => Some(Err("`all` stands alone; write the range with n".into())),
+            ("n" | "all", _) => Some(Err(format!("`{name}` has no meaning here; give numbers"))),
+            _ => None,
+        }
+    }
+
+    fn all(&self) -> Vec<&str> {
+        if *self == Self::WithN { vec!["n", "all"] } else { Vec::new() }
+    }
+
+    fn advice(&self) -> String {
+        let more = if *self == Self::WithN { ", a formula in `n`, or `all`" } else { "" };
+        format!("write a number such as 41, 1e6 or 2^64-1{more}")
+    }
+}
+
+/// What stands between two commas.
+pub(super) enum Item {
+    Constant(Progression<BigUint>),
+    Formula(Formula),
+}
+
+impl Item {
+    pub fn constant(&self) -> Option<&Progression<BigUint>> {
+        if let Self::Constant(part) = self { Some(part) } else { None }
+    }
+}
+
+/// A range that uses `n`.
+#[derive(Clone, Debug)]
+pub(super) struct Formula {
+    pub first: Program,
+    pub last: Option<Program>,
+    pub stride: Program,
+    pub text: String,
+}
+
+pub(super) fn parse_list(flag: &str, text: &str, scope: Scope) -> Result<Vec<Item>> {
+    list(text, scope).map_err(|fault| fault.report(flag, text))
+}
+
+fn lone_number(text: &str) -> Parsed<BigInt> {
+    let mut tokens = Tokens::new(text);
+    let program = parse_arithmetic(&mut tokens, &Scope::Constants)?;
+    match tokens.current() {
+        Token::End => evaluate(&program, 0..text.len()),
+        Token::Symbol(",") => Err(tokens.fault(
+            "one number is needed, not a list; separate thousands with `_`, as in 1_000_000",
+        )),
+        Token::Symbol(".." | "..=") => Err(tokens.fault("one number is needed, not a range")),
+        _ => Err(tokens.expected("an operator")),
+    }
+}
+
+fn list(text: &str, scope: Scope) -> Parsed<Vec<Item>> {
+    let mut tokens = Tokens::new(text);
+    let mut items = vec![item(&mut tokens, text, scope)?];
+    while tokens.take(",") {
+        if let Token::Numeral(digits) = tokens.current()
+            && let [b'0', b'0'..=b'9', b'0'..=b'9', ..] = digits.as_bytes()
+        {
+            return Err(tokens.fault(
+                "a comma separates the items of a list; separate thousands with `_`, as in 1_000_000, or write 1e6",
+            ));
+        }
+        items.push(item(&mut tokens, text, scope)?);
+    }
+    match tokens.current() {
+        Token::End => Ok(items),
+        Token::Symbol(":") => Err(tokens.fault("a stride follows a range, as in 2..100:2")),
+        _ => Err(tokens.expected("an operator, `..` or `,`")),
+    }
+}
+
+fn item(tokens: &mut Tokens, text: &str, scope: Scope) -> Parsed<Item> {
+    let start = tokens.span().start;
+    let one = || Bound::Constant(BigUint::one());
+    let (first, last, stride) = match tokens.current() {
+        Token::Name("all") if scope == Scope::WithN => {
+            tokens.advance();
+            let (first, last, stride) =
+                (one().program(), Some(Program::variable(0)), one().program());
+            return Ok(Item::Formula(Formula { first, last, stride, text: "1..n".to_owned() }));
+        }
+        Token::Symbol(".." | "..=") => {
+            return Err(tokens.fault("a range needs a start, as in 1..9"));
+        }
+        _ => {
+            let first = bound(tokens, scope, "a number here")?;
+            let must_end = tokens.take("..=");
+            if must_end || tokens.take("..") {
+                let ends =
+                    must_end || !matches!(tokens.current(), Token::End | Token::Symbol("," | ":"));
+                let last = ends.then(|| bound(tokens, scope, "a number here")).transpose()?;
+                let stride =
+                    if tokens.take(":") { bound(tokens, scope, "the stride")? } else { one() };
+                (first, last, stride)
+            } else {
+                (first.clone(), Some(first), one())
+            }
+        }
+    };
+    let span = tokens.span_since(start);
+    let backwards =
+        || Fault::new(span.clone(), "this range runs backwards; put the smaller end first");
+    match (first, last, stride) {
+        (Bound::Constant(first), Some(Bound::Constant(last)), _) if last < first => {
+            Err(backwards())
+        }
+        (Bound::Constant(first), Some(Bound::Constant(last)), Bound::Constant(stride)) => {
+            Progression::new(first, stride, Some(last)).map(Item::Constant).ok_or_else(backwards)
+        }
+        (Bound::Constant(first), None, Bound::Constant(stride)) => {
+            Ok(Item::Constant(Progression { first, stride, last: None }))
+        }
+        (first, last, stride) => Ok(Item::Formula(Formula {
+            first: first.program(),
+            last: last.map(Bound::program),
+            stride: stride.program(),
+            text: text[span].split_whitespace().collect(),
+        })),
+    }
+}
+
+/// An end or a stride.
+#[derive(Clone)]
+enum Bound {
+    Constant(BigUint),
+    Formula(Program),
+}
+
+impl Bound {
+    fn program(self) -> Program {
+        match self {
+            Self::Constant(number) => Program::constant(BigInt::from(number).into()),
+            Self::Formula(program) => program,
+        }
+    }
+}
+
+fn bound(tokens: &mut Tokens, scope: Scope, role: &str) -> Parsed<Bound> {
+    let start = tokens.span().start;
+    let program = parse_arithmetic(tokens, &scope)?;
+    let span = tokens.span_since(start);
+    if program.uses(0) {
+        program.ensure_size().map_err(|error| Fault::new(span, error.to_string()))?;
+        return Ok(Bound::Formula(program.with_constants_folded()));
+    }
+    let number = evaluate(&program, span.clone())?;
+    if !number.is_positive() && program.is_difference_of_constants() {
+        return Err(Fault::new(span, "this is a difference, and below 1; a range is written 1..9"));
+    }
+    positive(number, span, role).map(Bound::Constant)
+}
+
+fn evaluate(program: &Program, span: Range<usize>) -> Parsed<BigInt> {
+    let value = program.ensure_size().and_then(|()| program.run(&mut Vec::new(), |_| None));
+    match value.and_then(|value| value.ok_or_else(no_value)) {
+        Ok(number) => Ok(number.into_big()),
+        Err(error) => Err(Fault::new(span, error.to_string())),
+    }
+}
+
+fn positive(number: BigInt, span: Range<usize>, role: &str) -> Parsed<BigUint> {
+    if number.is_positive() {
+        return Ok(number.into_parts().1);
+    }
+    let cause = if number.is_negative() { "negative" } else { "zero" };
+    Err(Fault::new(span, format!("{role} must be at least 1, and this is {cause}")))
+}

@@ -1,0 +1,23 @@
+//! The order of leaving: all of it, or one turn or seat.
+//!
+//! ```
+//! use josephus::circle::Rule;
+//! use josephus::elimination::Elimination;
+//! let order: Vec<u64> = Elimination::new(7, &Rule::step(3)?)?.collect();
+//! assert_eq!(order, [3, 6, 2, 7, 5, 1, 4]);
+//! # Ok::<(), josephus::Error>(())
+//! ```
+
+mod fenwick;
+mod iterator;
+#[allow(unsafe_code, reason = "processor instructions that have no safe form")]
+mod kernel;
+mod passes;
+mod simulator;
+#[cfg(test)]
+mod tests;
+
+pub use crate::math::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
+pub use iterator::Elimination;
+pub use simulator::Method;
+pub(crate) use simulator::{Simulator, Snapshot};

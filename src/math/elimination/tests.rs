@@ -1,0 +1,122 @@
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::*;
+use crate::math::circle::{Counts, Rule, Simulation, Start};
+use crate::math::simd::Level;
+
+const METHODS: [Method; 4] = [Method::Auto, Method::Sweep, Method::Tree, Method::Fenwick];
+
+fn rules() -> impl Strategy<Value = Rule> {
+    let step = prop_oneof![1..8u64, 1..140u64, 1..10_000u64, 1..=u64::MAX, u64::MAX - 1..];
+    let list = prop::collection::vec(prop_oneof![1..5u64, step.clone()], 1..5);
+    prop_oneof![
+        4 => step.clone().prop_map(Rule::step),
+        1 => any::<u64>().prop_map(|p| Rule::big_step(BigUint::from(p).pow(3) + 1u8)),
+        1 => list.prop_map(|list| Counts::repeating(&list).map(Rule::counts)),
+        1 => (1..9u64, step).prop_map(|(first, by)| Counts::growing(first, by).map(Rule::counts)),
+        2 => "[UD]{0,4}DU{0,3}".prop_map(|word| Counts::from_pattern(&word).map(Rule::counts)),
+    ]
+    .prop_map(Result::unwrap)
+}
+
+fn circles() -> impl Strategy<Value = (u64, Rule)> {
+    let seams = select(vec![1, 2, 63, 64, 65, 127, 128, 129, 511, 512, 513, 2047, 2048, 2049]);
+    let sizes = prop_oneof![seams, 1..200u64, 1..5000u64];
+    (sizes, rules(), any::<u64>(), 0..4).prop_map(|(n, rule, seat, kind)| {
+        let seat = (seat % n + 1).into();
+        let start = match kind {
+            0 => Start::At(seat),
+            1 => Start::FirstOut(seat),
+            _ => Start::default(),
+        };
+        (n, rule.with_start(start).unwrap())
+    })
+}
+
+fn next_seats(simulator: &mut Simulator, len: usize) -> Vec<u64> {
+    let mut seats = vec![0; len];
+    let found = simulator.fill(&mut seats);
+    seats[..found].to_vec()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    #[test]
+    fn every_method_agrees_with_the_literal_simulation((n, rule) in circles(), len in 1..1200usize) {
+        let literal: Vec<u64> = Simulation::new(n, &rule).unwrap().collect();
+        prop_assert_eq!(&Elimination::new(n, &rule).unwrap().collect::<Vec<_>>(), &literal);
+        for (method, level) in METHODS.iter().flat_map(|&m| Level::available().into_iter().map(move |l| (m, l))) {
+            let mut simulator = Simulator::new(n, &rule, method, level).unwrap();
+            for expected in literal.chunks(len) {
+                prop_assert_eq!(next_seats(&mut simulator, len), expected, "{:?} {:?}", method, level);
+            }
+            prop_assert_eq!(simulator.fill(&mut [0; 3]), 0);
+        }
+    }
+
+    #[test]
+    fn a_snapshot_is_the_same_for_every_method_and_resumes_under_any(
+        (n, rule) in circles(),
+        turn: u64,
+    ) {
+        let turn = (turn % (n + 1)) as usize;
+        let rest: Vec<u64> = Simulation::new(n, &rule).unwrap().skip(turn).collect();
+        let snapshots = METHODS.map(|method| {
+            let mut simulator = Simulator::new(n, &rule, method, Level::best()).unwrap();
+            next_seats(&mut simulator, turn);
+            simulator.snapshot()
+        });
+        for (method, snapshot) in METHODS.into_iter().zip(snapshots.iter().rev()) {
+            prop_assert_eq!(snapshot, &snapshots[0]);
+            let resumed = Simulator::resume(n, &rule, method, Level::portable(), snapshot.clone());
+            prop_assert_eq!(&next_seats(&mut resumed.unwrap(), n as usize), &rest);
+        }
+    }
+}
+
+#[test]
+fn taller_trees_agree_with_fenwick() {
+    let circles = [(65_535, 3), (65_536, 700), (65_537, 1_000_000_007), ((1 << 20) + 1, 70_001)];
+    for (n, p) in circles {
+        let rule = Rule::step(p).unwrap();
+        let order = |method, level| {
+            next_seats(&mut Simulator::new(n, &rule, method, level).unwrap(), 100_000)
+        };
+        let expected = order(Method::Fenwick, Level::portable());
+        for level in Level::available() {
+            assert!(order(Method::Tree, level) == expected, "{n} {p} {level:?}");
+            assert!(order(Method::Auto, level) == expected, "{n} {p} {level:?}");
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_of_another_circle_is_refused() {
+    let (rule, level) = (Rule::step(3).unwrap(), Level::best());
+    let snapshot = Simulator::new(100, &rule, Method::Auto, level).unwrap().snapshot();
+    for n in [64, 99, 101, 200] {
+        assert!(Simulator::resume(n, &rule, Method::Auto, level, snapshot.clone()).is_err());
+    }
+}
+
+#[test]
+fn the_iterator_knows_its_length() {
+    let mut order = Elimination::new(1000, &Rule::step(7).unwrap()).unwrap();
+    for left in (1..=1000).rev() {
+        assert_eq!(order.len(), left);
+        assert!(order.next().is_some());
+    }
+    assert_eq!((order.next(), order.next(), order.len()), (None, None, 0));
+}
+
+#[test]
+fn impossible_circles_are_refused() {
+    let rule = Rule::step(3).unwrap();
+    assert_eq!(Elimination::new(0, &rule).unwrap_err().kind(), crate::ErrorKind::BadInput);
+    let error = Elimination::new(u64::MAX, &rule).unwrap_err();
+    assert_eq!(error.kind(), crate::ErrorKind::Unfinished);
+    assert!(error.to_string().contains("2.6 EiB"), "{error}");
+}

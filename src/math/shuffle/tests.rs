@@ -1,0 +1,228 @@
+use num_bigint::{BigInt, BigUint};
+use proptest::prelude::*;
+
+use super::short_cycles::ShortCycles;
+use super::*;
+use crate::math::circle::{Counts, Simulation, Start};
+use crate::math::shuffle::kernel::{Calls, is_one_cycle_reversed};
+use crate::testing::seeded;
+
+const DOUBLING: [Kind; 4] = [Kind::Monge, Kind::Milk, Kind::FaroOut, Kind::FaroIn];
+
+fn step(p: u64) -> Rule {
+    Rule::step(p).unwrap()
+}
+
+fn by_hand(shuffle: impl Into<Shuffle>, n: u64, rule: &Rule) -> Permutation {
+    shuffle.into().deal_by_hand(n, || Simulation::new(n, rule)).unwrap()
+}
+
+fn lengths(cycles: &LongCycles) -> CycleType {
+    let word = |number: &BigUint| number.to_u64().unwrap();
+    CycleType::from_runs(
+        cycles.runs().map(|(length, count)| (word(length), word(&count))).collect(),
+    )
+}
+
+fn permutations(most: u64) -> impl Strategy<Value = Permutation> {
+    let piles = (0..=most).prop_flat_map(|n| Just(Vec::from_iter(1..=n)).prop_shuffle());
+    piles.prop_map(|pile| Permutation::from_pile(&pile).unwrap())
+}
+
+/// A size, and a rule that fits it and counts the same on each turn after the first.
+fn steady_rules() -> impl Strategy<Value = (u64, Rule)> {
+    let counts = prop_oneof![
+        (1..12u64).prop_map(step),
+        (1..=u64::MAX).prop_map(step),
+        any::<u64>().prop_map(|low| Rule::big_step((BigUint::one() << 70) + low).unwrap()),
+        "U{0,3}DU{0,3}".prop_map(|word| Rule::counts(Counts::from_pattern(&word).unwrap())),
+    ];
+    (1..300u64, counts, any::<u64>(), 0..3).prop_map(|(n, rule, seat, start)| {
+        let seat = BigUint::from(seat % n + 1);
+        let start = [Start::default(), Start::At(seat.clone()), Start::FirstOut(seat)]
+            [start as usize]
+            .clone();
+        (n, rule.with_start(start).unwrap())
+    })
+}
+
+#[test]
+fn the_conventions_on_eight_and_five_cards() {
+    let pile = |kind: Kind, n| kind.deal(n, &step(2)).unwrap().pile();
+    assert_eq!(pile(Kind::Josephus, 8), [1, 5, 7, 3, 8, 6, 4, 2]);
+    assert_eq!(pile(Kind::Elimination, 8), [2, 4, 6, 8, 3, 7, 5, 1]);
+    assert_eq!(pile(Kind::Monge, 8), [8, 6, 4, 2, 1, 3, 5, 7]);
+    assert_eq!(pile(Kind::Milk, 8), [4, 5, 3, 6, 2, 7, 1, 8]);
+    assert_eq!(pile(Kind::FaroOut, 8), [1, 5, 2, 6, 3, 7, 4, 8]);
+    assert_eq!(pile(Kind::FaroIn, 8), [5, 1, 6, 2, 7, 3, 8, 4]);
+    assert_eq!(pile(Kind::Milk, 5), [3, 2, 4, 1, 5]);
+    assert_eq!(pile(Kind::FaroOut, 5), [1, 4, 2, 5, 3]);
+    assert_eq!(pile(Kind::FaroIn, 5), [3, 1, 4, 2, 5]);
+}
+
+#[test]
+fn what_is_not_a_deck_is_refused() {
+    for pile in [&[1, 1][..], &[0, 1], &[1, 3]] {
+        assert!(Permutation::from_pile(pile).is_err());
+    }
+    let deck = |n| Permutation::identity(n);
+    assert!(deck(3).unwrap().then(&deck(4).unwrap()).is_err());
+    assert!(deck(1 << 31).is_err());
+    assert!(Shuffle::new(&[]).is_err());
+    for &kind in Kind::ALL {
+        assert!(kind.deal(0, &step(2)).is_err());
+        assert!(Shuffle::from(kind).order(&BigUint::ZERO, &step(2)).is_err());
+        assert_eq!(kind.to_string().parse(), Ok(kind));
+    }
+}
+
+#[test]
+fn an_order_passes_every_machine_word() {
+    let primes = crate::math::arithmetic::primes_up_to(120);
+    let mut pile = Vec::new();
+    for &prime in &primes {
+        let before = pile.len() as u64;
+        pile.extend((1..=prime).map(|card| before + card % prime + 1));
+    }
+    let shuffle = Permutation::from_pile(&pile).unwrap();
+    let order: BigUint = primes.iter().product();
+    assert!(order.bits() > 128);
+    assert_eq!(shuffle.order(), order);
+    assert_eq!(shuffle.pow(&(BigInt::from(order) * -7 + 1)), shuffle);
+}
+
+#[test]
+fn closed_forms_match_dealing() {
+    for (kind, n) in DOUBLING.into_iter().flat_map(|kind| (1..=700).map(move |n| (kind, n))) {
+        let dealt = by_hand(kind, n, &step(2)).naive_cycle_type();
+        let doubling = Doubling::of(kind, &n.into()).unwrap();
+        let cycles = doubling.cycles_from_divisors().unwrap();
+        assert_eq!(lengths(&cycles), dealt, "{kind} {n}");
+        assert_eq!(doubling.cycles_from_fixed_points().unwrap(), cycles, "{kind} {n}");
+        assert_eq!((doubling.order().unwrap(), cycles.order()), (dealt.order(), dealt.order()));
+        assert_eq!(cycles.sign(), dealt.sign());
+        let times = BigUint::from(n % 13);
+        assert_eq!(lengths(&cycles.pow(&times)), dealt.pow(&times), "{kind} {n}");
+    }
+}
+
+#[test]
+fn closed_forms_agree_where_no_deck_can_be_dealt() {
+    // The order of 2 is the same modulo 1093 and 1093^2.
+    let wieferich = BigUint::from(1093u32).pow(3) * 3511u32 * 3511u32;
+    let seams = [31, 32, 63, 64].map(|bits| BigUint::one() << bits);
+    for middle in seams.into_iter().chain([wieferich]) {
+        for (kind, shift) in DOUBLING.into_iter().flat_map(|kind| (0..3u8).map(move |s| (kind, s)))
+        {
+            let n = &middle + shift - 1u8;
+            let doubling = Doubling::of(kind, &n).unwrap();
+            let cycles = doubling.cycles_from_divisors().unwrap();
+            assert_eq!(doubling.cycles_from_fixed_points().unwrap(), cycles, "{kind} {n}");
+            assert_eq!(doubling.order().unwrap(), cycles.order());
+            assert_eq!(cycles.runs().map(|(length, count)| length * count).sum::<BigUint>(), n);
+            assert_eq!(Shuffle::from(kind).sign_by_formula(&n, None), Some(cycles.sign()));
+        }
+    }
+}
+
+#[test]
+fn decks_grow_across_the_seams() {
+    let sizes = (1..=140).chain(32_765..=32_770).chain([65_535, 65_536, 65_537, 140_000, 7]);
+    let mut workshops: Vec<_> = Level::available().into_iter().map(Workshop::new).collect();
+    for (kind, p) in [(Kind::Josephus, 3), (Kind::Elimination, 1), (Kind::Elimination, 77)] {
+        for n in sizes.clone() {
+            let expected = by_hand(kind, n, &step(p)).naive_cycle_type();
+            for workshop in &mut workshops {
+                let found = workshop.cycle_type(kind, n, &Steady::of(&step(p)).unwrap());
+                assert_eq!(found.unwrap(), expected, "{kind} {n} {p}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_test_for_one_cycle_matches_dealing() {
+    let mut workshops: Vec<_> = Level::available().into_iter().map(Workshop::new).collect();
+    for p in (1..=21).chain([33, 256, 257, 1_000_003]) {
+        let short_cycles = ShortCycles::new(p.max(2), 2e4);
+        for n in 1..=200 {
+            let shuffle = by_hand(Kind::Elimination, n, &step(p));
+            let is_single = shuffle.naive_cycle_type().cycles() == 1;
+            let reversed: Vec<u32> = shuffle.pile().iter().map(|card| (n - card) as u32).collect();
+            assert_eq!(is_one_cycle_reversed(&reversed), is_single, "{n} {p}");
+            for (workshop, level) in workshops.iter_mut().zip(Level::available()) {
+                assert_eq!(workshop.is_one_cycle(&n.into(), &p.into()), Ok(is_single), "{n} {p}");
+                let Some(calls) = Calls::new(n, p).filter(|_| p < 100) else { continue };
+                assert_eq!(calls.is_one_cycle(level), is_single, "{n} {p}");
+                assert!(!(is_single && short_cycles.finds_one(n as u32, &calls, 2e4, level)));
+            }
+        }
+    }
+}
+
+/// The answers would be right without this, but slow.
+#[test]
+fn short_cycles_are_found_where_they_are() {
+    for p in [3, 4, 7] {
+        let short_cycles = ShortCycles::new(p, 3e5);
+        let (mut present, mut found) = (0, 0);
+        for n in 2000..2300 {
+            let lengths = by_hand(Kind::Elimination, n, &step(p)).naive_cycle_type();
+            if lengths.lengths().any(|length| length <= 2) {
+                let calls = Calls::new(n, p).unwrap();
+                present += 1;
+                found += u32::from(short_cycles.finds_one(n as u32, &calls, 3e5, Level::best()));
+            }
+        }
+        assert!(found * 100 >= present * 90, "p = {p}: {found} of {present}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn permutations_obey_the_group_laws(shuffle in permutations(150), times in -40..40i32) {
+        let mut repeated = Permutation::identity(shuffle.size()).unwrap();
+        let once = if times < 0 { shuffle.inverse() } else { shuffle.clone() };
+        for _ in 0..times.abs() {
+            repeated = repeated.then(&once).unwrap();
+        }
+        prop_assert_eq!(&shuffle.pow(&times.into()), &repeated);
+        let cycle_type = shuffle.naive_cycle_type();
+        prop_assert_eq!(cycle_type.pow(&times.unsigned_abs().into()), repeated.naive_cycle_type());
+        for level in Level::available() {
+            prop_assert_eq!(&shuffle.cycle_type_at(level), &cycle_type);
+        }
+        let pile = shuffle.pile();
+        let inversions = (0..pile.len()).flat_map(|i| (0..i).map(move |j| (j, i)));
+        let inversions = inversions.filter(|&(j, i)| pile[j] > pile[i]).count();
+        prop_assert_eq!(shuffle.sign(), if inversions % 2 == 0 { 1 } else { -1 });
+        let order = shuffle.cycles().iter().fold(1, |order: usize, cycle| order.lcm(&cycle.len()));
+        prop_assert_eq!(shuffle.order(), order.into());
+    }
+
+    #[test]
+    fn compositions_and_signs_match_dealing_by_hand(
+        (n, rule) in steady_rules(),
+        kinds in prop::collection::vec(prop::sample::select(Kind::ALL), 1..4),
+        times in prop_oneof![Just(1), -3..4i128, any::<i128>()],
+    ) {
+        let shuffle = Shuffle::new(&kinds).unwrap().repeated(times.into());
+        let expected = by_hand(shuffle.clone(), n, &rule);
+        prop_assert_eq!(&shuffle.deal(n, &rule).unwrap(), &expected);
+        prop_assert_eq!(shuffle.order(&n.into(), &rule).unwrap(), expected.order());
+        let sign = shuffle.sign_by_formula(&n.into(), Steady::of(&rule).as_ref());
+        prop_assert_eq!(sign, Some(expected.sign()));
+    }
+
+    #[test]
+    fn growing_takes_every_steady_rule((n, rule) in steady_rules(), gap in 1..9u64) {
+        let mut workshop = Workshop::new(Level::best());
+        let steady = Steady::of(&rule).unwrap();
+        for (n, kind) in [(n, Kind::Josephus), (n + gap, Kind::Elimination), (n + gap + 1, Kind::Josephus)] {
+            let expected = by_hand(kind, n, &rule).naive_cycle_type();
+            prop_assert_eq!(workshop.cycle_type(kind, n, &steady).unwrap(), expected);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Who is left last, and single questions about the order of leaving, with no circle in memory.
+//!
+//! [`survivor`] chooses an algorithm. [`naive`], [`recurrence`], [`binary`] and [`jump`] name one.
+//! The functions that end in `_big` take numbers of any size.
+//!
+//! ```
+//! use josephus::circle::Rule;
+//! use josephus::survivor::{seat_at_turn, survivor, turn_of_seat};
+//! let rule = Rule::step(3)?;
+//! assert_eq!(survivor(41, &rule)?, 31);
+//! assert_eq!(seat_at_turn(41, 40, &rule)?, 16);
+//! assert_eq!(turn_of_seat(41, 16, &rule)?, 40);
+//! # Ok::<(), josephus::Error>(())
+//! ```
+
+pub(crate) mod cost;
+pub(crate) mod kernel;
+mod laps;
+mod step;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod words;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use self::step::low_word;
+pub(crate) use self::step::{Step, Stepping, first_count};
+pub(crate) use self::trace::{Trace, TraceState, Walker, reach};
+pub(crate) use self::words::{add_mod, jump_rows};
+use crate::limits::{ensure_time, rough};
+use crate::math::circle::{Count, Rule, Simulation};
+use crate::{Error, Result};
+
+/// Where a person stands, from 0 at the next to be counted, while `size` people are left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub size: u64,
+    pub position: u64,
+}
+
+/// How to climb from a small circle to a larger one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    Auto,
+    Recurrence,
+    Jump,
+    /// The iteration on labels. It needs one step that fits a word; other rules are jumped.
+    Ceiling,
+    /// That iteration for `p = 2`, where it is a shift.
+    Binary,
+    /// Whichever is fastest of the loops that `Auto` would not use.
+    Second,
+}
+
+/// The seat that is left last among `n`, by the fastest algorithm that takes `rule`.
+///
+/// O(1) time for `p = 2`, and otherwise as [`jump`].
+///
+/// # Errors
+/// If `n` is 0, the rule starts outside the circle, or the answer would take over a year.
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::survivor};
+/// assert_eq!(survivor(1_000_000_000_000, &Rule::step(10_000)?)?, 300_449_578_322);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn survivor(n: u64, rule: &Rule) -> Result<u64> {
+    seat_at_turn(n, n, rule)
+}
+
+/// [`survivor`] for a circle of any size.
+///
+/// For a small `p`, the time is that of a few multiplications of numbers as long as `n`.
+///
+/// # Errors
+/// As [`survivor`].
+///
+/// ```
+/// use josephus::{BigUint, circle::Rule, survivor::survivor_big};
+/// let n = BigUint::from(2u8).pow(200) + 5u8;
+/// assert_eq!(survivor_big(&n, &Rule::step(2)?)?, 11u8.into());
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn survivor_big(n: &BigUint, rule: &Rule) -> Result<BigUint> {
+    seat_at_turn_big(n, n, rule)
+}
+
+/// The survivor, by the literal simulation: O(n min(p, n)) time and O(n) memory. Takes every rule.
+///
+/// # Errors
+/// As [`survivor`], and if the circle does not fit in memory.
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::naive};
+/// assert_eq!(naive(41, &Rule::step(3)?)?, 31);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn naive(n: u64, rule: &Rule) -> Result<u64> {
+    ensure_time(n as f64 * naive_turn_seconds(n, rule), "the literal simulation")?;
+    Ok(Simulation::new(n, rule)?.fold(0, |_, seat| seat))
+}
+
+/// The rough time of one turn of the literal simulation, which moves the people passed over.
+pub(crate) fn naive_turn_seconds(n: u64, rule: &Rule) -> f64 {
+    let count = match rule.count() {
+        Count::Step(p) => *p as f64,
+        Count::BigStep(p) => rough(p),
+        Count::Varying(counts) => counts.at_turn(n / 2) as f64,
+    };
+    15e-9 + 0.3e-9 * count.min(n as f64 / 8.0)
+}
+
+/// The survivor, by `J(n) = (J(n-1) + p) mod n`: O(n) time and O(1) memory. Takes every rule.
+///
+/// # Errors
+/// As [`survivor`].
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::recurrence};
+/// assert_eq!(recurrence(7, &Rule::step(u64::MAX)?)?, 5);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn recurrence(n: u64, rule: &Rule) -> Result<u64> {
+    word_seat(Method::Recurrence, n, n, rule)
+}
+
+/// The survivor, by the recurrence with each run of rows that does not wrap taken in one stride.
+///
+/// O(min(n, p log n)) time and O(1) memory. Takes every rule: where a short list of counts
+/// repeats, `p` is their sum, and other varying counts take O(n) time.
+///
+/// # Errors
+/// As [`survivor`].
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::jump};
+/// assert_eq!(jump(u64::MAX, &Rule::step(1)?)?, u64::MAX);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
+    word_seat(Method::Jump, n, n, rule)
+}
+
+/// The survivor for `p = 2`, by moving the leading bit of `n` to its end: O(1) time and memory.
+///
+/// # Errors
+/// As [`survivor`], and unless every turn after the first counts 2.
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::binary};
+/// assert_eq!(binary(0b110, &Rule::step(2)?)?, 0b101);
+/// assert!(binary(6, &Rule::step(3)?).is_err());
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
+    if !matches!(Stepping::new(rule, Method::Binary), Stepping::Same(Step::Word(2))) {
+        return Err(Error::bad_input(
+            "the binary rotation is for p = 2 alone; the jump and the recurrence take any rule",
+        ));
+    }
+    word_seat(Method::Binary, n, n, rule)
+}
+
+/// The seat that leaves on `turn`, where turn `n` is the survivor's.
+///
+/// O(min(turn, p log n)) time and O(1) memory; for varying counts, see [`jump`].
+///
+/// # Errors
+/// As [`survivor`], and if `turn` is outside `1..=n`.
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::seat_at_turn};
+/// let n = 9_876_543_210_987_654_321;
+/// assert_eq!(seat_at_turn(n, n - 1, &Rule::step(12_031)?)?, 1_946_357_796_579_138_993);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn seat_at_turn(n: u64, turn: u64, rule: &Rule) -> Result<u64> {
+    word_seat(Method::Auto, n, turn, rule)
+}
+
+/// [`seat_at_turn`] for numbers of any size.
+///
+/// # Errors
+/// As [`seat_at_turn`].
+pub fn seat_at_turn_big(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigUint> {
+    finish(Trace::seat_at_turn(n, turn, rule)?)
+}
+
+/// The turn on which `seat` leaves: the inverse of [`seat_at_turn`], within the same bounds.
+///
+/// # Errors
+/// As [`survivor`], and if `seat` is outside `1..=n`.
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::turn_of_seat};
+/// assert_eq!(turn_of_seat(41, 1, &Rule::step(3)?)?, 14);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn turn_of_seat(n: u64, seat: u64, rule: &Rule) -> Result<u64> {
+    turn_of_seat_big(&n.into(), &seat.into(), rule).map(|turn| low_word(&turn))
+}
+
+/// [`turn_of_seat`] for numbers of any size.
+///
+/// # Errors
+/// As [`turn_of_seat`].
+pub fn turn_of_seat_big(n: &BigUint, seat: &BigUint, rule: &Rule) -> Result<BigUint> {
+    let mut trace = Trace::turn_of_seat(n, seat, rule)?;
+    // The estimate is for a typical seat, and this one may leave early.
+    trace.advance(0.01).map_or_else(|| finish(trace), Ok)
+}
+
+fn finish(mut trace: Trace) -> Result<BigUint> {
+    ensure_time(trace.seconds(), "this question")?;
+    loop {
+        if let Some(answer) = trace.advance(f64::MAX) {
+            return Ok(answer);
+        }
+    }
+}
+
+fn word_seat(method: Method, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
+    // The common case needs no estimate and no large numbers.
+    let is_short = |p: u64| turn < 1 << 40 || (p < 1 << 40 && method != Method::Recurrence);
+    match *rule.count() {
+        Count::Step(p) if is_short(p) && (1..=n).contains(&turn) && is_plain(rule) => {
+            let size = n - turn + 1;
+            Ok(Step::Word(p).climb(Place { size, position: (p - 1) % size }, n, method) + 1)
+        }
+        _ => Ok(low_word(&finish(Trace::seat_by(method, &n.into(), &turn.into(), rule)?)?)),
+    }
+}
+
+fn is_plain(rule: &Rule) -> bool {
+    matches!(rule.start(), crate::math::circle::Start::At(seat) if seat.is_one())
+}

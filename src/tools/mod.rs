@@ -1,0 +1,4 @@
+//! What is built on tables.
+
+pub(crate) mod oeis;
+pub(crate) mod plot;
