@@ -25,8 +25,10 @@ const MOST_EMPTY_ROWS: u32 = 1 << 21;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Cell {
+    #[serde(rename = "n")]
     pub n: BigUint,
     /// 1 under varying counts.
+    #[serde(rename = "p")]
     pub p: BigUint,
 }
 
@@ -34,8 +36,10 @@ pub(crate) struct Cell {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// Where the walk began.
+    #[serde(rename = "from")]
     from: Option<Cell>,
     /// `None` at the end of the whole job. `p` is 0 where finding the next cell gives an error.
+    #[serde(rename = "next")]
     next: Option<Cell>,
 }
 
@@ -87,12 +91,25 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// `cost` gives the rough seconds for a cell. It sets the bounds of shards, so it must depend
-    /// on the job alone.
+    /// A grid whose `cost` also cuts its shards, and so can never be tuned once it is released.
     pub fn new(
         sizes: Numbers,
         counting: Counting,
         shard: Option<Shard>,
+        cost: impl Fn(&Cell) -> f64 + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let cost = std::sync::Arc::new(cost);
+        let weight = cost.clone();
+        Self::with_shard_weight(sizes, counting, shard, &*weight, move |cell| cost(cell))
+    }
+
+    /// Shards get equal sums of `weight`, a frozen formula that depends on the job alone. `cost`
+    /// gives the rough seconds for a cell, and may be tuned.
+    pub fn with_shard_weight(
+        sizes: Numbers,
+        counting: Counting,
+        shard: Option<Shard>,
+        weight: impl Fn(&Cell) -> f64,
         cost: impl Fn(&Cell) -> f64 + Send + Sync + 'static,
     ) -> Result<Self> {
         let (fixed_steps, steps_are_open) = match &counting.steps {
@@ -116,7 +133,8 @@ impl Grid {
         }
         grid.costs = if steps_are_open { None } else { grid.profile(&*grid.cost) };
         if let Some(Shard { index, count }) = shard {
-            (grid.first, grid.end) = (grid.bound(index, count)?, grid.bound(index + 1, count)?);
+            let bound = |index| grid.bound(&weight, index, count);
+            (grid.first, grid.end) = (bound(index)?, bound(index + 1)?);
         }
         Ok(grid)
     }

@@ -10,6 +10,7 @@ use crate::engine::range::Numbers;
 use crate::limits::rough;
 use crate::{Error, Result};
 
+// FROZEN, like all of `Profile` and `bound`: the bounds of users' stored shards depend on them.
 const SIZE_SAMPLES: u32 = 128;
 const STEP_SAMPLES: u32 = 24;
 
@@ -84,8 +85,13 @@ impl Grid {
     }
 
     /// The first cell of shard `index`.
-    pub(super) fn bound(&self, index: u64, count: u64) -> Result<Option<Cell>> {
-        let Some(costs) = &self.costs else {
+    pub(super) fn bound(
+        &self,
+        weight: &dyn Fn(&Cell) -> f64,
+        index: u64,
+        count: u64,
+    ) -> Result<Option<Cell>> {
+        let Some(weights) = self.costs.as_ref().and_then(|_| self.profile(weight)) else {
             return Err(Error::bad_input(
                 "--shard: a job with no end cannot be split; give every range an end",
             ));
@@ -93,10 +99,10 @@ impl Grid {
         if index == 0 {
             return Ok(self.first.clone());
         }
-        let (row, share) = costs.locate(index as f64 / count as f64);
+        let (row, share) = weights.locate(index as f64 / count as f64);
         let Some(n) = self.sizes.nth(&row).filter(|_| index < count) else { return Ok(None) };
         self.steps_at(&n)?;
-        let Some((steps, profile)) = self.row(&n, &*self.cost) else { return Ok(None) };
+        let Some((steps, profile)) = self.row(&n, weight) else { return Ok(None) };
         let (column, share) = profile.locate(share);
         let p = steps.nth(&(column + u8::from(share > 0.5)));
         Ok(p.map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(&n)))
