@@ -1,10 +1,6 @@
 //! The `shuffle` command, as its users run it.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Desk, published, table};
+use crate::common::{Scratch, published, table};
 
 fn column(arguments: &str, name: &str) -> Vec<u64> {
     let lines = table(&format!("shuffle {arguments} --columns {name} --no-header"));
@@ -89,19 +85,19 @@ fn decks_too_large_to_deal_have_closed_forms() {
 
 #[test]
 fn shards_join_into_the_whole() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for job in ["-n 1..400 -p 2,3", "-n 1..3000 -p 3 --kind elimination --where cycles==1"] {
-        desk.ok(&format!(
+        scratch.ok(&format!(
             "for i in 1 2 3; do josephus shuffle {job} --double-check --shard $i/3 -o s$i.csv; done
              josephus merge s3.csv s1.csv s2.csv -o all.csv"
         ));
-        assert_eq!(desk.read("all.csv"), table(&format!("shuffle {job}")));
+        assert_eq!(scratch.read("all.csv"), table(&format!("shuffle {job}")));
     }
 }
 
 #[test]
 fn bad_input_is_explained() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (arguments, code, words) in [
         ("-n 8 --kind riffle", 2, "josephus, elimination, monge, milk, faro-out, faro-in"),
         ("-n 8 --kind monge,", 2, "--kind"),
@@ -116,6 +112,6 @@ fn bad_input_is_explained() {
         ("-n 1e12 --kind faro-out --columns pile", 3, "memory"),
         ("-n 2^100 --kind faro-out --columns cycle_type", 3, "memory"),
     ] {
-        desk.fails(&format!("josephus shuffle {arguments}"), code, words);
+        scratch.fails(&format!("josephus shuffle {arguments}"), code, words);
     }
 }

@@ -1,8 +1,6 @@
 //! `josephus survivor`, as a user runs it.
 
-mod common;
-
-use common::{Desk, published, table};
+use crate::common::{Scratch, published, table};
 use josephus::circle::{Counts, Rule};
 use josephus::survivor::{survivor, turn_of_seat};
 
@@ -69,9 +67,9 @@ fn open_ranges_stream() {
 
 #[test]
 fn shards_merge_into_the_whole_table() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for job in ["-n 1..300 -p 1..n", "-n 1e15 -p 1..400", "-n 1..3 --pattern UDD"] {
-        desk.ok(&format!(
+        scratch.ok(&format!(
             "rm -f *; for i in 1 2 3 4; do josephus survivor {job} --shard $i/4 -o $i.csv || exit; done
              josephus merge ?.csv -o all.csv && josephus survivor {job} | cmp - all.csv"
         ));
@@ -80,7 +78,7 @@ fn shards_merge_into_the_whole_table() {
 
 #[test]
 fn what_cannot_be_done_is_refused_with_its_cause() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (arguments, code, words) in [
         ("-n 1e18 -p 1e18", 3, "years"),
         ("-n 10^100 -p 10^30", 3, "years"),
@@ -92,13 +90,14 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("-n 1..9 -p 1..", 2, "second n"),
         ("-n 1..3 -p n-7", 2, "no step"),
     ] {
-        desk.fails(&format!("josephus survivor {arguments}"), code, words);
+        scratch.fails(&format!("josephus survivor {arguments}"), code, words);
     }
 }
 
 #[test]
 fn the_rows_before_an_endless_one_are_written() {
-    let finished = Desk::new().run("josephus survivor -n 1,2,1e18 -p 1e18 --no-header --columns n");
+    let finished =
+        Scratch::new().run("josephus survivor -n 1,2,1e18 -p 1e18 --no-header --columns n");
     assert_eq!((finished.code, finished.stdout.as_str()), (3, "1\n2\n"));
     assert!(finished.stderr.contains("years"), "{}", finished.stderr);
 }

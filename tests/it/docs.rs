@@ -3,11 +3,9 @@
 //! A line `$ COMMAND` is followed by its stdout, then its stderr, then `[exit CODE]` unless that is
 //! 0. A line `...` stands for any lines. The commands of one page share a folder.
 
-mod common;
-
 use std::path::Path;
 
-use common::Desk;
+use crate::common::Scratch;
 
 fn examples(page: &str) -> Vec<(String, Vec<&str>)> {
     let (mut examples, mut is_inside) = (Vec::<(String, Vec<&str>)>::new(), false);
@@ -44,9 +42,9 @@ fn the_examples_print_what_they_show() {
     let pages = pages.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     let (mut run, mut faults) = (0, Vec::new());
     for path in pages.chain([root.join("README.md")]) {
-        let (desk, page) = (Desk::new(), std::fs::read_to_string(&path).unwrap());
+        let (scratch, page) = (Scratch::new(), std::fs::read_to_string(&path).unwrap());
         for (command, shown) in examples(&page) {
-            let finished = desk.run(&command);
+            let finished = scratch.run(&command);
             let code = if finished.code == 0 {
                 String::new()
             } else {

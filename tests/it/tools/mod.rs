@@ -1,7 +1,5 @@
 //! `oeis`, `lookup`, `plot` and `draw`, as users run them.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod lookup;
 mod oeis;
 mod pictures;
@@ -27,12 +25,13 @@ fn resaved(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn every_reader_names_a_file_that_is_not_its_text() {
-    let desk = common::Desk::new();
-    desk.write("empty", "");
-    desk.write("binary", b"\x7FELF\x02\x01\x01\0\0\0");
-    desk.write("page", "<!DOCTYPE html>\n<html><body>404</body></html>\n");
-    desk.write("pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 9\n");
-    desk.write("long", vec![b'7'; (64 << 20) + 1]);
+    let scratch = crate::common::Scratch::new();
+    scratch.write("empty", "");
+    scratch.write("binary", b"\x7FELF\x02\x01\x01\0\0\0");
+    scratch.write("page", "<!DOCTYPE html>\n<html><body>404</body></html>\n");
+    scratch
+        .write("pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 9\n");
+    scratch.write("long", vec![b'7'; (64 << 20) + 1]);
     for command in ["plot -x n -y p -o t.svg", "lookup 1,2,3 --db", "oeis A187788 --verify"] {
         for (file, cause) in [
             ("empty", "the file is empty"),
@@ -43,8 +42,8 @@ fn every_reader_names_a_file_that_is_not_its_text() {
             ("absent", "cannot open absent"),
             (".", "directory"),
         ] {
-            desk.fails(&format!("josephus {command} {file}"), 2, cause);
+            scratch.fails(&format!("josephus {command} {file}"), 2, cause);
         }
     }
-    assert!(!desk.path("t.svg").exists());
+    assert!(!scratch.path("t.svg").exists());
 }

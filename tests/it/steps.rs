@@ -1,10 +1,6 @@
 //! `steps`, `least-step` and `check always-possible`, as a user runs them.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Desk, published, table};
+use crate::common::{Scratch, published, table};
 
 /// The last column of a table.
 fn last_column(arguments: &str) -> Vec<u64> {
@@ -35,14 +31,14 @@ fn every_seat_has_the_published_step() {
 
 #[test]
 fn the_verdict_keeps_three_outcomes_apart() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let check = |arguments: &str| format!("josephus check always-possible {arguments}");
-    desk.fails(&check("-n 1..30 --seat all"), 0, "holds for n = 1..30, every seat: 465 cases");
-    desk.fails(&check("-n 1..200"), 0, "hardest case: n = 151, seat 1, least step 731");
-    desk.fails(&check("-n 6..8 -p 1..5"), 3, "undecided within -p 1..5");
-    desk.fails(&check("-n 2 --seat 2 -p 2"), 3, "undecided");
-    desk.fails(&check("-n 2 --seat 2 -p 2..:2"), 1, "counterexample: no step leaves seat 2");
-    desk.fails(&check("-n 3..9 --seat all --first-out 3 -p 1..4"), 1, "that seat leaves first");
+    scratch.fails(&check("-n 1..30 --seat all"), 0, "holds for n = 1..30, every seat: 465 cases");
+    scratch.fails(&check("-n 1..200"), 0, "hardest case: n = 151, seat 1, least step 731");
+    scratch.fails(&check("-n 6..8 -p 1..5"), 3, "undecided within -p 1..5");
+    scratch.fails(&check("-n 2 --seat 2 -p 2"), 3, "undecided");
+    scratch.fails(&check("-n 2 --seat 2 -p 2..:2"), 1, "counterexample: no step leaves seat 2");
+    scratch.fails(&check("-n 3..9 --seat all --first-out 3 -p 1..4"), 1, "that seat leaves first");
 }
 
 #[test]
@@ -75,13 +71,13 @@ fn every_kind_of_shard_merges_to_the_bytes_and_verdict_of_one_run() {
         "steps -n 30 -p 1..3000",
         "steps -n 5..30 --seat 2,3 -p 10^30..10^30+300",
     ] {
-        let desk = Desk::new();
-        let whole = desk.run(&format!("josephus {job} -o whole.csv"));
-        desk.ok(&format!(
+        let scratch = Scratch::new();
+        let whole = scratch.run(&format!("josephus {job} -o whole.csv"));
+        scratch.ok(&format!(
             "for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"
         ));
-        let merged = desk.run("josephus merge s2.csv s3.csv s1.csv -o merged.csv");
+        let merged = scratch.run("josephus merge s2.csv s3.csv s1.csv -o merged.csv");
         assert_eq!((merged.code, merged.stderr), (whole.code, whole.stderr), "{job}");
-        assert!(desk.read("merged.csv") == desk.read("whole.csv"), "{job}");
+        assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job}");
     }
 }

@@ -5,17 +5,17 @@ use std::time::Instant;
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRunner;
 
-use crate::common::{Desk, seeded};
-use crate::running::{Running, resumed_at};
+use super::running::{Running, resumed_at};
+use crate::common::{Scratch, seeded};
 
 /// With the 20 tests below, this makes 200.
 const KILLS_A_JOB: u32 = 10;
 
 fn survives_kills(preparation: &str, job: &str) {
-    let desk = Desk::new();
-    desk.ok(preparation);
+    let scratch = Scratch::new();
+    scratch.ok(preparation);
     let began = Instant::now();
-    desk.ok(&format!("josephus {job} -o right.csv"));
+    scratch.ok(&format!("josephus {job} -o right.csv"));
     let whole_run = began.elapsed();
     let config = seeded(KILLS_A_JOB);
     let (quota, mut runner) = (config.cases, TestRunner::new(config));
@@ -24,10 +24,10 @@ fn survives_kills(preparation: &str, job: &str) {
         assert!(life < 100 * quota, "{job} is too short to kill");
         let (threads, simd) = (1 + life % 3, ["avx512", "avx2", "none"][(life / 2 % 3) as usize]);
         let flags = format!("--resume --checkpoint-every 0.002 --threads {threads} --simd {simd}");
-        let mut run = Running::start(&desk, &format!("{job} -o t.csv {flags}"));
+        let mut run = Running::start(&scratch, &format!("{job} -o t.csv {flags}"));
         let finished = if kills < quota || furthest == 0.0 {
             // Half of the kills may come before any checkpoint, or while the run is resuming.
-            run.await_checkpoints(&desk, (life % 2 * 2) as usize);
+            run.await_checkpoints(&scratch, (life % 2 * 2) as usize);
             let share = f64::from(runner.rng().next_u32()) / f64::from(u32::MAX);
             std::thread::sleep(whole_run.mul_f64(share / 6.0));
             run.kill()
@@ -38,16 +38,16 @@ fn survives_kills(preparation: &str, job: &str) {
         furthest = furthest.max(resumed_at(&finished.stderr).unwrap_or(0.0));
         if finished.code == -1 {
             kills += 1;
-            desk.ok("! [ -e t.csv ] || cmp t.csv right.csv");
+            scratch.ok("! [ -e t.csv ] || cmp t.csv right.csv");
             continue;
         }
         assert_eq!(finished.code, 0, "{job}: {}", finished.stderr);
-        desk.ok("cmp t.csv right.csv && cmp t.csv.manifest.json right.csv.manifest.json");
-        assert_eq!(desk.ok("echo t.csv*"), "t.csv t.csv.manifest.json\n");
+        scratch.ok("cmp t.csv right.csv && cmp t.csv.manifest.json right.csv.manifest.json");
+        assert_eq!(scratch.ok("echo t.csv*"), "t.csv t.csv.manifest.json\n");
         if kills >= quota && furthest > 0.0 {
             return;
         }
-        desk.ok("rm t.csv t.csv.manifest.json");
+        scratch.ok("rm t.csv t.csv.manifest.json");
     }
 }
 

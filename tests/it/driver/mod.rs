@@ -1,8 +1,5 @@
 //! What every table command shares: formats, files, checkpoints, shards and checks.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod damage;
 mod files;
 mod kills;

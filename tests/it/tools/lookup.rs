@@ -1,4 +1,4 @@
-use crate::common::Desk;
+use crate::common::Scratch;
 
 const STRIPPED: &str = "\
 # Made up for these tests
@@ -9,22 +9,22 @@ A000004 ,11,2,3,5,8,13,21,341,
 A000005 ,1,-1,0,-1,123456789012345678901234567890,
 ";
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.write("stripped", STRIPPED);
-    desk
+fn scratch() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("stripped", STRIPPED);
+    scratch
 }
 
-fn matches(desk: &Desk, script: &str) -> Vec<String> {
-    let found = desk.ok(script);
+fn matches(scratch: &Scratch, script: &str) -> Vec<String> {
+    let found = scratch.ok(script);
     assert!(found.starts_with("id,match,position\n"), "{found}");
     found.lines().skip(1).map(str::to_owned).collect()
 }
 
 #[test]
 fn finds_terms_as_given_shifted_and_with_the_first_dropped() {
-    let desk = desk();
-    let found = |terms: &str| matches(&desk, &format!("josephus lookup --db stripped {terms}"));
+    let scratch = scratch();
+    let found = |terms: &str| matches(&scratch, &format!("josephus lookup --db stripped {terms}"));
     assert_eq!(
         found("1,2,3,5,8,13,21,34"),
         ["A000001,exact,3", "A000002,plus-one,3", "A000003,dropped-2,1"]
@@ -36,15 +36,15 @@ fn finds_terms_as_given_shifted_and_with_the_first_dropped() {
 
 #[test]
 fn terms_may_run_past_the_end_of_an_entry_that_they_mostly_cover() {
-    let desk = desk();
-    let found = |terms: &str| matches(&desk, &format!("josephus lookup --db stripped {terms}"));
+    let scratch = scratch();
+    let found = |terms: &str| matches(&scratch, &format!("josephus lookup --db stripped {terms}"));
     assert_eq!(found("8,13,21,34,55,89,144,233"), ["A000003,exact,3"]);
     assert_eq!(found("34,55,89,144,233,377"), [""; 0]);
 }
 
 #[test]
 fn terms_come_from_stdin_in_any_common_form() {
-    let desk = desk();
+    let scratch = scratch();
     for terms in [
         "11, 2, 3, 5\n",
         "11 2 3 5",
@@ -53,34 +53,38 @@ fn terms_come_from_stdin_in_any_common_form() {
         "p\n11\n2\n3\n5\n",
         "# a b-file\n0 11\n1 2\n2 3\n3 5\n",
     ] {
-        desk.write("terms", terms);
-        assert_eq!(matches(&desk, "josephus lookup --db stripped < terms"), ["A000004,exact,1"]);
+        scratch.write("terms", terms);
+        assert_eq!(matches(&scratch, "josephus lookup --db stripped < terms"), ["A000004,exact,1"]);
     }
-    desk.fails("printf 'n,p\\n3,11\\n5,2\\n' | josephus lookup --db stripped", 2, "--format list");
-    desk.fails("echo 1,2,x | josephus lookup --db stripped", 2, "line 1: `x` is not a number");
-    desk.fails("josephus lookup --db stripped ,", 2, "no terms");
+    scratch.fails(
+        "printf 'n,p\\n3,11\\n5,2\\n' | josephus lookup --db stripped",
+        2,
+        "--format list",
+    );
+    scratch.fails("echo 1,2,x | josephus lookup --db stripped", 2, "line 1: `x` is not a number");
+    scratch.fails("josephus lookup --db stripped ,", 2, "no terms");
 }
 
 #[test]
 fn the_database_may_be_resaved_or_compressed() {
-    let desk = desk();
-    let mut files = crate::resaved(STRIPPED);
+    let scratch = scratch();
+    let mut files = super::resaved(STRIPPED);
     files.extend([", ", "\t", ";"].map(|separator| STRIPPED.replace(',', separator).into_bytes()));
     files.push(STRIPPED.replace('-', "\u{2212}").into_bytes());
     for file in files {
-        desk.write("db", file);
+        scratch.write("db", file);
         for script in ["cat db", "gzip < db"] {
             let script = format!("{script} | josephus lookup --db - -- -1,0,-1");
-            assert_eq!(matches(&desk, &script), ["A000005,exact,2"]);
+            assert_eq!(matches(&scratch, &script), ["A000005,exact,2"]);
         }
     }
 }
 
 #[test]
 fn another_file_is_not_mistaken_for_a_database_with_no_match() {
-    let desk = desk();
-    desk.write("names", "# names\nA000045 Fibonacci numbers\n");
-    desk.fails("josephus lookup --db names 1,2", 2, "line 2");
-    desk.fails("echo '# nothing' | josephus lookup --db - 1,2", 2, "no sequences");
-    desk.fails("gzip < stripped | head -c 90 | josephus lookup --db - 1,2", 2, "cut short");
+    let scratch = scratch();
+    scratch.write("names", "# names\nA000045 Fibonacci numbers\n");
+    scratch.fails("josephus lookup --db names 1,2", 2, "line 2");
+    scratch.fails("echo '# nothing' | josephus lookup --db - 1,2", 2, "no sequences");
+    scratch.fails("gzip < stripped | head -c 90 | josephus lookup --db - 1,2", 2, "cut short");
 }

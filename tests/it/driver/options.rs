@@ -1,6 +1,6 @@
 //! Formats and row options.
 
-use crate::common::{Desk, table};
+use crate::common::{Scratch, table};
 
 #[test]
 fn each_format_has_its_bytes() {
@@ -43,20 +43,20 @@ fn a_bfile_is_indexed_by_n_only_where_each_n_has_one_row() {
         table("survivor -n 2^64..2^64+1 --format bfile").lines().last(),
         Some("18446744073709551617 3")
     );
-    let cut = Desk::new().run("josephus least-step -n 6..8 -p 1..5 --format bfile");
+    let cut = Scratch::new().run("josephus least-step -n 6..8 -p 1..5 --format bfile");
     assert_eq!((cut.code, cut.stdout.as_str()), (3, "6 3\n"));
     assert!(cut.stderr.contains("index 7, where no step was found"));
     let open = "josephus gergonne --piles 3 --cards 21 --format bfile";
-    Desk::new().fails(open, 3, "--where 'position>0'");
-    assert!(Desk::new().ok(&format!("{open} --where 'position>0'")).starts_with("1 1\n2 8\n"));
+    Scratch::new().fails(open, 3, "--where 'position>0'");
+    assert!(Scratch::new().ok(&format!("{open} --where 'position>0'")).starts_with("1 1\n2 8\n"));
 }
 
 #[test]
 fn the_row_options_apply_in_their_order() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let outcome = |options: &str| {
         let finished =
-            desk.run(&format!("josephus survivor -n 1..16 --columns n --format list {options}"));
+            scratch.run(&format!("josephus survivor -n 1..16 --columns n --format list {options}"));
         (finished.code, finished.stdout.trim().to_owned())
     };
     assert_eq!(outcome("--records survivor --limit 4"), (0, "1, 3, 6, 7".into()));
@@ -76,18 +76,18 @@ fn the_row_options_apply_in_their_order() {
 
 #[test]
 fn the_first_failing_row_is_the_same_on_any_threads() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for threads in [1, 2, 7] {
         let job = format!("josephus survivor -n 1.. -p 1..900 --threads {threads}");
         let finished =
-            desk.run(&format!("{job} --assert 'n<700 || p%450!=0' | tail -1 | cut -d, -f1,2"));
+            scratch.run(&format!("{job} --assert 'n<700 || p%450!=0' | tail -1 | cut -d, -f1,2"));
         assert_eq!((finished.code, finished.stdout.as_str()), (1, "700,450\n"));
     }
 }
 
 #[test]
 fn a_double_check_changes_nothing() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let jobs = [
         "survivor -n 1..400 -p 1..400 --records survivor",
         "survivor -n 1.. -p 1..300 --assert 'n*p<70000'",
@@ -106,7 +106,7 @@ fn a_double_check_changes_nothing() {
     ];
     for job in jobs {
         let [once, twice] =
-            ["", "--double-check"].map(|flag| desk.run(&format!("josephus {job} {flag}")));
+            ["", "--double-check"].map(|flag| scratch.run(&format!("josephus {job} {flag}")));
         assert_eq!(once.code, twice.code, "{job}: {}", twice.stderr);
         assert!(once.stdout == twice.stdout && !once.stdout.is_empty(), "{job}");
     }
@@ -118,27 +118,27 @@ fn a_closed_pipe_is_silent() {
     let silent = "survivor -n 1.. --where 'n<3'";
     for job in ["steps -n 5", "survivor -n 1..1e9 --format jsonl", "man", "completions zsh", silent]
     {
-        let finished = Desk::new().run(&format!("josephus {job} | head -1"));
+        let finished = Scratch::new().run(&format!("josephus {job} | head -1"));
         assert_eq!((finished.code, finished.stderr.as_str()), (0, ""), "{job}");
     }
 }
 
 #[test]
 fn progress_and_plans_are_given_on_request() {
-    let desk = Desk::new();
-    desk.fails("josephus survivor -n 1..9 --progress", 0, "100%, 9 rows");
-    assert_eq!(desk.run("josephus check always-possible -n 5 --quiet").stderr, "");
-    let plan = desk.ok("josephus least-step -n 1..1e7 -o t.csv --dry-run");
+    let scratch = Scratch::new();
+    scratch.fails("josephus survivor -n 1..9 --progress", 0, "100%, 9 rows");
+    assert_eq!(scratch.run("josephus check always-possible -n 5 --quiet").stderr, "");
+    let plan = scratch.ok("josephus least-step -n 1..1e7 -o t.csv --dry-run");
     assert!(
         plan.contains("josephus least-step -n 1..10000000") && plan.contains("on one core"),
         "{plan}"
     );
-    assert_eq!(desk.ok("ls -A"), "");
+    assert_eq!(scratch.ok("ls -A"), "");
 }
 
 #[test]
 fn bad_options_name_the_flag() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let refusals = [
         ("--columns n,survivr", "Did you mean `survivor`"),
         ("--columns n,n", "named twice"),
@@ -162,19 +162,19 @@ fn bad_options_name_the_flag() {
         ("--checkpoint-every -1 -o t", "--checkpoint-every"),
     ];
     for (options, words) in refusals {
-        desk.fails(&format!("josephus survivor -n 5 {options}"), 2, words);
+        scratch.fails(&format!("josephus survivor -n 5 {options}"), 2, words);
     }
-    desk.fails("josephus impossible -n 9 --format bfile", 2, "keep");
-    desk.fails("josephus survivor -n 5 --device gpu", 3, "no GPU kernel");
+    scratch.fails("josephus impossible -n 9 --format bfile", 2, "keep");
+    scratch.fails("josephus survivor -n 5 --device gpu", 3, "no GPU kernel");
 }
 
 #[test]
 fn a_performance_takes_no_option_of_tables() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (options, flag) in
         [("-o t.csv", "--output"), ("--format csv", "--format"), ("--dry-run", "--dry-run")]
     {
-        desk.fails(&format!("josephus gergonne --play {options}"), 2, flag);
+        scratch.fails(&format!("josephus gergonne --play {options}"), 2, flag);
     }
-    desk.fails("josephus bench gergonne --play", 2, "--play writes no table");
+    scratch.fails("josephus bench gergonne --play", 2, "--play writes no table");
 }

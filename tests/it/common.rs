@@ -1,13 +1,10 @@
 //! Helpers for the integration tests.
 
-#![allow(dead_code, reason = "each test file uses its own part")]
-
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 #[path = "../../src/testing.rs"]
 mod testing;
-#[allow(unused_imports, reason = "each test file uses its own part")]
 pub use testing::seeded;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_josephus");
@@ -20,9 +17,9 @@ pub struct Finished {
 }
 
 /// A scratch folder in which bash commands run, with `josephus` on the PATH.
-pub struct Desk(tempfile::TempDir);
+pub struct Scratch(tempfile::TempDir);
 
-impl Desk {
+impl Scratch {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -81,7 +78,7 @@ impl Desk {
 /// The output of `josephus ARGUMENTS`, which must succeed.
 #[track_caller]
 pub fn table(arguments: &str) -> String {
-    Desk::new().ok(&format!("josephus {arguments}"))
+    Scratch::new().ok(&format!("josephus {arguments}"))
 }
 
 /// The published terms of an OEIS sequence, from `tests/data/oeis.tsv`.

@@ -1,10 +1,6 @@
 //! `--keep` and `impossible`, from the command line.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Desk, published, table};
+use crate::common::{Scratch, published, table};
 
 fn list(arguments: &str) -> Vec<u64> {
     let line = table(&format!("{arguments} --format list"));
@@ -58,20 +54,20 @@ fn circles_too_small_for_the_group_are_skipped() {
 
 #[test]
 fn check_keeps_its_three_verdicts_apart() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let check = |flags: &str| format!("josephus check always-possible {flags}");
-    desk.fails(&check("-n 10,11 --keep 1,2,5,8,9"), 0, "holds");
-    desk.fails(&check("-n 9..11 --keep 1,2,5,8,9"), 1, "counterexample: for n = 9");
-    desk.fails(&check("-n 10 --keep 2..n:2 -p 2..:2"), 1, "a second search agrees");
-    desk.fails(&check("-n 10 --keep 2,3 --first-out 3"), 1, "counterexample");
-    desk.fails(&check("-n 10 --keep 2..n:2 -p 1..86"), 3, "undecided");
+    scratch.fails(&check("-n 10,11 --keep 1,2,5,8,9"), 0, "holds");
+    scratch.fails(&check("-n 9..11 --keep 1,2,5,8,9"), 1, "counterexample: for n = 9");
+    scratch.fails(&check("-n 10 --keep 2..n:2 -p 2..:2"), 1, "a second search agrees");
+    scratch.fails(&check("-n 10 --keep 2,3 --first-out 3"), 1, "counterexample");
+    scratch.fails(&check("-n 10 --keep 2..n:2 -p 1..86"), 3, "undecided");
     assert_eq!(table("least-step -n 9 --keep 1,2,5,8,9"), "n,keep,p\n9,1 2 5 8 9,\n");
     assert_eq!(table("steps -n 9 --keep 1,2,5,8,9"), "n,keep,p\n");
 }
 
 #[test]
 fn bad_jobs_are_refused_with_their_cause() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (arguments, code, words) in [
         ("least-step -n 1..4 --keep 5", 2, "--keep"),
         ("least-step -n 1.. --keep n+1", 2, "--keep"),
@@ -84,6 +80,6 @@ fn bad_jobs_are_refused_with_their_cause() {
         ("impossible -n 30 --algorithm naive", 2, "cover"),
         ("impossible -n 1..10^30", 3, "46"),
     ] {
-        desk.fails(&format!("josephus {arguments}"), code, words);
+        scratch.fails(&format!("josephus {arguments}"), code, words);
     }
 }

@@ -1,10 +1,10 @@
 //! `bench`, `algorithms`, `self-test`, `completions`, `man` and the help.
 
-use crate::common::{Desk, table};
+use crate::common::{Scratch, table};
 
 #[test]
 fn bench_lists_the_algorithms_that_fit() {
-    let finished = Desk::new().run("josephus bench --repeats 1 survivor -n 1..50 -p 3");
+    let finished = Scratch::new().run("josephus bench --repeats 1 survivor -n 1..50 -p 3");
     assert_eq!(finished.code, 0, "{}", finished.stderr);
     let mut lines = finished.stdout.lines();
     assert_eq!(lines.next(), Some("algorithm,seconds,ratio,agrees"));
@@ -15,13 +15,13 @@ fn bench_lists_the_algorithms_that_fit() {
 
 #[test]
 fn bench_gives_up_and_says_so() {
-    let desk = Desk::new();
-    let finished = desk.run("josephus bench --budget 0.3 --repeats 1 survivor -n 1e13 -p 3");
+    let scratch = Scratch::new();
+    let finished = scratch.run("josephus bench --budget 0.3 --repeats 1 survivor -n 1e13 -p 3");
     assert!(finished.stdout.contains("\nrecurrence,,,\n"), "{}", finished.stdout);
     assert!(finished.stderr.contains("recurrence: given up after the budget"));
-    desk.fails("josephus bench survivor -n 5 -o t.csv", 2, "leave out");
-    desk.fails("josephus bench survivor -n 0", 2, "-n");
-    desk.fails("josephus bench survivor -n 5 --repeats 1", 2, "before the table command");
+    scratch.fails("josephus bench survivor -n 5 -o t.csv", 2, "leave out");
+    scratch.fails("josephus bench survivor -n 0", 2, "-n");
+    scratch.fails("josephus bench survivor -n 5 --repeats 1", 2, "before the table command");
 }
 
 #[test]
@@ -44,5 +44,5 @@ fn every_table_has_examples_a_manual_and_a_literal_algorithm() {
 #[test]
 fn completions_load_in_bash() {
     let script = "source <(josephus completions bash); complete -p josephus";
-    assert!(Desk::new().ok(script).contains("_josephus"));
+    assert!(Scratch::new().ok(script).contains("_josephus"));
 }

@@ -1,10 +1,6 @@
 //! The `eliminate` command, against the literal simulation and published terms.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Desk, published, seeded, table};
+use crate::common::{Scratch, published, seeded, table};
 use josephus::circle::{Counts, Rule, Simulation, Start};
 use josephus::elimination::{Elimination, seat_at_turn, turn_of_seat};
 use proptest::prelude::*;
@@ -194,13 +190,13 @@ fn ranges_with_no_end_stream() {
 fn shards_merge_into_the_whole() {
     let job = "josephus eliminate -n 1..60,70000 -p 2..4 --by-seat";
     let shards = format!("for i in 1 2 3; do {job} --shard $i/3 -o $i.csv; done");
-    Desk::new()
+    Scratch::new()
         .ok(&format!("{shards} && josephus merge ?.csv -o all.csv && {job} | cmp - all.csv"));
 }
 
 #[test]
 fn bad_jobs_are_refused() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for (arguments, code, words) in [
         ("-n 9 --turn 1 --last 1", 2, "cannot be used with"),
         ("-n 9 --turn 1 --seat 1", 2, "cannot be used with"),
@@ -221,6 +217,6 @@ fn bad_jobs_are_refused() {
         ("-n 10^30", 3, "of memory"),
         ("-n 10^400 --last 1 --algorithm fenwick", 3, "of memory"),
     ] {
-        desk.fails(&format!("josephus eliminate {arguments}"), code, words);
+        scratch.fails(&format!("josephus eliminate {arguments}"), code, words);
     }
 }

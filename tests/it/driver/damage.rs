@@ -2,19 +2,19 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::common::{Desk, table};
-use crate::running::{LONG_JOB, interrupted, resumed_at};
+use super::running::{LONG_JOB, interrupted, resumed_at};
+use crate::common::{Scratch, table};
 
-fn alter(desk: &Desk, name: &str, change: impl FnOnce(&mut Vec<u8>)) {
-    let mut bytes = std::fs::read(desk.path(name)).unwrap();
+fn alter(scratch: &Scratch, name: &str, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut bytes = std::fs::read(scratch.path(name)).unwrap();
     change(&mut bytes);
-    desk.write(name, bytes);
+    scratch.write(name, bytes);
 }
 
 #[test]
 fn each_kind_of_damage_is_recovered_from_or_named() {
-    let (desk, right) = (interrupted(LONG_JOB), table(LONG_JOB));
-    desk.ok("mkdir kept && cp t.csv.* kept");
+    let (scratch, right) = (interrupted(LONG_JOB), table(LONG_JOB));
+    scratch.ok("mkdir kept && cp t.csv.* kept");
     let flip = |name: &str, at: &str| {
         format!("printf '\\377\\1' | dd of={name} bs=1 seek={at} conv=notrunc status=none")
     };
@@ -37,18 +37,18 @@ fn each_kind_of_damage_is_recovered_from_or_named() {
     ];
     let resume = format!("josephus {LONG_JOB} -o t.csv --resume");
     for (damage, words) in recoverable {
-        desk.ok(&format!("rm t.csv*; cp kept/* .; {damage}"));
-        desk.fails(&resume, 0, words);
-        assert!(desk.read("t.csv") == right, "{damage}");
+        scratch.ok(&format!("rm t.csv*; cp kept/* .; {damage}"));
+        scratch.fails(&resume, 0, words);
+        assert!(scratch.read("t.csv") == right, "{damage}");
     }
     for (damage, words) in fatal {
-        desk.ok(&format!("rm t.csv*; cp kept/* .; rm t.csv.lock; {damage}"));
-        let before = desk.ok("cksum t.csv*");
-        desk.fails(&resume, 2, words);
-        assert_eq!(desk.ok("cksum t.csv*"), before, "{damage}");
+        scratch.ok(&format!("rm t.csv*; cp kept/* .; rm t.csv.lock; {damage}"));
+        let before = scratch.ok("cksum t.csv*");
+        scratch.fails(&resume, 2, words);
+        assert_eq!(scratch.ok("cksum t.csv*"), before, "{damage}");
     }
-    desk.ok(&format!("josephus {LONG_JOB} -o t.csv --restart"));
-    assert!(desk.read("t.csv") == right);
+    scratch.ok(&format!("josephus {LONG_JOB} -o t.csv --restart"));
+    assert!(scratch.read("t.csv") == right);
 }
 
 fn reseal(checkpoint: &mut [u8]) {
@@ -59,9 +59,9 @@ fn reseal(checkpoint: &mut [u8]) {
 /// A mark put in the saved rows, with the checksums forged to fit, is still there at the end.
 #[test]
 fn saved_rows_are_not_computed_again() {
-    let desk = interrupted(LONG_JOB);
-    let mut partial = std::fs::read(desk.path("t.csv.partial")).unwrap();
-    alter(&desk, "t.csv.checkpoint", |checkpoint| {
+    let scratch = interrupted(LONG_JOB);
+    let mut partial = std::fs::read(scratch.path("t.csv.partial")).unwrap();
+    alter(&scratch, "t.csv.checkpoint", |checkpoint| {
         let header = &checkpoint["josephus checkpoint 1\n".len()..];
         let Header { bytes: saved, sha256: hash } = ciborium::from_reader(header).unwrap();
         partial[saved as usize - 2] = b'#';
@@ -71,11 +71,11 @@ fn saved_rows_are_not_computed_again() {
         checkpoint[at..at + 64].copy_from_slice(forged.as_bytes());
         reseal(checkpoint);
     });
-    desk.write("t.csv.partial", partial);
-    let finished = desk.run(&format!("josephus {LONG_JOB} -o t.csv --resume"));
+    scratch.write("t.csv.partial", partial);
+    let finished = scratch.run(&format!("josephus {LONG_JOB} -o t.csv --resume"));
     assert!(resumed_at(&finished.stderr).unwrap() > 0.0);
-    assert_eq!(desk.read("t.csv").matches('#').count(), 1);
-    assert_eq!(desk.read("t.csv").len(), table(LONG_JOB).len());
+    assert_eq!(scratch.read("t.csv").matches('#').count(), 1);
+    assert_eq!(scratch.read("t.csv").len(), table(LONG_JOB).len());
 }
 
 #[derive(serde::Deserialize)]
@@ -86,24 +86,28 @@ struct Header {
 
 #[test]
 fn a_checkpoint_from_a_later_release_is_left_alone() {
-    let desk = interrupted(LONG_JOB);
-    alter(&desk, "t.csv.checkpoint", |checkpoint| {
+    let scratch = interrupted(LONG_JOB);
+    alter(&scratch, "t.csv.checkpoint", |checkpoint| {
         checkpoint["josephus checkpoint ".len()] = b'9';
         reseal(checkpoint);
     });
-    desk.fails(&format!("josephus {LONG_JOB} -o t.csv --resume"), 2, "format version 9");
+    scratch.fails(&format!("josephus {LONG_JOB} -o t.csv --resume"), 2, "format version 9");
 }
 
 #[test]
 fn a_full_disk_keeps_the_old_file_and_the_saved_work() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let job = "josephus survivor -n 1..1000 -p 1..1000";
-    desk.write("t.csv", "old\n");
-    desk.fails(&format!("ulimit -f 100; {job} -o t.csv"), 3, "space");
-    assert_eq!(desk.ok("echo t.csv*; cat t.csv"), "t.csv\nold\n");
-    desk.fails(&format!("ulimit -f 6000; {job} -o t.csv --checkpoint-every 1e-9"), 3, "--resume");
-    assert_eq!(desk.read("t.csv"), "old\n");
-    let finished = desk.run(&format!("{job} -o t.csv --resume && {job} | cmp - t.csv"));
+    scratch.write("t.csv", "old\n");
+    scratch.fails(&format!("ulimit -f 100; {job} -o t.csv"), 3, "space");
+    assert_eq!(scratch.ok("echo t.csv*; cat t.csv"), "t.csv\nold\n");
+    scratch.fails(
+        &format!("ulimit -f 6000; {job} -o t.csv --checkpoint-every 1e-9"),
+        3,
+        "--resume",
+    );
+    assert_eq!(scratch.read("t.csv"), "old\n");
+    let finished = scratch.run(&format!("{job} -o t.csv --resume && {job} | cmp - t.csv"));
     assert_eq!(finished.code, 0, "{}", finished.stderr);
     assert!(resumed_at(&finished.stderr).unwrap() > 0.0);
 }
@@ -111,22 +115,23 @@ fn a_full_disk_keeps_the_old_file_and_the_saved_work() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_disk_that_fills_under_a_checkpoint_loses_nothing() {
-    let desk = interrupted(LONG_JOB);
-    desk.ok("ln -sf /dev/full t.csv.draft");
+    let scratch = interrupted(LONG_JOB);
+    scratch.ok("ln -sf /dev/full t.csv.draft");
     let resume = format!("josephus {LONG_JOB} -o t.csv --resume --checkpoint-every 1e-9");
-    desk.fails(&resume, 3, "No space left");
-    desk.fails(&resume, 0, "resumed at");
-    assert!(desk.read("t.csv") == table(LONG_JOB));
-    desk.fails("josephus survivor -n 1..1e5 > /dev/full", 3, "space");
+    scratch.fails(&resume, 3, "No space left");
+    scratch.fails(&resume, 0, "resumed at");
+    assert!(scratch.read("t.csv") == table(LONG_JOB));
+    scratch.fails("josephus survivor -n 1..1e5 > /dev/full", 3, "space");
 }
 
 #[test]
 fn a_run_killed_while_moving_its_table_into_place_is_completed() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for table_is_still_partial in ["mv t.csv t.csv.partial", "true"] {
-        desk.ok("josephus survivor -n 1..3 -o t.csv");
-        desk.ok(&format!("mv t.csv.manifest.json t.csv.manifest.next; {table_is_still_partial}"));
-        desk.fails("josephus survivor -n 1..3 -o t.csv --resume", 0, "already complete");
-        assert_eq!(desk.ok("echo t.csv*; tail -1 t.csv"), "t.csv t.csv.manifest.json\n3,2,3\n");
+        scratch.ok("josephus survivor -n 1..3 -o t.csv");
+        scratch
+            .ok(&format!("mv t.csv.manifest.json t.csv.manifest.next; {table_is_still_partial}"));
+        scratch.fails("josephus survivor -n 1..3 -o t.csv --resume", 0, "already complete");
+        assert_eq!(scratch.ok("echo t.csv*; tail -1 t.csv"), "t.csv t.csv.manifest.json\n3,2,3\n");
     }
 }

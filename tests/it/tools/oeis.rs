@@ -1,4 +1,4 @@
-use crate::common::{Desk, published, table};
+use crate::common::{Scratch, published, table};
 
 /// How many published terms are quick, where not all are. `scripts/check-oeis` checks the rest.
 const QUICK_TERMS: &[(&str, usize)] = &[
@@ -15,7 +15,7 @@ const QUICK_TERMS: &[(&str, usize)] = &[
 
 /// Each sequence's id and offset.
 fn sequences() -> impl Iterator<Item = (&'static str, u64)> {
-    let lines = include_str!("../data/oeis.tsv").lines().filter(|line| line.starts_with('A'));
+    let lines = include_str!("../../data/oeis.tsv").lines().filter(|line| line.starts_with('A'));
     lines.map(|line| (&line[..7], line.split('\t').nth(1).unwrap().parse().unwrap()))
 }
 
@@ -35,13 +35,13 @@ fn every_quick_published_term_is_reproduced() {
 
 #[test]
 fn the_list_is_complete_and_its_commands_make_the_same_terms() {
-    let (list, desk) = (table("oeis --list"), Desk::new());
+    let (list, scratch) = (table("oeis --list"), Scratch::new());
     assert_eq!(list.lines().filter(|line| line.starts_with('A')).count(), sequences().count());
     for (id, offset) in sequences() {
         let mut lines = list.lines().skip_while(|line| !line.starts_with(id));
         assert!(lines.next().unwrap().ends_with(&format!("(offset {offset})")), "{id}");
         if let Some(command) = lines.next().filter(|line| line.starts_with(' ')) {
-            let made = desk.ok(&format!("{command} --limit 6"));
+            let made = scratch.ok(&format!("{command} --limit 6"));
             let terms = published(id);
             assert!(
                 made == b_file(offset, &terms[..6]) || made == b_file(offset + 1, &terms[1..7]),
@@ -57,9 +57,9 @@ fn ids_are_read_in_any_usual_spelling() {
         assert_eq!(table(&format!("oeis {id} --terms 2")), "1 1\n2 2\n");
     }
     for id in ["A000001", "fibonacci", "''"] {
-        Desk::new().fails(&format!("josephus oeis {id}"), 2, "--list");
+        Scratch::new().fails(&format!("josephus oeis {id}"), 2, "--list");
     }
-    Desk::new().fails("josephus oeis A054995 --terms 0", 2, "--terms");
+    Scratch::new().fails("josephus oeis A054995 --terms 0", 2, "--terms");
 }
 
 #[test]
@@ -72,19 +72,19 @@ fn sparse_lists_pass_64_bits() {
 
 #[test]
 fn time_runs_out_even_in_the_middle_of_a_slow_term() {
-    let desk = Desk::new();
-    let finished = desk.run("timeout 60 josephus oeis A343780");
+    let scratch = Scratch::new();
+    let finished = scratch.run("timeout 60 josephus oeis A343780");
     assert_eq!(finished.code, 0);
     assert!(finished.stdout.starts_with("1 2\n") && finished.stderr.contains("--terms"));
-    desk.fails("josephus oeis A343780 --terms 99 --seconds 0.1", 3, "of 99 terms");
-    desk.fails("echo 99 1 | josephus oeis A343780 --verify - --seconds 0.1", 3, "index 99");
-    assert_eq!(desk.ok("josephus oeis A006257 --terms 1e15 | head -1"), "0 0\n");
+    scratch.fails("josephus oeis A343780 --terms 99 --seconds 0.1", 3, "of 99 terms");
+    scratch.fails("echo 99 1 | josephus oeis A343780 --verify - --seconds 0.1", 3, "index 99");
+    assert_eq!(scratch.ok("josephus oeis A006257 --terms 1e15 | head -1"), "0 0\n");
 }
 
 #[test]
 fn b_files_are_read_as_they_are_found() {
-    let (desk, text) = (Desk::new(), b_file(1, &published("A187788")[..20]));
-    let mut files = crate::resaved(&text);
+    let (scratch, text) = (Scratch::new(), b_file(1, &published("A187788")[..20]));
+    let mut files = super::resaved(&text);
     files.extend(["\t", "   ", ",", "; ", "\u{A0}"].map(|gap| text.replace(' ', gap).into_bytes()));
     files.push(format!("Least steps\nn a(n)\n{}", text.replace('\n', " # checked\n")).into_bytes());
     files.push(format!("```\n{text}```\n").into_bytes());
@@ -92,11 +92,11 @@ fn b_files_are_read_as_they_are_found() {
     let swapped: String = text.lines().map(|line| format!("seen;{}", swap(line))).collect();
     files.insert(0, format!("Remarks;A(n);N\n{swapped}").into_bytes());
     for file in files {
-        desk.write("b.txt", file);
-        let verdict = desk.ok("josephus oeis A187788 --verify b.txt");
+        scratch.write("b.txt", file);
+        let verdict = scratch.ok("josephus oeis A187788 --verify b.txt");
         assert_eq!(verdict, "20 terms agree with A187788, from index 1 to 20\n");
     }
-    let verdict = desk.ok("tail -n +5 b.txt | josephus oeis A187788 --verify - --terms 2");
+    let verdict = scratch.ok("tail -n +5 b.txt | josephus oeis A187788 --verify - --terms 2");
     assert_eq!(
         verdict,
         "2 terms agree with A187788, from index 4 to 5; the sequence starts at 1\n"
@@ -105,10 +105,10 @@ fn b_files_are_read_as_they_are_found() {
 
 #[test]
 fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let fails = |id: &str, text: &str, code: i32, words: &str| {
-        desk.write("b.txt", text);
-        desk.fails(&format!("josephus oeis {id} --verify b.txt"), code, words);
+        scratch.write("b.txt", text);
+        scratch.fails(&format!("josephus oeis {id} --verify b.txt"), code, words);
     };
     let id = "A187788";
     fails(
@@ -138,7 +138,7 @@ fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
 
 #[test]
 fn slow_terms_stop_in_silence_when_the_reader_leaves() {
-    let finished = Desk::new().run("josephus oeis A343780 --terms 99 | head -1");
+    let finished = Scratch::new().run("josephus oeis A343780 --terms 99 | head -1");
     assert_eq!((finished.code, finished.stderr.as_str()), (0, ""));
     assert_eq!(finished.stdout.lines().count(), 1);
 }

@@ -1,10 +1,6 @@
 //! Numbers, expressions, certificates and Gergonne's trick, through the command line.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Desk, table};
+use crate::common::{Scratch, table};
 
 fn list(arguments: &str) -> String {
     table(&format!("{arguments} --format list")).trim_end().to_owned()
@@ -12,14 +8,15 @@ fn list(arguments: &str) -> String {
 
 /// Every algorithm, a double check and merged shards must give the bytes of a plain run.
 fn assert_same_every_way(arguments: &str, algorithms: &[&str]) {
-    let (desk, expected) = (Desk::new(), table(arguments));
+    let (scratch, expected) = (Scratch::new(), table(arguments));
     for algorithm in algorithms {
         assert_eq!(table(&format!("{arguments} --algorithm {algorithm}")), expected, "{algorithm}");
     }
     assert_eq!(table(&format!("{arguments} --double-check --threads 3")), expected);
-    desk.ok(&format!("for i in 1 2 3 4 5; do josephus {arguments} --shard $i/5 -o s$i.csv; done"));
-    desk.ok("josephus merge s?.csv -o merged.csv");
-    assert_eq!(desk.read("merged.csv"), expected, "{arguments}");
+    scratch
+        .ok(&format!("for i in 1 2 3 4 5; do josephus {arguments} --shard $i/5 -o s$i.csv; done"));
+    scratch.ok("josephus merge s?.csv -o merged.csv");
+    assert_eq!(scratch.read("merged.csv"), expected, "{arguments}");
 }
 
 mod expressions {
@@ -27,22 +24,26 @@ mod expressions {
 
     #[test]
     fn an_error_names_the_row_after_the_rows_before_it() {
-        let finished = Desk::new().run("josephus certificate -n 1..9 --where '6/(n-3) < 0'");
+        let finished = Scratch::new().run("josephus certificate -n 1..9 --where '6/(n-3) < 0'");
         assert_eq!((finished.code, &*finished.stdout), (2, "n,seat,p\n1,1,1\n2,1,2\n"));
         assert!(finished.stderr.contains("n=3") && finished.stderr.contains("division by zero"));
-        Desk::new().fails("josephus certificate -n 1..9 --assert 'n^10^10 > 0'", 2, "10^7 digits");
+        Scratch::new().fails(
+            "josephus certificate -n 1..9 --assert 'n^10^10 > 0'",
+            2,
+            "10^7 digits",
+        );
     }
 
     #[test]
     fn an_assertion_fails_on_an_empty_field() {
         let open = "josephus gergonne --piles 3 --cards 24 --face-up --ranks 2,2,2";
-        Desk::new().fails(&format!("{open} --assert 'position > 0'"), 1, "12..13");
-        Desk::new().ok(&format!("{open} --assert 'isempty(position) || position < 0'"));
+        Scratch::new().fails(&format!("{open} --assert 'position > 0'"), 1, "12..13");
+        Scratch::new().ok(&format!("{open} --assert 'isempty(position) || position < 0'"));
     }
 
     #[test]
     fn a_faulty_condition_stops_the_job_before_any_output() {
-        let finished = Desk::new().run("josephus certificate -n 1.. --where 'saet > 1'");
+        let finished = Scratch::new().run("josephus certificate -n 1.. --where 'saet > 1'");
         assert_eq!((finished.code, &*finished.stdout), (2, ""));
         assert!(finished.stderr.contains("did you mean `seat`"));
     }
@@ -75,14 +76,14 @@ mod certificates {
 
     #[test]
     fn what_cannot_be_built_is_refused() {
-        let desk = Desk::new();
-        desk.fails("josephus certificate -n 1..5 --seat 6", 2, "--seat");
-        desk.fails("josephus certificate -n 1..5 --seat n+1", 2, "--seat");
-        desk.fails("josephus certificate -n 1.. --seat n+1", 2, "--seat");
-        desk.fails("josephus certificate -n 1.. --shard 1/2 -o t.csv", 2, "no end");
-        desk.fails("josephus certificate -n 1e30", 3, "year");
-        desk.fails("josephus certificate -n 5,1e30", 3, "year");
-        assert_eq!(desk.run("josephus certificate -n 1e15").code, 3);
+        let scratch = Scratch::new();
+        scratch.fails("josephus certificate -n 1..5 --seat 6", 2, "--seat");
+        scratch.fails("josephus certificate -n 1..5 --seat n+1", 2, "--seat");
+        scratch.fails("josephus certificate -n 1.. --seat n+1", 2, "--seat");
+        scratch.fails("josephus certificate -n 1.. --shard 1/2 -o t.csv", 2, "no end");
+        scratch.fails("josephus certificate -n 1e30", 3, "year");
+        scratch.fails("josephus certificate -n 5,1e30", 3, "year");
+        assert_eq!(scratch.run("josephus certificate -n 1e15").code, 3);
     }
 }
 
@@ -130,7 +131,7 @@ mod gergonne {
 
     #[test]
     fn a_position_out_of_reach_gives_an_empty_table_and_says_so() {
-        let finished = Desk::new().run("josephus gergonne --piles 3 --cards 21 --position 2");
+        let finished = Scratch::new().run("josephus gergonne --piles 3 --cards 21 --position 2");
         assert_eq!((finished.code, &*finished.stdout), (0, "ranks,position\n"));
         assert!(finished.stderr.contains("position 2") && finished.stderr.contains("--rounds 4"));
     }
@@ -150,15 +151,15 @@ mod gergonne {
             ("--piles 10 --play", "--cards"),
             ("--piles 3 --rounds 2 --play", "--rounds 3"),
         ] {
-            Desk::new().fails(&format!("josephus gergonne {flags}"), 2, words);
+            Scratch::new().fails(&format!("josephus gergonne {flags}"), 2, words);
         }
     }
 
     /// Plays as a spectator who can see only the screen, and reads it again before each answer.
     fn play(flags: &str, mut answers: String, card: u64) -> String {
         loop {
-            let screen =
-                Desk::new().ok(&format!("printf '{answers}' | josephus gergonne --play {flags}"));
+            let screen = Scratch::new()
+                .ok(&format!("printf '{answers}' | josephus gergonne --play {flags}"));
             if screen.contains("Your card is") {
                 return screen;
             }
@@ -186,10 +187,10 @@ mod gergonne {
 
     #[test]
     fn the_performance_survives_a_liar_and_a_leaver() {
-        let screen = Desk::new()
+        let screen = Scratch::new()
             .ok("printf '1\\n1\\n1\\n' | josephus gergonne --piles 2 --cards 2 --rounds 2 --play");
         assert!(screen.contains("Your card is 1"), "{screen}");
-        let screen = Desk::new()
+        let screen = Scratch::new()
             .ok("printf '1\\n1\\n2\\n' | josephus gergonne --piles 2 --cards 2 --rounds 2 --play");
         assert!(screen.contains("Look again") && screen.ends_with("Goodbye.\n"), "{screen}");
     }

@@ -3,7 +3,7 @@
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use crate::common::{Desk, Finished};
+use crate::common::{Finished, Scratch};
 
 /// A job with many small blocks, long enough to be caught in the middle.
 pub const LONG_JOB: &str = "survivor -n 1..6000 -p 1..3000 --where 'survivor<4'";
@@ -11,8 +11,8 @@ pub const LONG_JOB: &str = "survivor -n 1..6000 -p 1..3000 --where 'survivor<4'"
 pub struct Running(Child);
 
 impl Running {
-    pub fn start(desk: &Desk, arguments: &str) -> Self {
-        let mut command = desk.command(&format!("exec josephus {arguments}"));
+    pub fn start(scratch: &Scratch, arguments: &str) -> Self {
+        let mut command = scratch.command(&format!("exec josephus {arguments}"));
         Self(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
@@ -21,8 +21,8 @@ impl Running {
     }
 
     /// Waits until the checkpoint of `t.csv` has been replaced `times` times, or the run has ended.
-    pub fn await_checkpoints(&mut self, desk: &Desk, times: usize) {
-        let read = || std::fs::read(desk.path("t.csv.checkpoint")).ok();
+    pub fn await_checkpoints(&mut self, scratch: &Scratch, times: usize) {
+        let read = || std::fs::read(scratch.path("t.csv.checkpoint")).ok();
         let mut last = read();
         for _ in 0..times {
             while !self.has_ended() && (read().is_none() || read() == last) {
@@ -54,22 +54,24 @@ impl Running {
     }
 }
 
-/// A desk with an unfinished run of `job` in `t.csv`, whose two checkpoints both hold work.
-pub fn interrupted(job: &str) -> Desk {
+/// A scratch folder with an unfinished run of `job` in `t.csv`, whose two checkpoints both hold work.
+pub fn interrupted(job: &str) -> Scratch {
     for _ in 0..100 {
-        let desk = Desk::new();
-        let mut run =
-            Running::start(&desk, &format!("{job} -o t.csv --threads 1 --checkpoint-every 0.001"));
-        run.await_checkpoints(&desk, 8);
+        let scratch = Scratch::new();
+        let mut run = Running::start(
+            &scratch,
+            &format!("{job} -o t.csv --threads 1 --checkpoint-every 0.001"),
+        );
+        run.await_checkpoints(&scratch, 8);
         run.kill();
-        let has = |name: &str| desk.path(name).exists();
-        let has_rows = has("t.csv.partial") && desk.read("t.csv.partial").lines().count() > 2;
+        let has = |name: &str| scratch.path(name).exists();
+        let has_rows = has("t.csv.partial") && scratch.read("t.csv.partial").lines().count() > 2;
         if has_rows
             && has("t.csv.checkpoint")
             && has("t.csv.checkpoint.previous")
             && !has("t.csv.manifest.next")
         {
-            return desk;
+            return scratch;
         }
     }
     panic!("{job} is too short to interrupt");

@@ -1,44 +1,42 @@
 //! `--device gpu` as a user meets it. With the feature `gpu`, these fail if there is no adapter.
 
-mod common;
-
-use common::Desk;
+use crate::common::Scratch;
 
 const SEARCHES: [&str; 3] =
     ["steps -n 5 --first 1", "least-step -n 5", "check always-possible -n 5"];
 
 #[test]
 fn a_command_with_no_gpu_kernel_says_so() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for command in
         ["shuffle -n 5", "least-step -n 6 --keep 1..3", "steps -n 6 --keep 1,2 --first 1"]
     {
-        desk.fails(&format!("josephus {command} --device gpu"), 3, "no GPU kernel");
+        scratch.fails(&format!("josephus {command} --device gpu"), 3, "no GPU kernel");
     }
-    desk.fails("josephus least-step -n 5 --device gpu --algorithm jump", 2, "only sweep");
+    scratch.fails("josephus least-step -n 5 --device gpu --algorithm jump", 2, "only sweep");
 }
 
 #[cfg(not(feature = "gpu"))]
 #[test]
 fn a_build_without_the_gpu_feature_says_so() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for command in SEARCHES {
-        desk.fails(&format!("josephus {command} --device gpu -o out.csv"), 3, "--features gpu");
+        scratch.fails(&format!("josephus {command} --device gpu -o out.csv"), 3, "--features gpu");
     }
-    assert_eq!(desk.ok("ls"), "");
-    desk.fails("josephus self-test --device gpu", 3, "--features gpu");
+    assert_eq!(scratch.ok("ls"), "");
+    scratch.fails("josephus self-test --device gpu", 3, "--features gpu");
 }
 
 #[cfg(feature = "gpu")]
 mod with_the_gpu_feature {
-    use super::{Desk, SEARCHES};
+    use super::{SEARCHES, Scratch};
 
     /// No interface that wgpu is built for here, so no adapter.
     const NO_ADAPTER: &str = "WGPU_BACKEND=gl";
 
     #[test]
     fn tables_are_those_of_the_processor() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         for command in [
             "least-step -n 1..2100 --threads 1",
             "least-step -n 1..500,9000 --threads 16",
@@ -53,16 +51,16 @@ mod with_the_gpu_feature {
             "steps -n 1..6000 -p 1 --seat n",
             "check always-possible -n 1..100 --seat all",
         ] {
-            let on = |device| desk.ok(&format!("josephus {command} --device {device}"));
+            let on = |device| scratch.ok(&format!("josephus {command} --device {device}"));
             assert!(on("gpu") == on("cpu"), "{command}");
         }
     }
 
     #[test]
     fn shards_from_both_devices_merge() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         for command in ["least-step -n 1..900", "steps -n 20..30 -p 1..9000"] {
-            desk.ok(&format!(
+            scratch.ok(&format!(
                 "josephus {command} --shard 1/3 -o a --device gpu && josephus {command} --shard 2/3 -o b \
                 && josephus {command} --shard 3/3 -o c --device gpu && josephus merge a b c -o all \
                 && josephus {command} | cmp - all && rm a* b* c*"
@@ -72,11 +70,11 @@ mod with_the_gpu_feature {
 
     #[test]
     fn a_checkpoint_of_one_device_resumes_on_the_other() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         let job = "josephus steps -n 500 -o out.csv --resume --checkpoint-every 0.01";
         let interrupt = |device| {
             let size = "$(cat out.csv.partial 2>/dev/null | wc -c)";
-            desk.run(&format!(
+            scratch.run(&format!(
                 "set -m; before={size}; {job} --device {device} & \
                 until (( {size} > before + 100 )) || ! kill -0 $!; do sleep 0.01; done; \
                 kill -INT $!; wait $!"
@@ -88,39 +86,39 @@ mod with_the_gpu_feature {
             assert!(stopped.stderr.contains("go on with --resume"), "{}", stopped.stderr);
             assert_eq!(stopped.stderr.contains("resumed at"), turn > 0, "{}", stopped.stderr);
             // With no adapter, the saved work stays as it is.
-            desk.fails(&format!("{NO_ADAPTER} {job} --device gpu"), 3, "no GPU adapter");
+            scratch.fails(&format!("{NO_ADAPTER} {job} --device gpu"), 3, "no GPU adapter");
         }
-        let rows = desk.read("out.csv.partial");
+        let rows = scratch.read("out.csv.partial");
         let limit = rows.lines().count() - 1;
-        assert!(desk.ok(&format!("josephus steps -n 500 --limit {limit}")).starts_with(&rows));
+        assert!(scratch.ok(&format!("josephus steps -n 500 --limit {limit}")).starts_with(&rows));
     }
 
     #[test]
     fn a_table_cut_short_ends_cleanly_while_the_device_is_busy() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         let search = "josephus steps -n 900 --device gpu --format list";
         assert_eq!(
-            desk.ok(&format!("{search} --limit 3")),
-            desk.ok("josephus steps -n 900 --first 3 --format list")
+            scratch.ok(&format!("{search} --limit 3")),
+            scratch.ok("josephus steps -n 900 --first 3 --format list")
         );
-        assert_eq!(desk.ok(&format!("{search} | head -c 2")).len(), 2);
+        assert_eq!(scratch.ok(&format!("{search} | head -c 2")).len(), 2);
     }
 
     #[test]
     fn no_adapter_is_never_a_fall_back() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         for command in SEARCHES.into_iter().chain(["self-test"]) {
-            let finished = desk.run(&format!("{NO_ADAPTER} josephus {command} --device gpu"));
+            let finished = scratch.run(&format!("{NO_ADAPTER} josephus {command} --device gpu"));
             assert_eq!((finished.code, finished.stdout.as_str()), (3, ""), "{command}");
             assert!(finished.stderr.contains("no GPU adapter was found"), "{}", finished.stderr);
         }
-        desk.fails("JOSEPHUS_GPU=abacus josephus least-step -n 5 --device gpu", 3, "\n  1: ");
-        desk.fails("josephus steps -n 2^31+1 -p 1..5 --device gpu", 3, "up to 2^31");
+        scratch.fails("JOSEPHUS_GPU=abacus josephus least-step -n 5 --device gpu", 3, "\n  1: ");
+        scratch.fails("josephus steps -n 2^31+1 -p 1..5 --device gpu", 3, "up to 2^31");
     }
 
     #[test]
     fn the_self_test_names_the_adapter_and_warns_of_a_software_one() {
-        let finished = Desk::new().run("josephus self-test --device gpu");
+        let finished = Scratch::new().run("josephus self-test --device gpu");
         assert_eq!(finished.code, 0, "{}", finished.stderr);
         let report = finished.stdout;
         assert!(report.contains(" tables from ") && report.ends_with("self-test passed\n"));
@@ -129,13 +127,13 @@ mod with_the_gpu_feature {
 
     #[test]
     fn the_benchmark_gives_no_figure_for_a_software_adapter() {
-        let desk = Desk::new();
+        let scratch = Scratch::new();
         let script = concat!("'", env!("CARGO_MANIFEST_DIR"), "/scripts/bench-gpu'");
-        let rehearsal = desk.ok(&format!("{script} josephus --rehearse"));
+        let rehearsal = scratch.ok(&format!("{script} josephus --rehearse"));
         assert!(rehearsal.ends_with("the same for least-step -n 1..1000\n"), "{rehearsal}");
 
         let report = "gpu: 8 tables from llvmpipe [Vulkan, software adapter] agree with it";
-        desk.write("fake", format!("#!/bin/sh\necho '{report}'\n"));
-        desk.fails(&format!("chmod +x fake && {script} ./fake"), 3, "not known to be a GPU");
+        scratch.write("fake", format!("#!/bin/sh\necho '{report}'\n"));
+        scratch.fails(&format!("chmod +x fake && {script} ./fake"), 3, "not known to be a GPU");
     }
 }

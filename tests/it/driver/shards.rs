@@ -1,24 +1,24 @@
 //! `--shard` and `merge`.
 
-use crate::common::Desk;
-use crate::running::{LONG_JOB, interrupted};
+use super::running::{LONG_JOB, interrupted};
+use crate::common::Scratch;
 
 /// Merged shards must give the bytes, manifest and exit code of one run.
 fn merges(job: &str, count: u32) {
-    let desk = Desk::new();
-    let whole = desk.run(&format!("josephus {job} -o whole.csv"));
+    let scratch = Scratch::new();
+    let whole = scratch.run(&format!("josephus {job} -o whole.csv"));
     for number in 1..=count {
         let flags =
             format!("--shard {number}/{count} -o s{number}.csv --threads {}", 1 + number % 2);
-        let shard = desk.run(&format!("josephus {job} {flags}"));
+        let shard = scratch.run(&format!("josephus {job} {flags}"));
         assert!(shard.code == 0 || shard.code == whole.code, "{job}: {}", shard.stderr);
     }
-    let merged = desk.run("josephus merge $(ls -r s*) -o merged.csv");
+    let merged = scratch.run("josephus merge $(ls -r s*) -o merged.csv");
     assert_eq!(merged.code, whole.code, "{job}: {}", merged.stderr);
-    assert!(desk.read("merged.csv") == desk.read("whole.csv"), "{job} in {count} shards");
+    assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job} in {count} shards");
     assert_eq!(
-        desk.read("merged.csv.manifest.json"),
-        desk.read("whole.csv.manifest.json"),
+        scratch.read("merged.csv.manifest.json"),
+        scratch.read("whole.csv.manifest.json"),
         "{job}"
     );
 }
@@ -83,21 +83,23 @@ fn every_row_option_merges() {
 
 #[test]
 fn a_job_that_cannot_be_split_is_refused_before_any_work() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     for job in ["survivor -n 1..", "steps -n 5", "least-step -n 1..", "eliminate -n 1e8 -p 3"] {
-        desk.fails(&format!("josephus {job} --shard 1/2 -o s.csv"), 2, "--shard");
+        scratch.fails(&format!("josephus {job} --shard 1/2 -o s.csv"), 2, "--shard");
     }
-    assert_eq!(desk.ok("ls -A"), "");
+    assert_eq!(scratch.ok("ls -A"), "");
 }
 
 #[test]
 fn merge_names_every_faulty_shard() {
-    let desk = Desk::new();
-    desk.ok("for i in 1 2 3; do josephus survivor -n 1..90 --shard $i/3 -o s$i; done");
-    desk.ok("josephus survivor -n 1..91 --shard 2/3 -o other; josephus survivor -n 1..90 -o whole");
-    desk.ok("josephus survivor -n 1..90 --shard 2/4 -o quarter; cp s2 bare");
-    desk.ok("sed 2d s2 > cut; cp s2.manifest.json cut.manifest.json");
-    desk.ok("cp s2 forged; sed 's/\"base64\": \"/&AAAA/' s2.manifest.json > forged.manifest.json");
+    let scratch = Scratch::new();
+    scratch.ok("for i in 1 2 3; do josephus survivor -n 1..90 --shard $i/3 -o s$i; done");
+    scratch
+        .ok("josephus survivor -n 1..91 --shard 2/3 -o other; josephus survivor -n 1..90 -o whole");
+    scratch.ok("josephus survivor -n 1..90 --shard 2/4 -o quarter; cp s2 bare");
+    scratch.ok("sed 2d s2 > cut; cp s2.manifest.json cut.manifest.json");
+    scratch
+        .ok("cp s2 forged; sed 's/\"base64\": \"/&AAAA/' s2.manifest.json > forged.manifest.json");
     let faults = [
         ("s1 s3", "shard 2/3 is missing"),
         ("s1 s2 s2 s3", "shard 2/3 is repeated"),
@@ -110,19 +112,19 @@ fn merge_names_every_faulty_shard() {
         ("s1 forged s3", "forged is damaged"),
     ];
     for (shards, words) in faults {
-        desk.fails(&format!("josephus merge {shards} -o m"), 2, words);
-        assert!(!desk.path("m").exists());
+        scratch.fails(&format!("josephus merge {shards} -o m"), 2, words);
+        assert!(!scratch.path("m").exists());
     }
-    desk.fails("josephus merge s1 s2 s3 -o ./s2", 2, "one of the shards");
-    desk.ok("josephus merge s1 s2 s3 | cmp - whole");
-    let desk = interrupted(&format!("{LONG_JOB} --shard 1/1"));
-    desk.fails("josephus merge t.csv -o m", 2, "t.csv is unfinished");
+    scratch.fails("josephus merge s1 s2 s3 -o ./s2", 2, "one of the shards");
+    scratch.ok("josephus merge s1 s2 s3 | cmp - whole");
+    let scratch = interrupted(&format!("{LONG_JOB} --shard 1/1"));
+    scratch.fails("josephus merge t.csv -o m", 2, "t.csv is unfinished");
 }
 
 #[test]
 fn a_merge_does_not_overwrite_a_manifest_of_its_shards() {
-    let desk = Desk::new();
-    desk.ok("josephus survivor -n 1..9 --shard 1/1 -o part");
-    desk.fails("josephus merge part -o part.manifest.json", 2, "choose another name");
-    desk.ok("josephus merge part");
+    let scratch = Scratch::new();
+    scratch.ok("josephus survivor -n 1..9 --shard 1/1 -o part");
+    scratch.fails("josephus merge part -o part.manifest.json", 2, "choose another name");
+    scratch.ok("josephus merge part");
 }

@@ -1,0 +1,14 @@
+//! The integration tests. They are one binary, so that they are compiled and linked once.
+
+mod common;
+
+mod conjectures;
+mod docs;
+mod driver;
+mod elimination;
+mod gpu;
+mod groups;
+mod shuffle;
+mod steps;
+mod survivor;
+mod tools;
