@@ -5,9 +5,11 @@
 mod counts;
 mod rule;
 mod simulation;
+mod support;
 
 pub use counts::Counts;
 pub(crate) use counts::Stretch;
 pub(crate) use rule::Count;
 pub use rule::{Rule, Start};
 pub use simulation::Simulation;
+pub(crate) use support::Support;

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::Counts;
+use super::{Counts, Support};
 use crate::{Error, Result};
 
 /// Where the count begins.
@@ -92,6 +92,23 @@ impl Rule {
 
     pub(crate) fn count(&self) -> &Count {
         &self.count
+    }
+
+    pub(crate) fn support(&self) -> Support {
+        let (steady_count, constant_step) = match &self.count {
+            Count::Step(_) | Count::BigStep(_) => (true, true),
+            Count::Varying(counts) => (counts.steady_count().is_some(), false),
+        };
+        Support { ranks: true, recurrence: true, steady_count, constant_step }
+    }
+
+    /// The count of every turn after the first, if it is one machine word.
+    pub(crate) fn steady_word(&self) -> Option<u64> {
+        match &self.count {
+            Count::Step(p) => Some(*p),
+            Count::BigStep(_) => None,
+            Count::Varying(counts) => counts.steady_count(),
+        }
     }
 
     pub(crate) fn start(&self) -> &Start {

@@ -1,20 +1,11 @@
 //! The arithmetic of the count, which needs no knowledge of who sits where.
 
-use crate::math::circle::{Count, Rule, Start};
-
-/// The count of every turn after the first, if it is one machine word.
-pub(super) fn steady_step(rule: &Rule) -> Option<u64> {
-    match rule.count() {
-        Count::Step(step) => Some(*step),
-        Count::BigStep(_) => None,
-        Count::Varying(counts) => counts.steady_count(),
-    }
-}
+use crate::math::circle::{Rule, Start};
 
 /// Lists how many are passed over, less whole laps, on the turns after the first `gone` of `n`.
 pub(super) fn list(rule: &Rule, n: u64, gone: u64, passes: &mut [u64]) {
     let left = n - gone;
-    match steady_step(rule) {
+    match rule.steady_word() {
         Some(step) => list_remainders(step - 1, left, passes),
         None => {
             for (at, pass) in (0..).zip(&mut *passes) {

@@ -165,7 +165,9 @@ impl Simulator {
         let words = &mut Arc::make_mut(&mut self.present)[..];
         match &mut self.index {
             Index::Sweep(sweep) => {
-                let step = passes::steady_step(&self.rule)
+                let step = self
+                    .rule
+                    .steady_word()
                     .filter(|&step| gone > 0 && Sweep::takes_whole_words(step, level));
                 let mean_count = step.unwrap_or_else(|| {
                     passes::list(&self.rule, n, gone, seats);

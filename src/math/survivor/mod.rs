@@ -155,7 +155,7 @@ pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
-    if !matches!(Stepping::new(rule, Method::Binary), Stepping::Same(Step::Word(2))) {
+    if rule.steady_word() != Some(2) {
         return Err(Error::bad_input(
             "the binary rotation is for p = 2 alone; the jump and the recurrence take any rule",
         ));

@@ -48,6 +48,7 @@ pub(crate) enum Stepping {
 }
 
 impl Stepping {
+    /// For a rule that supports the recurrence.
     pub fn new(rule: &Rule, method: Method) -> Self {
         let counts = match rule.count() {
             Count::Step(p) => return Self::Same(Step::Word(*p)),
@@ -76,6 +77,22 @@ impl Stepping {
         let by_size = (2..len + 2).rev().map(|turn| u64::try_from(counts.at_turn(turn)).ok());
         let counts: Arc<[u64]> = by_size.collect::<Option<_>>()?;
         Some(Self::Cycle { sum: counts.iter().copied().map(u128::from).sum(), counts })
+    }
+
+    /// The one step that the counts come to in a circle of `n`, if they do. Such steps can climb
+    /// side by side, in vectors.
+    pub fn one_step(&self, n: &BigUint) -> Option<BigUint> {
+        matches!(self, Self::Same(_) | Self::Growing { .. }).then(|| self.at(n).key())
+    }
+
+    /// Whether each size of circle comes to one step, which is its own.
+    pub fn has_step_for_each_size(&self) -> bool {
+        matches!(self, Self::Growing { .. })
+    }
+
+    /// Whether the climb to one circle is the start of the climb to larger ones.
+    pub fn serves_larger_circles(&self) -> bool {
+        matches!(self, Self::Same(_) | Self::Cycle { .. })
     }
 
     /// Right for every turn of a circle of `n` but the first, which [`rotation`] mends.

@@ -13,10 +13,10 @@ mod short;
 mod tests;
 mod writer;
 
+use super::Counting;
 use super::grid::{Cell, Grid, RowFactor, first_of_single_rows};
-use super::{Counting, Steps};
-use crate::engine::range::Numbers;
-use crate::engine::{Choice, Heading, Request, Schema};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{Choice, Request, Schema};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
@@ -46,7 +46,7 @@ impl Departures {
         request: &Request,
     ) -> Result<Self> {
         // A selection that is malformed for every n is refused before any output.
-        let has_endless_steps = matches!(&counting.steps, Steps::Range(steps) if steps.is_open());
+        let has_endless_steps = counting.p_range().is_some_and(RangeSpec::is_open);
         for n in sizes.first().into_iter().chain(sizes.last()) {
             if selection.keys(&n)?.is_empty() && has_endless_steps {
                 return Err(Error::bad_input(format!(
@@ -60,7 +60,7 @@ impl Departures {
                 "no circle of -n has any of these turns or seats, so no row would ever come; choose some in 1..n",
             ));
         }
-        let router = Router { selection, choice: request.algorithm };
+        let router = Router::new(selection, request.algorithm, counting.support()?)?;
         let (pricing, rules) = (router.clone(), counting.clone());
         let seconds = move |cell: &Cell| weight(&pricing, &rules, cell);
         let grid = Grid::new(sizes, counting, request.shard, seconds)?;
@@ -73,10 +73,8 @@ impl Departures {
     }
 
     pub fn schema(sizes: &Numbers, counting: &Counting, selection: &Selection) -> Schema {
-        let names = ["n", "p", "turn", "seat"].into_iter();
-        let headings = names.filter(|&name| name != "p" || counting.has_p()).map(Heading::number);
         Schema {
-            headings: headings.collect(),
+            headings: counting.headings(&["turn", "seat"]),
             consecutive_from: first_of_single_rows(sizes, &[counting, selection]),
         }
     }

@@ -242,8 +242,8 @@ impl Question for Departures {
     }
 
     fn run(&self, Task { work, from, to }: Task, rows: &mut Rows) -> Result<Outcome> {
-        let has_p = self.grid.counting().has_p();
-        let writer = &mut Writer::new(rows, has_p, self.router.selection.is_by_seat());
+        let writer =
+            &mut Writer::new(rows, self.grid.counting(), self.router.selection.is_by_seat());
         match work {
             Work::Rows(sizes) => self.run_rows(&sizes, writer)?,
             Work::Small(runs) => runs.iter().try_for_each(|run| self.run_small(run, writer))?,

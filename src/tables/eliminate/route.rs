@@ -6,9 +6,11 @@ use num_traits::ToPrimitive;
 use super::{Cell, Selection};
 use crate::engine::range::Numbers;
 use crate::engine::{Algorithm, Choice};
-use crate::math::circle::Rule;
+use crate::limits::rough;
+use crate::math::circle::{Rule, Support};
 use crate::math::elimination::Method;
 use crate::math::survivor::Trace;
+use crate::tables::counting::unsupported;
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -89,6 +91,21 @@ pub(super) struct Router {
 }
 
 impl Router {
+    /// Narrows `choice` to what the rule supports.
+    pub fn new(selection: Selection, choice: Choice, support: Support) -> Result<Self> {
+        let Support { ranks, recurrence, .. } = support;
+        let choice = match choice {
+            _ if ranks && recurrence => choice,
+            Choice::Named("naive") => choice,
+            Choice::Named(name) if if name == "trace" { recurrence } else { ranks } => choice,
+            Choice::Auto => Choice::Named(if ranks { "tree" } else { "naive" }),
+            Choice::Second if ranks => Choice::Named("fenwick"),
+            Choice::Second if recurrence => Choice::Named("trace"),
+            _ => return Err(unsupported(choice)),
+        };
+        Ok(Self { selection, choice })
+    }
+
     pub fn quote(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<Quote> {
         let simulated = |engine| self.simulation(engine, n, rule, keys);
         let indexed = |method| simulated(Engine::Indexed(method));
@@ -122,7 +139,7 @@ impl Router {
             false => (roughly(keys.first().as_ref()), roughly(keys.last().as_ref()), 0.0),
         };
         let (bytes, seconds_a_turn) = cost_of_circle(engine, n.to_u64().unwrap_or(u64::MAX), rule);
-        let past_a_word = n.to_f64().map_or(f64::INFINITY, |n| (n / u64::MAX as f64).max(1.0));
+        let past_a_word = (rough(n) / u64::MAX as f64).max(1.0);
         let bytes = bytes * past_a_word + listing_bytes;
         let setup = SECONDS_A_CELL + 1e-9 * bytes;
         Quote {
@@ -199,5 +216,5 @@ fn cost_of_circle(engine: Engine, n: u64, rule: &Rule) -> (f64, f64) {
 
 /// Always finite, so that estimates can be divided.
 pub(super) fn roughly(number: Option<&BigUint>) -> f64 {
-    number.and_then(BigUint::to_f64).unwrap_or(f64::MAX).min(1e300)
+    number.map_or(f64::INFINITY, rough).min(1e300)
 }

@@ -1,3 +1,6 @@
+use super::*;
+use crate::engine::Choice;
+use crate::math::circle::Support;
 use crate::tables::testing::{self, csv};
 
 #[track_caller]
@@ -38,4 +41,21 @@ fn the_largest_word_is_a_size_like_any_other() {
     let last = csv("eliminate -n 2^64-1..2^64 --last 1");
     let (word, past) = (u64::MAX, u128::from(u64::MAX) + 1);
     assert_eq!(last, format!("n,p,turn,seat\n{word},2,{word},{word}\n{past},2,{past},1\n"));
+}
+
+#[test]
+fn only_what_the_rule_supports_is_chosen() {
+    let chosen = |choice, support| {
+        let selection = Selection::Turns(RangeSpec::parse("--turn", "1").unwrap());
+        Router::new(selection, choice, support).ok().map(|router| router.choice)
+    };
+    let (nothing, naive) = (Support::default(), Choice::Named("naive"));
+    assert_eq!([Choice::Auto, naive].map(|choice| chosen(choice, nothing)), [Some(naive); 2]);
+    for refused in [Choice::Second, Choice::Named("tree"), Choice::Named("trace")] {
+        assert_eq!(chosen(refused, nothing), None);
+    }
+    let ranks = Support { ranks: true, ..nothing };
+    assert_eq!(chosen(Choice::Auto, ranks), Some(Choice::Named("tree")));
+    assert_eq!(chosen(Choice::Second, ranks), Some(Choice::Named("fenwick")));
+    assert_eq!(chosen(Choice::Named("trace"), ranks), None);
 }

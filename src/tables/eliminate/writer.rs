@@ -5,6 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::Cell;
 use crate::engine::{Column, Rows, Value};
+use crate::tables::Counting;
 
 const BATCH: usize = 2048;
 
@@ -14,15 +15,15 @@ const FEW: usize = 64;
 /// Adds rows in batches. What it holds back is added when it is dropped, so also after an error.
 pub(super) struct Writer<'a> {
     rows: &'a mut Rows,
-    has_p: bool,
+    counting: &'a Counting,
     is_by_seat: bool,
     /// The columns n, p, key and answer.
     held: [Vec<u64>; 4],
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(rows: &'a mut Rows, has_p: bool, is_by_seat: bool) -> Self {
-        Self { rows, has_p, is_by_seat, held: Default::default() }
+    pub fn new(rows: &'a mut Rows, counting: &'a Counting, is_by_seat: bool) -> Self {
+        Self { rows, counting, is_by_seat, held: Default::default() }
     }
 
     pub fn write(&mut self, cell: &Cell, keys: &[u64], answers: &[u64]) {
@@ -60,10 +61,7 @@ impl<'a> Writer<'a> {
 
     fn add(&mut self, len: usize, [n, p, key, answer]: [Column; 4]) {
         let (turn, seat) = if self.is_by_seat { (answer, key) } else { (key, answer) };
-        match self.has_p {
-            true => self.rows.batch(len, &[n, p, turn, seat]),
-            false => self.rows.batch(len, &[n, turn, seat]),
-        }
+        self.counting.write(self.rows, len, [n, p, turn, seat]);
     }
 }
 

@@ -50,7 +50,11 @@ impl<'a> Batch<'a> {
         let is_one_column = self.steps.iter().all(|&step| step == p);
         let sizes = if is_one_row { Column::Same(&same_n) } else { Column::Words(&self.sizes) };
         let steps = if is_one_column { Column::Same(&same_p) } else { Column::Words(&self.steps) };
-        self.job.write(self.rows, self.seats.len(), [sizes, steps, Column::Words(&self.seats)]);
+        self.job.grid.counting().write(
+            self.rows,
+            self.seats.len(),
+            [sizes, steps, Column::Words(&self.seats)],
+        );
         self.sizes.clear();
         self.steps.clear();
         self.seats.clear();

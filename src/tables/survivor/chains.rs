@@ -184,6 +184,6 @@ impl Links {
                 true => Column::Same(&values[0]),
                 false => Column::Values(values),
             });
-        job.write(rows, (cells.end - cells.start) as usize, columns);
+        job.grid.counting().write(rows, (cells.end - cells.start) as usize, columns);
     }
 }

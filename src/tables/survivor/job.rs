@@ -6,15 +6,16 @@ use num_traits::{One, ToPrimitive};
 use super::buffers::Buffers;
 use super::{runs, strip};
 use crate::engine::range::{Numbers, Run};
-use crate::engine::{Choice, Column, Request, Rows};
+use crate::engine::{Choice, Request};
 use crate::limits::rough;
-use crate::math::circle::Rule;
+use crate::math::circle::{Rule, Support};
 use crate::math::simd::Level;
 use crate::math::survivor::cost::product;
 use crate::math::survivor::kernel::MOST_LANES;
 use crate::math::survivor::{Method, Step, Stepping, naive_turn_seconds};
+use crate::tables::Counting;
+use crate::tables::counting::unsupported;
 use crate::tables::grid::{Cell, Grid};
-use crate::tables::{Counting, Steps};
 use crate::{Error, Result};
 
 /// The answers of a band take 8 bytes a cell, and three or four bands are held at once.
@@ -40,15 +41,7 @@ pub(super) struct Job {
 
 impl Job {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
-        let method = match request.algorithm {
-            Choice::Named("recurrence") => Method::Recurrence,
-            Choice::Named("jump") => Method::Jump,
-            Choice::Named("ceiling") => Method::Ceiling,
-            Choice::Named("binary") => Method::Binary,
-            Choice::Second => Method::Second,
-            Choice::Named(_) | Choice::Auto => Method::Auto,
-        };
-        let is_naive = request.algorithm == Choice::Named("naive");
+        let (method, is_naive) = choose(request.algorithm, counting.support()?, counting.has_p())?;
         let costs = Costs::new(&sizes, &counting, method, is_naive)?;
         let shard_costs = Costs::new(&sizes, &counting, Method::Auto, false)?;
         let rule = counting.rule(&BigUint::one())?;
@@ -63,10 +56,8 @@ impl Job {
     }
 
     fn fixed_row(&self) -> Option<Vec<Run>> {
-        match self.costs.varying {
-            Some(Stepping::Same(Step::Word(p))) => return Some(vec![runs::single(p)]),
-            Some(_) => return None,
-            None => {}
+        if !self.grid.counting().has_p() {
+            return self.rule.steady_word().map(|p| vec![runs::single(p)]);
         }
         let steps = self.grid.fixed_steps().filter(|steps| steps.fits_words())?.words();
         let after = |run: &Run| steps.run_from(run.last().checked_add(1)?, u64::MAX);
@@ -75,10 +66,8 @@ impl Job {
     }
 
     fn ensure_taken(&self) -> Result<()> {
-        let steps_are_words = match &self.costs.varying {
-            Some(stepping) => matches!(stepping, Stepping::Same(_)),
-            None => self.grid.fixed_steps().and_then(Numbers::last).is_none_or(|p| p.bits() <= 64),
-        };
+        let steps_are_words = self.rule.support().steady_count
+            && self.grid.fixed_steps().and_then(Numbers::last).is_none_or(|p| p.bits() <= 64);
         let is_two = |row: &[Run]| matches!(row, [Run { first: 2, len: 1, .. }]);
         let refusal = match self.method {
             Method::Binary if !self.row.as_deref().is_some_and(is_two) => {
@@ -101,22 +90,26 @@ impl Job {
 
     /// The one step that the counts of a cell come to, if they do.
     pub fn one_step(&self, n: &BigUint, p: &BigUint) -> Option<BigUint> {
-        match &self.costs.varying {
-            None => Some(p.clone()),
-            Some(stepping @ (Stepping::Same(_) | Stepping::Growing { .. })) => {
-                Some(stepping.at(n).key())
-            }
-            Some(_) => None,
-        }
+        self.costs.varying.as_ref().map_or_else(|| Some(p.clone()), |counts| counts.one_step(n))
     }
+}
 
-    pub fn write(&self, rows: &mut Rows, len: usize, [n, p, survivor]: [Column; 3]) {
-        if self.grid.counting().has_p() {
-            rows.batch(len, &[n, p, survivor]);
-        } else {
-            rows.batch(len, &[n, survivor]);
-        }
-    }
+/// The method of climbing, and whether each circle is simulated instead.
+pub(super) fn choose(choice: Choice, support: Support, has_p: bool) -> Result<(Method, bool)> {
+    // Climbs are shared between rows by `p`, which must then be the step.
+    let can_climb = support.recurrence && (support.constant_step || !has_p);
+    let method = match choice {
+        Choice::Named("naive") => return Ok((Method::Auto, true)),
+        Choice::Auto => return Ok((Method::Auto, !can_climb)),
+        _ if !can_climb => return Err(unsupported(choice)),
+        Choice::Named("recurrence") => Method::Recurrence,
+        Choice::Named("jump") => Method::Jump,
+        Choice::Named("ceiling") => Method::Ceiling,
+        Choice::Named("binary") => Method::Binary,
+        Choice::Named(_) => Method::Auto,
+        Choice::Second => Method::Second,
+    };
+    Ok((method, false))
 }
 
 fn most_cells(threads: usize) -> u64 {
@@ -136,7 +129,8 @@ pub(super) struct Costs {
 impl Costs {
     fn new(sizes: &Numbers, counting: &Counting, method: Method, is_naive: bool) -> Result<Self> {
         let rule = counting.rule(&BigUint::one())?;
-        let varying = (!counting.has_p()).then(|| Stepping::new(&rule, method));
+        let is_varying = !counting.has_p() && rule.support().recurrence;
+        let varying = is_varying.then(|| Stepping::new(&rule, method));
         let (sizes, counting) = (sizes.clone(), counting.clone());
         let costs = Self { sizes, counting, varying, method, is_naive, lanes: 1 };
         Ok(Self { lanes: costs.count_lanes(), ..costs })
@@ -167,12 +161,12 @@ impl Costs {
     }
 
     fn is_shared(&self, cell: &Cell, other: &BigUint) -> bool {
-        match (&self.counting.steps, &self.varying) {
+        match self.counting.p_range() {
             _ if self.is_naive => false,
-            (Steps::Range(spec), _) => {
+            Some(spec) => {
                 !spec.uses_n() || spec.at(other).is_ok_and(|steps| steps.contains(&cell.p))
             }
-            (_, varying) => matches!(varying, Some(Stepping::Same(_) | Stepping::Cycle { .. })),
+            None => self.varying.as_ref().is_some_and(Stepping::serves_larger_circles),
         }
     }
 
@@ -197,13 +191,13 @@ impl Costs {
     fn count_lanes(&self) -> u64 {
         let count =
             |numbers: &Numbers| numbers.len().and_then(|len| len.to_u64()).unwrap_or(u64::MAX);
-        let lanes = match (&self.counting.steps, &self.varying) {
-            (Steps::Range(spec), _) => {
+        let lanes = match (self.counting.p_range(), &self.varying) {
+            (Some(spec), _) => {
                 let first_row = self.sizes.first().and_then(|n| spec.at(&n).ok());
                 let rows = if spec.uses_n() { count(&self.sizes) } else { 1 };
                 first_row.map_or(1, |steps| count(&steps)).max(rows)
             }
-            (_, Some(Stepping::Growing { .. })) => count(&self.sizes),
+            (_, Some(counts)) if counts.has_step_for_each_size() => count(&self.sizes),
             _ => 1,
         };
         lanes.clamp(1, MOST_LANES as u64)

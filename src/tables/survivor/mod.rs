@@ -33,7 +33,7 @@ use self::tiles::NARROWEST_LANES;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
 use crate::engine::range::Numbers;
-use crate::engine::{Algorithm, Estimate, Heading, Progress, Question, Request, Rows, Schema};
+use crate::engine::{Algorithm, Estimate, Progress, Question, Request, Rows, Schema};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -60,9 +60,8 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 const WORTH_SAVING_SECONDS: f64 = 2e-6;
 
 pub(crate) fn schema(sizes: &Numbers, counting: &Counting) -> Schema {
-    let names = ["n", "p", "survivor"].into_iter().filter(|&name| name != "p" || counting.has_p());
     let consecutive_from = consecutive_from(sizes, counting);
-    Schema { headings: names.map(Heading::number).collect(), consecutive_from }
+    Schema { headings: counting.headings(&["survivor"]), consecutive_from }
 }
 
 pub(crate) struct Survivors {

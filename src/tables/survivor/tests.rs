@@ -6,8 +6,9 @@ use proptest::prelude::*;
 use super::front::{Facts, Front};
 use super::strip::Strip;
 use super::*;
+use crate::engine::Choice;
 use crate::engine::range::Run;
-use crate::math::circle::Rule;
+use crate::math::circle::{Rule, Support};
 use crate::math::simd::Level;
 use crate::math::survivor::{Method, survivor_big};
 use crate::tables::testing::{assert_resumable, csv};
@@ -143,4 +144,15 @@ fn a_b_file_is_indexed_by_n_where_a_formula_gives_each_one_step() {
     assert_eq!(b_file("-n 1..5 -p n-2"), "3 3\n4 1\n5 4\n");
     // Only n = 100 has no step.
     assert_eq!(b_file("-n 3..200 -p 'min(1,abs(n-100))' --limit 1"), "1 3\n");
+}
+
+#[test]
+fn a_rule_with_no_recurrence_is_simulated() {
+    for has_p in [false, true] {
+        let choose = |choice| job::choose(choice, Support::default(), has_p).ok();
+        for taken in [Choice::Auto, Choice::Named("naive")] {
+            assert_eq!(choose(taken), Some((Method::Auto, true)));
+        }
+        assert_eq!([Choice::Second, Choice::Named("jump")].map(choose), [None; 2]);
+    }
 }
