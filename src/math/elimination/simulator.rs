@@ -50,10 +50,13 @@ impl Method {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     /// How many have left.
+    #[serde(rename = "turn")]
     pub turn: u64,
     /// How many of those left sit before the next to be counted.
+    #[serde(rename = "rank")]
     rank: u64,
     /// Bit `i % 64` of word `i / 64` is set while seat `i + 1` is taken.
+    #[serde(rename = "present")]
     present: Arc<Vec<u64>>,
 }
 

@@ -20,14 +20,18 @@ const ENTRY_BYTES: usize = 160;
 /// Known places of survivors. They are true whatever is asked next, and any may be forgotten.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Facts {
+    #[serde(rename = "strips")]
     pub strips: Vec<Arc<Strip>>,
+    #[serde(rename = "chains")]
     pub chains: Vec<ChainFact>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ChainFact {
     /// Names the counts: see `Step::key`.
+    #[serde(rename = "key")]
     pub key: BigUint,
+    #[serde(rename = "state")]
     pub state: Arc<TraceState>,
 }
 

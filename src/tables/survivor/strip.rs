@@ -20,10 +20,14 @@ const LANE_ROWS_IN_A_LAP: u64 = 24;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Strip {
+    #[serde(rename = "first")]
     pub first: u64,
+    #[serde(rename = "stride")]
     pub stride: u64,
+    #[serde(rename = "size")]
     pub size: u64,
     /// For the step `first + j * stride`, from 0.
+    #[serde(rename = "positions")]
     pub positions: Vec<u64>,
 }
 
