@@ -51,7 +51,7 @@ fn each_kind_of_damage_is_recovered_from_or_named() {
     assert!(scratch.read("t.csv") == right);
 }
 
-fn reseal(checkpoint: &mut [u8]) {
+pub fn reseal(checkpoint: &mut [u8]) {
     let (body, digest) = checkpoint.split_at_mut(checkpoint.len() - 32);
     digest.copy_from_slice(&Sha256::digest(body));
 }
