@@ -11,6 +11,8 @@ pub(crate) use counting::{Counting, Steps};
 // Circles.
 pub(crate) mod eliminate;
 pub(crate) mod grid;
+#[cfg(test)]
+mod shard_bounds;
 pub(crate) mod survivor;
 
 // Step searches.

@@ -10,7 +10,7 @@ use super::route::{Quote, Route, SECONDS_A_ROW, roughly};
 use super::selection::keys_between;
 use super::short::{Listed, seats_at};
 use super::writer::Writer;
-use super::{Cell, Departures, TASK_SECONDS, rows_a_task, weight};
+use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
 use crate::engine::range::{Numbers, Words};
 use crate::math::circle::Rule;
@@ -25,7 +25,6 @@ pub(super) struct LongCircle {
     keys: Numbers,
     word_keys: Words,
     quote: Quote,
-    weight: f64,
     pub relay: Option<Relay>,
 }
 
@@ -81,12 +80,8 @@ impl Stage {
         self.circle.keys.next_from(&self.next_key).is_none()
     }
 
-    /// Progress, in the unit of the grid.
-    pub fn weight_done(&self) -> f64 {
-        self.seconds_spent() / self.circle.quote.seconds * self.circle.weight
-    }
-
-    fn seconds_spent(&self) -> f64 {
+    /// For progress.
+    pub fn seconds_spent(&self) -> f64 {
         let LongCircle { keys, quote, relay, .. } = &*self.circle;
         let written = roughly(Some(&keys.count_below(&self.next_key))) / quote.rows;
         let Some(relay) = relay else {
@@ -140,8 +135,7 @@ impl Departures {
                 baton: Baton::new(findings),
             });
         }
-        let weight = weight(&self.router, self.grid.counting(), cell);
-        let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, quote, weight, relay };
+        let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, quote, relay };
         Ok(Stage {
             circle: Arc::new(circle),
             next_key: 1u8.into(),

@@ -8,6 +8,7 @@ mod question;
 mod route;
 mod rows;
 mod selection;
+pub(super) mod shards;
 mod short;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ mod writer;
 use super::Counting;
 use super::grid::{Cell, Grid, RowFactor, first_of_single_rows};
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{Choice, Request, Schema};
+use crate::engine::{Request, Schema};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
@@ -61,9 +62,11 @@ impl Departures {
             ));
         }
         let router = Router::new(selection, request.algorithm, counting.support()?)?;
-        let (pricing, rules) = (router.clone(), counting.clone());
-        let seconds = move |cell: &Cell| weight(&pricing, &rules, cell);
-        let grid = Grid::new(sizes, counting, request.shard, seconds)?;
+        let (routes, rules) = (router.clone(), counting.clone());
+        let seconds =
+            move |cell: &Cell| quote(&routes, &rules, cell).map_or(0.0, |quote| quote.seconds);
+        let weight = shards::weight(&counting, &router.selection)?;
+        let grid = Grid::with_shard_weight(sizes, counting, request.shard, weight, seconds)?;
         if request.shard.is_some() && grid.is_one_cell() {
             return Err(Error::bad_input(
                 "--shard: one circle cannot be split, as each turn depends on those before; shard a range of -n or -p, or use --resume",
@@ -86,10 +89,4 @@ impl Departures {
 
 fn quote(router: &Router, counting: &Counting, cell: &Cell) -> Result<Quote> {
     router.quote(&cell.n, &counting.rule(&cell.p)?, &router.selection.keys(&cell.n)?)
-}
-
-/// The seconds that `auto` takes. Shards are cut by this under every algorithm, and so agree.
-fn weight(router: &Router, counting: &Counting, cell: &Cell) -> f64 {
-    let router = Router { choice: Choice::Auto, ..router.clone() };
-    quote(&router, counting, cell).map_or(0.0, |quote| quote.seconds)
 }

@@ -173,7 +173,7 @@ impl Question for Departures {
             quote.rows
         });
         let others = if self.grid.is_one_cell() { 0.0 } else { self.threads as f64 };
-        let seconds = self.grid.sum(|cell| self.quote(cell).map_or(0.0, |quote| quote.seconds));
+        let seconds = self.grid.seconds();
         // A job too long to finish is run for its first rows. Each circle is checked in its turn.
         let largest = match seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok()) {
             true => largest.get(),
@@ -274,7 +274,7 @@ impl Question for Departures {
     fn progress(&self, state: &State) -> Progress {
         let Place { cursor, stage } = &state.absorbed;
         let done =
-            self.grid.seconds_before(cursor) + stage.as_ref().map_or(0.0, Stage::weight_done);
+            self.grid.seconds_before(cursor) + stage.as_ref().map_or(0.0, Stage::seconds_spent);
         Progress { done, total: self.grid.seconds(), unit: "seconds of work" }
     }
 

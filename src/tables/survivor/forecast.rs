@@ -12,25 +12,19 @@ use crate::math::survivor::{Method, Step};
 use crate::tables::grid::{Cell, Cursor};
 
 pub(super) struct Forecast {
-    /// The time of this method, for each second of the grid's.
-    slowness: f64,
     /// The first cell, and the time that its row spends on what later rows go on from.
     head_start: Option<(Cell, f64)>,
 }
 
 impl Forecast {
     pub fn new(job: &Job) -> Result<Self> {
-        let is_auto = job.method == Method::Auto && !job.is_naive;
-        let own = if is_auto { None } else { job.grid.sum(|cell| job.costs.of(cell)) };
-        let ratio = own.zip(job.grid.seconds()).map(|(own, auto)| own / auto);
-        let slowness = ratio.filter(|ratio| ratio.is_finite()).unwrap_or(1.0);
         let first = job.grid.peek(&job.grid.start()?).cloned();
         let head_start = first.map(|cell| (cell.clone(), head_start(job, &cell)));
-        Ok(Self { slowness, head_start })
+        Ok(Self { head_start })
     }
 
     pub fn estimate(&self, job: &Job) -> Estimate {
-        let Self { head_start, slowness } = self;
+        let head_start = &self.head_start;
         let first = head_start.as_ref().map(|(cell, _)| cell);
         let size = first.map_or(0.0, |cell| rough(&cell.n));
         let circles =
@@ -44,10 +38,7 @@ impl Forecast {
         Estimate {
             method: self.method_name(job).to_owned(),
             rows: job.grid.cells(),
-            seconds: job
-                .grid
-                .seconds()
-                .map(|all| all * slowness + head_start.as_ref().map_or(0.0, |h| h.1)),
+            seconds: job.grid.seconds().map(|all| all + head_start.as_ref().map_or(0.0, |h| h.1)),
             first_row_seconds: first
                 .map_or(0.0, |cell| job.costs.climb(cell, &BigUint::one(), false)),
             bytes: (80 * job.most_cells() as usize + held) as f64 + circles * each,
@@ -64,7 +55,7 @@ impl Forecast {
             }
             _ => 0.0,
         };
-        Some(unplanned * self.slowness + head_start)
+        Some(unplanned + head_start)
     }
 
     /// The algorithm that does most of the first row.

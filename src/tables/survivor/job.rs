@@ -1,10 +1,12 @@
 //! What stays the same through a survivor table: its cells, its method and its costs.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::buffers::Buffers;
-use super::{runs, strip};
+use super::{runs, shards, strip};
 use crate::engine::range::{Numbers, Run};
 use crate::engine::{Choice, Request};
 use crate::limits::rough;
@@ -35,17 +37,19 @@ pub(super) struct Job {
     pub rule: Rule,
     /// The steps of every row, if they are the same few words.
     pub row: Option<Vec<Run>>,
-    pub costs: Costs,
+    pub costs: Arc<Costs>,
     pub buffers: Buffers,
 }
 
 impl Job {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
         let (method, is_naive) = choose(request.algorithm, counting.support()?, counting.has_p())?;
-        let costs = Costs::new(&sizes, &counting, method, is_naive)?;
-        let shard_costs = Costs::new(&sizes, &counting, Method::Auto, false)?;
+        let costs = Arc::new(Costs::new(&sizes, &counting, method, is_naive)?);
+        let (weight, own) = (shards::weight(&sizes, &counting)?, costs.clone());
         let rule = counting.rule(&BigUint::one())?;
-        let grid = Grid::new(sizes, counting, request.shard, move |cell| shard_costs.of(cell))?;
+        let grid = Grid::with_shard_weight(sizes, counting, request.shard, weight, move |cell| {
+            own.of(cell)
+        })?;
         let (level, threads) = (request.level, request.threads.max(1));
         let buffers = Buffers::new(2 * most_cells(threads) as usize);
         let mut job =

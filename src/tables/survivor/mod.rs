@@ -13,6 +13,7 @@ mod forecast;
 mod front;
 mod job;
 mod runs;
+pub(super) mod shards;
 mod strip;
 #[cfg(test)]
 mod tests;
