@@ -14,4 +14,6 @@ mod words;
 pub(crate) use numbers::{BigRun, Numbers};
 pub(crate) use spec::RangeSpec;
 pub(crate) use syntax::{parse_number, parse_ordered, parse_positive, parse_word};
-pub(crate) use words::{Run, Words};
+pub(crate) use words::Words;
+
+pub(crate) use crate::math::runs::Run;

@@ -5,10 +5,10 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Words;
 use super::progression::Progression;
 use super::set::Set;
 use super::syntax::{Scope, parse_list};
+use super::{Run, Words};
 use crate::Result;
 
 /// A sorted set of positive integers, perhaps with no end.
@@ -21,6 +21,19 @@ pub(crate) struct BigRun {
     pub first: BigUint,
     pub stride: BigUint,
     pub len: u64,
+}
+
+impl BigRun {
+    /// As much of its start as fits words.
+    pub fn in_words(&self) -> Option<Run> {
+        let first = self.first.to_u64()?;
+        Some(match self.stride.to_u64() {
+            Some(stride) => {
+                Run { first, stride, len: self.len.min((u64::MAX - first) / stride + 1) }
+            }
+            None => Run { first, stride: 1, len: 1 },
+        })
+    }
 }
 
 impl Numbers {

@@ -5,24 +5,11 @@ use std::fmt;
 use super::progression::Progression;
 use super::set::Set;
 use crate::Result;
+use crate::math::runs::{self, Run};
 
 /// A sorted, finite set of positive words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Words(pub(super) Set<u128>);
-
-/// The members `first, first + stride, ...`, with no other member between them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    pub first: u64,
-    pub stride: u64,
-    pub len: u64,
-}
-
-impl Run {
-    pub fn last(&self) -> u64 {
-        self.first + self.stride * (self.len - 1)
-    }
-}
 
 // Every member is a word and 0 is never one, so members and counts alike narrow without loss.
 impl Words {
@@ -85,9 +72,28 @@ impl Words {
 
     /// The members that are at least `x`, ascending.
     pub fn iter_from(&self, x: u64) -> impl Iterator<Item = u64> + '_ {
+        self.runs_from(x).flat_map(runs::members)
+    }
+
+    /// The same, in runs.
+    pub fn runs_from(&self, x: u64) -> impl Iterator<Item = Run> + '_ {
         let after = |run: &Run| self.run_from(run.last().checked_add(1)?, u64::MAX);
         std::iter::successors(self.run_from(x, u64::MAX), after)
-            .flat_map(|run| (0..run.len).map(move |index| run.first + index * run.stride))
+    }
+
+    /// The members in `from..=through`, ascending.
+    pub fn between(&self, mut from: u64, through: u64) -> Vec<u64> {
+        let mut listed = Vec::new();
+        while let Some(run) =
+            self.run_from(from, u64::MAX).and_then(|run| runs::up_to(run, through))
+        {
+            listed.extend(runs::members(run));
+            if run.last() == through {
+                break;
+            }
+            from = run.last() + 1;
+        }
+        listed
     }
 
     /// The run of 1 to `max_len` members that starts at [`Self::next_from`].

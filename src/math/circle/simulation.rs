@@ -7,6 +7,10 @@ use num_traits::ToPrimitive;
 use super::{Rule, Start};
 use crate::Result;
 use crate::limits::ensure_memory;
+use crate::math::interrupt;
+
+/// Filled between two looks at whether the run is cancelled.
+const SEATS_AT_ONCE: u64 = 1 << 20;
 
 /// The seats in their order of leaving, found by counting round a queue of people.
 ///
@@ -34,7 +38,11 @@ impl Simulation {
     pub fn new(n: u64, rule: &Rule) -> Result<Self> {
         rule.ensure_fits(&n.into())?;
         ensure_memory(8.0 * n as f64, "the literal simulation")?;
-        let mut queue: VecDeque<u64> = (1..=n).collect();
+        let mut queue = VecDeque::with_capacity(n as usize);
+        for before in (0..n).step_by(SEATS_AT_ONCE as usize) {
+            interrupt::check()?;
+            queue.extend(before + 1..=n.min(before + SEATS_AT_ONCE));
+        }
         let first = rule.start().seat().to_usize().map_or(0, |seat| seat - 1);
         queue.rotate_left(first);
         Ok(Self { queue, rule: rule.clone(), turn: 0 })

@@ -1,6 +1,8 @@
 //! The textbook O(n log n) simulation. It shares no step with the faster methods, and checks them.
 
+use crate::Result;
 use crate::math::circle::{Rule, Start};
+use crate::math::interrupt;
 
 /// `sums[i]` is the number of people left in the `i & -i` seats that end with seat `i`.
 #[derive(Clone, Debug)]
@@ -13,16 +15,19 @@ pub(super) struct Fenwick {
 impl Fenwick {
     pub const BYTES_A_SEAT: f64 = 8.0;
 
-    pub fn over(words: &[u64], rank: u64) -> Self {
+    pub fn over(words: &[u64], rank: u64) -> Result<Self> {
         let mut sums = vec![0; 64 * words.len() + 1];
         for seat in 1..sums.len() {
+            if seat.is_multiple_of(1 << 20) {
+                interrupt::check()?;
+            }
             sums[seat] += words[(seat - 1) / 64] >> ((seat - 1) % 64) & 1;
             let parent = seat + lowest_bit(seat);
             if parent < sums.len() {
                 sums[parent] += sums[seat];
             }
         }
-        Self { sums, rank }
+        Ok(Self { sums, rank })
     }
 
     /// Counts out `turn`, with `left` people in the circle, and returns the seat that leaves.

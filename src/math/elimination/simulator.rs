@@ -9,15 +9,19 @@ use super::fenwick::Fenwick;
 use super::passes;
 use crate::limits::ensure_memory;
 use crate::math::circle::Rule;
-use crate::math::elimination::kernel::{Sweep, Tree};
+use crate::math::elimination::kernel::{Tree, Walk};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
 /// Turns that go through the tree together: 4 KiB, which stays in the first cache.
 const BATCH: usize = 512;
 
-/// `Auto` leaves the sweep once those who leave are more seats apart than this.
-const WIDEST_SWEPT_GAP: f64 = 128.0;
+/// Filled between two looks at whether the run is cancelled.
+const WORDS_AT_ONCE: usize = 1 << 20;
+
+/// `Auto` leaves the walk once those who leave are more seats apart than this.
+const WIDEST_WALKED_GAP: f64 = 128.0;
 
 /// A way to find the order of leaving. All take every rule, and give the same order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,7 +66,7 @@ pub(crate) struct Snapshot {
 
 #[derive(Clone, Debug)]
 enum Index {
-    Sweep(Sweep),
+    Walk(Walk),
     Tree { tree: Tree, rank: u64 },
     Fenwick(Fenwick),
 }
@@ -84,16 +88,16 @@ impl Simulator {
     pub fn new(n: u64, rule: &Rule, method: Method, level: Level) -> Result<Self> {
         rule.ensure_fits(&n.into())?;
         ensure_memory(method.bytes(n as f64), "the circle")?;
-        let mut present = vec![u64::MAX; n.div_ceil(64) as usize];
+        let words = n.div_ceil(64) as usize;
+        let mut present = Vec::with_capacity(words);
+        while present.len() < words {
+            interrupt::check()?;
+            present.resize(words.min(present.len() + WORDS_AT_ONCE), u64::MAX);
+        }
         present[((n - 1) / 64) as usize] >>= n.wrapping_neg() % 64;
         let rank = rule.start().seat().to_u64().map_or(0, |seat| seat - 1);
-        Ok(Self::assemble(
-            n,
-            rule,
-            method,
-            level,
-            Snapshot { turn: 0, rank, present: present.into() },
-        ))
+        let start = Snapshot { turn: 0, rank, present: present.into() };
+        Self::assemble(n, rule, method, level, start)
     }
 
     /// Goes on from a snapshot of the same circle.
@@ -115,23 +119,23 @@ impl Simulator {
             )));
         }
         ensure_memory(method.bytes(n as f64) - Method::Sweep.bytes(n as f64), "the circle")?;
-        Ok(Self::assemble(n, rule, method, level, from))
+        Self::assemble(n, rule, method, level, from)
     }
 
-    fn assemble(n: u64, rule: &Rule, method: Method, level: Level, from: Snapshot) -> Self {
+    fn assemble(n: u64, rule: &Rule, method: Method, level: Level, from: Snapshot) -> Result<Self> {
         let Snapshot { turn: gone, rank, present } = from;
         let index = match method {
-            Method::Auto | Method::Sweep => Index::Sweep(Sweep::at_rank(rank)),
+            Method::Auto | Method::Sweep => Index::Walk(Walk::at_rank(rank)),
             Method::Tree => Index::Tree { tree: Tree::over(&present, level), rank },
-            Method::Fenwick => Index::Fenwick(Fenwick::over(&present, rank)),
+            Method::Fenwick => Index::Fenwick(Fenwick::over(&present, rank)?),
         };
-        Self { n, gone, present, index, rule: rule.clone(), method, level }
+        Ok(Self { n, gone, present, index, rule: rule.clone(), method, level })
     }
 
     /// Shares the bitmap, which is copied only if the count goes on while the snapshot lives.
     pub fn snapshot(&self) -> Snapshot {
         let rank = match &self.index {
-            Index::Sweep(sweep) => sweep.rank(&self.present, self.level),
+            Index::Walk(walk) => walk.rank(&self.present, self.level),
             Index::Tree { rank, .. } | Index::Fenwick(Fenwick { rank, .. }) => *rank,
         };
         Snapshot { turn: self.gone, rank: rank % self.left().max(1), present: self.present.clone() }
@@ -149,8 +153,8 @@ impl Simulator {
         while !rest.is_empty() {
             // Batches shrink with the circle, so that the switch is never far overshot.
             let most = match (&self.index, self.method) {
-                (Index::Sweep(_), _) if self.gone == 0 => 1,
-                (Index::Sweep(_), Method::Auto) => {
+                (Index::Walk(_), _) if self.gone == 0 => 1,
+                (Index::Walk(_), Method::Auto) => {
                     (self.left() / 2).clamp(16, BATCH as u64) as usize
                 }
                 _ => BATCH,
@@ -167,24 +171,24 @@ impl Simulator {
         let (n, gone, left, level) = (self.n, self.gone, self.left(), self.level);
         let words = &mut Arc::make_mut(&mut self.present)[..];
         match &mut self.index {
-            Index::Sweep(sweep) => {
+            Index::Walk(walk) => {
                 let step = self
                     .rule
                     .steady_word()
-                    .filter(|&step| gone > 0 && Sweep::takes_whole_words(step, level));
+                    .filter(|&step| gone > 0 && Walk::takes_whole_words(step, level));
                 let mean_count = step.unwrap_or_else(|| {
                     passes::list(&self.rule, n, gone, seats);
                     1 + seats.iter().sum::<u64>() / seats.len() as u64
                 });
-                let is_sparse = mean_count as f64 * n as f64 > WIDEST_SWEPT_GAP * left as f64;
+                let is_sparse = mean_count as f64 * n as f64 > WIDEST_WALKED_GAP * left as f64;
                 if self.method == Method::Auto && gone > 0 && is_sparse {
-                    let rank = sweep.rank(words, level);
+                    let rank = walk.rank(words, level);
                     self.index = Index::Tree { tree: Tree::over(words, level), rank };
                     return self.take(seats);
                 }
                 match step {
-                    Some(step) => sweep.take_every(words, level, step, seats),
-                    None => sweep.take(words, level, seats),
+                    Some(step) => walk.take_every(words, level, step, seats),
+                    None => walk.take(words, level, seats),
                 }
             }
             Index::Tree { tree, rank } => {

@@ -120,3 +120,17 @@ fn impossible_circles_are_refused() {
     assert_eq!(error.kind(), crate::ErrorKind::Unfinished);
     assert!(error.to_string().contains("2.6 EiB"), "{error}");
 }
+
+#[test]
+fn a_cancelled_circle_is_neither_built_nor_counted() {
+    let (flag, rule) = (std::sync::Arc::new(true.into()), Rule::step(3).unwrap());
+    for kind in METHODS.map(CircleKind::Indexed).into_iter().chain([CircleKind::Literal]) {
+        let new = || Circle::new(7, &rule, kind, Level::best());
+        let mut circle = new().unwrap();
+        crate::math::interrupt::watching(&flag, || {
+            assert_eq!(new().err(), Some(crate::Error::cancelled()));
+            assert_eq!(circle.next_seats(7), Err(crate::Error::cancelled()));
+        });
+        assert_eq!(circle.next_seats(3), Ok(vec![3, 6, 2]));
+    }
+}

@@ -2,6 +2,7 @@
 
 use fearless_simd::{Simd, SimdBase};
 
+use super::words::reduced;
 use crate::math::simd::{Level, vectorized};
 
 /// The most steps in one call. Their lanes stay in the nearest cache.
@@ -38,11 +39,6 @@ pub(crate) fn climb(
     }
 }
 
-#[inline(always)]
-fn reduced(number: u64, size: u64) -> u64 {
-    if number < size { number } else { number % size }
-}
-
 macro_rules! climb_in {
     ($name:ident, $lane:ty, $vector:ident) => {
         #[inline(always)]
@@ -76,21 +72,21 @@ macro_rules! climb_in {
                         this as $lane
                     })
                 };
-                let leap = <S::$vector>::splat(simd, reduced(gap * width as u64, size) as $lane);
+                let advance = <S::$vector>::splat(simd, reduced(gap * width as u64, size) as $lane);
                 if residue + gap * lanes.len() as u64 <= size {
                     // No residue of this row wraps.
                     for group in lanes.chunks_exact_mut(UNROLLED * width) {
                         for chunk in group.chunks_exact_mut(width) {
                             let sums = <S::$vector>::from_slice(simd, chunk) + residues;
                             sums.min(sums - sizes).store_slice(chunk);
-                            residues += leap;
+                            residues += advance;
                         }
                     }
                 } else {
                     for chunk in lanes.chunks_exact_mut(width) {
                         let sums = <S::$vector>::from_slice(simd, chunk) + residues;
                         sums.min(sums - sizes).store_slice(chunk);
-                        residues = (residues + leap).min(residues + (leap - sizes));
+                        residues = (residues + advance).min(residues + (advance - sizes));
                     }
                 }
             }

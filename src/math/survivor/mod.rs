@@ -15,8 +15,10 @@
 
 pub(crate) mod cost;
 pub(crate) mod kernel;
+pub(crate) mod known;
 mod laps;
 mod step;
+pub(crate) mod strip;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -26,12 +28,16 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use self::step::low_word;
-pub(crate) use self::step::{Step, Stepping, first_count};
+pub(crate) use self::step::{Step, Stepping, rotate_seats};
 pub(crate) use self::trace::{Trace, TraceState, Walker, reach};
-pub(crate) use self::words::{add_mod, jump_rows};
+pub(crate) use self::words::jump_rows;
 use crate::limits::{ensure_time, rough};
 use crate::math::circle::{Count, Rule, Simulation};
+use crate::math::interrupt;
 use crate::{Error, Result};
+
+/// The work between two looks at whether the run is cancelled.
+const SLICE_SECONDS: f64 = 0.01;
 
 /// Where a person stands, from 0 at the next to be counted, while `size` people are left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +105,7 @@ pub fn survivor_big(n: &BigUint, rule: &Rule) -> Result<BigUint> {
 /// ```
 pub fn naive(n: u64, rule: &Rule) -> Result<u64> {
     ensure_time(n as f64 * naive_turn_seconds(n, rule), "the literal simulation")?;
-    Ok(Simulation::new(n, rule)?.fold(0, |_, seat| seat))
+    Simulation::new(n, rule)?.try_fold(0, |_, seat| interrupt::check().map(|()| seat))
 }
 
 /// The rough time of one turn of the literal simulation, which moves the people passed over.
@@ -209,13 +215,13 @@ pub fn turn_of_seat(n: u64, seat: u64, rule: &Rule) -> Result<u64> {
 pub fn turn_of_seat_big(n: &BigUint, seat: &BigUint, rule: &Rule) -> Result<BigUint> {
     let mut trace = Trace::turn_of_seat(n, seat, rule)?;
     // The estimate is for a typical seat, and this one may leave early.
-    trace.advance(0.01).map_or_else(|| finish(trace), Ok)
+    trace.advance(SLICE_SECONDS)?.map_or_else(|| finish(trace), Ok)
 }
 
 fn finish(mut trace: Trace) -> Result<BigUint> {
     ensure_time(trace.seconds(), "this question")?;
     loop {
-        if let Some(answer) = trace.advance(f64::MAX) {
+        if let Some(answer) = trace.advance(SLICE_SECONDS)? {
             return Ok(answer);
         }
     }
@@ -227,9 +233,27 @@ fn word_seat(method: Method, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
     match *rule.count() {
         Count::Step(p) if is_short(p) && (1..=n).contains(&turn) && is_plain(rule) => {
             let size = n - turn + 1;
-            Ok(Step::Word(p).climb(Place { size, position: (p - 1) % size }, n, method) + 1)
+            Ok(climb_in_slices(Place { size, position: (p - 1) % size }, n, p, method)? + 1)
         }
         _ => Ok(low_word(&finish(Trace::seat_by(method, &n.into(), &turn.into(), rule)?)?)),
+    }
+}
+
+/// [`Step::climb`], which ends early if the run is cancelled.
+fn climb_in_slices(mut from: Place, to: u64, p: u64, method: Method) -> Result<u64> {
+    let step = Step::Word(p);
+    loop {
+        interrupt::check()?;
+        // These take some milliseconds at most, and often less than their estimate would.
+        if to - from.size < 1 << 20 || (p < 1 << 16 && method != Method::Recurrence) {
+            return Ok(step.climb(from, to, method));
+        }
+        let cost = |to| step.word_seconds(from.size, to, method);
+        let size = reach(from.size, to, &mut { SLICE_SECONDS }, cost);
+        from = Place { size, position: step.climb(from, size, method) };
+        if size == to {
+            return Ok(from.position);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::words::{self, Divisor, add_mod};
+use super::words::{self, Divisor, add_mod, reduced};
 use super::{Method, Place};
 use crate::math::circle::{Count, Counts, Rule, Start};
 
@@ -55,12 +55,12 @@ impl Stepping {
             Count::BigStep(p) => return Self::Same(Step::Big(p.clone())),
             Count::Varying(counts) => counts,
         };
-        let reduced = match counts.steady_count() {
+        let simpler = match counts.steady_count() {
             Some(p) => Some(Self::Same(Step::Word(p))),
             None if method == Method::Second => None,
             None => Self::growing(counts).or_else(|| Self::cycle(counts)),
         };
-        reduced.unwrap_or_else(|| Self::Listed(Arc::new(counts.clone())))
+        simpler.unwrap_or_else(|| Self::Listed(Arc::new(counts.clone())))
     }
 
     fn growing(counts: &Counts) -> Option<Self> {
@@ -142,13 +142,12 @@ impl Step {
     /// That count, less whole laps.
     #[inline]
     fn residue(&self, size: u64) -> u64 {
-        let reduce = |count: u64| if count < size { count } else { count % size };
         match self {
-            Self::Word(p) => reduce(*p),
+            Self::Word(p) => reduced(*p, size),
             Self::Big(p) => low_word(&(p % size)),
             Self::Cycle { counts, phase, .. } => {
                 let len = counts.len() as u64;
-                reduce(counts[add_mod(size % len, *phase, len) as usize])
+                reduced(counts[add_mod(size % len, *phase, len) as usize], size)
             }
             Self::Listed { counts, n } => {
                 (listed_count(counts, *n, size) % u128::from(size)) as u64
@@ -246,8 +245,24 @@ pub(crate) fn rotation(n: &BigUint, rule: &Rule, step: &Step) -> BigUint {
     }
 }
 
+/// Applies [`rotation`] to `seats`, each found from seat 1 for its size and step. The start must
+/// be within every circle.
+pub(crate) fn rotate_seats(rule: &Rule, seats: &mut [u64], sizes: &[u64], steps: &[u64]) {
+    let (start, first_count) = (low_word(rule.start().seat()) - 1, first_count(rule));
+    if start == 0 && first_count.is_none() {
+        return;
+    }
+    for ((seat, &n), &p) in seats.iter_mut().zip(sizes).zip(steps) {
+        let mut position = add_mod(*seat - 1, start, n);
+        if let Some(count) = first_count {
+            position = add_mod(add_mod(position, reduced(count, n), n), n - reduced(p, n), n);
+        }
+        *seat = position + 1;
+    }
+}
+
 /// The count of turn 1, where it may differ from that of the rule's [`Step`].
-pub(crate) fn first_count(rule: &Rule) -> Option<u64> {
+fn first_count(rule: &Rule) -> Option<u64> {
     match (rule.start(), rule.count()) {
         (Start::FirstOut(_), _) => Some(1),
         // Only later counts grow past a word.

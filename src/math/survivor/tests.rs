@@ -1,7 +1,15 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use proptest::prelude::*;
 
+use super::known::{Facts, KnownPlaces};
+use super::strip::Strip;
 use super::*;
 use crate::math::circle::{Counts, Start, Stretch};
+use crate::math::runs::{self, Run};
+use crate::math::simd::Level;
 use crate::testing::seeded;
 
 const METHODS: [Method; 4] = [Method::Auto, Method::Recurrence, Method::Jump, Method::Second];
@@ -42,6 +50,10 @@ fn any_rule() -> impl Strategy<Value = Rule> {
     ]
 }
 
+fn run() -> impl Strategy<Value = Run> {
+    (1..60u64, 1..5u64, 1..30u64).prop_map(|(first, stride, len)| Run { first, stride, len })
+}
+
 fn started(rule: Rule, n: &BigUint, (kind, seat): (u8, u64)) -> Rule {
     let seat = seat % n + 1u8;
     match kind % 3 {
@@ -55,7 +67,7 @@ fn started(rule: Rule, n: &BigUint, (kind, seat): (u8, u64)) -> Rule {
 fn in_slices(new: impl Fn() -> Trace, seconds: f64) -> BigUint {
     let mut trace = new();
     loop {
-        if let Some(answer) = trace.advance(seconds) {
+        if let Some(answer) = trace.advance(seconds).unwrap() {
             return answer;
         }
         let state = trace.state();
@@ -137,6 +149,34 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn a_union_holds_each_member_once(runs in prop::collection::vec(run(), 1..6)) {
+        let expected: BTreeSet<u64> = runs.iter().copied().flat_map(runs::members).collect();
+        prop_assert!(runs::union(runs.iter().copied()).into_iter().flat_map(runs::members).eq(expected));
+    }
+
+    #[test]
+    fn known_places_are_true(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
+        let at = |steps, size| {
+            let mut strip = Strip::new(steps);
+            strip.climb(size, Method::Jump, Level::portable());
+            strip
+        };
+        let mut known = KnownPlaces::default();
+        let strips = learnt.iter().map(|&(steps, size)| Arc::new(at(steps, size))).collect();
+        known.learn(Facts { strips, ..Facts::default() });
+        let pieces = known.strips(wanted, 40);
+        prop_assert!(pieces.iter().flat_map(|piece| runs::members(piece.steps())).eq(runs::members(wanted)));
+        for piece in pieces {
+            prop_assert!(piece.size <= 40);
+            prop_assert_eq!(&piece.positions, &at(piece.steps(), piece.size).positions);
+        }
+    }
+}
+
 #[test]
 fn divide_and_conquer_matches_the_textbook_iteration() {
     for (p, digits) in [(2u64, 900), (3, 2000), (4, 1500), (5, 700), (10, 300), (65, 90), (999, 25)]
@@ -195,4 +235,31 @@ fn bad_and_endless_questions_are_refused() {
         assert_eq!(kind(algorithm(n, &rule)), crate::ErrorKind::Unfinished);
     }
     assert_eq!(turn_of_seat(n, n, &rule), Ok(1));
+}
+
+#[test]
+fn a_climb_of_many_slices_matches_one_stride() {
+    for (n, p) in [(40_000_000, 7), (30_000_000, 20_000_001), (1 << 62, 300_000)] {
+        let rule = Rule::step(p).unwrap();
+        let whole = Step::Word(p).climb(Place { size: 1, position: 0 }, n, Method::Jump) + 1;
+        let sliced = if p == 7 { recurrence } else { survivor };
+        assert_eq!(sliced(n, &rule), Ok(whole));
+    }
+}
+
+#[test]
+fn cancelled_questions_end_at_once() {
+    let (n, huge) = (1 << 39, BigUint::from(10u8).pow(10_000));
+    let steps = [3, 1 << 38].map(Rule::step).map(Result::unwrap);
+    let listed = Rule::counts(Counts::repeating(&[3, 1, 2]).unwrap());
+    interrupt::watching(&Arc::new(AtomicBool::new(true)), || {
+        for rule in steps.iter().chain([&listed]) {
+            let answers =
+                [survivor(n, rule), recurrence(n, rule), turn_of_seat(n, 5, rule), naive(99, rule)];
+            assert_eq!(answers.map(Result::err), [(); 4].map(|()| Some(Error::cancelled())));
+        }
+        assert_eq!(survivor_big(&huge, &steps[0]), Err(Error::cancelled()));
+        assert_eq!(turn_of_seat_big(&huge, &huge, &steps[0]), Err(Error::cancelled()));
+    });
+    assert_eq!(survivor(41, &steps[0]), Ok(31));
 }

@@ -11,6 +11,7 @@ use super::step::rotation;
 use super::{Method, Place, Step, Stepping};
 use crate::limits::rough;
 use crate::math::circle::Rule;
+use crate::math::interrupt;
 use crate::{Error, Result};
 
 /// Where the person stands, from 0 at the next to be counted, while `size` people are left.
@@ -270,13 +271,15 @@ impl Trace {
         }
     }
 
-    /// Works for about `seconds`, and gives the answer if that was enough.
-    pub fn advance(&mut self, mut seconds: f64) -> Option<BigUint> {
+    /// Works for about `seconds`, and gives the answer if that was enough. Fails only if the run
+    /// is cancelled.
+    pub fn advance(&mut self, mut seconds: f64) -> Result<Option<BigUint>> {
+        interrupt::check()?;
         let Self { walker, n, seating } = self;
-        match seating {
+        Ok(match seating {
             Some(rule) => walker.climb(n, &mut seconds).then(|| walker.seat(rule)),
             None => walker.descend(seconds).then(|| &*n - &walker.state.size + 1u8),
-        }
+        })
     }
 
     pub fn state(&self) -> TraceState {

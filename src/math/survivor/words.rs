@@ -11,6 +11,12 @@ pub(crate) fn add_mod(x: u64, r: u64, size: u64) -> u64 {
     select_unpredictable(is_short, x.wrapping_add(r), wrapped)
 }
 
+/// `number mod size`, with no division where it is already less.
+#[inline(always)]
+pub(super) fn reduced(number: u64, size: u64) -> u64 {
+    if number < size { number } else { number % size }
+}
+
 /// Division by one number, many times, with a multiplication.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Divisor {

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::circle::{Baton, Findings, Relay, misfit, simulated_size};
-use super::route::{Quote, Route, SECONDS_A_ROW, roughly};
-use super::selection::keys_between;
+use super::route::{Route, RouteCost, SECONDS_A_ROW, roughly};
 use super::short::{Listed, seats_at};
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
 use crate::engine::range::{Numbers, Words};
 use crate::math::circle::Rule;
+use crate::math::elimination::{Findings, SharedSimulation, misfit};
 use crate::math::survivor::{Trace, TraceState};
 
 /// How long a slow single question runs before it hands back the rest.
@@ -24,8 +23,8 @@ pub(super) struct LongCircle {
     rule: Rule,
     keys: Numbers,
     word_keys: Words,
-    quote: Quote,
-    pub relay: Option<Relay>,
+    cost: RouteCost,
+    pub simulation: Option<SharedSimulation<Words>>,
 }
 
 /// How far a long circle has come.
@@ -44,12 +43,12 @@ pub(super) struct Stage {
 
 /// A task's share of a long circle.
 pub(super) enum Share {
-    /// Simulates a leg, and writes the rows of its turns from `least_turn` on.
-    Leg {
+    /// Simulates a batch, and writes the rows of its turns from `least_turn` on.
+    Batch {
         gone: u64,
         least_turn: u64,
     },
-    /// Writes these seats' rows, after the last leg.
+    /// Writes these seats' rows, after the last batch.
     Seats(Numbers),
     Questions(Numbers),
     /// One slow question. With `answer`, it is the question that confirms it.
@@ -82,14 +81,15 @@ impl Stage {
 
     /// For progress.
     pub fn seconds_spent(&self) -> f64 {
-        let LongCircle { keys, quote, relay, .. } = &*self.circle;
-        let written = roughly(Some(&keys.count_below(&self.next_key))) / quote.rows;
-        let Some(relay) = relay else {
-            let on_next_row = |left: f64| (quote.seconds / quote.rows - left).max(0.0);
-            return quote.seconds * written + self.seconds_left.map_or(0.0, on_next_row);
+        let LongCircle { keys, cost, simulation, .. } = &*self.circle;
+        let written = roughly(Some(&keys.count_below(&self.next_key))) / cost.rows;
+        let Some(simulation) = simulation else {
+            let on_next_row = |left: f64| (cost.seconds / cost.rows - left).max(0.0);
+            return cost.seconds * written + self.seconds_left.map_or(0.0, on_next_row);
         };
-        let writing = quote.rows * SECONDS_A_ROW;
-        (quote.seconds - writing) * self.gone as f64 / relay.last_turn as f64 + writing * written
+        let writing = cost.rows * SECONDS_A_ROW;
+        (cost.seconds - writing) * self.gone as f64 / simulation.last_turn as f64
+            + writing * written
     }
 
     /// Moves past the next `most` keys, or all that are left, and returns them.
@@ -104,38 +104,30 @@ impl Stage {
 
 impl Departures {
     /// The stage of `cell` at which these are its findings, and no row is written.
-    pub(super) fn begin(&self, cell: &Cell, mut findings: Findings) -> Result<Stage> {
+    pub(super) fn begin(&self, cell: &Cell, findings: Findings) -> Result<Stage> {
         let (rule, keys) = (self.grid.rule(cell)?, self.router.selection.keys(&cell.n)?);
-        let (quote, word_keys) = (self.router.quote(&cell.n, &rule, &keys)?, keys.words());
-        let gone = findings.snapshot.as_ref().map_or(0, |snapshot| snapshot.turn);
-        let mut relay = None;
-        if let Route::Simulate(engine) = quote.route {
+        let (cost, word_keys) = (self.router.cost(&cell.n, &rule, &keys)?, keys.words());
+        let (gone, mut simulation) = (findings.gone(), None);
+        if let Route::Simulate(kind) = cost.route {
             let n = match gone {
-                0 => simulated_size(&cell.n, &quote)?,
+                0 => cost.simulated_size(&cell.n)?,
                 // The memory is already held.
                 _ => cell.n.to_u64().ok_or_else(misfit)?,
             };
             let wanted = self.router.selection.is_by_seat().then(|| word_keys.clone());
             let last_turn = word_keys.last().filter(|_| wanted.is_none()).unwrap_or(n);
-            let seats_noted = wanted.as_ref().filter(|_| gone > 0).map_or(0, Words::len);
-            if gone == 0 {
-                findings = Findings::default();
-            } else if gone > last_turn || findings.turns.len() as u64 != seats_noted {
-                return Err(misfit());
-            }
-            let leg_turns = (TASK_SECONDS * quote.turns / quote.seconds).min(rows_a_task(cell));
-            relay = Some(Relay {
-                n,
+            let batch = (TASK_SECONDS * cost.turns / cost.seconds).min(rows_a_task(cell)).max(1.0);
+            let (circle, way) = ((n, rule.clone()), (kind, self.level));
+            simulation = Some(SharedSimulation::new(
+                circle,
+                way,
                 last_turn,
-                leg_turns: (leg_turns as u64).max(1),
-                rule: rule.clone(),
-                engine,
-                level: self.level,
+                batch as u64,
                 wanted,
-                baton: Baton::new(findings),
-            });
+                findings,
+            )?);
         }
-        let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, quote, relay };
+        let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, cost, simulation };
         Ok(Stage {
             circle: Arc::new(circle),
             next_key: 1u8.into(),
@@ -152,22 +144,22 @@ impl Departures {
         is_simulated: bool,
     ) -> Result<Option<Share>> {
         let circle = stage.circle.clone();
-        let LongCircle { cell, rule, keys, quote, relay, .. } = &*circle;
-        match relay {
-            Some(relay) if stage.gone < relay.last_turn => {
+        let LongCircle { cell, rule, keys, cost, simulation, .. } = &*circle;
+        match simulation {
+            Some(simulation) if stage.gone < simulation.last_turn => {
                 let (gone, written) = (stage.gone, stage.next_key.to_u64().unwrap_or(u64::MAX));
-                stage.gone = relay.end_of_leg(gone);
-                if relay.wanted.is_none() {
+                stage.gone = simulation.end_of_batch(gone);
+                if simulation.wanted.is_none() {
                     stage.next_key = written.max(stage.gone + 1).into();
                 }
-                Ok(Some(Share::Leg { gone, least_turn: written.max(gone + 1) }))
+                Ok(Some(Share::Batch { gone, least_turn: written.max(gone + 1) }))
             }
-            Some(relay) if relay.wanted.is_none() => Err(misfit()),
+            Some(simulation) if simulation.wanted.is_none() => Err(misfit()),
             Some(_) => Ok(is_simulated.then(|| Share::Seats(stage.take_keys(rows_a_task(cell))))),
             None => {
                 let key = keys.next_from(&stage.next_key).ok_or_else(misfit)?;
-                let mut trace = Box::new(self.router.trace(&cell.n, &key, rule)?);
-                let seconds = trace.seconds().max(quote.seconds / quote.rows);
+                let mut trace = Box::new(self.router.trace(&cell.n, &key, rule, false)?);
+                let seconds = trace.seconds().max(cost.seconds / cost.rows);
                 if seconds < TASK_SECONDS && stage.trace.is_none() {
                     let most = rows_a_task(cell).min(TASK_SECONDS / seconds);
                     return Ok(Some(Share::Questions(stage.take_keys(most))));
@@ -188,30 +180,30 @@ impl Departures {
         share: Share,
         writer: &mut Writer,
     ) -> Result<Option<Share>> {
-        let LongCircle { cell, rule, word_keys, quote, relay, .. } = circle;
+        let LongCircle { cell, rule, word_keys, cost, simulation, .. } = circle;
         match share {
-            Share::Leg { gone, least_turn } => {
-                let relay = relay.as_ref().ok_or_else(misfit)?;
-                let seats = relay.run_leg(gone)?;
-                if relay.wanted.is_none() {
-                    let turns = keys_between(word_keys, least_turn, relay.end_of_leg(gone));
+            Share::Batch { gone, least_turn } => {
+                let simulation = simulation.as_ref().ok_or_else(misfit)?;
+                let seats = simulation.run_batch(gone)?;
+                if simulation.wanted.is_none() {
+                    let turns = word_keys.between(least_turn, simulation.end_of_batch(gone));
                     writer.write(cell, &turns, &seats_at(&turns, gone, seats));
                 }
             }
             Share::Seats(seats) => {
-                let turns = relay.as_ref().ok_or_else(misfit)?.turns();
-                let seats = keys_between(&seats.words(), 1, u64::MAX);
+                let turns = simulation.as_ref().ok_or_else(misfit)?.turns();
+                let seats = seats.words().between(1, u64::MAX);
                 let before = seats.first().map_or(0, |&first| word_keys.count_below(first));
                 writer.write(cell, &seats, &turns[before as usize..][..seats.len()]);
             }
             Share::Questions(keys) => {
-                self.ask_each(cell, rule, quote.route, &Listed::new(&cell.n, &keys), writer)?;
+                self.answer(cell, rule, cost.route, &Listed::new(&cell.n, &keys), writer)?;
             }
             Share::Slow { key, mut trace, answer } => {
-                match (trace.advance(SLICE_SECONDS), answer) {
+                match (trace.advance(SLICE_SECONDS)?, answer) {
                     (None, answer) => return Ok(Some(Share::Slow { key, trace, answer })),
-                    (Some(answer), None) if quote.route == Route::TraceBothWays => {
-                        *trace = self.router.trace_back(&cell.n, &answer, rule)?;
+                    (Some(answer), None) if cost.route == Route::TraceBothWays => {
+                        *trace = self.router.trace(&cell.n, &answer, rule, true)?;
                         return Ok(Some(Share::Slow { key, trace, answer: Some(answer) }));
                     }
                     (Some(answer), None) => writer.write_big(cell, key, answer),

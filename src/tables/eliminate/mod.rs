@@ -2,7 +2,6 @@
 //!
 //! Small circles go many to a task. A long one is cut into shares, and can be saved between them.
 
-mod circle;
 mod long;
 mod question;
 mod route;
@@ -21,7 +20,7 @@ use crate::engine::{Request, Schema};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
-use route::{Quote, Router};
+use route::{RouteCost, Router};
 pub(crate) use selection::Selection;
 
 const TASK_SECONDS: f64 = 0.01;
@@ -64,7 +63,7 @@ impl Departures {
         let router = Router::new(selection, request.algorithm, counting.support()?)?;
         let (routes, rules) = (router.clone(), counting.clone());
         let seconds =
-            move |cell: &Cell| quote(&routes, &rules, cell).map_or(0.0, |quote| quote.seconds);
+            move |cell: &Cell| cost(&routes, &rules, cell).map_or(0.0, |cost| cost.seconds);
         let weight = shards::weight(&counting, &router.selection)?;
         let grid = Grid::with_shard_weight(sizes, counting, request.shard, weight, seconds)?;
         if request.shard.is_some() && grid.is_one_cell() {
@@ -82,11 +81,11 @@ impl Departures {
         }
     }
 
-    fn quote(&self, cell: &Cell) -> Result<Quote> {
-        quote(&self.router, self.grid.counting(), cell)
+    fn cost(&self, cell: &Cell) -> Result<RouteCost> {
+        cost(&self.router, self.grid.counting(), cell)
     }
 }
 
-fn quote(router: &Router, counting: &Counting, cell: &Cell) -> Result<Quote> {
-    router.quote(&cell.n, &counting.rule(&cell.p)?, &router.selection.keys(&cell.n)?)
+fn cost(router: &Router, counting: &Counting, cell: &Cell) -> Result<RouteCost> {
+    router.cost(&cell.n, &counting.rule(&cell.p)?, &router.selection.keys(&cell.n)?)
 }

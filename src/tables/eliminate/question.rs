@@ -5,9 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::circle::{Findings, Relay, misfit};
 use super::long::{LongCircle, Share, Stage};
-use super::route::Quote;
+use super::route::RouteCost;
 use super::rows::SmallRows;
 use super::short::SmallCircles;
 use super::writer::Writer;
@@ -15,7 +14,7 @@ use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
 use crate::engine::{Estimate, Progress, Question, Rows};
 use crate::limits::ensure_time;
-use crate::math::elimination::Snapshot;
+use crate::math::elimination::{Findings, SharedSimulation, Snapshot, misfit};
 use crate::math::survivor::TraceState;
 use crate::tables::grid::Cursor;
 
@@ -62,14 +61,15 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Whether every leg that is planned for the circle being written has been absorbed.
-    fn is_relay_at_rest(&self) -> bool {
+    /// Whether every batch that is planned for the circle being written has been absorbed.
+    fn is_simulation_at_rest(&self) -> bool {
         let Some(absorbed) = &self.absorbed.stage else { return true };
         let planned =
             self.planned.stage.as_ref().filter(|s| Arc::ptr_eq(&s.circle, &absorbed.circle));
-        let is_at_rest =
-            |relay: &Relay| absorbed.gone == planned.map_or(relay.last_turn, |s| s.gone);
-        absorbed.circle.relay.as_ref().is_none_or(is_at_rest)
+        let is_at_rest = |simulation: &SharedSimulation<_>| {
+            absorbed.gone == planned.map_or(simulation.last_turn, |s| s.gone)
+        };
+        absorbed.circle.simulation.as_ref().is_none_or(is_at_rest)
     }
 }
 
@@ -93,8 +93,8 @@ pub(crate) struct Outcome {
 
 impl Departures {
     /// The share of a task that a circle takes, in time, in text or in turns held at once.
-    pub(super) fn load(cell: &Cell, quote: &Quote) -> f64 {
-        (quote.seconds / TASK_SECONDS).max(quote.rows / rows_a_task(cell)).max(quote.turns / 2e5)
+    pub(super) fn load(cell: &Cell, cost: &RouteCost) -> f64 {
+        (cost.seconds / TASK_SECONDS).max(cost.rows / rows_a_task(cell)).max(cost.turns / 2e5)
     }
 
     /// Moves `cursor` past a task's worth of small circles: none, if the next is long.
@@ -127,10 +127,10 @@ impl Departures {
     fn take_run(&self, cursor: &mut Cursor, room: f64) -> Result<Option<(SmallCircles, f64)>> {
         let Some(first) = self.grid.peek(cursor) else { return Ok(None) };
         let keys = self.router.selection.keys(&first.n)?;
-        let quote_for = |cell: &Cell| self.router.quote(&cell.n, &self.grid.rule(cell)?, &keys);
-        let quote = quote_for(first)?;
-        let load = Self::load(first, &quote);
-        if load > 4.0 || quote.bytes > SHARED_BYTES {
+        let cost_of = |cell: &Cell| self.router.cost(&cell.n, &self.grid.rule(cell)?, &keys);
+        let cost = cost_of(first)?;
+        let load = Self::load(first, &cost);
+        if load > 4.0 || cost.bytes > SHARED_BYTES {
             return Ok(None);
         }
         let mut most = (room / load).ceil() as u64;
@@ -141,12 +141,12 @@ impl Departures {
             // A greater step may cost far more, or take another route.
             let last =
                 Cell { n: cells.n.clone(), p: &steps.first + &steps.stride * (steps.len - 1) };
-            let last_quote = if steps.len == 1 { quote } else { quote_for(&last)? };
-            let last_load = Self::load(&last, &last_quote);
-            if last_quote.route == quote.route && last_load <= 2.0 * load {
+            let last_cost = if steps.len == 1 { cost } else { cost_of(&last)? };
+            let last_load = Self::load(&last, &last_cost);
+            if last_cost.route == cost.route && last_load <= 2.0 * load {
                 *cursor = after;
                 let load = steps.len as f64 * (load + last_load) / 2.0;
-                return Ok(Some((SmallCircles { cells, keys, quote }, load)));
+                return Ok(Some((SmallCircles { cells, keys, cost }, load)));
             }
             most = steps.len / 2;
         }
@@ -161,29 +161,29 @@ impl Question for Departures {
 
     fn estimate(&self) -> Estimate {
         let first =
-            self.grid.start().ok().and_then(|start| self.quote(self.grid.peek(&start)?).ok());
-        let largest = std::cell::Cell::new(first.map_or(0.0, |quote| quote.bytes));
-        let routes = std::cell::RefCell::new(Vec::from_iter(first.map(|quote| quote.route.name())));
+            self.grid.start().ok().and_then(|start| self.cost(self.grid.peek(&start)?).ok());
+        let largest = std::cell::Cell::new(first.map_or(0.0, |cost| cost.bytes));
+        let routes = std::cell::RefCell::new(Vec::from_iter(first.map(|cost| cost.route.name())));
         let rows = self.grid.sum(|cell| {
-            let Ok(quote) = self.quote(cell) else { return 0.0 };
-            largest.set(largest.get().max(quote.bytes));
-            if quote.rows > 0.0 && !routes.borrow().contains(&quote.route.name()) {
-                routes.borrow_mut().push(quote.route.name());
+            let Ok(cost) = self.cost(cell) else { return 0.0 };
+            largest.set(largest.get().max(cost.bytes));
+            if cost.rows > 0.0 && !routes.borrow().contains(&cost.route.name()) {
+                routes.borrow_mut().push(cost.route.name());
             }
-            quote.rows
+            cost.rows
         });
         let others = if self.grid.is_one_cell() { 0.0 } else { self.threads as f64 };
         let seconds = self.grid.seconds();
         // A job too long to finish is run for its first rows. Each circle is checked in its turn.
         let largest = match seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok()) {
             true => largest.get(),
-            false => first.map_or(0.0, |quote| quote.bytes),
+            false => first.map_or(0.0, |cost| cost.bytes),
         };
         Estimate {
             method: routes.into_inner().join(", "),
             rows,
             seconds,
-            first_row_seconds: first.map_or(0.0, |quote| quote.first_row_seconds),
+            first_row_seconds: first.map_or(0.0, |cost| cost.first_row_seconds),
             bytes: largest + others * largest.min(SHARED_BYTES),
         }
     }
@@ -205,8 +205,12 @@ impl Question for Departures {
 
     fn save(&self, state: &State) -> Saved {
         let begun = state.absorbed.stage.as_ref().map(|stage| {
-            let Findings { snapshot, turns } =
-                stage.circle.relay.as_ref().map(Relay::findings).unwrap_or_default();
+            let Findings { snapshot, turns } = stage
+                .circle
+                .simulation
+                .as_ref()
+                .map(SharedSimulation::findings)
+                .unwrap_or_default();
             let (next_key, trace) = (stage.next_key.clone(), stage.trace.clone());
             Begun { next_key, circle: snapshot, turns, trace }
         });
@@ -214,7 +218,7 @@ impl Question for Departures {
     }
 
     fn can_save(&self, state: &State) -> bool {
-        state.is_relay_at_rest()
+        state.is_simulation_at_rest()
     }
 
     fn plan(&self, state: &mut State) -> Result<Option<Task>> {
@@ -228,7 +232,7 @@ impl Question for Departures {
                     return Ok(Some(Task { work, from, to: planned.clone() }));
                 }
                 let Some(cell) = self.grid.peek(&from) else { return Ok(None) };
-                if *in_flight > 0 && self.quote(cell)?.bytes > SHARED_BYTES {
+                if *in_flight > 0 && self.cost(cell)?.bytes > SHARED_BYTES {
                     return Ok(None);
                 }
                 unbegun.insert(self.begin(cell, Findings::default())?)

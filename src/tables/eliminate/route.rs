@@ -6,9 +6,9 @@ use num_traits::ToPrimitive;
 use super::{Cell, Selection};
 use crate::engine::range::Numbers;
 use crate::engine::{Algorithm, Choice};
-use crate::limits::rough;
+use crate::limits::{ensure_memory, rough};
 use crate::math::circle::{Rule, Support};
-use crate::math::elimination::Method;
+use crate::math::elimination::{CircleKind, Method};
 use crate::math::survivor::Trace;
 use crate::tables::counting::unsupported;
 use crate::{Error, Result};
@@ -40,17 +40,10 @@ pub(super) const SECONDS_A_ROW: f64 = 2e-8;
 /// memory at hand must not decide, or shards on different machines would disagree.
 const AMPLE_BYTES: f64 = (2u64 << 30) as f64;
 
-/// How a circle is simulated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Engine {
-    Literal,
-    Indexed(Method),
-}
-
 /// How the rows of a circle are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Route {
-    Simulate(Engine),
+    Simulate(CircleKind),
     /// A single question for each row.
     Trace,
     /// The same, with each answer confirmed by asking the opposite question of it.
@@ -60,11 +53,11 @@ pub(super) enum Route {
 impl Route {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Simulate(Engine::Literal) => "naive",
-            Self::Simulate(Engine::Indexed(Method::Auto)) => "sweep-then-tree",
-            Self::Simulate(Engine::Indexed(Method::Sweep)) => "sweep",
-            Self::Simulate(Engine::Indexed(Method::Tree)) => "tree",
-            Self::Simulate(Engine::Indexed(Method::Fenwick)) => "fenwick",
+            Self::Simulate(CircleKind::Literal) => "naive",
+            Self::Simulate(CircleKind::Indexed(Method::Auto)) => "sweep-then-tree",
+            Self::Simulate(CircleKind::Indexed(Method::Sweep)) => "sweep",
+            Self::Simulate(CircleKind::Indexed(Method::Tree)) => "tree",
+            Self::Simulate(CircleKind::Indexed(Method::Fenwick)) => "fenwick",
             Self::Trace => "trace",
             Self::TraceBothWays => "trace-both-ways",
         }
@@ -73,7 +66,7 @@ impl Route {
 
 /// A route, and its rough cost for one circle.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Quote {
+pub(super) struct RouteCost {
     pub route: Route,
     pub rows: f64,
     /// How many turns are simulated.
@@ -81,6 +74,14 @@ pub(super) struct Quote {
     pub seconds: f64,
     pub first_row_seconds: f64,
     pub bytes: f64,
+}
+
+impl RouteCost {
+    /// The size of the circle, if it can be simulated.
+    pub fn simulated_size(&self, n: &BigUint) -> Result<u64> {
+        ensure_memory(self.bytes, "the circle")?;
+        n.to_u64().ok_or_else(|| Error::unfinished("a circle past 2^64 cannot be simulated"))
+    }
 }
 
 /// All that decides a circle's route, besides the circle.
@@ -106,14 +107,14 @@ impl Router {
         Ok(Self { selection, choice })
     }
 
-    pub fn quote(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<Quote> {
-        let simulated = |engine| self.simulation(engine, n, rule, keys);
-        let indexed = |method| simulated(Engine::Indexed(method));
+    pub fn cost(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
+        let simulated = |kind| self.simulation(kind, n, rule, keys);
+        let indexed = |method| simulated(CircleKind::Indexed(method));
         let (simulation, traced) = match self.choice {
             Choice::Named(_) if keys.is_empty() => {
                 return self.tracing(Route::Trace, n, rule, keys);
             }
-            Choice::Named("naive") => return Ok(simulated(Engine::Literal)),
+            Choice::Named("naive") => return Ok(simulated(CircleKind::Literal)),
             Choice::Named("fenwick") => return Ok(indexed(Method::Fenwick)),
             Choice::Named("tree") => return Ok(indexed(Method::Tree)),
             Choice::Named("sweep") => return Ok(indexed(Method::Sweep)),
@@ -132,18 +133,18 @@ impl Router {
         Ok(if is_simulated { simulation } else { tracing })
     }
 
-    fn simulation(&self, engine: Engine, n: &BigUint, rule: &Rule, keys: &Numbers) -> Quote {
+    fn simulation(&self, kind: CircleKind, n: &BigUint, rule: &Rule, keys: &Numbers) -> RouteCost {
         let (size, rows) = (roughly(Some(n)), roughly(keys.len().as_ref()));
         let (first_turn, turns, listing_bytes) = match self.selection.is_by_seat() {
             true => (size, size, 8.0 * rows),
             false => (roughly(keys.first().as_ref()), roughly(keys.last().as_ref()), 0.0),
         };
-        let (bytes, seconds_a_turn) = cost_of_circle(engine, n.to_u64().unwrap_or(u64::MAX), rule);
+        let (bytes, seconds_a_turn) = kind.cost(n.to_u64().unwrap_or(u64::MAX), rule);
         let past_a_word = (rough(n) / u64::MAX as f64).max(1.0);
         let bytes = bytes * past_a_word + listing_bytes;
         let setup = SECONDS_A_CELL + 1e-9 * bytes;
-        Quote {
-            route: Route::Simulate(engine),
+        RouteCost {
+            route: Route::Simulate(kind),
             rows,
             turns,
             seconds: setup + turns * seconds_a_turn + rows * SECONDS_A_ROW,
@@ -152,10 +153,10 @@ impl Router {
         }
     }
 
-    fn tracing(&self, route: Route, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<Quote> {
+    fn tracing(&self, route: Route, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
         let ways = if route == Route::TraceBothWays { 2.0 } else { 1.0 };
         let seconds_for = |key: Option<BigUint>| match key {
-            Some(key) => Ok::<_, Error>(ways * self.trace(n, &key, rule)?.seconds()),
+            Some(key) => Ok::<_, Error>(ways * self.trace(n, &key, rule, false)?.seconds()),
             None => Ok(0.0),
         };
         let (first, last) = (seconds_for(keys.first())?, seconds_for(keys.last())?);
@@ -164,22 +165,14 @@ impl Router {
         let middle = keys.len().and_then(|len| keys.nth(&(len >> 1u8)));
         let mean = if rows > 2.0 { seconds_for(middle)? } else { (first + last) / 2.0 };
         let seconds = SECONDS_A_CELL + last + rows * (mean + SECONDS_A_ROW) - mean.min(last);
-        Ok(Quote { route, rows, turns: 0.0, seconds, first_row_seconds: first, bytes: 0.0 })
+        Ok(RouteCost { route, rows, turns: 0.0, seconds, first_row_seconds: first, bytes: 0.0 })
     }
 
-    /// The single question that gives the row of `key`.
-    pub fn trace(&self, n: &BigUint, key: &BigUint, rule: &Rule) -> Result<Trace> {
-        match self.selection.is_by_seat() {
-            true => Trace::turn_of_seat(n, key, rule),
-            false => Trace::seat_at_turn(n, key, rule),
-        }
-    }
-
-    /// The single question that leads from `answer` back to its key.
-    pub fn trace_back(&self, n: &BigUint, answer: &BigUint, rule: &Rule) -> Result<Trace> {
-        match self.selection.is_by_seat() {
-            true => Trace::seat_at_turn(n, answer, rule),
-            false => Trace::turn_of_seat(n, answer, rule),
+    /// The single question that gives the row of `key`, or that leads back from its answer.
+    pub fn trace(&self, n: &BigUint, from: &BigUint, rule: &Rule, is_back: bool) -> Result<Trace> {
+        match self.selection.is_by_seat() != is_back {
+            true => Trace::turn_of_seat(n, from, rule),
+            false => Trace::seat_at_turn(n, from, rule),
         }
     }
 
@@ -193,25 +186,6 @@ impl Router {
             "in a circle of {n}, the answer for {what} {key} leads back to {what} {traced_back}; please report this"
         )))
     }
-}
-
-/// The bytes, and the mean seconds a turn, as `cargo bench --bench elimination` shows them.
-fn cost_of_circle(engine: Engine, n: u64, rule: &Rule) -> (f64, f64) {
-    let passes = [1, 2, 3].map(|quarter| rule.passed_over(n / 4 * quarter + 1, n) as f64);
-    let (size, passed) = (n as f64, passes.iter().sum::<f64>() / 3.0);
-    let Engine::Indexed(method) = engine else {
-        return (8.0 * size, 1e-9 * (20.0 + 0.5 * passed.min(size / 8.0)));
-    };
-    let levels = f64::from(n.ilog2() + 1);
-    let tree = 15.0 + 1.5 * levels;
-    let sweep = 8.0 + (passed * levels).min(size) / 64.0;
-    let nanoseconds = match method {
-        Method::Auto => tree.min(sweep + passed / 2.0),
-        Method::Sweep => sweep,
-        Method::Tree => tree,
-        Method::Fenwick => 30.0 + levels * levels,
-    };
-    (method.bytes(size), 1e-9 * nanoseconds)
 }
 
 /// Always finite, so that estimates can be divided.

@@ -3,8 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::route::{Quote, Route};
-use super::selection::keys_between;
+use super::route::{Route, RouteCost};
 use super::short::Listed;
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS};
@@ -37,26 +36,26 @@ impl Departures {
         let steps = self.grid.fixed_steps()?;
         let width = steps.len()?.to_u64().filter(|&len| len <= MOST_STEPS)? as f64;
         let greatest = steps.last()?;
-        let priced = |n: u64| {
+        let estimated = |n: u64| {
             let cell = Cell { n: n.into(), p: greatest.clone() };
-            let quote = self.quote(&cell).ok().filter(|quote| self.is_foreseeable(n, quote))?;
-            Some((quote, width * Self::load(&cell, &quote) + SECONDS_A_SIZE / TASK_SECONDS))
+            let cost = self.cost(&cell).ok().filter(|cost| self.is_foreseeable(n, cost))?;
+            Some((cost, width * Self::load(&cell, &cost) + SECONDS_A_SIZE / TASK_SECONDS))
         };
         let first = self.grid.peek(cursor)?.n.to_u64()?;
-        let (quote, load) = priced(first)?;
+        let (cost, load) = estimated(first)?;
         let mut most = (1.0 / load) as u64;
         while most >= FEWEST_SIZES {
             let mut after = cursor.clone();
             let run =
                 self.grid.next_rows(&mut after, most).filter(|run| run.len >= FEWEST_SIZES)?;
             let last = &run.first + &run.stride * (run.len - 1);
-            if let Some((last, last_load)) = last.to_u64().and_then(priced)
-                && (last.route, last.rows > 0.0) == (quote.route, quote.rows > 0.0)
+            if let Some((last, last_load)) = last.to_u64().and_then(estimated)
+                && (last.route, last.rows > 0.0) == (cost.route, cost.rows > 0.0)
                 && last_load <= 2.0 * load
             {
                 let sizes = Run { first, stride: run.stride.to_u64()?, len: run.len };
                 *cursor = after;
-                return Some(SmallRows { sizes, route: quote.route });
+                return Some(SmallRows { sizes, route: cost.route });
             }
             most = run.len / 2;
         }
@@ -64,14 +63,15 @@ impl Departures {
     }
 
     /// Whether the sizes near `n` can be trusted to take this route, and to be small jobs too.
-    fn is_foreseeable(&self, n: u64, quote: &Quote) -> bool {
+    fn is_foreseeable(&self, n: u64, cost: &RouteCost) -> bool {
         let selection = &self.router.selection;
         let is_named = matches!(self.router.choice, Choice::Named(_));
         if !selection.spec().uses_n() {
             return true;
         }
-        let has_few_traced = !selection.can_leap() && !matches!(quote.route, Route::Simulate(_));
-        (quote.rows > 0.0 || !is_named) && (n <= HARMLESS_SIZE || has_few_traced)
+        let has_few_traced =
+            !selection.may_change_abruptly() && !matches!(cost.route, Route::Simulate(_));
+        (cost.rows > 0.0 || !is_named) && (n <= HARMLESS_SIZE || has_few_traced)
     }
 
     pub(super) fn run_rows(&self, rows: &SmallRows, writer: &mut Writer) -> Result<()> {
@@ -85,17 +85,10 @@ impl Departures {
             if wanted.is_empty() {
                 continue;
             }
-            circles.iter_mut().for_each(|(_, cell)| cell.n = n.into());
-            let keys = keys_between(&wanted, 1, n);
-            if let Route::Simulate(engine) = route {
-                for (rule, cell) in &circles {
-                    writer.write(cell, &keys, &self.simulate(n, rule, engine, &wanted, &keys)?);
-                }
-            } else {
-                let listed = Listed::Words { n, keys };
-                for (rule, cell) in &circles {
-                    self.ask_each(cell, rule, route, &listed, writer)?;
-                }
+            let keys = Listed::in_words(n, wanted);
+            for (rule, cell) in &mut circles {
+                cell.n = n.into();
+                self.answer(cell, rule, route, &keys, writer)?;
             }
         }
         Ok(())

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use crate::engine::range::{Numbers, RangeSpec, Words};
+use crate::math::elimination::Seats;
 use crate::tables::grid::{RowFactor, Within};
 use crate::{Error, Result};
 
@@ -42,8 +43,8 @@ impl Selection {
         spec
     }
 
-    /// Whether the number of keys can leap from one size to the next.
-    pub(super) fn can_leap(&self) -> bool {
+    /// Whether the number of keys can change abruptly from one size to the next.
+    pub(super) fn may_change_abruptly(&self) -> bool {
         match self {
             Self::Last(count) => count.uses_n(),
             Self::Turns(keys) | Self::Seats(keys) => keys.has_varying_range(),
@@ -83,16 +84,16 @@ fn last_turns(count: &RangeSpec, n: &BigUint) -> Result<Numbers> {
     Ok(EVERY_TURN.as_ref().map_err(Error::clone)?.at_least(&(before + 1u8)).at_most(n))
 }
 
-/// The keys in `from..=through`, in order.
-pub(super) fn keys_between(keys: &Words, mut from: u64, through: u64) -> Vec<u64> {
-    let mut listed = Vec::new();
-    while let Some(run) = keys.run_from(from, u64::MAX).filter(|run| run.first <= through) {
-        let len = run.len.min((through - run.first) / run.stride.max(1) + 1);
-        listed.extend((0..len).map(|at| run.first + at * run.stride));
-        match listed.last() {
-            Some(&last) if last < through => from = last + 1,
-            _ => break,
-        }
+impl Seats for Words {
+    fn len(&self) -> u64 {
+        self.len()
     }
-    listed
+
+    fn consecutive_from(&self) -> Option<u64> {
+        self.first().filter(|_| self.is_consecutive())
+    }
+
+    fn index_of(&self, seat: u64) -> Option<u64> {
+        self.contains(seat).then(|| self.count_below(seat))
+    }
 }

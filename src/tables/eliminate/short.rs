@@ -3,14 +3,13 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::circle::{Circle, note_turns, simulated_size};
-use super::route::{Engine, Quote, Route};
-use super::selection::keys_between;
+use super::route::{Route, RouteCost};
 use super::writer::Writer;
 use super::{Cell, Departures};
 use crate::Result;
 use crate::engine::range::{Numbers, Words};
 use crate::math::circle::Rule;
+use crate::math::elimination::{Circle, note_turns};
 use crate::math::survivor::{seat_at_turn, seat_at_turn_big, turn_of_seat, turn_of_seat_big};
 use crate::tables::grid::CellRun;
 
@@ -18,65 +17,46 @@ use crate::tables::grid::CellRun;
 pub(super) struct SmallCircles {
     pub cells: CellRun,
     pub keys: Numbers,
-    pub quote: Quote,
+    pub cost: RouteCost,
 }
 
 /// Keys listed once for many circles: as machine words, where the circle's size is one.
 pub(super) enum Listed {
-    Words { n: u64, keys: Vec<u64> },
+    Words { n: u64, set: Words, keys: Vec<u64> },
     Big(Vec<BigUint>),
 }
 
 impl Listed {
     pub fn new(n: &BigUint, keys: &Numbers) -> Self {
         match n.to_u64() {
-            Some(n) => Self::Words { n, keys: keys_between(&keys.words(), 1, n) },
+            Some(n) => Self::in_words(n, keys.words()),
             None => Self::Big(keys.iter().collect()),
         }
+    }
+
+    pub fn in_words(n: u64, set: Words) -> Self {
+        Self::Words { n, keys: set.between(1, n), set }
     }
 }
 
 impl Departures {
     pub(super) fn run_small(&self, circles: &SmallCircles, writer: &mut Writer) -> Result<()> {
-        let SmallCircles { cells, keys, quote } = circles;
+        let SmallCircles { cells, keys, cost } = circles;
         if keys.is_empty() {
             return Ok(());
         }
-        let Route::Simulate(engine) = quote.route else {
-            let listed = Listed::new(&cells.n, keys);
-            return cells.cells().try_for_each(|cell| {
-                self.ask_each(&cell, &self.grid.rule(&cell)?, quote.route, &listed, writer)
-            });
-        };
-        let (n, wanted) = (simulated_size(&cells.n, quote)?, keys.words());
-        let keys = keys_between(&wanted, 1, n);
-        for cell in cells.cells() {
-            let answers = self.simulate(n, &self.grid.rule(&cell)?, engine, &wanted, &keys)?;
-            writer.write(&cell, &keys, &answers);
+        if let Route::Simulate(_) = cost.route {
+            cost.simulated_size(&cells.n)?;
         }
-        Ok(())
+        let keys = Listed::new(&cells.n, keys);
+        let mut cells = cells.cells();
+        cells.try_for_each(|cell| {
+            self.answer(&cell, &self.grid.rule(&cell)?, cost.route, &keys, writer)
+        })
     }
 
-    /// The answer for each of `keys`, which list `wanted` and are not empty.
-    pub(super) fn simulate(
-        &self,
-        n: u64,
-        rule: &Rule,
-        engine: Engine,
-        wanted: &Words,
-        keys: &[u64],
-    ) -> Result<Vec<u64>> {
-        let mut circle = Circle::new(n, rule, engine, self.level)?;
-        if !self.router.selection.is_by_seat() {
-            return Ok(seats_at(keys, 0, circle.next_seats(keys[keys.len() - 1])));
-        }
-        let mut turns = vec![0; keys.len()];
-        note_turns(wanted, 0, &circle.next_seats(n), &mut turns);
-        Ok(turns)
-    }
-
-    /// Asks a single question for each key.
-    pub(super) fn ask_each(
+    /// Writes the rows of `keys`, of which there are some.
+    pub(super) fn answer(
         &self,
         cell: &Cell,
         rule: &Rule,
@@ -84,41 +64,58 @@ impl Departures {
         keys: &Listed,
         writer: &mut Writer,
     ) -> Result<()> {
-        let is_by_seat = self.router.selection.is_by_seat();
-        let is_confirmed = route == Route::TraceBothWays;
-        match keys {
-            Listed::Words { n, keys } => {
-                let ask = |of_seat, key| match of_seat {
-                    true => turn_of_seat(*n, key, rule),
-                    false => seat_at_turn(*n, key, rule),
-                };
-                for &key in keys {
-                    let answer = ask(is_by_seat, key)?;
-                    if is_confirmed {
-                        self.router.confirm(
-                            cell,
-                            &key.into(),
-                            &ask(!is_by_seat, answer)?.into(),
-                        )?;
-                    }
-                    writer.write(cell, &[key], &[answer]);
+        match (keys, route) {
+            (&Listed::Words { n, ref set, ref keys }, Route::Simulate(kind)) => {
+                let mut circle = Circle::new(n, rule, kind, self.level)?;
+                if self.router.selection.is_by_seat() {
+                    let mut turns = vec![0; keys.len()];
+                    note_turns(set, 0, &circle.next_seats(n)?, &mut turns);
+                    writer.write(cell, keys, &turns);
+                } else {
+                    let seats = circle.next_seats(keys[keys.len() - 1])?;
+                    writer.write(cell, keys, &seats_at(keys, 0, seats));
                 }
             }
-            Listed::Big(keys) => {
-                let ask = |of_seat, key: &BigUint| match of_seat {
-                    true => turn_of_seat_big(&cell.n, key, rule),
-                    false => seat_at_turn_big(&cell.n, key, rule),
-                };
+            (&Listed::Words { n, ref keys, .. }, _) => {
                 for key in keys {
-                    let answer = ask(is_by_seat, key)?;
-                    if is_confirmed {
-                        self.router.confirm(cell, key, &ask(!is_by_seat, &answer)?)?;
-                    }
+                    let answer = self.ask(cell, route, key, |of_seat, &key| match of_seat {
+                        true => turn_of_seat(n, key, rule),
+                        false => seat_at_turn(n, key, rule),
+                    })?;
+                    writer.write(cell, &[*key], &[answer]);
+                }
+            }
+            (Listed::Big(keys), _) => {
+                for key in keys {
+                    let answer = self.ask(cell, route, key, |of_seat, key| match of_seat {
+                        true => turn_of_seat_big(&cell.n, key, rule),
+                        false => seat_at_turn_big(&cell.n, key, rule),
+                    })?;
                     writer.write_big(cell, key.clone(), answer);
                 }
             }
         }
         Ok(())
+    }
+
+    /// The answer for `key`. `question` takes a seat to its turn, or else a turn to its seat.
+    fn ask<T: Clone + Into<BigUint>>(
+        &self,
+        cell: &Cell,
+        route: Route,
+        key: &T,
+        question: impl Fn(bool, &T) -> Result<T>,
+    ) -> Result<T> {
+        let is_by_seat = self.router.selection.is_by_seat();
+        let answer = question(is_by_seat, key)?;
+        if route == Route::TraceBothWays {
+            self.router.confirm(
+                cell,
+                &key.clone().into(),
+                &question(!is_by_seat, &answer)?.into(),
+            )?;
+        }
+        Ok(answer)
     }
 }
 

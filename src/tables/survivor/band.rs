@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use super::blocks::{self, Blocks};
 use super::chains::{self, Chain, Links};
-use super::front::{Facts, Front};
 use super::job::Job;
-use super::strip::lanes_until;
 use super::tiles::{NARROWEST_LANES, Tile};
 use crate::Result;
 use crate::engine::Rows;
 use crate::limits::ensure_time;
+use crate::math::interrupt;
+use crate::math::survivor::known::{Facts, KnownPlaces};
+use crate::math::survivor::strip::lanes_until;
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.
-const LONGEST_SWEEP: f64 = 0.05;
+const LONGEST_UNSLICED: f64 = 0.05;
 
 /// How long rows are held back, on all threads, to be written with others.
 const LONGEST_BAND: f64 = 0.4;
@@ -37,16 +38,21 @@ pub(super) struct Piece {
 
 impl Piece {
     fn new(job: &Job, work: Work) -> Self {
-        Self { seconds: work.approach_seconds(job) + work.sweep_seconds(job), work, is_done: false }
+        Self {
+            seconds: work.approach_seconds(job) + work.unsliced_seconds(job),
+            work,
+            is_done: false,
+        }
     }
 
     /// Works for about `seconds`, less what it used.
     pub fn advance(&mut self, job: &Job, seconds: &mut f64) -> Result<()> {
+        interrupt::check()?;
         self.is_done = match &mut self.work {
             Work::Tile(tile) => tile.advance(job, seconds),
             Work::Chain(chain) => chain.advance(job, seconds)?,
         };
-        let left = || self.work.approach_seconds(job) + self.work.sweep_seconds(job);
+        let left = || self.work.approach_seconds(job) + self.work.unsliced_seconds(job);
         self.seconds = if self.is_done { 0.0 } else { left() };
         Ok(())
     }
@@ -83,10 +89,10 @@ impl Work {
         }
     }
 
-    fn sweep_seconds(&self, job: &Job) -> f64 {
+    fn unsliced_seconds(&self, job: &Job) -> f64 {
         match self {
-            Self::Tile(tile) => tile.sweep_seconds(job),
-            Self::Chain(chain) => chain.sweep_seconds(job),
+            Self::Tile(tile) => tile.unsliced_seconds(job),
+            Self::Chain(chain) => chain.unsliced_seconds(job),
         }
     }
 
@@ -111,27 +117,27 @@ pub(super) struct Band {
     order: Order,
     pub end: Cursor,
     /// What was known before it.
-    pub front: Front,
+    pub known: KnownPlaces,
 }
 
 impl Band {
     /// The cells from `start`: at most `most`, and fewer if they would take long.
     pub fn new(
         job: &Job,
-        front: &Front,
+        known: &KnownPlaces,
         start: &Cursor,
         mut most: u64,
     ) -> Result<(Self, Vec<Piece>)> {
         loop {
             let mut end = start.clone();
             let in_words =
-                if job.is_naive { None } else { blocks::take(job, front, &mut end, most)? };
+                if job.is_naive { None } else { blocks::take(job, known, &mut end, most)? };
             let (order, work): (_, Vec<_>) = match in_words {
                 Some((blocks, tiles)) => {
                     (Order::Blocks(blocks), tiles.into_iter().map(Work::Tile).collect())
                 }
                 None => {
-                    let (links, chains) = chains::take(job, front, &mut end, most)?;
+                    let (links, chains) = chains::take(job, known, &mut end, most)?;
                     (
                         Order::Links(links),
                         chains.into_iter().map(Box::new).map(Work::Chain).collect(),
@@ -144,10 +150,10 @@ impl Band {
             let is_long = seconds > LONGEST_BAND * threads
                 && pieces.iter().map(|piece| piece.work.threads(job)).sum::<f64>() >= 2.0 * threads;
             let is_unsliced =
-                pieces.iter().any(|piece| piece.work.sweep_seconds(job) > LONGEST_SWEEP);
+                pieces.iter().any(|piece| piece.work.unsliced_seconds(job) > LONGEST_UNSLICED);
             most = order.len() / 2;
             if most == 0 || !(is_long || is_unsliced || is_feasible.is_err()) {
-                return is_feasible.map(|()| (Self { order, end, front: front.clone() }, pieces));
+                return is_feasible.map(|()| (Self { order, end, known: known.clone() }, pieces));
             }
         }
     }

@@ -1,11 +1,10 @@
 //! Rows of words on their way to be formatted.
 
 use super::job::Job;
-use super::runs;
-use super::strip::reduced;
 use crate::engine::range::Run;
 use crate::engine::{Column, Rows, Value};
-use crate::math::survivor::{add_mod, first_count};
+use crate::math::runs;
+use crate::math::survivor::rotate_seats;
 
 pub(super) const BATCH: usize = 2048;
 
@@ -44,7 +43,7 @@ impl<'a> Batch<'a> {
 
     pub fn flush(&mut self) {
         let (Some(&n), Some(&p)) = (self.sizes.first(), self.steps.first()) else { return };
-        self.rotate();
+        rotate_seats(&self.job.rule, &mut self.seats, &self.sizes, &self.steps);
         let (same_n, same_p) = (Value::Word(n), Value::Word(p));
         let is_one_row = self.sizes.last() == Some(&n);
         let is_one_column = self.steps.iter().all(|&step| step == p);
@@ -58,21 +57,5 @@ impl<'a> Batch<'a> {
         self.sizes.clear();
         self.steps.clear();
         self.seats.clear();
-    }
-
-    /// As `survivor::rotation`, in words.
-    fn rotate(&mut self) {
-        let start = u64::try_from(self.job.rule.start().seat()).expect("it is at most n") - 1;
-        let first_count = first_count(&self.job.rule);
-        if start == 0 && first_count.is_none() {
-            return;
-        }
-        for ((seat, &n), &p) in self.seats.iter_mut().zip(&self.sizes).zip(&self.steps) {
-            let mut position = add_mod(*seat - 1, start, n);
-            if let Some(count) = first_count {
-                position = add_mod(add_mod(position, reduced(count, n), n), n - reduced(p, n), n);
-            }
-            *seat = position + 1;
-        }
     }
 }

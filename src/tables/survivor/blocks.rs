@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::band::{Piece, Work};
 use super::batch::{BATCH, Batch};
-use super::front::Front;
 use super::job::Job;
-use super::runs::{self, width};
 use super::tiles::{self, Tile};
 use crate::Result;
 use crate::engine::Rows;
 use crate::engine::range::{BigRun, Run};
+use crate::math::runs::{self, width};
+use crate::math::survivor::known::KnownPlaces;
 use crate::tables::grid::{Cell, Cursor};
 
 /// Rows that differ from each other are planned one by one, at about a microsecond each.
@@ -37,26 +37,26 @@ struct Part {
 /// Takes up to `most` cells, unless the next is not one of words.
 pub(super) fn take(
     job: &Job,
-    front: &Front,
+    known: &KnownPlaces,
     at: &mut Cursor,
     most: u64,
 ) -> Result<Option<(Blocks, Vec<Tile>)>> {
     let row = job.row.as_deref().filter(|row| width(row) <= most);
     let sizes = row.map(|row| take_rows(job, at, most / width(row))).unwrap_or_default();
     if let Some(row) = row.filter(|_| !sizes.is_empty()) {
-        return Ok(Some(lay_out(job, front, row, sizes.iter().map(|&sizes| (sizes, row)))));
+        return Ok(Some(lay_out(job, known, row, sizes.iter().map(|&sizes| (sizes, row)))));
     }
     let cells = take_runs(job, at, most, row.is_some())?;
     let columns = runs::union(cells.iter().map(|&(_, steps)| steps));
     let blocks = cells.iter().map(|(n, steps)| (runs::single(*n), std::slice::from_ref(steps)));
-    Ok((!cells.is_empty()).then(|| lay_out(job, front, &columns, blocks)))
+    Ok((!cells.is_empty()).then(|| lay_out(job, known, &columns, blocks)))
 }
 
 fn take_rows(job: &Job, at: &mut Cursor, mut most: u64) -> Vec<Run> {
     let mut taken = Vec::new();
     while most > 0 && taken.len() < MOST_RUNS_A_THREAD * job.threads {
         let ahead = job.grid.next_rows(&mut at.clone(), most);
-        let Some(sizes) = ahead.as_ref().and_then(runs::in_words) else { break };
+        let Some(sizes) = ahead.as_ref().and_then(BigRun::in_words) else { break };
         job.grid.next_rows(at, sizes.len);
         most -= sizes.len;
         taken.push(sizes);
@@ -80,7 +80,7 @@ fn take_runs(
         };
         let Ok(n) = u64::try_from(&run.n) else { break };
         let first = job.one_step(&run.n, &run.steps.first);
-        let steps = first.and_then(|first| runs::in_words(&BigRun { first, ..run.steps.clone() }));
+        let steps = first.and_then(|first| BigRun { first, ..run.steps.clone() }.in_words());
         let is_past_row = ends_with_row && taken.last().is_some_and(|&(last, _)| last != n);
         let Some(steps) = steps.filter(|_| !is_past_row) else { break };
         if steps.len == run.steps.len {
@@ -97,7 +97,7 @@ fn take_runs(
 /// Cuts `columns`, which hold the steps of every block, into tiles.
 fn lay_out<'a>(
     job: &Job,
-    front: &Front,
+    known: &KnownPlaces,
     columns: &[Run],
     blocks: impl Iterator<Item = (Run, &'a [Run])> + Clone,
 ) -> (Blocks, Vec<Tile>) {
@@ -120,7 +120,7 @@ fn lay_out<'a>(
         cells_before += sizes.len * width(row);
     }
     for tile in &mut tiles {
-        tile.start_from(front);
+        tile.start_from(known);
     }
     (Blocks(laid), tiles)
 }

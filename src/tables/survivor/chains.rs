@@ -7,12 +7,12 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::band::{Piece, Work};
-use super::front::{ChainFact, Facts, Front};
 use super::job::Job;
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
 use crate::limits::rough;
 use crate::math::circle::{Rule, Simulation};
+use crate::math::survivor::known::{ChainFact, Facts, KnownPlaces};
 use crate::math::survivor::{Step, TraceState, Walker, naive_turn_seconds};
 use crate::tables::grid::{Cell, Cursor};
 
@@ -56,7 +56,7 @@ impl Chain {
     }
 
     /// The time from there to the last, which is not sliced.
-    pub fn sweep_seconds(&self, job: &Job) -> f64 {
+    pub fn unsliced_seconds(&self, job: &Job) -> f64 {
         let last = &self.sizes[self.sizes.len() - 1];
         self.step.seconds(self.first_size(), last, job.method)
             + CELL_SECONDS * self.sizes.len() as f64
@@ -95,7 +95,7 @@ impl Chain {
                 self.seats.extend(seat.map(BigUint::from));
             }
         }
-        *seconds -= self.sweep_seconds(job);
+        *seconds -= self.unsliced_seconds(job);
         Ok(true)
     }
 
@@ -124,7 +124,7 @@ pub(super) struct Links(Vec<(Cell, usize, usize)>);
 /// Takes up to `most` cells, and at least one if any is left.
 pub(super) fn take(
     job: &Job,
-    front: &Front,
+    known: &KnownPlaces,
     at: &mut Cursor,
     most: u64,
 ) -> Result<(Links, Vec<Chain>)> {
@@ -143,7 +143,7 @@ pub(super) fn take(
         let key = if job.is_naive { links.len().into() } else { step.key() };
         let index = *by_key.entry(key.clone()).or_insert(chains.len());
         if index == chains.len() {
-            let walker = || Walker::new(front.chain(&key, &cell.n), step.clone(), job.method);
+            let walker = || Walker::new(known.chain(&key, &cell.n), step.clone(), job.method);
             let climber = if job.is_naive {
                 Climber::Simulation(None)
             } else {

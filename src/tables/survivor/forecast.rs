@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::front;
 use super::job::Job;
 use crate::Result;
 use crate::engine::Estimate;
 use crate::limits::rough;
+use crate::math::survivor::known;
 use crate::math::survivor::{Method, Step};
 use crate::tables::grid::{Cell, Cursor};
 
@@ -31,7 +31,7 @@ impl Forecast {
             job.grid.cells().map_or(job.threads as f64, |cells| cells.min(job.threads as f64));
         let held = match job.grid.sizes().len().is_some_and(|len| len.is_one()) {
             true => 0,
-            false => job.row.as_ref().map_or(front::MOST_BYTES, |_| 0),
+            false => job.row.as_ref().map_or(known::MOST_BYTES, |_| 0),
         };
         let long_numbers = first.map_or(0.0, |cell| 2.0 * (cell.n.bits() + cell.p.bits()) as f64);
         let each = long_numbers + if job.is_naive { 8.0 * size } else { 0.0 };

@@ -6,14 +6,16 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::buffers::Buffers;
-use super::{runs, shards, strip};
+use super::shards;
 use crate::engine::range::{Numbers, Run};
 use crate::engine::{Choice, Request};
 use crate::limits::rough;
 use crate::math::circle::{Rule, Support};
+use crate::math::runs;
 use crate::math::simd::Level;
 use crate::math::survivor::cost::product;
 use crate::math::survivor::kernel::MOST_LANES;
+use crate::math::survivor::strip;
 use crate::math::survivor::{Method, Step, Stepping, naive_turn_seconds};
 use crate::tables::Counting;
 use crate::tables::counting::unsupported;
@@ -64,9 +66,7 @@ impl Job {
             return self.rule.steady_word().map(|p| vec![runs::single(p)]);
         }
         let steps = self.grid.fixed_steps().filter(|steps| steps.fits_words())?.words();
-        let after = |run: &Run| steps.run_from(run.last().checked_add(1)?, u64::MAX);
-        let row = std::iter::successors(steps.run_from(0, u64::MAX), after);
-        (steps.len() <= self.most_cells()).then(|| row.collect())
+        (steps.len() <= self.most_cells()).then(|| steps.runs_from(0).collect())
     }
 
     fn ensure_taken(&self) -> Result<()> {

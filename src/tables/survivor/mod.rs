@@ -10,11 +10,8 @@ mod buffers;
 mod chains;
 mod computing;
 mod forecast;
-mod front;
 mod job;
-mod runs;
 pub(super) mod shards;
-mod strip;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -28,13 +25,14 @@ use serde::{Deserialize, Serialize};
 use self::band::{Band, Piece};
 use self::computing::{Computing, SLICE_SECONDS};
 use self::forecast::Forecast;
-use self::front::{Facts, Front};
 use self::job::{Job, ROW_SECONDS};
 use self::tiles::NARROWEST_LANES;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
 use crate::engine::range::Numbers;
 use crate::engine::{Algorithm, Estimate, Progress, Question, Request, Rows, Schema};
+use crate::math::survivor::known::{Facts, KnownPlaces};
+use crate::math::survivor::strip;
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -89,7 +87,7 @@ pub(crate) struct State {
     computing: Option<Computing>,
     /// After the last band, and what is known there.
     planned: Cursor,
-    front: Front,
+    known: KnownPlaces,
     next_len: u64,
     /// It waits for the rows before it.
     error: Option<Error>,
@@ -102,9 +100,9 @@ pub(crate) struct Computed {
     pieces: Vec<Piece>,
 }
 
-pub(crate) struct Task(Chore);
+pub(crate) struct Task(Action);
 
-enum Chore {
+enum Action {
     Compute(Vec<(usize, Piece)>),
     Write(Arc<Computed>, Range<u64>),
 }
@@ -120,7 +118,7 @@ impl Survivors {
         if state.error.is_some() || job.grid.peek(&state.planned).is_none() {
             return;
         }
-        let (band, pieces) = match Band::new(job, &state.front, &state.planned, state.next_len) {
+        let (band, pieces) = match Band::new(job, &state.known, &state.planned, state.next_len) {
             Ok(cut) => cut,
             Err(error) => return state.error = Some(error),
         };
@@ -135,21 +133,21 @@ impl Survivors {
         let cell = band.cell(&self.job, 0);
         let first = cell.n.clone();
         if sizes.next_from(&(&first + 1u8)).is_some() {
-            pieces.iter().for_each(|piece| state.front.learn(piece.end()));
+            pieces.iter().for_each(|piece| state.known.learn(piece.end()));
         }
         // Steps that depend on `n`, and that the row before had no use for, seldom come back.
         let row = sizes.count_below(&first);
         let is_by_n = self.job.grid.fixed_steps().is_none() || !self.job.costs.is_carried_on(&cell);
         let before = (is_by_n && row.bits() > 0).then(|| sizes.nth(&(row - 1u8))).flatten();
-        state.front.trim(&before.unwrap_or_default());
+        state.known.trim(&before.unwrap_or_default());
         state.writing.push_back((Arc::new(Computed { band, pieces }), 0));
     }
 
-    fn plan_write(&self, state: &mut State) -> Option<Chore> {
+    fn plan_write(&self, state: &mut State) -> Option<Action> {
         let (computed, next) = state.writing.iter_mut().find(|(c, next)| *next < c.band.len())?;
         let cells = computed.band.write_from(&self.job, *next);
         *next = cells.end;
-        Some(Chore::Write(computed.clone(), cells))
+        Some(Action::Write(computed.clone(), cells))
     }
 }
 
@@ -177,33 +175,33 @@ impl Question for Survivors {
             writing: VecDeque::new(),
             computing: None,
             planned: cursor,
-            front: Front::default(),
+            known: KnownPlaces::default(),
             // Bands start small and double, so that `--limit` and `head` do not wait for a full one.
             next_len: (NARROWEST_LANES * self.job.threads as u64).min(self.job.most_cells()),
             error: None,
             seconds,
             unwritten_cells: 0,
         };
-        state.front.learn(facts);
+        state.known.learn(facts);
         // Progress then counts what the facts have gained.
         self.begin_band(&mut state);
         Ok(state)
     }
 
     fn save(&self, state: &State) -> Saved {
-        let (mut front, starts): (_, Vec<Facts>) = match (state.writing.front(), &state.computing) {
+        let (mut known, starts): (_, Vec<Facts>) = match (state.writing.front(), &state.computing) {
             (Some((oldest, _)), _) => {
-                (oldest.band.front.clone(), oldest.pieces.iter().map(Piece::starts).collect())
+                (oldest.band.known.clone(), oldest.pieces.iter().map(Piece::starts).collect())
             }
-            (_, Some(next)) => (next.band.front.clone(), next.starts()),
-            _ => (state.front.clone(), Vec::new()),
+            (_, Some(next)) => (next.band.known.clone(), next.starts()),
+            _ => (state.known.clone(), Vec::new()),
         };
-        starts.into_iter().for_each(|facts| front.learn(facts));
+        starts.into_iter().for_each(|facts| known.learn(facts));
         let mut facts =
-            self.job.grid.peek(&state.written).map(|_| front.facts()).unwrap_or_default();
-        facts.strips.retain(|known| {
-            let seconds = strip::seconds(known.steps(), 1, known.size, self.job.method);
-            seconds > WORTH_SAVING_SECONDS * known.steps().len as f64
+            self.job.grid.peek(&state.written).map(|_| known.facts()).unwrap_or_default();
+        facts.strips.retain(|held| {
+            let seconds = strip::seconds(held.steps(), 1, held.size, self.job.method);
+            seconds > WORTH_SAVING_SECONDS * held.steps().len as f64
         });
         Saved { cursor: state.written.clone(), facts, seconds: state.seconds }
     }
@@ -214,25 +212,25 @@ impl Question for Survivors {
             self.begin_band(state);
         }
         // The next band begins before this one is written, so that no thread waits for it.
-        let compute = |state: &mut State| state.computing.as_mut()?.lend().map(Chore::Compute);
-        let chore = match &state.computing {
+        let compute = |state: &mut State| state.computing.as_mut()?.lend().map(Action::Compute);
+        let action = match &state.computing {
             Some(next) if !next.has_all_begun() => compute(state),
             _ => self.plan_write(state).or_else(|| compute(state)),
         };
-        match (chore, &state.error) {
+        match (action, &state.error) {
             (None, Some(error)) => Err(error.clone()),
-            (chore, _) => Ok(chore.map(Task)),
+            (action, _) => Ok(action.map(Task)),
         }
     }
 
     fn run(&self, mut task: Task, rows: &mut Rows) -> Result<Task> {
         match &mut task.0 {
-            Chore::Compute(pieces) => {
+            Action::Compute(pieces) => {
                 for (_, piece) in pieces {
                     piece.advance(&self.job, &mut { SLICE_SECONDS })?;
                 }
             }
-            Chore::Write(computed, cells) => {
+            Action::Write(computed, cells) => {
                 computed.band.write(&self.job, &computed.pieces, cells.clone(), rows);
             }
         }
@@ -241,7 +239,7 @@ impl Question for Survivors {
 
     fn absorb(&self, state: &mut State, task: Task, _: &mut Rows) -> Result<Option<Task>> {
         match task.0 {
-            Chore::Compute(pieces) => {
+            Action::Compute(pieces) => {
                 let computing = state.computing.as_mut().expect("its band is not yet computed");
                 for (index, piece) in pieces {
                     state.seconds += computing.take_back(index, piece);
@@ -250,7 +248,7 @@ impl Question for Survivors {
                     self.end_band(state, computed.finish());
                 }
             }
-            Chore::Write(computed, cells) => {
+            Action::Write(computed, cells) => {
                 state.unwritten_cells -= cells.end - cells.start;
                 state.seconds += (cells.end - cells.start) as f64 * ROW_SECONDS;
                 if cells.end == computed.band.len() {

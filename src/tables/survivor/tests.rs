@@ -1,22 +1,12 @@
-use std::collections::BTreeSet;
-
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::front::{Facts, Front};
-use super::strip::Strip;
 use super::*;
 use crate::engine::Choice;
-use crate::engine::range::Run;
 use crate::math::circle::{Rule, Support};
-use crate::math::simd::Level;
 use crate::math::survivor::{Method, survivor_big};
 use crate::tables::testing::{assert_resumable, csv};
 use crate::testing::seeded;
-
-fn run() -> impl Strategy<Value = Run> {
-    (1..60u64, 1..5u64, 1..30u64).prop_map(|(first, stride, len)| Run { first, stride, len })
-}
 
 fn sizes() -> impl Strategy<Value = &'static str> {
     prop::sample::select(vec!["1..70", "41", "3..200:7", "1,2,5,8..12,90", "150..160"])
@@ -58,30 +48,6 @@ proptest! {
         let job = format!("survivor -n {n} {counting} {start} --threads {threads} --algorithm");
         let [fast, literal] = [algorithm, "naive"].map(|name| csv(&format!("{job} {name}")));
         prop_assert!(fast == literal);
-    }
-
-    #[test]
-    fn a_union_holds_each_member_once(runs in prop::collection::vec(run(), 1..6)) {
-        let expected: BTreeSet<u64> = runs.iter().copied().flat_map(runs::members).collect();
-        prop_assert!(runs::union(runs.iter().copied()).into_iter().flat_map(runs::members).eq(expected));
-    }
-
-    #[test]
-    fn the_front_gives_back_true_places(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
-        let at = |steps, size| {
-            let mut strip = Strip::new(steps);
-            strip.climb(size, Method::Jump, Level::portable());
-            strip
-        };
-        let mut front = Front::default();
-        let strips = learnt.iter().map(|&(steps, size)| Arc::new(at(steps, size))).collect();
-        front.learn(Facts { strips, ..Facts::default() });
-        let pieces = front.strips(wanted, 40);
-        prop_assert!(pieces.iter().flat_map(|piece| runs::members(piece.steps())).eq(runs::members(wanted)));
-        for piece in pieces {
-            prop_assert!(piece.size <= 40);
-            prop_assert_eq!(&piece.positions, &at(piece.steps(), piece.size).positions);
-        }
     }
 }
 

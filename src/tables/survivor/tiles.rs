@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::front::{Facts, Front};
 use super::job::Job;
-use super::runs::{self, width};
-use super::strip::{self, Strip};
 use crate::engine::range::Run;
+use crate::math::runs::{self, width};
 use crate::math::survivor::kernel::MOST_LANES;
+use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::reach;
+use crate::math::survivor::strip::{self, Strip};
 
 /// A row of lanes has a fixed cost of about 60 lanes.
 pub(super) const NARROWEST_LANES: u64 = 128;
@@ -41,8 +41,8 @@ impl Tile {
     }
 
     /// Once all its cells are asked for.
-    pub fn start_from(&mut self, front: &Front) {
-        self.starts = front.strips(self.steps, self.first_size());
+    pub fn start_from(&mut self, known: &KnownPlaces) {
+        self.starts = known.strips(self.steps, self.first_size());
     }
 
     /// The answers, from 0 and before any rotation.
@@ -63,7 +63,7 @@ impl Tile {
     }
 
     /// The time from there to the last, which is not sliced.
-    pub fn sweep_seconds(&self, job: &Job) -> f64 {
+    pub fn unsliced_seconds(&self, job: &Job) -> f64 {
         let last = self.wanted[self.wanted.len() - 1].0.last();
         strip::seconds(self.steps, self.first_size(), last, job.method)
             + CELL_SECONDS * self.cells as f64
@@ -87,10 +87,10 @@ impl Tile {
             Strip { first: self.steps.first, stride: self.steps.stride, size: n, positions };
         self.positions = job.buffers.take(self.cells);
         for &(sizes, steps) in &self.wanted {
-            strip.sweep(sizes, steps, job.method, job.level, &mut self.positions);
+            strip.climb_through(sizes, steps, job.method, job.level, &mut self.positions);
         }
         self.end = Some(Arc::new(strip));
-        *seconds -= self.sweep_seconds(job);
+        *seconds -= self.unsliced_seconds(job);
         true
     }
 

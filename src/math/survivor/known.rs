@@ -6,20 +6,19 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::runs;
+use super::TraceState;
 use super::strip::Strip;
-use crate::engine::range::Run;
-use crate::math::survivor::TraceState;
+use crate::math::runs::{self, Run};
 
 /// Past this, the largest steps are counted afresh for each `n`.
-pub(super) const MOST_BYTES: usize = 16 << 20;
+pub(crate) const MOST_BYTES: usize = 16 << 20;
 
 /// The memory of an entry, apart from its numbers.
 const ENTRY_BYTES: usize = 160;
 
 /// Known places of survivors. They are true whatever is asked next, and any may be forgotten.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Facts {
+pub(crate) struct Facts {
     #[serde(rename = "strips")]
     pub strips: Vec<Arc<Strip>>,
     #[serde(rename = "chains")]
@@ -27,7 +26,7 @@ pub(super) struct Facts {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct ChainFact {
+pub(crate) struct ChainFact {
     /// Names the counts: see `Step::key`.
     #[serde(rename = "key")]
     pub key: BigUint,
@@ -36,13 +35,13 @@ pub(super) struct ChainFact {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Front {
+pub(crate) struct KnownPlaces {
     /// By first step. None reaches into the next.
     strips: BTreeMap<u64, Arc<Strip>>,
     chains: BTreeMap<BigUint, Arc<TraceState>>,
 }
 
-impl Front {
+impl KnownPlaces {
     /// Adds `facts`, in place of what was known of their steps.
     pub fn learn(&mut self, facts: Facts) {
         facts.strips.into_iter().for_each(|strip| self.insert(strip));

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::runs::members;
-use crate::engine::range::Run;
+use super::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
+use super::words::{add_mod, reduced};
+use super::{Method, Place, Step, cost};
+use crate::math::runs::{Run, members};
 use crate::math::simd::Level;
-use crate::math::survivor::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
-use crate::math::survivor::{Method, Place, Step, add_mod, cost};
 
 /// Seconds for a row of lanes, and for each 16-bit lane in it: `-n 30000 -p 1e6..1e6+W` on Zen 1.
 const LANE_ROW: f64 = 9e-9;
@@ -19,7 +19,7 @@ const FEWEST_LANES: u64 = 16;
 const LANE_ROWS_IN_A_LAP: u64 = 24;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Strip {
+pub(crate) struct Strip {
     #[serde(rename = "first")]
     pub first: u64,
     #[serde(rename = "stride")]
@@ -86,7 +86,7 @@ impl Strip {
     }
 
     /// Climbs to each of `sizes` in turn, and appends the positions for `steps` there.
-    pub fn sweep(
+    pub fn climb_through(
         &mut self,
         sizes: Run,
         steps: Run,
@@ -97,7 +97,7 @@ impl Strip {
         self.climb(sizes.first, method, level);
         self.copy(steps, out);
         if let [position] = self.positions[..] {
-            return self.sweep_alone(position, sizes, method, out);
+            return self.climb_through_alone(position, sizes, method, out);
         }
         while self.size < sizes.last() {
             self.climb(self.size + sizes.stride, method, level);
@@ -105,8 +105,14 @@ impl Strip {
         }
     }
 
-    /// The rest of a sweep for a single step, whose position can stay in a register.
-    fn sweep_alone(&mut self, mut position: u64, sizes: Run, method: Method, out: &mut Vec<u64>) {
+    /// The rest of that for a single step, whose position can stay in a register.
+    fn climb_through_alone(
+        &mut self,
+        mut position: u64,
+        sizes: Run,
+        method: Method,
+        out: &mut Vec<u64>,
+    ) {
         let (p, step) = (self.first, Step::Word(self.first));
         if sizes.stride == 1 && matches!(method, Method::Auto | Method::Recurrence) {
             out.extend((sizes.first..sizes.last()).map(|before| {
@@ -132,12 +138,8 @@ impl Strip {
     }
 }
 
-pub(super) fn reduced(number: u64, size: u64) -> u64 {
-    if number < size { number } else { number % size }
-}
-
 /// The size up to which `steps` go faster side by side, row by row, than one by one.
-pub(super) fn lanes_until(steps: Run, method: Method) -> u64 {
+pub(crate) fn lanes_until(steps: Run, method: Method) -> u64 {
     match method {
         _ if steps.len < FEWEST_LANES => 0,
         Method::Auto => middle(steps).saturating_mul(LANE_ROWS_IN_A_LAP).min(LARGEST_IN_32_BITS),
@@ -151,7 +153,7 @@ fn middle(steps: Run) -> u64 {
 }
 
 /// The rough time of [`Strip::climb`].
-pub(super) fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
+pub(crate) fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
     let seam = lanes_until(steps, method).clamp(from, to);
     let (rows, wide_rows) = (seam - from, seam - LARGEST_IN_16_BITS.clamp(from, seam));
     let each = cost::word_climb(seam as f64, (to - seam) as f64, middle(steps) as f64, method);

@@ -5,13 +5,13 @@ use crate::math::simd::{Level, vectorized};
 
 /// A place in the circle: where the next count begins.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
+pub(crate) struct Walk {
     word: usize,
     /// How many people, from the start of that word, come before the place.
     behind: u64,
 }
 
-impl Sweep {
+impl Walk {
     /// The place of the person of this rank.
     pub fn at_rank(rank: u64) -> Self {
         Self { word: 0, behind: rank }
@@ -129,10 +129,9 @@ mod tests {
             let literal: Vec<u64> =
                 Simulation::new(320, &Rule::step(step).unwrap()).unwrap().collect();
             for len in [1, 7, 64, 320] {
-                let (mut words, mut sweep, mut seats) =
-                    ([u64::MAX; 5], Sweep::at_rank(0), [0; 320]);
+                let (mut words, mut walk, mut seats) = ([u64::MAX; 5], Walk::at_rank(0), [0; 320]);
                 for batch in seats.chunks_mut(len) {
-                    sweep = sweep.word_by_word(&mut words, picker, step, batch);
+                    walk = walk.word_by_word(&mut words, picker, step, batch);
                 }
                 assert_eq!((&seats[..], words), (&literal[..], [0; 5]), "{step} {len} {picker:?}");
             }

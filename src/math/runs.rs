@@ -1,32 +1,33 @@
 //! Arithmetic on runs of evenly spaced words.
 
-use num_traits::ToPrimitive;
-
-use crate::engine::range::{BigRun, Run};
-
-/// As much of the start of `run` as fits words.
-pub(super) fn in_words(run: &BigRun) -> Option<Run> {
-    let first = run.first.to_u64()?;
-    Some(match run.stride.to_u64() {
-        Some(stride) => Run { first, stride, len: run.len.min((u64::MAX - first) / stride + 1) },
-        None => single(first),
-    })
+/// The members `first, first + stride, ...`, with no other member between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub first: u64,
+    pub stride: u64,
+    pub len: u64,
 }
 
-pub(super) fn single(member: u64) -> Run {
+impl Run {
+    pub fn last(&self) -> u64 {
+        self.first + self.stride * (self.len - 1)
+    }
+}
+
+pub(crate) fn single(member: u64) -> Run {
     Run { first: member, stride: 1, len: 1 }
 }
 
-pub(super) fn members(run: Run) -> impl Iterator<Item = u64> {
+pub(crate) fn members(run: Run) -> impl Iterator<Item = u64> {
     (0..run.len).map(move |index| run.first + index * run.stride)
 }
 
-pub(super) fn width(row: &[Run]) -> u64 {
+pub(crate) fn width(row: &[Run]) -> u64 {
     row.iter().map(|steps| steps.len).sum()
 }
 
 /// All but the first `count` members, if that leaves any.
-pub(super) fn skip(run: Run, count: u64) -> Option<Run> {
+pub(crate) fn skip(run: Run, count: u64) -> Option<Run> {
     (count < run.len).then(|| Run {
         first: run.first + count * run.stride,
         len: run.len - count,
@@ -35,12 +36,12 @@ pub(super) fn skip(run: Run, count: u64) -> Option<Run> {
 }
 
 /// The members up to `most`, if there are any.
-pub(super) fn up_to(run: Run, most: u64) -> Option<Run> {
+pub(crate) fn up_to(run: Run, most: u64) -> Option<Run> {
     Some(Run { len: run.len.min(most.checked_sub(run.first)? / run.stride + 1), ..run })
 }
 
 /// The longest start of `wanted` whose members are all in `held`.
-pub(super) fn start_within(wanted: Run, held: Run) -> Option<Run> {
+pub(crate) fn start_within(wanted: Run, held: Run) -> Option<Run> {
     let start = up_to(wanted, held.last())?;
     if wanted.first.checked_sub(held.first)? % held.stride != 0 {
         return None;
@@ -49,7 +50,7 @@ pub(super) fn start_within(wanted: Run, held: Run) -> Option<Run> {
 }
 
 /// The members of all `runs`, as ascending runs of which none reaches into the next.
-pub(super) fn union(runs: impl Iterator<Item = Run> + Clone) -> Vec<Run> {
+pub(crate) fn union(runs: impl Iterator<Item = Run> + Clone) -> Vec<Run> {
     // Any two or three members may be evenly spaced by chance.
     let broken = |longest| {
         let mut parts = Vec::new();

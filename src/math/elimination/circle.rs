@@ -1,0 +1,93 @@
+//! A circle that is simulated in any of the ways, and what each way costs.
+
+use super::{Method, Simulator};
+use crate::Result;
+use crate::math::circle::{Rule, Simulation};
+use crate::math::interrupt;
+use crate::math::simd::Level;
+
+/// How a circle is simulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CircleKind {
+    Literal,
+    Indexed(Method),
+}
+
+impl CircleKind {
+    /// The bytes, and the mean seconds a turn, as `cargo bench --bench elimination` shows them.
+    pub fn cost(self, n: u64, rule: &Rule) -> (f64, f64) {
+        let passes = [1, 2, 3].map(|quarter| rule.passed_over(n / 4 * quarter + 1, n) as f64);
+        let (size, passed) = (n as f64, passes.iter().sum::<f64>() / 3.0);
+        let Self::Indexed(method) = self else {
+            return (8.0 * size, 1e-9 * (20.0 + 0.5 * passed.min(size / 8.0)));
+        };
+        let levels = f64::from(n.ilog2() + 1);
+        let tree = 15.0 + 1.5 * levels;
+        let walk = 8.0 + (passed * levels).min(size) / 64.0;
+        let nanoseconds = match method {
+            Method::Auto => tree.min(walk + passed / 2.0),
+            Method::Sweep => walk,
+            Method::Tree => tree,
+            Method::Fenwick => 30.0 + levels * levels,
+        };
+        (method.bytes(size), 1e-9 * nanoseconds)
+    }
+}
+
+pub(crate) enum Circle {
+    Literal(Simulation),
+    Indexed(Simulator),
+}
+
+impl Circle {
+    pub fn new(n: u64, rule: &Rule, kind: CircleKind, level: Level) -> Result<Self> {
+        match kind {
+            CircleKind::Literal => Simulation::new(n, rule).map(Self::Literal),
+            CircleKind::Indexed(method) => {
+                Simulator::new(n, rule, method, level).map(Self::Indexed)
+            }
+        }
+    }
+
+    /// The next `len` seats to leave. There must be as many people.
+    pub fn next_seats(&mut self, len: u64) -> Result<Vec<u64>> {
+        interrupt::check()?;
+        Ok(match self {
+            Self::Literal(simulation) => simulation.take(len as usize).collect(),
+            Self::Indexed(simulator) => {
+                let mut seats = vec![0; len as usize];
+                simulator.fill(&mut seats);
+                seats
+            }
+        })
+    }
+}
+
+/// Seats whose turns are wanted.
+pub(crate) trait Seats {
+    fn len(&self) -> u64;
+
+    /// The least, if none is missing between two of them.
+    fn consecutive_from(&self) -> Option<u64>;
+
+    /// How many are below `seat`, if it is one of them.
+    fn index_of(&self, seat: u64) -> Option<u64>;
+}
+
+/// Notes, in the order of the seats `wanted`, the turns of those among `seats`, who follow `gone`.
+pub(crate) fn note_turns(wanted: &impl Seats, gone: u64, seats: &[u64], turns: &mut [u64]) {
+    let departures = seats.iter().zip(gone + 1..);
+    if let Some(first) = wanted.consecutive_from() {
+        for (seat, turn) in departures {
+            if let Some(slot) = seat.checked_sub(first).and_then(|at| turns.get_mut(at as usize)) {
+                *slot = turn;
+            }
+        }
+    } else {
+        for (index, turn) in
+            departures.filter_map(|(&seat, turn)| Some((wanted.index_of(seat)?, turn)))
+        {
+            turns[index as usize] = turn;
+        }
+    }
+}
