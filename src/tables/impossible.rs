@@ -54,10 +54,14 @@ pub(crate) struct ImpossibleTable {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// How many circles have their rows written.
+    #[serde(rename = "circles_done")]
     circles_done: usize,
+    #[serde(rename = "tally")]
     tally: Option<Tally>,
     /// For each circle, the sets that shards have found.
+    #[serde(rename = "held")]
     held: Vec<Vec<u64>>,
+    #[serde(rename = "is_shard")]
     is_shard: bool,
 }
 
@@ -78,6 +82,7 @@ impl ImpossibleTable {
         let (name, method) = match request.algorithm {
             Choice::Named("naive") => ("naive", CensusMethod::Naive),
             Choice::Named("backtrack") | Choice::Second => ("backtrack", CensusMethod::Backtrack),
+            // Saved units and shards do not name their method, so this default is a stored format.
             _ => ("cover", CensusMethod::Cover),
         };
         let Shard { index, count } = request.shard.unwrap_or(Shard { index: 0, count: 1 });

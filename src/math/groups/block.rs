@@ -2,8 +2,10 @@
 
 use super::census::binomial;
 use super::cover::Cover;
-use super::hunt::Hunt;
-use super::segment::Segments;
+use super::segment::{Segments, rotated};
+use super::set_search::SetSearch;
+use crate::Result;
+use crate::math::interrupt;
 use crate::math::simd::Level;
 
 const SAMPLE: usize = 32;
@@ -41,20 +43,18 @@ impl Block {
 
     /// The set with this pattern of open seats, with seat 1 as bit 0.
     pub fn set(&self, pattern: u64) -> u64 {
-        let (set, start) = (pattern | self.fixed, self.start());
-        (set >> start | set << (self.n - start)) & ((1 << self.n) - 1)
+        rotated(pattern | self.fixed, self.n - self.start(), self.n)
     }
 
     /// The sets that no step leaves, by a search for each.
-    pub fn impossible_by_search(&self, level: Level) -> Vec<u64> {
-        let mut hunt = Hunt::forward(self.n, self.kept, level);
-        let sets = subsets(self.open, self.open_kept()).map(|pattern| self.set(pattern));
-        sets.filter(|&set| !hunt.has_step(set)).collect()
+    pub fn impossible_by_search(&self, level: Level) -> Result<Vec<u64>> {
+        let search = SetSearch::forward(self.n, self.kept, level);
+        self.impossible_among(subsets(self.open, self.open_kept()), search)
     }
 
     /// The sets that no step leaves. Sets are crossed off for as long as that beats searching.
-    pub fn impossible_by_cover(&self, level: Level) -> Vec<u64> {
-        let mut hunt = Hunt::from_both_ends(self.n, self.kept, level);
+    pub fn impossible_by_cover(&self, level: Level) -> Result<Vec<u64>> {
+        let mut search = SetSearch::from_both_ends(self.n, self.kept, level);
         let segments = Segments::new(self.n, self.kept);
         let mut cover = Cover::new(self, &segments, level);
         let (mut left, round) = (self.sets() as usize, cover.round_work());
@@ -62,21 +62,36 @@ impl Block {
         let mut share = 0.5;
         while left > SAMPLE {
             // The sets that the cover misses have few steps, so only a sample shows what they cost.
-            let before = hunt.nodes();
+            let before = search.nodes();
             for pattern in cover.left(left / SAMPLE).take(SAMPLE) {
-                hunt.has_step(self.set(pattern));
+                search.has_step(self.set(pattern))?;
             }
-            let work_for_a_set = (NODE_WORK * (hunt.nodes() - before) / SAMPLE) as f64;
+            let work_for_a_set = (NODE_WORK * (search.nodes() - before) / SAMPLE) as f64;
             let pays = |left: usize, share: f64| left as f64 * share * work_for_a_set > round;
             if !pays(left, share) {
                 break;
             }
             while pays(left, share) {
+                interrupt::check()?;
                 let earlier = std::mem::replace(&mut left, cover.run_round());
                 share = 1.0 - left as f64 / earlier as f64;
             }
         }
-        cover.left(1).map(|pattern| self.set(pattern)).filter(|&set| !hunt.has_step(set)).collect()
+        self.impossible_among(cover.left(1), search)
+    }
+
+    fn impossible_among(
+        &self,
+        patterns: impl Iterator<Item = u64>,
+        mut search: SetSearch,
+    ) -> Result<Vec<u64>> {
+        let mut impossible = Vec::new();
+        for set in patterns.map(|pattern| self.set(pattern)) {
+            if !search.has_step(set)? {
+                impossible.push(set);
+            }
+        }
+        Ok(impossible)
     }
 }
 

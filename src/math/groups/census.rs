@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::block::Block;
 use super::segment::is_free_turn;
+use super::shards::{self, NAIVE_STEPS_IN_UNIT, OPEN_SEATS, OPEN_SEATS_UNCOVERED};
 use crate::math::arithmetic::lcm_up_to;
 use crate::math::circle::{Rule, Simulation};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -19,11 +21,6 @@ const LARGEST_CIRCLE: u64 = 46;
 
 /// `lcm(1..23)` is 5 * 10^9.
 const LARGEST_NAIVE_CIRCLE: u64 = 22;
-const NAIVE_STEPS_IN_UNIT: u64 = 1 << 15;
-
-/// The seats that vary in a block. Checkpoints count blocks, so these are part of a stored format.
-const OPEN_SEATS: u32 = 24;
-const OPEN_SEATS_UNCOVERED: u32 = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CensusMethod {
@@ -39,8 +36,10 @@ pub(crate) enum CensusMethod {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     /// The first unit not finished.
+    #[serde(rename = "unit")]
     pub unit: u64,
     /// The impossible sets so far; for the naive method, the sets not yet seen.
+    #[serde(rename = "sets")]
     pub sets: Vec<u64>,
 }
 
@@ -49,6 +48,8 @@ pub(crate) struct Census {
     n: u32,
     method: CensusMethod,
     level: Level,
+    /// `lcm(1..n)`, after which the steps repeat.
+    period: u64,
     pub(super) open_seats: u32,
     /// Which of how many shares of the blocks it takes, from 0.
     share: (u64, u64),
@@ -66,7 +67,8 @@ impl Census {
                 "naive takes circles of up to {LARGEST_NAIVE_CIRCLE} people, not {n}; use cover or backtrack"
             )));
         }
-        Ok(Self { n: n as u32, method, level, open_seats: OPEN_SEATS, share: (0, 1) })
+        let period = lcm_up_to(n).to_u64().expect("the largest circle's period fits a word");
+        Ok(Self { n: n as u32, method, level, period, open_seats: OPEN_SEATS, share: (0, 1) })
     }
 
     /// The same census, of one share of the blocks of each size. The naive method has no blocks.
@@ -78,7 +80,7 @@ impl Census {
     pub fn seconds(&self) -> f64 {
         let sets = (1u64 << self.n) as f64;
         match self.method {
-            CensusMethod::Naive => period(self.n) as f64 * f64::from(self.n) * 2e-8,
+            CensusMethod::Naive => self.period as f64 * f64::from(self.n) * 2e-8,
             CensusMethod::Backtrack => sets * f64::from(self.n).powi(2) * 1e-8,
             // The more seats a block fixes, the fewer of a draw's sets fall in it.
             CensusMethod::Cover => sets * (3e-8 + 2e-9 * 1.25f64.powi(self.fixed_seats() as i32)),
@@ -99,7 +101,7 @@ impl Census {
 
     pub fn units(&self) -> u64 {
         match self.method {
-            CensusMethod::Naive => period(self.n).div_ceil(NAIVE_STEPS_IN_UNIT),
+            CensusMethod::Naive => self.period.div_ceil(NAIVE_STEPS_IN_UNIT),
             _ => u64::from(self.n.saturating_sub(1)) << self.fixed_seats(),
         }
     }
@@ -118,12 +120,9 @@ impl Census {
 
     /// The block of a unit, unless it is empty or follows from others.
     fn block(&self, unit: u64) -> Option<Block> {
-        let (sizes, open) = (u64::from(self.n - 1), self.n - self.fixed_seats());
-        let (kept, fixed) = ((unit % sizes) as u32 + 1, (unit / sizes) << open);
-        let (index, count) = self.share;
-        if (unit % sizes + unit / sizes + u64::from(self.n)) % count != index {
-            return None;
-        }
+        let open = self.n - self.fixed_seats();
+        let (kept, fixed) = shards::block_of(self.n, unit, self.share)?;
+        let fixed = fixed << open;
         let mirrored = fixed.reverse_bits() >> (64 - self.n) << open;
         let follows = mirrored < fixed || is_free_turn(kept + 1, self.n);
         let block = Block { n: self.n, kept, open, fixed };
@@ -132,16 +131,17 @@ impl Census {
 
     /// The impossible sets of a unit; for the naive method, a bitmap of the sets that it saw.
     pub fn run(&self, unit: u64) -> Result<Vec<u64>> {
+        interrupt::check()?;
         if self.method != CensusMethod::Naive {
             let sets = |block: Block| match self.method {
                 CensusMethod::Cover => block.impossible_by_cover(self.level),
                 _ => block.impossible_by_search(self.level),
             };
-            return Ok(self.block(unit).map_or(Vec::new(), sets));
+            return self.block(unit).map_or(Ok(Vec::new()), sets);
         }
         let mut seen = vec![0u64; (1usize << self.n).div_ceil(64)];
         let first = unit * NAIVE_STEPS_IN_UNIT;
-        for step in first + 1..=period(self.n).min(first + NAIVE_STEPS_IN_UNIT) {
+        for step in first + 1..=self.period.min(first + NAIVE_STEPS_IN_UNIT) {
             let mut set = (1usize << self.n) - 1;
             for seat in Simulation::new(self.n.into(), &Rule::step(step)?)? {
                 set ^= 1 << (seat - 1);
@@ -197,11 +197,6 @@ impl Census {
         }
         Ok(self.conclude(tally))
     }
-}
-
-/// `lcm(1..n)`, after which the steps repeat.
-pub(super) fn period(n: u32) -> u64 {
-    lcm_up_to(n.into()).to_u64().expect("a census takes only circles whose period fits a word")
 }
 
 pub(super) fn binomial(n: u32, k: u32) -> f64 {

@@ -24,6 +24,7 @@ use super::turns::{Index, Span};
 use super::walk::{Masks, Walk};
 use crate::limits::ensure_memory;
 use crate::math::groups::kernel::{Affine, LONGEST_SHAPE, Prefix, Shapes, Sieve};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{BigUint, Result};
 
@@ -105,15 +106,15 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
         let first_shape = Affine::new(0, inverse.rem_euclid(shapes as i64) as u64, shapes as u32);
         let bins = (layout.prefixes / BIN).max(1.0) as u64;
         let turns = span.turns((size + 1..=join.ring.size).rev());
-        let veto = |run: Run| {
+        let filter = |run: Run| {
             let decides = |depth: &u32| {
                 period(join.ring.size + 1 - depth..=join.ring.size).is_multiple_of(run.period)
             };
             let depth = (1..layout.prefix_turns).find(decides).unwrap_or(layout.prefix_turns);
-            (depth as usize, run.veto(&span, 1, join.level))
+            (depth as usize, run.filter(&span, 1, join.level))
         };
-        let vetoes = Run::all(&join.ring, &span, size, modulus).into_iter().map(veto).collect();
-        let tree = Tree { walk: Masks(leavers), turns, vetoes, level: join.level };
+        let filters = Run::all(&join.ring, &span, size, modulus).into_iter().map(filter).collect();
+        let tree = Tree { walk: Masks(leavers), turns, filters, level: join.level };
         Self {
             descent: Descent::new(0, tree.roots()),
             bin_shift: shapes.div_ceil(bins).next_power_of_two().ilog2(),
@@ -171,9 +172,9 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
             });
         let tail = Shapes::new(tail_size, tail_sizes.map(offset), false);
         let runs = Run::all(ring, &self.span, size, self.first_shape.modulus().into());
-        let vetoes = runs.iter().filter(|run| run.last <= tail_size && run.period > 1);
-        let vetoes = vetoes.map(|run| run.veto(&self.span, self.modulus, *level)).collect();
-        let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring)).with_vetoes(vetoes);
+        let filters = runs.iter().filter(|run| run.last <= tail_size && run.period > 1);
+        let filters = filters.map(|run| run.filter(&self.span, self.modulus, *level)).collect();
+        let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring)).with_filters(filters);
         Sieve::new(*level, shapes, self.modulus, &tail, tail_period as u32)
     }
 
@@ -197,9 +198,10 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
     }
 
     /// Matches bins for a slice of time, and returns the values of `t` that pass the sieve.
-    fn match_bins(&mut self, mut bin: usize, limit: u64) -> Vec<u64> {
+    fn match_bins(&mut self, mut bin: usize, limit: u64) -> Result<Vec<u64>> {
         let (mut passed, mut work) = (Vec::new(), 0);
         while self.loaded > 0 && work < SLICE {
+            interrupt::check()?;
             let shift = self.sort_bin(bin);
             let mut sieve = self.sieve.take().unwrap_or_else(|| self.new_sieve());
             work += self.sorted.len() + sieve.sift(&self.sorted, shift, limit, &mut passed);
@@ -208,7 +210,7 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
             bin += 1;
         }
         self.next_bin = (self.loaded > 0).then_some(bin);
-        passed
+        Ok(passed)
     }
 }
 
@@ -219,7 +221,7 @@ impl<W: PrimInt + Send + Sync + 'static> Unit for Class<W> {
         if self.next_bin.is_none() {
             self.fill_bins(limit)?;
         }
-        let mut passed = self.next_bin.map(|bin| self.match_bins(bin, limit)).unwrap_or_default();
+        let mut passed = self.next_bin.map_or(Ok(Vec::new()), |bin| self.match_bins(bin, limit))?;
         if !passed.is_empty() {
             let sizes = (join.ring.kept + 1..=join.ring.size).rev();
             let turns: Vec<_> = sizes.map(|size| (size, self.span.offset(size))).collect();

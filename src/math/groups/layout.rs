@@ -62,7 +62,7 @@ impl Layout {
                 // A turn that the class decides leaves whole classes empty, and the others fuller.
                 let decided =
                     (0..prefix_turns).take_while(|&turn| classes.is_multiple_of(period(turn)));
-                // The share that the turns from the shape on, or those after it, do not veto.
+                // The share that the turns from the shape on, or those after it, do not rule out.
                 let allowed = |modulus: u128, skipped: u32| -> f64 {
                     chances(ring, span, size, modulus).skip(skipped as usize).product()
                 };

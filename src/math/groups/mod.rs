@@ -12,7 +12,7 @@ mod block;
 mod census;
 mod cover;
 mod fixed;
-mod hunt;
+mod held;
 mod join;
 mod kernel;
 mod layout;
@@ -21,6 +21,8 @@ mod plan;
 mod ring;
 mod search;
 mod segment;
+mod set_search;
+mod shards;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -31,6 +33,7 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 pub(crate) use census::{Census, CensusMethod, Tally};
+pub(crate) use held::Held;
 pub use plan::Method;
 pub use ring::Group;
 pub(crate) use search::{Position, Progression, Search, Work};

@@ -7,10 +7,10 @@ use num_integer::Integer;
 
 use super::ring::Ring;
 use super::turns::Span;
-use crate::math::groups::kernel::{Affine, LONGEST_SHAPE, Shapes, Veto};
+use crate::math::groups::kernel::{Affine, Filter, LONGEST_SHAPE, Shapes};
 use crate::math::simd::Level;
 
-/// A veto is worked out afresh for each class of steps.
+/// A filter is worked out afresh for each class of steps.
 const LONGEST_PERIOD: u64 = 1 << 13;
 
 pub(super) fn has_lone_leavers(ring: &Ring) -> bool {
@@ -49,11 +49,11 @@ impl Run {
         runs
     }
 
-    /// Its veto on the numbers `u`, for `t = factor * u`.
-    pub fn veto(&self, span: &Span, factor: u64, level: Level) -> Veto {
+    /// Its filter of the numbers `u`, for `t = factor * u`.
+    pub fn filter(&self, span: &Span, factor: u64, level: Level) -> Filter {
         let offsets = (self.last..self.first).rev().map(|size| span.offset(size).scaled(factor));
         let turns = std::iter::once(Affine::new(0, 0, self.first)).chain(offsets);
-        Veto::new(level, &Shapes::new(self.first, turns, true), self.period as u32)
+        Filter::new(level, &Shapes::new(self.first, turns, true), self.period as u32)
     }
 }
 

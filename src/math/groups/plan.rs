@@ -1,7 +1,7 @@
 //! Choosing how to search one span of steps, and cutting the work into units.
 //!
-//! A checkpoint counts units, so a plan depends on the job alone: its costs use only the floating
-//! point operations that every processor rounds alike.
+//! A checkpoint counts units, and is of use only if the same plan is chosen again. So a plan depends
+//! on the job alone: its costs use only the floating point operations that every processor rounds alike.
 
 use std::sync::Arc;
 
@@ -11,6 +11,7 @@ use num_traits::ToPrimitive;
 use super::join::Join;
 use super::layout::Layout;
 use super::ring::{Group, Ring};
+use super::shards;
 use super::tree::Frontier;
 use super::turns::{Index, Span, Turn};
 use super::walk::{Emptying, Masks, Refilling, Walk};
@@ -23,8 +24,6 @@ pub(super) const SLICE: usize = 1 << 21;
 
 /// The time to try one child in a tree, measured on a 2.3 GHz Zen 1 core.
 const CHILD_SECONDS: f64 = 8e-9;
-
-const MOST_UNITS: f64 = (1 << 16) as f64;
 
 /// How to look for the steps that leave a group.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +53,16 @@ impl Method {
             Self::Backward => "backward",
             Self::Join => "join",
             Self::Second => "second",
+        }
+    }
+
+    /// Another method, to confirm that this one was right to find no step.
+    pub(crate) fn confirmer(self) -> Self {
+        match self {
+            Self::Auto => Self::Second,
+            Self::Second => Self::Auto,
+            Self::Backward => Self::Backtrack,
+            _ => Self::Backward,
         }
     }
 
@@ -180,27 +189,27 @@ pub(super) fn plan(
     let nodes = widest_fan + if choice.method == Method::Backward { gaps } else { 0.0 };
     let turn_bytes = size_of::<Turn<u128>>() as f64 * f64::from(ring.turns());
     ensure_memory(turn_bytes + 4.0 * nodes * (64.0 + 4.0 * gaps), "the tree of residues")?;
-    let units = (choice.seconds / 4e-3).clamp(1.0, MOST_UNITS) as usize;
-    let grower = Grower { ring, span, units, level };
-    Ok(match (choice.method, span.len.bits()) {
-        (Method::Backward, ..64) => grower.backward::<u64>(),
-        (Method::Backward, ..128) => grower.backward::<u128>(),
-        (Method::Backward, _) => grower.grow::<BigUint>(Refilling::<Vec<u32>>::new(ring), true),
-        (_, ..64) => grower.forward::<u64>(),
-        (_, ..128) => grower.forward::<u128>(),
-        _ => grower.grow::<BigUint>(Emptying(ring.clone()), false),
-    })
+    let units = shards::tree_units(ring, span, choice.method == Method::Backward);
+    let builder = TreeBuilder { ring, span, units, level };
+    match (choice.method, span.len.bits()) {
+        (Method::Backward, ..64) => builder.backward::<u64>(),
+        (Method::Backward, ..128) => builder.backward::<u128>(),
+        (Method::Backward, _) => builder.grow::<BigUint>(Refilling::<Vec<u32>>::new(ring), true),
+        (_, ..64) => builder.forward::<u64>(),
+        (_, ..128) => builder.forward::<u128>(),
+        _ => builder.grow::<BigUint>(Emptying(ring.clone()), false),
+    }
 }
 
-struct Grower<'a> {
+struct TreeBuilder<'a> {
     ring: &'a Arc<Ring>,
     span: &'a Span,
     units: usize,
     level: Level,
 }
 
-impl Grower<'_> {
-    fn forward<N: Index>(&self) -> Arc<dyn Plan> {
+impl TreeBuilder<'_> {
+    fn forward<N: Index>(&self) -> Result<Arc<dyn Plan>> {
         match self.ring.size {
             ..=64 => self.grow::<N>(Masks(self.ring.leavers() as u64), false),
             65..=128 => self.grow::<N>(Masks(self.ring.leavers()), false),
@@ -208,7 +217,7 @@ impl Grower<'_> {
         }
     }
 
-    fn backward<N: Index>(&self) -> Arc<dyn Plan> {
+    fn backward<N: Index>(&self) -> Result<Arc<dyn Plan>> {
         match self.ring.stretches.len() {
             1 => self.grow::<N>(Refilling::<[u32; 1]>::new(self.ring), true),
             2..=4 => self.grow::<N>(Refilling::<[u32; 4]>::new(self.ring), true),
@@ -216,12 +225,12 @@ impl Grower<'_> {
         }
     }
 
-    fn grow<N: Index>(&self, walk: impl Walk, is_backward: bool) -> Arc<dyn Plan> {
+    fn grow<N: Index>(&self, walk: impl Walk, is_backward: bool) -> Result<Arc<dyn Plan>> {
         let mut sizes: Vec<u32> = (self.ring.kept + 1..=self.ring.size).collect();
         if !is_backward {
             sizes.reverse();
         }
-        Arc::new(Frontier::<N, _>::new(walk, self.span, sizes, self.units, self.level))
+        Ok(Arc::new(Frontier::<N, _>::new(walk, self.span, sizes, self.units, self.level)?))
     }
 }
 

@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 
 use crate::math::circle::{Rule, Simulation, Start};
+use crate::math::interrupt;
 use crate::{BigUint, Error, Result};
 
 /// Positions are held in 32 bits, and the sum of two must fit.
@@ -72,8 +73,13 @@ impl Group {
     /// If `p` is 0, or the circle does not fit in memory.
     pub fn is_left_by(&self, p: &BigUint) -> Result<bool> {
         let rule = Rule::big_step(p.clone())?.with_start(self.start.clone())?;
-        let mut leavers = Simulation::new(self.n, &rule)?.take(self.n as usize - self.seats.len());
-        Ok(leavers.all(|seat| self.seats.binary_search(&seat).is_err()))
+        for seat in Simulation::new(self.n, &rule)?.take(self.n as usize - self.seats.len()) {
+            interrupt::check()?;
+            if self.seats.binary_search(&seat).is_ok() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The circle from the first turn that the step decides; `None` if the group is broken by then.

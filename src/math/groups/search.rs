@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{self, Method, Plan, Report, Unit, approximate};
 use super::ring::{Group, Ring};
+use super::shards;
 use super::turns::Span;
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{BigUint, Result};
 
@@ -56,24 +58,34 @@ impl Progression {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Position {
     /// The band is `from..end`; every step below it has been dealt with.
+    #[serde(rename = "from")]
     from: BigUint,
+    #[serde(rename = "end")]
     end: BigUint,
     /// Which progression is being searched in the band.
+    #[serde(rename = "part")]
     part: usize,
     /// How that search is divided. If a later version divides it otherwise, it starts again.
+    #[serde(rename = "layout")]
     layout: (String, [u64; 3]),
     /// The first unit not finished.
+    #[serde(rename = "unit")]
     unit: u64,
     /// The units so far leave it open whether the progression holds a step.
+    #[serde(rename = "is_open")]
     is_open: bool,
     /// The least steps seen in the band.
+    #[serde(rename = "found")]
     found: BTreeSet<BigUint>,
     /// Steps of earlier bands that have not been taken.
+    #[serde(rename = "ready")]
     ready: VecDeque<BigUint>,
     /// How many steps the earlier bands held.
+    #[serde(rename = "settled")]
     settled: u64,
     /// The progressions shown to hold no step.
-    barren: BTreeSet<usize>,
+    #[serde(rename = "barren")]
+    ruled_out: BTreeSet<usize>,
 }
 
 /// A unit of a search, which runs a slice at a time.
@@ -86,6 +98,7 @@ pub(crate) struct Work {
 
 impl Work {
     pub fn advance(&mut self) -> Result<()> {
+        interrupt::check()?;
         self.report = Some(self.unit.advance(&self.limit)?);
         Ok(())
     }
@@ -127,7 +140,7 @@ impl Search {
         let at = Position::default();
         let mut search = Self { group, ring, parts, wanted, method, level, at, stage: None };
         if search.ring.is_none() {
-            search.at.barren.extend(0..search.parts.len());
+            search.at.ruled_out.extend(0..search.parts.len());
         }
         search.open_band(FIRST_WIDTH.into());
         Ok(search)
@@ -145,25 +158,14 @@ impl Search {
         self
     }
 
-    /// The wanted steps are expected below this. It is the same on every machine.
-    pub fn expected_bound(&self) -> BigUint {
-        let span = self.ring.as_ref().and_then(|ring| self.expected_span(ring));
-        span.map_or_else(One::one, |span| span.step(&span.len))
+    /// Shards search the steps below this, and `merge` any that are needed after it.
+    pub fn shard_bound(&self) -> BigUint {
+        shards::bound(self.ring.as_deref(), &self.parts, self.wanted)
     }
 
-    /// The same search, over every `count`-th step below the expected bound.
+    /// The same search, over one of `count` shares of the steps below [`Self::shard_bound`].
     pub fn share(self, index: u64, count: u64) -> Result<Self> {
-        let last = self.expected_bound() - 1u8;
-        let share = |part: &Progression| {
-            let first = &part.first + &part.stride * index;
-            let last = part.last.as_ref().map_or(&last, |own| own.min(&last)).clone();
-            (first <= last).then(|| Progression {
-                first,
-                stride: &part.stride * count,
-                last: Some(last),
-            })
-        };
-        let parts = self.parts.iter().filter_map(share).collect();
+        let parts = shards::share(&self.parts, &self.shard_bound(), index, count);
         Self::new(self.group, parts, self.wanted, self.method, self.level)
     }
 
@@ -189,7 +191,7 @@ impl Search {
         self.at.from == self.at.end
     }
 
-    pub fn is_fruitless(&self) -> bool {
+    pub fn found_nothing(&self) -> bool {
         self.is_over() && self.at.settled == 0
     }
 
@@ -203,7 +205,7 @@ impl Search {
                 part.stride.is_one() && span.is_some_and(|span| !plan::is_partial(ring, &span))
             }
         };
-        self.is_fruitless() && self.parts.iter().any(is_whole)
+        self.found_nothing() && self.parts.iter().any(is_whole)
     }
 
     /// The expected time, on one core, to go through every residue.
@@ -274,7 +276,7 @@ impl Search {
 
     fn span_of(&self, part: usize) -> Option<Span> {
         let span = || self.parts[part].span(&self.at.from, &self.at.end);
-        (!self.at.barren.contains(&part)).then(span).flatten()
+        (!self.at.ruled_out.contains(&part)).then(span).flatten()
     }
 
     fn open_stage(&mut self, threads: usize) -> Result<Stage> {
@@ -305,7 +307,7 @@ impl Search {
     fn close_stage(&mut self) {
         // A bound that was lowered cuts branches short, and they then prove nothing.
         if !self.at.is_open && *self.bound() == self.at.end {
-            self.at.barren.insert(self.at.part);
+            self.at.ruled_out.insert(self.at.part);
         }
         (self.stage, self.at.unit, self.at.is_open) = (None, 0, false);
         if !self.choose_part(self.at.part + 1) {
@@ -326,7 +328,7 @@ impl Search {
     /// Begins the next band at the next step that is worth trying, if there is one.
     fn open_band(&mut self, width: BigUint) {
         let parts = self.parts.iter().enumerate();
-        let live: Vec<_> = parts.filter(|(at, _)| !self.at.barren.contains(at)).collect();
+        let live: Vec<_> = parts.filter(|(at, _)| !self.at.ruled_out.contains(at)).collect();
         let next = live.iter().filter_map(|(_, part)| part.next_from(&self.at.end)).min();
         let Some(from) = next.filter(|_| self.room() > 0) else {
             self.at.from = self.at.end.clone();

@@ -13,6 +13,12 @@ pub(super) fn is_free_turn(size: u32, n: u32) -> bool {
     2 * size > n && is_prime_word(size.into())
 }
 
+/// The seats of `mask`, moved `places` along a circle of `size`, which is under 64.
+#[inline(always)]
+pub(super) fn rotated(mask: u64, places: u32, size: u32) -> u64 {
+    (mask << places | mask >> (size - places)) & ((1 << size) - 1)
+}
+
 /// Some turns in a circle of under 64.
 #[derive(Clone, Debug)]
 pub(super) struct Segment {
@@ -53,7 +59,7 @@ impl Segment {
     /// `shape`, moved `place` seats along the circle.
     #[inline(always)]
     pub fn moved(&self, shape: u64, place: u32) -> u64 {
-        (shape << place | shape >> (self.size - place)) & ((1 << self.size) - 1)
+        rotated(shape, place, self.size)
     }
 
     /// The places at which `shape` covers only seats of `allowed`.

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::block::Block;
 use super::cover::Cover;
-use super::hunt::Hunt;
 use super::segment::Segments;
+use super::set_search::SetSearch;
 use super::*;
 use crate::math::circle::{Rule, Simulation, Start};
 
@@ -106,9 +106,9 @@ proptest! {
 proptest! {
     #![proptest_config(crate::testing::seeded(25))]
 
-    /// The join vetoes steps only where no two who leave are neighbours; the tree never does.
+    /// The join filters steps by late turns only where no two who leave are neighbours; the tree never does.
     #[test]
-    fn vetoes_lose_no_step(
+    fn filters_lose_no_step(
         (n, turns) in prop_oneof![(18..30u64, 6..10usize), (62..68u64, 4..7usize)],
         (p, stride) in (1..3_000_000u64, 1..4u64),
     ) {
@@ -123,7 +123,7 @@ proptest! {
 }
 
 #[test]
-fn alternate_seats_have_the_same_steps_with_and_without_vetoes() {
+fn alternate_seats_have_the_same_steps_with_and_without_filters() {
     for n in (22..=32).step_by(2) {
         let group = Group::new(n, &Vec::from_iter((2..=n).step_by(2)), Start::default()).unwrap();
         let steps = |method| all_steps(search(&group, &[part(1u8, 1, None)], Some(8), method));
@@ -232,7 +232,7 @@ proptest! {
         let open = (n - 2 * fixed_seats).min(16 + n % 2);
         let block = Block { n, kept: n - turns, open, fixed: ((fixed | fixed >> 7) % (1 << (n - open))) << open };
         prop_assume!(block.sets() > 0.0);
-        prop_assert_eq!(block.impossible_by_cover(Level::best()), block.impossible_by_search(Level::best()));
+        prop_assert_eq!(block.impossible_by_cover(Level::best()).unwrap(), block.impossible_by_search(Level::best()).unwrap());
     }
 
     #[test]
@@ -273,16 +273,16 @@ proptest! {
         prop_assume!(turns < n as usize);
         let group = left_by(n, turns, &p.into(), Start::default());
         let set = mask(group.seats().to_vec());
-        prop_assert!(Hunt::from_both_ends(n as u32, group.seats().len() as u32, Level::best()).has_step(set));
+        prop_assert!(SetSearch::from_both_ends(n as u32, group.seats().len() as u32, Level::best()).has_step(set).unwrap());
     }
 }
 
 #[test]
 fn both_ends_fail_on_exactly_the_impossible_sets() {
     for n in [9, 11, 12, 15] {
-        let mut hunts: Vec<_> =
-            (1..n).map(|kept| Hunt::from_both_ends(n, kept, Level::best())).collect();
-        let fails = |set: &u64| !hunts[set.count_ones() as usize - 1].has_step(*set);
+        let mut searches: Vec<_> =
+            (1..n).map(|kept| SetSearch::from_both_ends(n, kept, Level::best())).collect();
+        let fails = |set: &u64| !searches[set.count_ones() as usize - 1].has_step(*set).unwrap();
         assert_eq!(
             (1..(1 << n) - 1).filter(fails).collect::<BTreeSet<_>>(),
             impossible_by_simulation(n)
@@ -310,4 +310,25 @@ fn bad_groups_are_refused() {
     assert!(message(0, &[1]).contains("at least 1 person"));
     assert!(message(1 << 40, &[1]).contains("too large"));
     assert!(count_possible_sets(47).is_err());
+}
+
+#[test]
+fn cancelled_work_stops() {
+    let group = Group::new(20, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], Start::default()).unwrap();
+    let block = Block { n: 18, kept: 9, open: 18, fixed: 0 };
+    let cancelled = Some(crate::Error::cancelled());
+    crate::math::interrupt::watching(&Arc::new(true.into()), || {
+        assert_eq!(group.is_left_by(&3u8.into()).err(), cancelled);
+        assert_eq!(least_step(&group).err(), cancelled);
+        for method in SEARCHES.into_iter().chain([Method::Naive]) {
+            let mut steps = steps(&group, .., method).unwrap();
+            assert_eq!(steps.next().unwrap().err(), cancelled, "{method:?}");
+        }
+        for method in [CensusMethod::Naive, CensusMethod::Backtrack, CensusMethod::Cover] {
+            assert_eq!(Census::new(9, method, Level::best()).unwrap().take().err(), cancelled);
+        }
+        assert_eq!(block.impossible_by_search(Level::best()).err(), cancelled);
+        assert_eq!(block.impossible_by_cover(Level::best()).err(), cancelled);
+    });
+    assert_eq!(least_step(&group), Ok(Some(93_313u32.into())));
 }

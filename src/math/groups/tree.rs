@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::plan::{Plan, Report, SLICE, Unit};
 use super::turns::{Index, Span, Turn};
 use super::walk::Walk;
-use crate::math::groups::kernel::Veto;
+use crate::math::groups::kernel::Filter;
+use crate::math::interrupt;
 use crate::math::simd::{Level, vectorized};
 use crate::{BigUint, Result};
 
@@ -23,7 +24,7 @@ pub(super) struct Tree<N, W> {
     pub walk: W,
     pub turns: Vec<Turn<N>>,
     /// Tests of `t` by later turns, each with the depth at which the residue first decides it.
-    pub vetoes: Vec<(usize, Veto)>,
+    pub filters: Vec<(usize, Filter)>,
     pub level: Level,
 }
 
@@ -87,8 +88,8 @@ impl<N: Index, W: Walk> Tree<N, W> {
             descent.is_partial |= turn.is_partial && !parents.is_empty();
             let mut children = descent.spare.pop().unwrap_or_default();
             tried += self.expand(turn, &mut parents, limit, &mut descent.picks, &mut children);
-            for (_, veto) in self.vetoes.iter().filter(|(at, _)| *at == depth + 1) {
-                Self::apply(veto, &mut children);
+            for (_, filter) in self.filters.iter().filter(|(at, _)| *at == depth + 1) {
+                Self::apply(filter, &mut children);
             }
             for batch in [(depth, parents), (depth + 1, children)] {
                 if batch.1.is_empty() {
@@ -101,10 +102,10 @@ impl<N: Index, W: Walk> Tree<N, W> {
     }
 
     /// `retain` would branch on a coin toss.
-    fn apply(veto: &Veto, nodes: &mut Vec<Node<N, W>>) {
+    fn apply(filter: &Filter, nodes: &mut Vec<Node<N, W>>) {
         let (all, mut kept) = (&mut nodes[..], 0);
         for at in 0..all.len() {
-            let is_allowed = veto.allows(all[at].0.through(veto.index()));
+            let is_allowed = filter.allows(|map| all[at].0.through(map));
             all.swap(kept, at);
             kept += usize::from(is_allowed);
         }
@@ -167,11 +168,11 @@ pub(super) struct Frontier<N, W: Walk> {
 
 impl<N: Index, W: Walk> Frontier<N, W> {
     /// Aims for `units` units.
-    pub fn new(walk: W, span: &Span, sizes: Vec<u32>, units: usize, level: Level) -> Self {
+    pub fn new(walk: W, span: &Span, sizes: Vec<u32>, units: usize, level: Level) -> Result<Self> {
         // A turn in a circle of one asks nothing, and its modulus is that of all the others.
         let mut turns = span.turns::<N>(sizes.into_iter().chain([1]));
         let period = turns.pop().expect("a turn was added").modulus;
-        let tree = Tree { walk, turns, vetoes: Vec::new(), level };
+        let tree = Tree { walk, turns, filters: Vec::new(), level };
         let (limit, mut picks) = (N::from_big(&span.len), Vec::new());
         let (mut nodes, mut depth, mut is_partial) = (tree.roots(), 0, false);
         while (1..units).contains(&nodes.len())
@@ -180,6 +181,7 @@ impl<N: Index, W: Walk> Frontier<N, W> {
         {
             let mut parents = std::mem::take(&mut nodes);
             while !parents.is_empty() {
+                interrupt::check()?;
                 tree.expand(turn, &mut parents, &limit, &mut picks, &mut nodes);
             }
             // Batches are tuning, and must not decide which nodes make which unit.
@@ -188,7 +190,7 @@ impl<N: Index, W: Walk> Frontier<N, W> {
             depth += 1;
         }
         let nodes_in_unit = (nodes.len() / units).max(1);
-        Self { tree, depth, nodes, nodes_in_unit, period, is_partial }
+        Ok(Self { tree, depth, nodes, nodes_in_unit, period, is_partial })
     }
 }
 

@@ -105,6 +105,13 @@ impl Counts for Vec<u32> {
     }
 }
 
+/// Where the count began that ended at `position`, in `1..=size`: the cut is followed by a seat that
+/// stays, so a place at the cut belongs to the last gap.
+#[inline(always)]
+pub(super) fn count_back(position: u32, size: u32, offset: u32) -> u32 {
+    position + if position > offset { 0 } else { size } - offset
+}
+
 /// Backward, seating people again. The position is that of the one who leaves on the turn at hand.
 ///
 /// Counting back from there gives the place of the one who left just before, which must be in a gap
@@ -125,13 +132,6 @@ impl<C: Counts> Refilling<C> {
             size: ring.size,
             start: ring.start,
         }
-    }
-
-    /// Where the count of this turn began, in `1..=size`: the cut is followed by a seat that stays,
-    /// so a place at the cut belongs to the last gap.
-    #[inline(always)]
-    fn place(state: &Gaps<C>, size: u32, offset: u32) -> u32 {
-        state.position + if state.position > offset { 0 } else { size } - offset
     }
 
     /// For each gap, whether it has room and holds `place`.
@@ -164,7 +164,7 @@ impl<C: Counts> Walk for Refilling<C> {
 
     #[inline(always)]
     fn allows(&self, state: &Gaps<C>, size: u32, offset: u32) -> bool {
-        let place = Self::place(state, size, offset);
+        let place = count_back(state.position, size, offset);
         if size == self.size {
             return place % size == self.start;
         }
@@ -173,7 +173,7 @@ impl<C: Counts> Walk for Refilling<C> {
 
     #[inline(always)]
     fn after(&self, state: &Gaps<C>, size: u32, offset: u32) -> Gaps<C> {
-        let position = Self::place(state, size, offset);
+        let position = count_back(state.position, size, offset);
         let mut filled = state.filled.clone();
         for (filled, takes) in filled.as_mut().iter_mut().zip(self.takers(state, position)) {
             *filled += u32::from(takes);

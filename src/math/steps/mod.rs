@@ -11,11 +11,17 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
+mod backend;
+pub(crate) mod band;
+pub(crate) mod cost;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod kernel;
 mod method;
 mod seating;
+pub(crate) mod shards;
+mod solver;
+pub(crate) mod tally;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -25,13 +31,16 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub(crate) use backend::{Backend, Processor};
 pub(crate) use method::{Method, Methods, Shape};
 pub(crate) use seating::Seating;
+pub(crate) use solver::{Solver, Stage};
 pub(crate) use tile::{Confirmation, Descent, Tile};
 pub(crate) use wanted::Wanted;
 
 use crate::limits::{ensure_memory, ensure_time};
 use crate::math::circle::{Rule, Start};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::math::steps::kernel::{CaseSet, Hit, Progression};
 use crate::{Error, Result};
@@ -51,7 +60,9 @@ impl Iterator for Steps {
 
     fn next(&mut self) -> Option<u64> {
         while self.found.is_empty() {
-            let (first, hits) = self.search.next_tile()?;
+            // An item cannot be an error, and to end early would pass for having no more steps.
+            let tile = self.search.next_tile(|| Ok(()));
+            let (first, hits) = tile.expect("the sweep and the jump take every tile")?;
             self.found.extend(hits.iter().map(|hit| first + u64::from(hit.lane)));
         }
         self.found.pop_front()
@@ -163,7 +174,7 @@ fn least_of(cases: &[(u64, u64)], start: &Start) -> Result<Vec<u64>> {
 
     let mut least = vec![0; cases.len()];
     let mut open = search.wanted.open.clone();
-    while let Some((first, hits)) = search.next_tile() {
+    while let Some((first, hits)) = search.next_tile(interrupt::check)? {
         for hit in &hits {
             least[hit.case as usize] = first + u64::from(hit.lane);
             open.remove(hit.case);
@@ -200,9 +211,10 @@ impl Search {
     }
 
     /// The first step of the next tile, and its hits. Tiles grow, so that early answers are cheap.
-    fn next_tile(&mut self) -> Option<(u64, Vec<Hit>)> {
+    /// `check` is called between short stretches of work.
+    fn next_tile(&mut self, check: fn() -> Result<()>) -> Result<Option<(u64, Vec<Hit>)>> {
         if self.untried.is_empty() || self.wanted.targets.is_empty() {
-            return None;
+            return Ok(None);
         }
         let first = *self.untried.start();
         let len = (self.untried.end() - first).min(self.lanes - 1) as usize + 1;
@@ -210,8 +222,10 @@ impl Search {
         self.lanes = TILE_LANES.min(2 * self.lanes);
         let steps = vec![Progression { first: first.into(), stride: 1u8.into(), len }];
         let mut descent = Descent::new(Tile { steps, wanted: Arc::clone(&self.wanted) });
-        (descent.advance(self.methods, &self.seating, f64::INFINITY))
-            .expect("the sweep and the jump take every tile");
-        Some((first, descent.into_hits()))
+        while !descent.is_finished() {
+            check()?;
+            descent.advance(self.methods, &self.seating, backend::TASK_SECONDS)?;
+        }
+        Ok(Some((first, descent.into_hits())))
     }
 }

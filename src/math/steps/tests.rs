@@ -177,3 +177,21 @@ fn bad_questions_are_refused() {
     assert!(least_step(1 << 50, 3, &start).is_err());
     assert!(least_steps(1..=u64::MAX, 1).is_err());
 }
+
+#[test]
+fn cancelled_work_stops() {
+    let (start, cancelled) = (Start::default(), Some(Error::cancelled()));
+    interrupt::watching(&Arc::new(true.into()), || {
+        assert_eq!(least_step(7, 1, &start).err(), cancelled);
+        assert_eq!(least_steps(1..=7, 1).err(), cancelled);
+        assert_eq!(least_steps_by_seat(7).err(), cancelled);
+        for allowed in [&[Method::Naive], &[Method::Follow]] {
+            let run = Progression { first: 1u8.into(), stride: 1u8.into(), len: 1 };
+            let mut descent = Descent::new(tile(vec![run], &[(9, 1)], &start, false));
+            let methods = Methods { allowed, level: Level::best() };
+            assert_eq!(descent.advance(methods, &Seating::new(&start), 1.0).err(), cancelled);
+        }
+        // The iterator has no way to fail, so it must not lose steps.
+        assert!(steps(5, 1, &start, 1..=20).unwrap().eq([4, 8, 15, 18, 19]));
+    });
+}

@@ -10,6 +10,7 @@ use super::{Method, Methods, Seating, Shape, Wanted};
 use crate::limits::rough;
 use crate::math::arithmetic::residue;
 use crate::math::circle::{Rule, Simulation};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::math::steps::kernel::{
     CaseSet, Collector, Hit, Progression, Target, reciprocal, sweep, targets_between,
@@ -46,12 +47,11 @@ impl Tile {
 }
 
 /// A tile on its way down the rows. It can be paused, so that no task is long.
-#[derive(Debug)]
 pub(crate) struct Descent {
     pub tile: Tile,
-    /// What a backend other than the processor keeps between two stretches of work.
-    #[allow(dead_code, reason = "for backends other than the processor")]
-    pub on_device: Option<Box<dyn std::any::Any + Send>>,
+    /// What a GPU keeps between two stretches of work.
+    #[cfg(feature = "gpu")]
+    pub on_gpu: Option<Box<super::gpu::Search>>,
     /// The rows up to this one are done.
     row: u64,
     /// The survivor's position in that row, for each lane that goes further.
@@ -66,7 +66,15 @@ impl Descent {
         let Wanted { open, first_only, .. } = &*tile.wanted;
         let collector = Collector { open: open.clone(), first_only: *first_only, hits: Vec::new() };
         let positions = vec![0; tile.lanes()];
-        Self { tile, on_device: None, row: 0, positions, collector, lane_tops: Vec::new() }
+        Self {
+            tile,
+            #[cfg(feature = "gpu")]
+            on_gpu: None,
+            row: 0,
+            positions,
+            collector,
+            lane_tops: Vec::new(),
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -79,7 +87,7 @@ impl Descent {
     }
 
     /// Ends the descent with hits that were found by other means, in any order.
-    #[allow(dead_code, reason = "for backends other than the processor")]
+    #[cfg(any(test, feature = "gpu"))]
     pub fn finish_with(&mut self, mut hits: Vec<Hit>) {
         hits.sort_unstable();
         self.collector.hits = hits;
@@ -202,11 +210,14 @@ impl Descent {
                 if method == Method::Naive {
                     let n = seating.circle_and_seat(row, 0).0;
                     if survivor.is_none() {
-                        let seat = Simulation::new(n, &rule)?.last();
-                        survivor = seat.and_then(|seat| seating.position(n, seat));
+                        let mut seats = Simulation::new(n, &rule)?;
+                        let last =
+                            seats.try_fold(0, |_, seat| interrupt::check().map(|()| seat))?;
+                        survivor = seating.position(n, last);
                     }
                 } else {
                     for case in self.collector.open.among(target.cases()) {
+                        interrupt::check()?;
                         let position = target.position_of(case);
                         let (n, seat) = seating.circle_and_seat(row, position);
                         if turn_of_seat(n, seat, &rule)? == n {
@@ -231,7 +242,6 @@ fn recurrence(position: u64, above: u64, last: u64, residue: impl Fn(u64) -> u64
 }
 
 /// A second descent, of only those lanes and cases of a tile that had hits.
-#[derive(Debug)]
 pub(crate) struct Confirmation {
     pub descent: Descent,
     /// The lane of the first tile that each lane here repeats.

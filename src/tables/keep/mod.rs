@@ -1,6 +1,5 @@
 //! `steps`, `least-step` and `check` for a group of seats.
 
-mod held;
 mod question;
 mod verdict;
 
@@ -36,12 +35,7 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 /// If this many circles in a row are too small for `--keep`, the next is found by bisection.
 const SIZES_PROBED: usize = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum KeepGoal {
-    Steps { first: Option<u64> },
-    Least,
-    Check,
-}
+pub(crate) type KeepGoal = super::steps::Goal;
 
 pub(crate) struct KeepSearch {
     pub sizes: Numbers,
@@ -52,13 +46,6 @@ pub(crate) struct KeepSearch {
 }
 
 impl KeepSearch {
-    fn wanted(&self) -> Option<u64> {
-        match self.goal {
-            KeepGoal::Steps { first } => first,
-            KeepGoal::Least | KeepGoal::Check => Some(1),
-        }
-    }
-
     /// The seats to keep, unless the circle is too small for them. A part with no end stops at `n`.
     fn seats(&self, n: &BigUint) -> Result<Option<Numbers>> {
         let seats = self.keep.at(n)?;
@@ -112,7 +99,7 @@ impl KeepSearch {
 
 pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
     let sizes = search.sizes.at_least(&search.first_size()?);
-    let has_one_row_each = matches!(search.goal, KeepGoal::Least | KeepGoal::Check)
+    let has_one_row_each = search.goal.has_row_for_each_case()
         && sizes.is_consecutive()
         && sizes.iter().take(SIZES_PROBED).all(|n| matches!(search.seats(&n), Ok(Some(_))));
     Ok(Schema {
@@ -126,7 +113,7 @@ pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
 }
 
 pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-    if request.shard.is_some() && (search.sizes.is_open() || search.wanted().is_none()) {
+    if request.shard.is_some() && (search.sizes.is_open() || search.goal.quota().is_none()) {
         return Err(Error::bad_input(
             "--shard: with --keep, only a search for the least steps of a range of -n with an end can be split; end -n and add --first, or give each machine its own range of -p",
         ));
@@ -148,7 +135,7 @@ pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn 
     };
     let first = search.first_size()?;
     let has_second = search.next_size(&(&first + 1u8))?.is_some();
-    if has_second && search.wanted().is_none() && search.steps.is_open() {
+    if has_second && search.goal.quota().is_none() && search.steps.is_open() {
         return Err(Error::bad_input(
             "-p has no end, so the second n would never be reached; end -p, or add --first",
         ));

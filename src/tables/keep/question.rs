@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::held::Held;
 use super::verdict::Findings;
 use super::{KeepGoal, KeepSearch};
 use crate::engine::{Estimate, Progress, Question, Request, Rows, Shard, Value, Verdict};
-use crate::math::groups::{Method, Position, Progression, Search, Work};
+use crate::limits::rough;
+use crate::math::groups::{Held, Method, Position, Progression, Search, Work};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -36,13 +35,19 @@ pub(super) struct KeepTable {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The circles below this have their rows written.
+    #[serde(rename = "n")]
     n: BigUint,
     /// How far the search of `n` has come, if it has begun.
+    #[serde(rename = "position")]
     position: Option<Position>,
     /// That search is the second, which confirms that there is no step.
+    #[serde(rename = "is_confirming")]
     is_confirming: bool,
+    #[serde(rename = "findings")]
     findings: Findings,
+    #[serde(rename = "held")]
     held: Held,
+    #[serde(rename = "is_shard")]
     is_shard: bool,
 }
 
@@ -74,14 +79,14 @@ impl KeepTable {
         }
         let (method, seconds) = table.search(&largest, method)?.expected_cost();
         // A search that stops at a step may meet one at once, so its cost is no reason to refuse it.
-        let is_known = table.has_end() && (table.job.wanted().is_none() || seconds < 1e7);
+        let is_known = table.has_end() && (table.job.goal.quota().is_none() || seconds < 1e7);
         let shares = request.shard.map_or(1.0, |shard| shard.count as f64);
         table.cost = (method, is_known.then_some(seconds / shares));
         Ok(table)
     }
 
     fn has_end(&self) -> bool {
-        !self.job.sizes.is_open() && (self.job.wanted().is_some() || !self.job.steps.is_open())
+        !self.job.sizes.is_open() && (self.job.goal.quota().is_some() || !self.job.steps.is_open())
     }
 
     fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
@@ -89,22 +94,13 @@ impl KeepTable {
         let parts =
             steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
         let group = Arc::new(self.job.group(n)?);
-        Search::new(group, parts.collect(), self.job.wanted(), method, self.level)
+        Search::new(group, parts.collect(), self.job.goal.quota(), method, self.level)
     }
 
     fn own_share(&self, whole: Search) -> Result<Search> {
         match self.shard {
             Some(Shard { index, count }) => whole.share(index, count),
             None => Ok(whole),
-        }
-    }
-
-    fn confirming_method(&self) -> Method {
-        match self.method {
-            Method::Auto => Method::Second,
-            Method::Second => Method::Auto,
-            Method::Backward => Method::Backtrack,
-            _ => Method::Backward,
         }
     }
 
@@ -145,11 +141,11 @@ impl KeepTable {
         if !search.is_over() || search.has_steps() {
             return Ok(());
         }
-        if is_check && search.is_fruitless() {
+        if is_check && search.found_nothing() {
             if state.is_confirming {
                 state.findings.refuted.add(n);
             } else if search.is_refuted() {
-                let second = self.search(&state.n, self.confirming_method())?;
+                let second = self.search(&state.n, self.method.confirmer())?;
                 if second.exhaustion_seconds() < LONGEST_CONFIRMATION_SECONDS {
                     (state.search, state.is_confirming) = (Some(second), true);
                     return Ok(());
@@ -160,7 +156,7 @@ impl KeepTable {
                 state.findings.undecided.add(n);
             }
         }
-        if search.is_fruitless() && !matches!(self.job.goal, KeepGoal::Steps { .. }) {
+        if search.found_nothing() && self.job.goal.has_row_for_each_case() {
             self.write_row(search, None, rows);
         }
         (state.search, state.is_confirming) = (None, false);
@@ -177,11 +173,10 @@ impl Question for KeepTable {
     type Outcome = Option<Work>;
 
     fn estimate(&self) -> Estimate {
-        let has_one_row_each = !matches!(self.job.goal, KeepGoal::Steps { .. });
         let circles = self.job.sizes.at_least(&self.first_size).len();
         Estimate {
             method: self.cost.0.name().to_owned(),
-            rows: circles.filter(|_| has_one_row_each).and_then(|circles| circles.to_f64()),
+            rows: circles.filter(|_| self.job.goal.has_row_for_each_case()).as_ref().map(rough),
             seconds: self.cost.1,
             first_row_seconds: 0.0,
             // Larger needs depend on the bound that the search reaches, and are guarded when they arise.
@@ -203,7 +198,7 @@ impl Question for KeepTable {
             Some(saved) => saved,
             None => fresh(Held::default()),
         };
-        let method = if is_confirming { self.confirming_method() } else { self.method };
+        let method = if is_confirming { self.method.confirmer() } else { self.method };
         let search = position.map(|at| Ok(self.own_share(self.search(&n, method)?)?.resumed(at)));
         Ok(State {
             search: search.transpose()?,
@@ -269,18 +264,18 @@ impl Question for KeepTable {
     }
 
     fn progress(&self, state: &State) -> Progress {
-        let count = |number: BigUint| number.to_f64().unwrap_or(f64::MAX);
-        let skipped = count(self.job.sizes.count_below(&self.first_size));
+        let circles_below = |n| rough(&self.job.sizes.count_below(n));
+        let skipped = circles_below(&self.first_size);
         let within = state.search.as_ref().map_or(0.0, Search::share_done);
         Progress {
-            done: count(self.job.sizes.count_below(&state.n)) - skipped + within,
-            total: self.job.sizes.len().filter(|_| self.has_end()).map(|len| count(len) - skipped),
+            done: circles_below(&state.n) - skipped + within,
+            total: self.job.sizes.len().filter(|_| self.has_end()).map(|len| rough(&len) - skipped),
             unit: "circles",
         }
     }
 
     fn combine(&self, mut earlier: Saved, later: Saved) -> Result<Saved> {
-        let wanted = self.job.wanted().and_then(|wanted| usize::try_from(wanted).ok());
+        let wanted = self.job.goal.quota().and_then(|wanted| usize::try_from(wanted).ok());
         earlier.held.add(later.held, wanted.unwrap_or(usize::MAX));
         Ok(earlier)
     }

@@ -2,58 +2,13 @@
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use serde::{Deserialize, Serialize};
 
-use super::cost::expected_span;
 use super::{Goal, SeatSearch};
 use crate::engine::range::{RangeSpec, Words};
 use crate::math::steps::Seating;
+use crate::math::steps::band::Cursor;
+use crate::math::steps::shards::{BandLimit, DENSE_PROBES, Hull, StepRange, Stretch, even_share};
 use crate::{Error, Result};
-
-/// The steps that a band expects to hold before it can write them.
-const MOST_HELD: f64 = (1 << 21) as f64;
-
-/// The circles with no seat asked for that are passed over in one go.
-const MOST_EMPTY: u64 = 1 << 16;
-
-/// Where seats depend on n, all of this many circles are looked at before any is skipped.
-const DENSE_PROBES: u64 = 1024;
-
-/// Where steps depend on n, a band tries those between too, if it then tries at most this many
-/// times more. The sweep is that much quicker than one step at a time.
-const MOST_WASTE: f64 = 32.0;
-
-/// The point just after a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Cursor {
-    pub n: u64,
-    pub seat: u64,
-}
-
-impl Cursor {
-    pub const START: Self = Self { n: 0, seat: 0 };
-    pub const END: Self = Self::after_circle(u64::MAX);
-
-    pub const fn after_circle(n: u64) -> Self {
-        Self { n, seat: u64::MAX }
-    }
-}
-
-/// How many cases a band with circles up to `n` may hold. Each band goes down all the rows again,
-/// which costs less than looking at 64 whole circles does.
-pub(super) fn band_capacity(n: u64) -> u64 {
-    n.saturating_mul(64).clamp(1 << 19, 1 << 24)
-}
-
-/// Why a band may end before the point that it is asked to reach.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cut {
-    Never,
-    /// It would outgrow memory, or share too little.
-    WhenFull,
-    /// That, or its first rows would wait too long for the last.
-    WhenFullOrSlow,
-}
 
 pub(super) struct Cases {
     pub sizes: Words,
@@ -151,7 +106,7 @@ impl Cases {
     }
 
     /// The first circle that may have a case after `after`, up to `through`.
-    pub fn size_after(&self, after: Cursor, through: Cursor) -> Option<u64> {
+    fn size_after(&self, after: Cursor, through: Cursor) -> Option<u64> {
         let from = if after.seat < after.n { after.n } else { after.n.checked_add(1)? };
         self.sizes.next_from(from).filter(|&n| after < through && n <= through.n)
     }
@@ -167,35 +122,57 @@ impl Cases {
         })
     }
 
+    /// The circles from the first with a case on, in at most `most` even stretches.
+    pub fn stretches(&self, most: u64) -> Result<Vec<Stretch>> {
+        let skipped = self.sizes.count_below(self.first_size);
+        let (circles, count) = (skipped..self.sizes.len(), most.min(self.sizes.len() - skipped));
+        let stretch = |index| {
+            let circles = even_share(&circles, index, count);
+            let size = |at| self.sizes.nth(at).unwrap_or(1);
+            let (top, middle) =
+                (size(circles.end - 1), size(circles.start.midpoint(circles.end - 1)));
+            let cases = (circles.end - circles.start) as f64 * self.seats(middle)?.len() as f64;
+            Ok(Stretch { circles, top, middle, cases, steps: self.step_range(top)?.len })
+        };
+        (0..count).map(stretch).collect()
+    }
+
+    /// How many circles lie before `point`, with a fraction for the seats of its own.
+    pub fn circles_to(&self, point: Cursor) -> f64 {
+        let seats = self.sizes.contains(point.n).then(|| self.seats(point.n).ok()).flatten();
+        let share =
+            |seats: Words| seats.at_most(point.seat).len() as f64 / seats.len().max(1) as f64;
+        self.sizes.count_below(point.n) as f64 + seats.map_or(0.0, share)
+    }
+
     /// Passes the cases after `after`, up to `through`, to `add`. Returns where it stopped.
+    ///
+    /// Shards depend on where it stops for a given `limit`, so tune the limit and not this.
     pub fn gather(
         &self,
         after: Cursor,
         through: Cursor,
-        cut: Cut,
+        limit: Option<&BandLimit>,
         mut add: impl FnMut(u64, u64),
     ) -> Result<Cursor> {
         let Some(first) = self.size_after(after, through) else { return Ok(through) };
-        let ceiling = if cut == Cut::WhenFullOrSlow { self.ceiling(first) } else { u64::MAX };
-        let quota = self.goal.quota().map_or(f64::INFINITY, |quota| quota as f64);
+        let (last_size, quota) = (self.sizes.last().filter(|_| !self.is_open), self.goal.hits());
+        let ceiling = limit.map_or(u64::MAX, |limit| (limit.ceiling)(first, last_size));
         let mut steps = self.step_range(first)?;
         let mut hull = Hull::default();
         let (mut reached, mut count, mut held) = (after, 0, 0.0);
         let mut fixed_seats = None;
 
         for (index, n) in (0..).zip(self.sizes.iter_from(first).take_while(|&n| n <= through.n)) {
-            if self.steps.uses_n() && cut != Cut::Never {
-                steps = self.step_range(n)?;
-                if !hull.admits(&steps, expected_span(n, 1.0, quota)) && index > 0 {
+            if let Some(limit) = limit {
+                let mut is_apart = (limit.is_far)(reached.n, n);
+                if self.steps.uses_n() {
+                    steps = self.step_range(n)?;
+                    is_apart |= !hull.admits(&steps, (limit.span)(n, 1.0, quota), limit.waste);
+                }
+                if index > 0 && (is_apart || n > ceiling || index > count + limit.empty_circles) {
                     return Ok(reached);
                 }
-            }
-            let is_far = cut == Cut::WhenFullOrSlow && n / 8 > reached.n.saturating_add(512);
-            if index > 0
-                && cut != Cut::Never
-                && (n > ceiling || is_far || index > count + MOST_EMPTY)
-            {
-                return Ok(reached);
             }
             if self.seats.uses_n() || fixed_seats.is_none() {
                 let most = if self.seats.uses_n() { n } else { u64::MAX };
@@ -203,11 +180,12 @@ impl Cases {
             }
             let from = if n == after.n { after.seat + 1 } else { 1 };
             let last = if n == through.n { through.seat.min(n) } else { n };
+            let (most_cases, most_held) =
+                limit.map_or((u64::MAX, f64::INFINITY), |limit| ((limit.cases)(n), limit.held));
             let seats = fixed_seats.iter().flat_map(|seats| seats.iter_from(from));
             for seat in seats.take_while(|&seat| seat <= last) {
                 held += if quota > 1.0 { quota.min(steps.len / n as f64) } else { 0.0 };
-                if cut != Cut::Never && count > 0 && (count >= band_capacity(n) || held > MOST_HELD)
-                {
+                if count > 0 && (count >= most_cases || held > most_held) {
                     return Ok(reached);
                 }
                 add(n, seat);
@@ -216,50 +194,5 @@ impl Cases {
             reached = Cursor::after_circle(n);
         }
         Ok(through)
-    }
-
-    /// The largest circle of a band that starts at `first`. Bands grow fourfold or more, so that
-    /// those before the last add at most a fifteenth to its cost.
-    fn ceiling(&self, first: u64) -> u64 {
-        if self.is_open {
-            return first.saturating_mul(4).max(2048);
-        }
-        let mut ceiling = self.sizes.last().unwrap_or(first);
-        while ceiling > 1 << 20 && ceiling / 8 >= first {
-            ceiling /= 8;
-        }
-        ceiling
-    }
-}
-
-/// The steps of one circle, roughly.
-#[derive(Clone, Copy)]
-pub(super) struct StepRange {
-    pub first: f64,
-    /// Between the first two.
-    pub stride: f64,
-    /// Infinite if there is no end.
-    pub len: f64,
-}
-
-/// The consecutive steps that cover those of several circles.
-#[derive(Default)]
-struct Hull {
-    bounds: Option<(f64, f64)>,
-    needed: f64,
-}
-
-impl Hull {
-    /// Adds a circle that is expected to need `span` steps, and says whether to share a sweep.
-    fn admits(&mut self, steps: &StepRange, span: f64) -> bool {
-        let len = steps.len.min(span);
-        let (first, last) = (steps.first, steps.first + steps.stride * len);
-        if len > 0.0 {
-            let (low, high) = self.bounds.unwrap_or((first, last));
-            self.bounds = Some((low.min(first), high.max(last)));
-            self.needed += len;
-        }
-        let (low, high) = self.bounds.unwrap_or_default();
-        high < 2f64.powi(52) && high - low <= MOST_WASTE * self.needed
     }
 }

@@ -3,15 +3,14 @@
 //! A case is one seat of one circle. The cases are cut into bands, and each band is searched by
 //! taking the steps in order, a tile at a time, down to its largest circle.
 
-mod band;
 mod cases;
-mod cost;
 mod question;
 mod ranks;
-mod tally;
+mod shards;
 mod task;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 use num_bigint::BigUint;
 
@@ -66,15 +65,20 @@ pub(crate) enum Goal {
 
 impl Goal {
     /// How many steps each case needs.
-    fn quota(self) -> Option<u64> {
+    pub fn quota(self) -> Option<u64> {
         match self {
             Self::Steps { first } => first,
             Self::Least | Self::Check => Some(1),
         }
     }
 
+    /// The quota for cost formulas: infinite if there is none.
+    fn hits(self) -> f64 {
+        self.quota().map_or(f64::INFINITY, |quota| quota as f64)
+    }
+
     /// Whether a case with no step has a row all the same.
-    fn has_row_for_each_case(self) -> bool {
+    pub fn has_row_for_each_case(self) -> bool {
         !matches!(self, Self::Steps { .. })
     }
 }

@@ -1,43 +1,30 @@
 //! The search as a question for the driver: its state, its tasks and its shards.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::band::{Band, SavedBand};
-use super::cases::{Cases, Cursor, Cut, band_capacity};
-use super::cost::{Costs, expected_span};
-use super::ranks::Ranks;
-use super::tally::Tally;
-use super::task::{Solver, Stage, Task, TileSearch, write};
+use super::cases::Cases;
+use super::ranks::{Ranks, band};
+use super::shards::{self, Split};
+use super::task::{Task, TileSearch, write};
+use super::verdict::verdict;
 use super::{Goal, SeatSearch};
-use crate::engine::{Choice, Estimate, Progress, Question, Request, Rows, Shard, Verdict};
-use crate::limits::rough;
-use crate::math::steps::{Method, Shape};
+use crate::engine::{Choice, Estimate, Progress, Question, Request, Rows, Verdict};
+use crate::math::steps::band::{Band, Cursor, Ranked, SavedBand};
+use crate::math::steps::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expected_span};
+use crate::math::steps::shards::BandLimit;
+use crate::math::steps::tally::Tally;
+use crate::math::steps::{Method, Shape, Solver, Stage};
 use crate::tables::step_backend::{backend, methods};
 use crate::{Error, Result};
-
-/// The hits that a tile may be expected to bring back, where a case can have more than one.
-const MOST_HITS: f64 = (1 << 18) as f64;
 
 /// No further band is opened while those in hand have this many cases.
 const MOST_LIVE_CASES: usize = 1 << 18;
 
 /// A case in its band, and in two lists of targets.
 const CASE_BYTES: f64 = 128.0;
-
-/// How a shard takes its part.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Split {
-    /// It searches some of the cases. Without shards, that is all of them.
-    Cases,
-    /// It tries some of the steps on all the cases, and leaves the rows to `merge`.
-    HeldSteps(Shard),
-    /// It tries some of the steps on the only case, and writes each that works.
-    WrittenSteps(Shard),
-}
 
 pub(super) struct StepSearch {
     search: SeatSearch,
@@ -55,20 +42,25 @@ pub(super) struct StepSearch {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The cases between these two points are written, or in `bands`.
+    #[serde(rename = "after")]
     after: Cursor,
+    #[serde(rename = "through")]
     through: Cursor,
+    #[serde(rename = "bands")]
     bands: Vec<SavedBand>,
+    #[serde(rename = "tally")]
     tally: Tally,
 }
 
 pub(super) struct State {
-    bands: VecDeque<Band>,
+    bands: VecDeque<Band<Ranks>>,
     /// How many bands have left the front of `bands`.
     retired: u64,
     /// Where the next band begins.
     next: Cursor,
     paused: VecDeque<Box<TileSearch>>,
-    tickets: Arc<()>,
+    /// Each tile that the backend has holds a reference to this, and so they are counted.
+    backend_slots: Arc<()>,
     writes_in_flight: usize,
     tally: Tally,
     cells_tried: f64,
@@ -92,98 +84,31 @@ impl StepSearch {
             seating: job.seating.clone(),
             confirmer: (search.goal == Goal::Check).then(|| methods.others()),
         };
-        let costs = (!job.is_open && !is_endless).then(|| Costs::new(&job)).transpose()?;
-        let estimate = Estimate {
-            method: String::new(),
-            rows: None,
-            seconds: None,
-            first_row_seconds: 0.0,
-            bytes: 0.0,
+        let stretches =
+            (!job.is_open && !is_endless).then(|| job.stretches(STRETCHES)).transpose()?;
+        let costs = stretches
+            .map(|all| Costs::new(&all, job.goal.hits(), job.goal.has_row_for_each_case()));
+        let (split, after, through) = match request.shard {
+            None => (Split::Cases, Cursor::START, Cursor::END),
+            Some(shard) if costs.is_some() => shards::share(&job, shard)?,
+            Some(_) => {
+                return Err(Error::bad_input(
+                    "--shard: a job with no end cannot be split; give -n an end, and -p too unless a search ends it",
+                ));
+            }
         };
-        let (search, split, after, through) =
-            (search.clone(), Split::Cases, Cursor::START, Cursor::END);
-        let mut question = Self { search, job, solver, split, after, through, costs, estimate };
-        if let Some(shard) = request.shard {
-            question.take_share(shard)?;
-        }
-        question.estimate = question.make_estimate(request)?;
-        Ok(question)
+        let estimate = estimate(&job, &solver, costs.as_ref(), request)?;
+        Ok(Self { search: search.clone(), job, solver, split, after, through, costs, estimate })
     }
 
-    fn take_share(&mut self, shard: Shard) -> Result<()> {
-        let Some(costs) = &self.costs else {
-            return Err(Error::bad_input(
-                "--shard: a job with no end cannot be split; give -n an end, and -p too unless a search ends it",
-            ));
-        };
-        if self.job.goal.quota().is_none() && self.job.is_single()? {
-            self.split = Split::WrittenSteps(shard);
-        } else if self.job.gather(self.after, self.through, Cut::WhenFull, |_, _| ())?
-            == self.through
-        {
-            self.split = Split::HeldSteps(shard);
-        } else {
-            self.after = costs.boundary(&self.job, shard.index, shard.count)?;
-            self.through = costs.boundary(&self.job, shard.index + 1, shard.count)?;
-        }
-        Ok(())
-    }
-
-    fn quota(&self) -> f64 {
-        self.job.goal.quota().map_or(f64::INFINITY, |quota| quota as f64)
-    }
-
-    /// The pass that finds `quota` steps for each of `cases` cases in circles up to `n`.
-    fn shape(&self, n: u64, cases: f64, quota: f64) -> Result<Shape> {
-        let steps = self.job.step_range(n)?;
-        let lanes = expected_span(n, cases, quota).min(steps.len).max(1.0);
-        let largest_step = steps.first + steps.stride * (lanes - 1.0);
-        let targets = cases.min(self.job.sizes.count_below(n) as f64 + 1.0);
-        Ok(Shape { lanes, runs: 1.0, largest_step, top: n, targets })
-    }
-
-    fn make_estimate(&self, request: &Request) -> Result<Estimate> {
-        let backend = &self.solver.backend;
-        let first = self.shape(self.job.first_size(), 1.0, 1.0)?;
-        let (mut whole, mut cases) = (first, (1 << 19) as f64);
-        let (mut rows, mut seconds) = (None, None);
-        if let (Some(costs), Some(n)) = (&self.costs, self.job.sizes.last()) {
-            let (total, shares) = (costs.total(), request.shard.map_or(1.0, |s| s.count as f64));
-            cases = total.cases.min(band_capacity(n) as f64);
-            whole = self.shape(n, cases, self.quota())?;
-            let passes = (total.cells / (whole.lanes * n as f64)).max(1.0);
-            let confirming = self.solver.confirmer.map_or(0.0, |methods| {
-                methods.seconds(&Shape { lanes: whole.lanes.min(total.rows) / 2.0, ..whole })
-            });
-            rows = Some(total.rows / shares);
-            seconds = Some((backend.seconds(&whole) * passes + confirming) / shares);
-        }
-        if request.algorithm == Choice::Named(Method::Reciprocal.name())
-            && !Method::Reciprocal.takes(whole.largest_step, whole.top)
-        {
-            return Err(Error::bad_input(
-                "--algorithm: reciprocal takes steps and circles below 2^48; sweep and jump take any",
-            ));
-        }
-        let n = self.job.first_size();
-        let first_seat = self.job.seats(n)?.first();
-        let is_first_out =
-            first_seat.is_some_and(|seat| self.job.seating.position(n, seat).is_none());
-        Ok(Estimate {
-            method: backend.method(&whole),
-            rows,
-            seconds,
-            first_row_seconds: if is_first_out { 0.0 } else { backend.seconds(&first) },
-            bytes: cases * CASE_BYTES + (request.threads << 20) as f64,
-        })
-    }
-
-    fn band(&self, after: Cursor, through: Cursor, cut: Cut) -> Result<Band> {
-        let mut band = Band::new(&self.job, after, through, cut)?;
-        if let Split::HeldSteps(shard) | Split::WrittenSteps(shard) = self.split {
-            let span = expected_span(band.top(), band.len() as f64, self.quota()) as u64;
-            band.restrict(share_of(&band.share, span, shard));
-        }
+    fn band(
+        &self,
+        after: Cursor,
+        through: Cursor,
+        limit: Option<&BandLimit>,
+    ) -> Result<Band<Ranks>> {
+        let mut band = band(&self.job, after, through, limit)?;
+        self.split.restrict(&mut band, self.job.goal);
         Ok(band)
     }
 
@@ -208,33 +133,63 @@ impl StepSearch {
     fn next_tile(&self, state: &mut State) -> Option<Task> {
         let mut bands = (state.retired..).zip(&mut state.bands);
         let (number, band) = bands.find(|(_, band)| band.has_steps_to_plan())?;
-        let (from, wanted) = (band.planned, band.wanted.get());
-        let shape = Shape {
-            lanes: (band.swept - band.share.start) as f64 + band.expected_rest(),
-            runs: 1.0,
-            largest_step: rough(&band.ranks.step(from)),
-            top: wanted.top(),
-            targets: wanted.targets.len() as f64,
-        };
-        let mut most = self.solver.backend.lanes(&shape);
-        if !wanted.first_only {
-            most = most.min(((MOST_HITS / band.density) as u64).max(256));
-        }
-        let steps =
-            band.ranks.runs(from, most.clamp(1, u32::MAX.into()).min(band.share.end - from));
+        let from = band.planned;
+        let steps = band.ranks.runs(from, band.tile_width(&*self.solver.backend));
         let lanes = steps.iter().map(|run| run.len as u64).sum();
         band.planned += lanes;
-        let ticket = Some(Arc::clone(&state.tickets));
+        let backend_slot = Some(Arc::clone(&state.backend_slots));
         let stage = Stage::Planned(steps, band.wanted.clone());
-        Some(Task::Search(Box::new(TileSearch { band: number, from, lanes, stage, ticket })))
+        Some(Task::Search(Box::new(TileSearch { band: number, from, lanes, stage, backend_slot })))
     }
 }
 
-/// A shard's part of the first `span` of `ranks`.
-fn share_of(ranks: &Range<u64>, span: u64, Shard { index, count }: Shard) -> Range<u64> {
-    let span = u128::from(span.min(ranks.end - ranks.start));
-    let boundary = |index| ranks.start + (span * u128::from(index) / u128::from(count)) as u64;
-    boundary(index)..boundary(index + 1)
+/// The pass that finds `quota` steps for each of `cases` cases in circles up to `n`.
+fn shape(job: &Cases, n: u64, cases: f64, quota: f64) -> Result<Shape> {
+    let steps = job.step_range(n)?;
+    let lanes = expected_span(n, cases, quota).min(steps.len).max(1.0);
+    let largest_step = steps.first + steps.stride * (lanes - 1.0);
+    let targets = cases.min(job.sizes.count_below(n) as f64 + 1.0);
+    Ok(Shape { lanes, runs: 1.0, largest_step, top: n, targets })
+}
+
+fn estimate(
+    job: &Cases,
+    solver: &Solver,
+    costs: Option<&Costs>,
+    request: &Request,
+) -> Result<Estimate> {
+    let backend = &solver.backend;
+    let first = shape(job, job.first_size(), 1.0, 1.0)?;
+    let (mut whole, mut cases) = (first, (1 << 19) as f64);
+    let (mut rows, mut seconds) = (None, None);
+    if let (Some(costs), Some(n)) = (costs, job.sizes.last()) {
+        let (total, shares) = (costs.total(), request.shard.map_or(1.0, |s| s.count as f64));
+        cases = total.cases.min(band_capacity(n) as f64);
+        whole = shape(job, n, cases, job.goal.hits())?;
+        let passes = (total.cells / (whole.lanes * n as f64)).max(1.0);
+        let confirming = solver.confirmer.map_or(0.0, |methods| {
+            methods.seconds(&Shape { lanes: whole.lanes.min(total.rows) / 2.0, ..whole })
+        });
+        rows = Some(total.rows / shares);
+        seconds = Some((backend.seconds(&whole) * passes + confirming) / shares);
+    }
+    if request.algorithm == Choice::Named(Method::Reciprocal.name())
+        && !Method::Reciprocal.takes(whole.largest_step, whole.top)
+    {
+        return Err(Error::bad_input(
+            "--algorithm: reciprocal takes steps and circles below 2^48; sweep and jump take any",
+        ));
+    }
+    let n = job.first_size();
+    let first_seat = job.seats(n)?.first();
+    let is_first_out = first_seat.is_some_and(|seat| job.seating.position(n, seat).is_none());
+    Ok(Estimate {
+        method: backend.method(&whole),
+        rows,
+        seconds,
+        first_row_seconds: if is_first_out { 0.0 } else { backend.seconds(&first) },
+        bytes: cases * CASE_BYTES + (request.threads << 20) as f64,
+    })
 }
 
 impl Question for StepSearch {
@@ -254,17 +209,17 @@ impl Question for StepSearch {
             saved.map_or_else(fresh, |s| (s.through, s.bands, s.tally));
         let mut bands = VecDeque::new();
         for saved in saved_bands {
-            let mut band = self.band(saved.after, saved.through, Cut::Never)?;
+            let mut band = self.band(saved.after, saved.through, None)?;
             band.restore(saved)?;
             bands.push_back(band);
         }
-        let (paused, tickets) = Default::default();
+        let (paused, backend_slots) = Default::default();
         Ok(State {
             bands,
             retired: 0,
             next,
             paused,
-            tickets,
+            backend_slots,
             writes_in_flight: 0,
             tally,
             cells_tried: 0.0,
@@ -290,7 +245,7 @@ impl Question for StepSearch {
                     return Ok(Some(Task::Search(tile)));
                 }
             }
-            if Arc::strong_count(&state.tickets) > self.solver.backend.most_tiles() {
+            if Arc::strong_count(&state.backend_slots) > self.solver.backend.most_tiles() {
                 return Ok(None);
             }
             if let Some(tile) = self.next_tile(state) {
@@ -300,8 +255,8 @@ impl Question for StepSearch {
             if state.next >= self.through || live >= MOST_LIVE_CASES {
                 return Ok(None);
             }
-            let cut = if self.split == Split::Cases { Cut::WhenFullOrSlow } else { Cut::Never };
-            let mut band = match self.band(state.next, self.through, cut) {
+            let limit = (self.split == Split::Cases).then_some(&BAND_LIMIT);
+            let mut band = match self.band(state.next, self.through, limit) {
                 // The rows of the bands before it come first.
                 Err(_) if !state.bands.is_empty() => return Ok(None),
                 band => band?,
@@ -316,7 +271,7 @@ impl Question for StepSearch {
         match task {
             Task::Search(mut tile) => {
                 tile.stage = self.solver.advance(tile.stage)?;
-                tile.ticket.take_if(|_| !matches!(tile.stage, Stage::Descending(_)));
+                tile.backend_slot.take_if(|_| !matches!(tile.stage, Stage::Descending(_)));
                 Ok(Some(tile))
             }
             Task::Write(ready, ranks) => {
@@ -359,19 +314,21 @@ impl Question for StepSearch {
         let Some(costs) = &self.costs else {
             return Progress { done: state.cells_tried, total: None, unit };
         };
-        let cells_to =
-            |point| costs.cells_to(&self.job, point) - costs.cells_to(&self.job, self.after);
+        let cells_to = |point| {
+            costs.cells_to(self.job.circles_to(point))
+                - costs.cells_to(self.job.circles_to(self.after))
+        };
         let total = cells_to(self.through);
         let Some(band) = state.bands.front() else {
             return Progress { done: cells_to(state.next), total: Some(total), unit };
         };
-        let tried = (band.swept - band.share.start) as f64 * band.top() as f64;
+        let cells = (band.tried - band.share.start) as f64 * band.top() as f64;
         let rest = band.expected_rest() * band.wanted.get().top() as f64;
         if (band.after, band.through) == (self.after, self.through) {
-            return Progress { done: tried, total: Some(tried + rest), unit };
+            return Progress { done: cells, total: Some(cells + rest), unit };
         }
         let (before, after) = (cells_to(band.after), cells_to(band.through));
-        let done = before + (after - before) * tried / (tried + rest).max(1.0);
+        let done = before + (after - before) * cells / (cells + rest).max(1.0);
         Progress { done, total: Some(total), unit }
     }
 
@@ -392,11 +349,11 @@ impl Question for StepSearch {
     }
 
     fn verdict(&self, state: &State) -> Option<Verdict> {
-        (self.job.goal == Goal::Check).then(|| state.tally.verdict(&self.search))
+        (self.job.goal == Goal::Check).then(|| verdict(&state.tally, &self.search))
     }
 }
 
 /// `None` once the band is written: tiles are planned past its last answer.
-fn band_of<'a>(state: &'a mut State, tile: &TileSearch) -> Option<&'a mut Band> {
+fn band_of<'a>(state: &'a mut State, tile: &TileSearch) -> Option<&'a mut Band<Ranks>> {
     state.bands.get_mut(tile.band.checked_sub(state.retired)? as usize)
 }

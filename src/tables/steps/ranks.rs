@@ -1,13 +1,17 @@
 //! The steps that a band tries, each known by its rank: a word, however large the step.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
+use super::cases::Cases;
+use crate::Result;
 use crate::engine::Value;
-use crate::engine::range::{BigRun, Numbers};
-use crate::math::arithmetic::lcm_up_to;
+use crate::engine::range::{BigRun, Numbers, Words};
+use crate::math::steps::band::{Band, Cursor, Cutoff, Ranked, period_in_row};
 use crate::math::steps::kernel::Progression;
+use crate::math::steps::shards::BandLimit;
 
 /// Shorter runs of a list are put together in one tile.
 const LONG_RUN: u64 = 32;
@@ -19,44 +23,27 @@ pub(super) struct Ranks {
     steps: Numbers,
     /// The first step and the stride, if all are evenly spaced.
     spacing: Option<(BigUint, BigUint)>,
-}
-
-/// As far as a circle can tell, the steps after those in `from..until` repeat them.
-#[derive(Clone, Debug)]
-pub(super) struct Cycle {
-    pub from: BigUint,
-    pub until: BigUint,
+    /// Where circles with steps of their own share a sweep of all steps: each n, and its steps.
+    own_steps: Vec<(u64, Words)>,
 }
 
 impl Ranks {
     pub fn new(steps: Numbers) -> Self {
-        Self { spacing: spacing(&steps), steps }
+        Self { spacing: spacing(&steps), steps, own_steps: Vec::new() }
     }
 
     pub fn is_list(&self) -> bool {
         self.spacing.is_none()
     }
 
-    pub fn steps(&self) -> &Numbers {
-        &self.steps
-    }
-
     /// No search lives to reach rank `u64::MAX`, so that stands for no end.
-    pub fn len(&self) -> u64 {
+    fn len(&self) -> u64 {
         self.steps.len().and_then(|len| len.to_u64()).unwrap_or(u64::MAX)
     }
 
     /// The rank of the least step that is at least `p`.
-    pub fn rank_from(&self, p: &BigUint) -> u64 {
+    fn rank_from(&self, p: &BigUint) -> u64 {
         self.steps.count_below(p).to_u64().unwrap_or(u64::MAX)
-    }
-
-    /// `rank` must be below [`Self::len`].
-    pub fn step(&self, rank: u64) -> BigUint {
-        match &self.spacing {
-            Some((first, stride)) => first + stride * rank,
-            None => self.steps.nth(&rank.into()).expect("a rank is below the number of steps"),
-        }
     }
 
     /// The steps at `ranks`, if they are evenly spaced words.
@@ -92,6 +79,25 @@ impl Ranks {
     }
 }
 
+impl Ranked for Ranks {
+    /// `rank` must be below [`Self::len`].
+    fn step(&self, rank: u64) -> BigUint {
+        match &self.spacing {
+            Some((first, stride)) => first + stride * rank,
+            None => self.steps.nth(&rank.into()).expect("a rank is below the number of steps"),
+        }
+    }
+
+    fn is_shared(&self) -> bool {
+        !self.own_steps.is_empty()
+    }
+
+    fn is_for(&self, n: u64, rank: u64) -> bool {
+        let own = self.own_steps.get(self.own_steps.partition_point(|own| own.0 < n));
+        own.is_none_or(|(_, steps)| steps.contains(rank + 1))
+    }
+}
+
 fn spacing(steps: &Numbers) -> Option<(BigUint, BigUint)> {
     let Some(first) = steps.first() else { return Some((BigUint::one(), BigUint::one())) };
     let BigRun { stride, len, .. } = steps.run_from(&first, u64::MAX)?;
@@ -100,20 +106,57 @@ fn spacing(steps: &Numbers) -> Option<(BigUint, BigUint)> {
 }
 
 /// The first whole period of `steps` in a row, if they have one that a search could finish.
-///
-/// Steps that agree modulo lcm(1..row) count alike, so a seat that no step of a period saves is
-/// saved by no later one. Consecutive steps need no test: every seat has a step in each period.
-pub(super) fn cycle(steps: &Numbers, row: u64) -> Option<Cycle> {
+/// Consecutive steps need none: every seat has a step in each period.
+fn first_period(steps: &Numbers, row: u64) -> Option<Range<BigUint>> {
     let (from, period, slack) = match spacing(steps) {
         Some((_, stride)) if stride.is_one() => return None,
         Some((first, stride)) => (first, stride.clone(), stride - 1u8),
         None if steps.is_open() => (steps.periodic_from(), steps.period(), BigUint::ZERO),
         None => return None,
     };
-    // lcm(1..row) is at least 2^row from 7 on.
-    if row > period.bits() + 64 {
-        return None;
+    let until = &from + period_in_row(&period, row)? - slack;
+    steps.last().is_none_or(|last| last + 1u8 >= until).then_some(from..until)
+}
+
+/// The band that starts after `after`, with all its steps to try.
+pub(super) fn band(
+    job: &Cases,
+    after: Cursor,
+    through: Cursor,
+    limit: Option<&BandLimit>,
+) -> Result<Band<Ranks>> {
+    let mut cases = Vec::new();
+    let through = job.gather(after, through, limit, |n, seat| cases.push((n, seat)))?;
+    let (first, last) = (cases.first().map_or(1, |c| c.0), cases.last().map_or(1, |c| c.0));
+    // Checkpoints and shards hold ranks, so the choice of these steps is part of a stored format.
+    let is_shared = job.steps.uses_n() && first < last;
+    let mut ranks = Ranks::new(match (is_shared, cases.is_empty()) {
+        (false, false) => job.steps.at(&first.into())?,
+        _ => Numbers::parse("-p", "1..")?,
+    });
+
+    let (mut next, mut hull) = (0, Range { start: u64::MAX, end: 0 });
+    let mut cutoffs = Vec::new();
+    for circle in cases.chunk_by(|a, b| a.0 == b.0) {
+        let (n, cases) = (circle[0].0, next..next + circle.len() as u32);
+        next = cases.end;
+        let own = is_shared.then(|| job.steps.at(&n.into())).transpose()?;
+        let period = first_period(own.as_ref().unwrap_or(&ranks.steps), job.seating.row(n));
+        cutoffs.extend(period.as_ref().map(|period| Cutoff {
+            rank: ranks.rank_from(&period.end),
+            cases: cases.clone(),
+            repeats_from: Some(ranks.rank_from(&period.start)),
+        }));
+        if let Some(own) = own {
+            let words = own.words();
+            let end = if own.fits_words() { words.last().unwrap_or(0) } else { u64::MAX };
+            hull = hull.start.min(words.first().map_or(u64::MAX, |p| p - 1))..hull.end.max(end);
+            cutoffs.push(Cutoff { rank: end, cases, repeats_from: None });
+            ranks.own_steps.push((n, words));
+        } else if period.is_none() {
+            break;
+        }
     }
-    let until = &from + period.lcm(&lcm_up_to(row)) - slack;
-    steps.last().is_none_or(|last| last + 1u8 >= until).then_some(Cycle { from, until })
+    let share = if is_shared { hull.start.min(hull.end)..hull.end } else { 0..ranks.len() };
+    Ok(Band::new((after, through), cases, &job.seating, job.goal.quota(), ranks, share, cutoffs))
 }

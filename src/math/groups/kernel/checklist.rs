@@ -33,7 +33,7 @@ pub(crate) struct Checklist {
 }
 
 impl Checklist {
-    pub const WIDEST: u32 = 2 * HALF;
+    const WIDEST: u32 = 2 * HALF;
 
     /// The patterns of `width` bits, of which `weight` are set.
     pub fn new(width: u32, weight: u32) -> Self {

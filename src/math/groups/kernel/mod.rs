@@ -2,14 +2,14 @@
 
 mod affine;
 mod checklist;
+mod filter;
 mod patterns;
 mod shapes;
 mod sieve;
-mod veto;
 
 pub(crate) use affine::Affine;
 pub(crate) use checklist::Checklist;
+pub(crate) use filter::Filter;
 pub(crate) use patterns::Patterns;
 pub(crate) use shapes::{LONGEST_SHAPE, Shapes};
 pub(crate) use sieve::{BLOCK, Prefix, Sieve};
-pub(crate) use veto::Veto;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 
-use super::{Affine, Veto};
+use super::{Affine, Filter};
 
 pub(crate) const LONGEST_SHAPE: usize = 14;
 pub(super) const LANES: usize = 32;
@@ -23,7 +23,7 @@ pub(crate) struct Shapes {
     /// For each turn, the offset of each number: one period, and a vector more.
     offsets: Vec<Vec<u8>>,
     skips_neighbours: bool,
-    vetoes: Vec<Veto>,
+    filters: Vec<Filter>,
 }
 
 impl Shapes {
@@ -32,12 +32,12 @@ impl Shapes {
         let table = |offset: Affine| {
             (0..u64::from(offset.modulus()) + LANES as u64).map(|u| offset.at(u) as u8).collect()
         };
-        Self { size, offsets: turns.map(table).collect(), skips_neighbours, vetoes: Vec::new() }
+        Self { size, offsets: turns.map(table).collect(), skips_neighbours, filters: Vec::new() }
     }
 
-    /// The same shapes, less those whose number one of the `vetoes` does not allow.
-    pub fn with_vetoes(self, vetoes: Vec<Veto>) -> Self {
-        Self { vetoes, ..self }
+    /// The same shapes, less those whose number one of the `filters` does not allow.
+    pub fn with_filters(self, filters: Vec<Filter>) -> Self {
+        Self { filters, ..self }
     }
 
     pub(super) fn turns(&self) -> usize {
@@ -83,7 +83,7 @@ impl Shapes {
                 seat.store_slice(&mut seats[turn]);
             }
             let mut lanes = nearest.simd_gt(splat(self.skips_neighbours.into())).to_bitmask();
-            self.vetoes.iter().for_each(|veto| lanes &= u64::from(veto.allowed_from(first)));
+            self.filters.iter().for_each(|filter| lanes &= u64::from(filter.allowed_from(first)));
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
                 lanes &= lanes - 1;

@@ -4,6 +4,7 @@
 //! several if their hits outgrow the buffer. A batch is sent a slice of rows at a time, with the
 //! next slice queued, while the processor follows a few of its lanes to check it.
 
+mod backend;
 mod batch;
 mod block;
 mod device;
@@ -14,6 +15,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use backend::OnGpu;
 pub(crate) use device::{Gpu, Kind};
 pub(crate) use goals::Goals;
 pub(crate) use search::Search;

@@ -318,3 +318,26 @@ fn adapters_are_picked_by_number_or_name() {
         assert!(position_of(wanted, &names).unwrap_err().to_string().contains("3: llvmpipe"));
     }
 }
+
+#[test]
+fn two_runs_share_the_device() {
+    use crate::math::circle::Start;
+    use crate::math::steps::{Backend, Descent, Seating, Tile, Wanted, steps};
+
+    let search = |n: u64| {
+        let backend = super::OnGpu::new(Gpu::shared().unwrap(), Level::best());
+        let seating = Seating::new(&Start::default());
+        let wanted =
+            Arc::new(Wanted::new(&seating, [(n, 1)].into_iter(), &CaseSet::full(1), false));
+        let mut descent = Descent::new(Tile { steps: vec![run(1u8, 1u8, 9000)], wanted });
+        while !descent.is_finished() {
+            backend.advance(&mut descent, &seating).unwrap();
+        }
+        let found = descent.into_hits().into_iter().map(|hit| u64::from(hit.lane) + 1);
+        assert!(found.eq(steps(n, 1, &Start::default(), 1..=9000).unwrap()), "{n}");
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| search(700));
+        search(901);
+    });
+}

@@ -4,20 +4,52 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use num_integer::Integer;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::cases::{Cases, Cursor, Cut};
 use super::cost::expected_rest;
-use super::ranks::{Ranks, cycle};
+use super::kernel::{CaseSet, Hit};
 use super::tally::Tally;
-use crate::engine::range::{Numbers, Words};
-use crate::math::steps::Wanted;
-use crate::math::steps::kernel::{CaseSet, Hit};
-use crate::{Error, Result};
+use super::{Backend, Seating, Shape, Wanted};
+use crate::limits::rough;
+use crate::math::arithmetic::lcm_up_to;
+use crate::{BigUint, Error, Result};
 
 /// The rows of one task: under a megabyte of text.
 const MOST_ROWS: usize = 1 << 15;
+
+/// The hits that a tile may be expected to bring back, where a case can have more than one.
+const MOST_HITS: f64 = (1 << 18) as f64;
+
+/// The point just after a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    #[serde(rename = "n")]
+    pub n: u64,
+    #[serde(rename = "seat")]
+    pub seat: u64,
+}
+
+impl Cursor {
+    pub const START: Self = Self { n: 0, seat: 0 };
+    pub const END: Self = Self::after_circle(u64::MAX);
+
+    pub const fn after_circle(n: u64) -> Self {
+        Self { n, seat: u64::MAX }
+    }
+}
+
+/// The steps of a band, each known by its rank: a word, however large the step.
+pub(crate) trait Ranked {
+    fn step(&self, rank: u64) -> BigUint;
+
+    /// Whether the circles have steps of their own, and the band tries all that lie between.
+    fn is_shared(&self) -> bool;
+
+    /// Whether a step is one of those asked for in the circle of `n`.
+    fn is_for(&self, n: u64, rank: u64) -> bool;
+}
 
 struct Case {
     n: u64,
@@ -29,40 +61,60 @@ struct Case {
 }
 
 /// At rank `rank`, the cases that are still open close.
-struct Deadline {
-    rank: u64,
-    cases: Range<u32>,
+pub(crate) struct Cutoff {
+    pub rank: u64,
+    pub cases: Range<u32>,
     /// The steps repeat those from this rank on, so a case with a hit among them stays open.
-    repeats_from: Option<u64>,
+    pub repeats_from: Option<u64>,
+}
+
+/// The distance after which steps that repeat with `period` meet a row
+/// as they did before; `None` if no search could go so far.
+///
+/// Steps that agree modulo lcm(1..row) count alike, so a seat that no step of such a stretch saves is
+/// saved by no later one.
+pub(crate) fn period_in_row(period: &BigUint, row: u64) -> Option<BigUint> {
+    // lcm(1..row) is at least 2^row from 7 on.
+    (row <= period.bits() + 64).then(|| period.lcm(&lcm_up_to(row)))
 }
 
 /// What has been written of the first case that is not wholly written.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Front {
+pub(crate) struct Front {
+    #[serde(rename = "rows")]
     rows: u64,
+    #[serde(rename = "last_rank")]
     last_rank: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct SavedBand {
+pub(crate) struct SavedBand {
     /// The band holds the cases between these two points.
+    #[serde(rename = "after")]
     pub after: Cursor,
+    #[serde(rename = "through")]
     pub through: Cursor,
-    /// The ranks `from..swept` have been tried.
+    /// The ranks `from..tried` have been tried.
+    #[serde(rename = "from")]
     pub from: u64,
-    pub swept: u64,
+    #[serde(rename = "swept")]
+    pub tried: u64,
     /// How many cases are wholly written.
+    #[serde(rename = "written")]
     pub written: u64,
+    #[serde(rename = "front")]
     pub front: Front,
     /// For each later case, how many of `ranks` are its own.
+    #[serde(rename = "counts")]
     pub counts: Vec<u64>,
+    #[serde(rename = "ranks")]
     pub ranks: Vec<u64>,
 }
 
 impl SavedBand {
     /// Adds the next share of the same band's steps.
     pub fn followed_by(self, later: Self, quota: Option<u64>) -> Result<Self> {
-        if (self.through, self.swept, self.counts.len())
+        if (self.through, self.tried, self.counts.len())
             != (later.through, later.from, later.counts.len())
         {
             return Err(Error::bad_input("the shards do not fit together; make them all again"));
@@ -76,13 +128,13 @@ impl SavedBand {
             ranks.truncate(end);
             counts.push(count);
         }
-        Ok(Self { swept: later.swept, counts, ranks, ..self })
+        Ok(Self { tried: later.tried, counts, ranks, ..self })
     }
 }
 
 /// What a band wants now. A tile reads it when it starts, and so skips what earlier ones found.
 #[derive(Clone, Default)]
-pub(super) struct Latest(Arc<Mutex<Arc<Wanted>>>);
+pub(crate) struct Latest(Arc<Mutex<Arc<Wanted>>>);
 
 impl Latest {
     pub fn get(&self) -> Arc<Wanted> {
@@ -96,23 +148,23 @@ impl Latest {
 
 /// Rows that are ready to be written.
 #[derive(Default)]
-pub(super) struct Ready {
+pub(crate) struct Ready {
     pub sizes: Vec<u64>,
     pub seats: Vec<u64>,
     pub ranks: Vec<Option<u64>>,
 }
 
-pub(super) struct Band {
+pub(crate) struct Band<R> {
     pub after: Cursor,
     pub through: Cursor,
-    pub ranks: Arc<Ranks>,
+    pub ranks: Arc<R>,
     pub wanted: Latest,
-    /// The ranks to try, of which those below `swept` are done and below `planned` are under way.
+    /// The ranks to try, of which those below `tried` are done and below `planned` are under way.
     pub share: Range<u64>,
-    pub swept: u64,
+    pub tried: u64,
     pub planned: u64,
     /// The hits to expect from each step.
-    pub density: f64,
+    density: f64,
     cases: Vec<Case>,
     quota: Option<u64>,
     open: CaseSet,
@@ -121,51 +173,46 @@ pub(super) struct Band {
     noted: (usize, f64),
     written: usize,
     front: Front,
-    /// Where circles with steps of their own share a sweep of all steps: each n, and its steps.
-    own_steps: Vec<(u64, Words)>,
     /// The next is last.
-    deadlines: Vec<Deadline>,
+    cutoffs: Vec<Cutoff>,
     /// Tiles that finished before an earlier one, by first rank.
     early: BTreeMap<u64, (u64, Vec<Hit>)>,
 }
 
-impl Band {
-    /// The band that starts after `after`, with all its steps to try.
-    pub fn new(job: &Cases, after: Cursor, through: Cursor, cut: Cut) -> Result<Self> {
-        let mut cases = Vec::new();
-        let through = job.gather(after, through, cut, |n, seat| {
-            let is_exhausted = job.seating.position(n, seat).is_none();
-            cases.push(Case { n, seat, held: SmallVec::new(), is_exhausted });
-        })?;
+impl<R: Ranked> Band<R> {
+    /// The band of the `cases` between two points, which are pairs of a size and a seat.
+    pub fn new(
+        (after, through): (Cursor, Cursor),
+        cases: Vec<(u64, u64)>,
+        seating: &Seating,
+        quota: Option<u64>,
+        ranks: R,
+        share: Range<u64>,
+        mut cutoffs: Vec<Cutoff>,
+    ) -> Self {
+        let case = |(n, seat)| Case {
+            n,
+            seat,
+            held: SmallVec::new(),
+            is_exhausted: seating.position(n, seat).is_none(),
+        };
+        let cases: Vec<Case> = cases.into_iter().map(case).collect();
         let mut open = CaseSet::full(cases.len());
         let lost = (0..).zip(&cases).filter(|(_, case)| case.is_exhausted);
         let lost = lost.map(|(index, _)| open.remove(index)).count();
-
-        let (first, last) = (cases.first().map_or(1, |c| c.n), cases.last().map_or(1, |c| c.n));
-        let is_shared = job.steps.uses_n() && first < last;
-        let steps = match (is_shared, cases.is_empty()) {
-            (false, false) => job.steps.at(&first.into())?,
-            _ => Numbers::parse("-p", "1..")?,
-        };
-        let ranks = Arc::new(Ranks::new(steps));
-        let quota = job.goal.quota();
-        let wanted = Latest::default();
-        let first_only = quota == Some(1) && !is_shared;
-        wanted.set(Wanted::new(
-            &job.seating,
-            cases.iter().map(|c| (c.n, c.seat)),
-            &open,
-            first_only,
-        ));
+        let (wanted, first_only) = (Latest::default(), quota == Some(1) && !ranks.is_shared());
+        wanted.set(Wanted::new(seating, cases.iter().map(|c| (c.n, c.seat)), &open, first_only));
+        cutoffs.sort_by_key(|cutoff| cutoff.rank);
+        cutoffs.reverse();
 
         let mut band = Self {
             after,
             through,
-            share: 0..ranks.len(),
-            ranks,
+            ranks: Arc::new(ranks),
             wanted,
-            swept: 0,
-            planned: 0,
+            tried: share.start,
+            planned: share.start,
+            share,
             density: 0.0,
             quota,
             open,
@@ -174,53 +221,33 @@ impl Band {
             noted: (0, 0.0),
             written: 0,
             front: Front::default(),
-            own_steps: Vec::new(),
-            deadlines: Vec::new(),
+            cutoffs,
             early: BTreeMap::new(),
         };
-        band.set_deadlines(job, is_shared)?;
-        (band.swept, band.planned) = (band.share.start, band.share.start);
         band.note_open_cases();
-        Ok(band)
+        band
     }
 
-    fn set_deadlines(&mut self, job: &Cases, is_shared: bool) -> Result<()> {
-        let (mut next, mut hull) = (0, Range { start: u64::MAX, end: 0 });
-        let mut may_cycle = true;
-        for circle in self.cases.chunk_by(|a, b| a.n == b.n) {
-            let (n, cases) = (circle[0].n, next..next + circle.len() as u32);
-            next = cases.end;
-            let own = is_shared.then(|| job.steps.at(&n.into())).transpose()?;
-            let steps = own.as_ref().unwrap_or(self.ranks.steps());
-            let found = cycle(steps, job.seating.row(n));
-            may_cycle &= found.is_some();
-            self.deadlines.extend(found.map(|cycle| Deadline {
-                rank: self.ranks.rank_from(&cycle.until),
-                cases: cases.clone(),
-                repeats_from: Some(self.ranks.rank_from(&cycle.from)),
-            }));
-            if let Some(own) = own {
-                let words = own.words();
-                let end = if own.fits_words() { words.last().unwrap_or(0) } else { u64::MAX };
-                hull = hull.start.min(words.first().map_or(u64::MAX, |p| p - 1))..hull.end.max(end);
-                self.deadlines.push(Deadline { rank: end, cases, repeats_from: None });
-                self.own_steps.push((n, words));
-            } else if !may_cycle {
-                break;
-            }
+    /// The most steps that its next tile on `backend` should have. Some must be left to plan.
+    pub fn tile_width(&self, backend: &dyn Backend) -> u64 {
+        let wanted = self.wanted.get();
+        let mut most = backend.lanes(&Shape {
+            lanes: (self.tried - self.share.start) as f64 + self.expected_rest(),
+            runs: 1.0,
+            largest_step: rough(&self.ranks.step(self.planned)),
+            top: wanted.top(),
+            targets: wanted.targets.len() as f64,
+        });
+        if !wanted.first_only {
+            most = most.min(((MOST_HITS / self.density) as u64).max(256));
         }
-        if is_shared {
-            self.share = hull.start.min(hull.end)..hull.end;
-        }
-        self.deadlines.sort_by_key(|deadline| deadline.rank);
-        self.deadlines.reverse();
-        Ok(())
+        most.clamp(1, u32::MAX.into()).min(self.share.end - self.planned)
     }
 
     /// Leaves only these ranks to try. What the others hold is not known, so nothing is ruled out.
     pub fn restrict(&mut self, share: Range<u64>) {
-        (self.swept, self.planned) = (share.start, share.start);
-        self.deadlines.retain(|deadline| deadline.repeats_from.is_none());
+        (self.tried, self.planned) = (share.start, share.start);
+        self.cutoffs.retain(|cutoff| cutoff.repeats_from.is_none());
         self.share = share;
     }
 
@@ -230,7 +257,7 @@ impl Band {
             after: self.after,
             through: self.through,
             from: self.share.start,
-            swept: if self.open_count == 0 { self.share.end } else { self.swept },
+            tried: if self.open_count == 0 { self.share.end } else { self.tried },
             written: self.written as u64,
             front: self.front,
             counts: unwritten.iter().map(|case| case.held.len() as u64).collect(),
@@ -243,7 +270,7 @@ impl Band {
             return Err(Error::bad_input("the saved state belongs to another search; start again"));
         }
         (self.written, self.front) = (saved.written as usize, saved.front);
-        (self.swept, self.planned) = (saved.swept, saved.swept);
+        (self.tried, self.planned) = (saved.tried, saved.tried);
         let mut ranks = saved.ranks.into_iter();
         for (case, count) in self.cases[self.written..].iter_mut().zip(saved.counts) {
             case.held.extend(ranks.by_ref().take(count as usize));
@@ -280,33 +307,27 @@ impl Band {
 
     /// How many more steps are likely to be tried.
     pub fn expected_rest(&self) -> f64 {
-        let left = if self.open_count == 0 { 0 } else { self.share.end.saturating_sub(self.swept) };
+        let left = if self.open_count == 0 { 0 } else { self.share.end.saturating_sub(self.tried) };
         self.noted.1.min(left as f64)
     }
 
     /// Takes the hits of the `lanes` steps from rank `from`. Tiles may come in any order.
     pub fn absorb(&mut self, from: u64, lanes: u64, hits: Vec<Hit>) {
         self.early.insert(from, (lanes, hits));
-        while let Some((lanes, hits)) = self.early.remove(&self.swept) {
+        while let Some((lanes, hits)) = self.early.remove(&self.tried) {
             for Hit { case, lane } in hits {
-                let rank = self.swept + u64::from(lane);
-                if self.open.contains(case) && self.is_own_step(case, rank) {
+                let rank = self.tried + u64::from(lane);
+                if self.open.contains(case) && self.ranks.is_for(self.cases[case as usize].n, rank)
+                {
                     self.cases[case as usize].held.push(rank);
                     if self.is_full(case as usize) {
                         self.close(case);
                     }
                 }
             }
-            self.swept += lanes;
+            self.tried += lanes;
         }
         self.settle();
-    }
-
-    fn is_own_step(&self, case: u32, rank: u64) -> bool {
-        self.own_steps.is_empty() || {
-            let n = self.cases[case as usize].n;
-            self.own_steps[self.own_steps.partition_point(|own| own.0 < n)].1.contains(rank + 1)
-        }
     }
 
     fn front_of(&self, index: usize) -> Front {
@@ -324,11 +345,11 @@ impl Band {
 
     /// Closes the cases that the steps tried so far leave no hope for.
     pub fn settle(&mut self) {
-        while let Some(deadline) = self.deadlines.pop_if(|deadline| deadline.rank <= self.swept) {
-            for index in self.open.among(deadline.cases).collect::<Vec<_>>() {
+        while let Some(cutoff) = self.cutoffs.pop_if(|cutoff| cutoff.rank <= self.tried) {
+            for index in self.open.among(cutoff.cases).collect::<Vec<_>>() {
                 let front = self.front_of(index as usize);
                 let case = &mut self.cases[index as usize];
-                if let Some(from) = deadline.repeats_from {
+                if let Some(from) = cutoff.repeats_from {
                     if case.held.last().copied().or(front.last_rank) >= Some(from) {
                         continue;
                     }
@@ -337,7 +358,7 @@ impl Band {
                 self.close(index);
             }
         }
-        if self.swept >= self.share.end {
+        if self.tried >= self.share.end {
             (self.open, self.open_count) = (CaseSet::empty_like(&self.open), 0);
         }
         // A closed case costs a tile little, and leaving it out costs a pass over all the others.
@@ -346,7 +367,7 @@ impl Band {
             self.note_open_cases();
         }
         if let Some(quota) = self.quota.filter(|&quota| quota > 1) {
-            let (top, tried) = (self.top() as f64, (self.swept - self.share.start) as f64);
+            let (top, tried) = (self.top() as f64, (self.tried - self.share.start) as f64);
             self.noted.1 = (quota as f64 * top - tried).max(top);
         }
     }

@@ -4,14 +4,19 @@
 //! back meets the turns that the first ones decide while there is still choice left for the others,
 //! and may end anywhere, since it ends at a free turn.
 
-use super::census::period;
 use super::segment::is_free_turn;
 use super::turns::{Span, Turn};
-use super::walk::{Masks, Walk};
+use super::walk::{Masks, Walk, count_back};
+use crate::Result;
+use crate::math::arithmetic::lcm_up_to;
+use crate::math::interrupt;
 use crate::math::simd::{Level, vectorized};
 
 /// The nodes of a first attempt.
-const FIRST_PATIENCE: usize = 1 << 11;
+const FIRST_BUDGET: usize = 1 << 11;
+
+/// Some milliseconds.
+const NODES_BETWEEN_CHECKS: usize = 1 << 18;
 
 /// A circle that is being filled again, cut before a seat that stays. Place `i` is before seat `i`.
 #[derive(Clone, Copy)]
@@ -24,7 +29,7 @@ struct Refill {
     position: u32,
 }
 
-pub(super) struct Hunt {
+pub(super) struct SetSearch {
     n: u32,
     kept: u32,
     forward: Vec<Turn<u64>>,
@@ -33,11 +38,13 @@ pub(super) struct Hunt {
     /// How many are yet to be seated in each gap.
     room: [u8; 64],
     nodes: usize,
-    deadline: usize,
+    /// The last node of this attempt, and the last before it asks whether to go on.
+    last_node: usize,
+    next_check: usize,
     level: Level,
 }
 
-impl Hunt {
+impl SetSearch {
     /// Takes every turn forward.
     pub fn forward(n: u32, kept: u32, level: Level) -> Self {
         Self::meeting_at(n, kept, kept, level)
@@ -50,13 +57,23 @@ impl Hunt {
     }
 
     fn meeting_at(n: u32, kept: u32, meeting: u32, level: Level) -> Self {
-        let every_step = Span { first: 1u8.into(), stride: 1u8.into(), len: period(n).into() };
+        let every_step = Span { first: 1u8.into(), stride: 1u8.into(), len: lcm_up_to(n.into()) };
         let is_bound = |size: &u32| *size > kept && !is_free_turn(*size, n);
         let sizes = (meeting + 1..=n).rev().chain((kept..meeting).filter(is_bound));
         let mut forward = every_step.turns(sizes);
         let mut bound = forward.split_off((n - meeting) as usize).into_iter();
         let backward = (kept..meeting).map(|size| is_bound(&size).then(|| bound.next())?).collect();
-        Self { n, kept, forward, backward, room: [0; 64], nodes: 0, deadline: 0, level }
+        Self {
+            n,
+            kept,
+            forward,
+            backward,
+            room: [0; 64],
+            nodes: 0,
+            last_node: 0,
+            next_check: 0,
+            level,
+        }
     }
 
     /// The nodes visited so far, for all sets.
@@ -67,34 +84,44 @@ impl Hunt {
     /// Whether some step leaves `set`, which has seat 1 as bit 0.
     ///
     /// A few early choices can lead into a huge subtree with no step, so the search starts again, in
-    /// another order and with more patience, until it finds a step or exhausts the tree.
-    pub fn has_step(&mut self, set: u64) -> bool {
-        let (leavers, mut patience) = (set ^ ((1 << self.n) - 1), FIRST_PATIENCE);
+    /// another order and with a larger budget of nodes, until it finds a step or exhausts the tree.
+    pub fn has_step(&mut self, set: u64) -> Result<bool> {
+        let (leavers, mut budget) = (set ^ ((1 << self.n) - 1), FIRST_BUDGET);
         loop {
-            self.deadline = self.nodes + patience;
+            interrupt::check()?;
+            self.last_node = self.nodes + budget;
+            self.next_check = self.nodes + budget.min(NODES_BETWEEN_CHECKS);
             if let Some(has_step) = self.descend(0, leavers, 0) {
-                return has_step;
+                return Ok(has_step);
             }
-            patience += patience / 2;
+            budget += budget / 2;
         }
     }
 
+    #[cold]
+    fn may_go_on(&mut self) -> bool {
+        self.next_check = self.last_node.min(self.nodes + NODES_BETWEEN_CHECKS);
+        self.nodes <= self.last_node && interrupt::check().is_ok()
+    }
+
     /// Counts a node, and lists the bits of its `children`, beginning anywhere below `width`. `None`
-    /// if time has run out.
+    /// if the attempt is over.
     #[inline(always)]
     fn visit(&mut self, children: u64, width: u32) -> Option<impl Iterator<Item = u32> + use<>> {
         self.nodes += 1;
         let scrambled = (self.nodes as u32).wrapping_mul(0x9e37_79b9);
         let first = ((u64::from(scrambled) * u64::from(width)) >> 32) as u32;
         let mut children = children.rotate_right(first);
-        (self.nodes <= self.deadline).then_some(std::iter::from_fn(move || {
-            let child = (children != 0).then(|| (children.trailing_zeros() + first) % 64)?;
-            children &= children - 1;
-            Some(child)
-        }))
+        (self.nodes <= self.next_check || self.may_go_on()).then_some(std::iter::from_fn(
+            move || {
+                let child = (children != 0).then(|| (children.trailing_zeros() + first) % 64)?;
+                children &= children - 1;
+                Some(child)
+            },
+        ))
     }
 
-    /// Whether some residue that extends `residue` sends out the `leavers`; `None` if time ran out.
+    /// Whether some residue that extends `residue` sends out the `leavers`; `None` if cut short.
     fn descend(&mut self, depth: usize, leavers: u64, residue: u64) -> Option<bool> {
         let Some(turn) = self.forward.get(depth).cloned() else {
             return if leavers == 0 { Some(true) } else { self.begin_refill(leavers, residue) };
@@ -136,9 +163,7 @@ impl Hunt {
                 }
                 return Some(false);
             };
-            let place = |offset: u32| {
-                circle.position + if circle.position > offset { 0 } else { turn.size } - offset
-            };
+            let place = |offset| count_back(circle.position, turn.size, offset);
             let children = children(&turn, residue, |offset| circle.places >> place(offset) & 1 == 1);
             for child in self.visit(children, turn.fan)? {
                 let residue = residue + turn.modulus * u64::from(child);

@@ -4,14 +4,13 @@ use super::Affine;
 use super::shapes::{LANES, Shapes};
 use crate::math::simd::{Level, vectorized};
 
-#[derive(Clone)]
-pub(crate) struct Veto {
+pub(crate) struct Filter {
     index: Affine,
     /// For each residue, a bit for it and for each of the next 31: set if the number is allowed.
     allowed: Vec<u32>,
 }
 
-impl Veto {
+impl Filter {
     /// Allows the numbers that `shapes` does not skip, which repeat after `period`.
     pub fn new(level: Level, shapes: &Shapes, period: u32) -> Self {
         let (mut list, mut allowed) = (Vec::new(), vec![0; period as usize + LANES]);
@@ -26,14 +25,10 @@ impl Veto {
         Self { index: Affine::new(0, 1, period), allowed }
     }
 
-    /// The map from a number to its residue.
-    pub fn index(&self) -> &Affine {
-        &self.index
-    }
-
+    /// Whether a number is allowed, given how to take it through a map.
     #[inline(always)]
-    pub fn allows(&self, residue: u32) -> bool {
-        self.allowed[residue as usize] & 1 == 1
+    pub fn allows(&self, through: impl FnOnce(&Affine) -> u32) -> bool {
+        self.allowed[through(&self.index) as usize] & 1 == 1
     }
 
     /// A bit for each of the 32 numbers from `first`.

@@ -5,21 +5,23 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use crate::math::groups::Search;
+use super::Search;
 
 /// For each circle, a bound and the least steps found below it. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Held(BTreeMap<u64, Below>);
+pub(crate) struct Held(BTreeMap<u64, Below>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Below {
+    #[serde(rename = "bound")]
     bound: BigUint,
+    #[serde(rename = "steps")]
     steps: Vec<BigUint>,
 }
 
 impl Held {
     pub fn begin(&mut self, whole: &Search) {
-        let below = Below { bound: whole.expected_bound(), steps: Vec::new() };
+        let below = Below { bound: whole.shard_bound(), steps: Vec::new() };
         self.0.insert(whole.group().n(), below);
     }
 
