@@ -13,6 +13,7 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
+mod chain;
 pub(crate) mod cost;
 pub(crate) mod kernel;
 pub(crate) mod known;
@@ -21,15 +22,19 @@ mod step;
 pub(crate) mod strip;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod trace;
 mod words;
 
 use num_bigint::BigUint;
 use num_traits::One;
 
+pub(crate) use self::chain::Chain;
 use self::step::low_word;
 pub(crate) use self::step::{Step, Stepping, rotate_seats};
-pub(crate) use self::trace::{Trace, TraceState, Walker, reach};
+pub(crate) use self::tile::Tile;
+pub(crate) use self::trace::{Trace, TraceState};
+use self::trace::{Walker, reach};
 pub(crate) use self::words::jump_rows;
 use crate::limits::{ensure_time, rough};
 use crate::math::circle::{Count, Rule, Simulation};

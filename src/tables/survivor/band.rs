@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::blocks::{self, Blocks};
-use super::chains::{self, Chain, Links};
+use super::blocks::{self, Blocks, NARROWEST_LANES};
 use super::job::Job;
-use super::tiles::{NARROWEST_LANES, Tile};
+use super::links::{self, Links};
 use crate::Result;
 use crate::engine::Rows;
 use crate::limits::ensure_time;
 use crate::math::interrupt;
 use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip::lanes_until;
+use crate::math::survivor::{Chain, Tile};
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.
@@ -37,22 +37,18 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    fn new(job: &Job, work: Work) -> Self {
-        Self {
-            seconds: work.approach_seconds(job) + work.unsliced_seconds(job),
-            work,
-            is_done: false,
-        }
+    fn new(work: Work) -> Self {
+        Self { seconds: work.approach_seconds() + work.unsliced_seconds(), work, is_done: false }
     }
 
     /// Works for about `seconds`, less what it used.
     pub fn advance(&mut self, job: &Job, seconds: &mut f64) -> Result<()> {
         interrupt::check()?;
         self.is_done = match &mut self.work {
-            Work::Tile(tile) => tile.advance(job, seconds),
-            Work::Chain(chain) => chain.advance(job, seconds)?,
+            Work::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
+            Work::Chain(chain) => chain.advance(seconds)?,
         };
-        let left = || self.work.approach_seconds(job) + self.work.unsliced_seconds(job);
+        let left = || self.work.approach_seconds() + self.work.unsliced_seconds();
         self.seconds = if self.is_done { 0.0 } else { left() };
         Ok(())
     }
@@ -82,17 +78,17 @@ impl Piece {
 }
 
 impl Work {
-    fn approach_seconds(&self, job: &Job) -> f64 {
+    fn approach_seconds(&self) -> f64 {
         match self {
-            Self::Tile(tile) => tile.approach_seconds(job),
+            Self::Tile(tile) => tile.approach_seconds(),
             Self::Chain(chain) => chain.approach_seconds(),
         }
     }
 
-    fn unsliced_seconds(&self, job: &Job) -> f64 {
+    fn unsliced_seconds(&self) -> f64 {
         match self {
-            Self::Tile(tile) => tile.unsliced_seconds(job),
-            Self::Chain(chain) => chain.unsliced_seconds(job),
+            Self::Tile(tile) => tile.unsliced_seconds(),
+            Self::Chain(chain) => chain.unsliced_seconds(),
         }
     }
 
@@ -137,20 +133,20 @@ impl Band {
                     (Order::Blocks(blocks), tiles.into_iter().map(Work::Tile).collect())
                 }
                 None => {
-                    let (links, chains) = chains::take(job, known, &mut end, most)?;
+                    let (links, chains) = links::take(job, known, &mut end, most)?;
                     (
                         Order::Links(links),
                         chains.into_iter().map(Box::new).map(Work::Chain).collect(),
                     )
                 }
             };
-            let pieces: Vec<_> = work.into_iter().map(|work| Piece::new(job, work)).collect();
+            let pieces: Vec<_> = work.into_iter().map(Piece::new).collect();
             let seconds = pieces.iter().map(|piece| piece.seconds).sum::<f64>();
             let (threads, is_feasible) = (job.threads as f64, ensure_time(seconds, "the next row"));
             let is_long = seconds > LONGEST_BAND * threads
                 && pieces.iter().map(|piece| piece.work.threads(job)).sum::<f64>() >= 2.0 * threads;
             let is_unsliced =
-                pieces.iter().any(|piece| piece.work.unsliced_seconds(job) > LONGEST_UNSLICED);
+                pieces.iter().any(|piece| piece.work.unsliced_seconds() > LONGEST_UNSLICED);
             most = order.len() / 2;
             if most == 0 || !(is_long || is_unsliced || is_feasible.is_err()) {
                 return is_feasible.map(|()| (Self { order, end, known: known.clone() }, pieces));

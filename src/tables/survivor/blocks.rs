@@ -5,13 +5,17 @@ use std::ops::Range;
 use super::band::{Piece, Work};
 use super::batch::{BATCH, Batch};
 use super::job::Job;
-use super::tiles::{self, Tile};
 use crate::Result;
 use crate::engine::Rows;
 use crate::engine::range::{BigRun, Run};
 use crate::math::runs::{self, width};
+use crate::math::survivor::kernel::MOST_LANES;
 use crate::math::survivor::known::KnownPlaces;
+use crate::math::survivor::{Tile, strip};
 use crate::tables::grid::{Cell, Cursor};
+
+/// A row of lanes has a fixed cost of about 60 lanes.
+pub(super) const NARROWEST_LANES: u64 = 128;
 
 /// Rows that differ from each other are planned one by one, at about a microsecond each.
 const MOST_RUNS_A_THREAD: usize = 2048;
@@ -102,7 +106,7 @@ fn lay_out<'a>(
     blocks: impl Iterator<Item = (Run, &'a [Run])> + Clone,
 ) -> (Blocks, Vec<Tile>) {
     let first_size = blocks.clone().next().map_or(1, |(sizes, _)| sizes.first);
-    let mut tiles = tiles::cut(job, columns, first_size);
+    let mut tiles = cut(job, columns, first_size);
     let (mut laid, mut cells_before) = (Vec::new(), 0);
     for (sizes, row) in blocks {
         let mut parts = Vec::new();
@@ -123,6 +127,23 @@ fn lay_out<'a>(
         tile.start_from(known);
     }
     (Blocks(laid), tiles)
+}
+
+/// Tiles for `columns`, narrow enough that each thread has some.
+fn cut(job: &Job, columns: &[Run], first_size: u64) -> Vec<Tile> {
+    let share = width(columns).div_ceil(job.threads as u64);
+    let mut tiles = Vec::new();
+    for &run in columns {
+        let in_lanes = first_size <= strip::lanes_until(run, job.method);
+        let widest = if in_lanes { share.max(NARROWEST_LANES) } else { share.div_ceil(2) };
+        let len = run.len.div_ceil(run.len.div_ceil(widest.min(MOST_LANES as u64)));
+        let mut rest = Some(run);
+        while let Some(run) = rest {
+            tiles.push(Tile::new(Run { len: len.min(run.len), ..run }, job.method));
+            rest = runs::skip(run, len);
+        }
+    }
+    tiles
 }
 
 impl Blocks {

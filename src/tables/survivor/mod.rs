@@ -7,14 +7,13 @@ mod band;
 mod batch;
 mod blocks;
 mod buffers;
-mod chains;
 mod computing;
 mod forecast;
 mod job;
+mod links;
 pub(super) mod shards;
 #[cfg(test)]
 mod tests;
-mod tiles;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -23,10 +22,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use self::band::{Band, Piece};
+use self::blocks::NARROWEST_LANES;
 use self::computing::{Computing, SLICE_SECONDS};
 use self::forecast::Forecast;
 use self::job::{Job, ROW_SECONDS};
-use self::tiles::NARROWEST_LANES;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
 use crate::engine::range::Numbers;
