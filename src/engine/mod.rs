@@ -1,5 +1,6 @@
 //! The engine: all that a table needs apart from its mathematics.
 
+pub(crate) mod cells;
 mod driver;
 pub(crate) mod expr;
 pub(crate) mod input;

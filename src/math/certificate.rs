@@ -12,14 +12,14 @@
 //! ```
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use crate::limits::{ensure_memory, ensure_time};
 use crate::math::arithmetic::{
-    for_each_residue, is_prime_word, lcm_up_to, power_modulo_word, residue,
+    for_each_residue, is_prime_word, lcm_up_to, lcm_with_word, power_modulo_word, residue,
 };
 use crate::math::circle::Rule;
+use crate::math::interrupt;
 use crate::{Error, Result, survivor};
 
 /// The steps for one size of circle, which share their set-up.
@@ -63,7 +63,7 @@ impl Certificates {
         for_each_residue(&step, 2..self.n + 1, &mut |size, residue| {
             position += residue;
             position -= if position >= size { size } else { 0 };
-        });
+        })?;
         self.confirmed(step, seat, position + 1)
     }
 
@@ -73,10 +73,11 @@ impl Certificates {
         let is_prime =
             |&size: &u64| (2..=size.isqrt()).all(|divisor| !size.is_multiple_of(divisor));
         let prime = (2..=n).rev().find(is_prime).unwrap_or(1);
-        let cofactor = (2..=n).filter(|&size| size != prime).fold(BigUint::one(), |lcm, size| {
-            let missing = size / residue(&lcm, size).gcd(&size);
-            lcm * missing
-        });
+        let mut cofactor = BigUint::one();
+        for size in (2..=n).filter(|&size| size != prime) {
+            interrupt::check()?;
+            cofactor = lcm_with_word(cofactor, size);
+        }
         Ok(Self { n, prime, cofactor })
     }
 
@@ -85,6 +86,7 @@ impl Certificates {
         let (base, wanted) = self.congruences(seat)?;
         let mut step = BigUint::from(base);
         while step.is_zero() || residue(&step, self.prime) != wanted {
+            interrupt::check()?;
             step += &self.cofactor;
         }
         let last = survivor::naive(self.n, &Rule::big_step(step.clone())?)?;
@@ -121,7 +123,7 @@ fn ensure_feasible(n: u64, seconds: f64) -> Result<()> {
     ensure_memory(bytes(n as f64), "the certificate")
 }
 
-/// Roughly how long one checked step takes. Shards are cut by it, so it rounds alike everywhere.
+/// Roughly how long one checked step takes.
 pub(crate) fn step_seconds(n: f64) -> f64 {
     1e-6 + 3e-8 * n + (1e-10 * n * n).min(1.2e-8 * n * n.sqrt())
 }
@@ -158,6 +160,16 @@ mod tests {
         assert_eq!(certificates.step(77), Certificates::naive(5_000).unwrap().naive_step(77));
         certificates.cofactor /= 4_993u16;
         assert_eq!(certificates.step(77).unwrap_err().kind(), crate::ErrorKind::CheckFailed);
+    }
+
+    #[test]
+    fn cancelled_work_stops() {
+        let circle = Certificates::new(50).unwrap();
+        interrupt::watching(&std::sync::Arc::new(true.into()), || {
+            assert_eq!(circle.step(7), Err(Error::cancelled()));
+            assert_eq!(circle.naive_step(7), Err(Error::cancelled()));
+            assert_eq!(Certificates::naive(50).err(), Some(Error::cancelled()));
+        });
     }
 
     #[test]

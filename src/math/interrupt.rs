@@ -25,6 +25,11 @@ pub(crate) fn watching<T>(flag: &Arc<AtomicBool>, work: impl FnOnce() -> T) -> T
     work()
 }
 
+/// Runs to its end `work` that can fail only by [`check`], for a function that cannot report that.
+pub(crate) fn ignoring<T>(work: impl FnOnce() -> Result<T>) -> T {
+    watching(&Arc::default(), work).expect("nothing can set the flag")
+}
+
 /// Fails if the work of this thread is cancelled. A loop that can run for longer than a tenth of a
 /// second calls it every few milliseconds; a call takes about a nanosecond.
 pub(crate) fn check() -> Result<()> {

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 use super::{is_prime, primes_up_to, rho};
+use crate::math::interrupt;
 use crate::{Error, Result};
 
 const TRIAL_BITS: u64 = 12;
@@ -43,6 +44,7 @@ pub(super) fn factor_within(n: &BigUint, mut work: u64) -> Result<Vec<(BigUint, 
     }
     let mut unsplit = vec![(rest, 1)];
     while let Some((part, times)) = unsplit.pop() {
+        interrupt::check()?;
         if let Some(word) = part.to_u64() {
             for (prime, exponent) in factor_word(word) {
                 *factors.entry(prime.into()).or_default() += exponent * times;
@@ -54,7 +56,7 @@ pub(super) fn factor_within(n: &BigUint, mut work: u64) -> Result<Vec<(BigUint, 
         } else if let Some((root, exponent)) = as_power(&part) {
             unsplit.push((root, exponent * times));
         } else {
-            let divisor = rho::divisor(&part, &mut work).ok_or_else(|| too_hard(&part))?;
+            let divisor = rho::divisor(&part, &mut work)?.ok_or_else(|| too_hard(&part))?;
             unsplit.extend([(&part / &divisor, times), (divisor, times)]);
         }
     }

@@ -11,4 +11,4 @@ mod tests;
 pub(crate) use factors::{factor, factor_word};
 pub(crate) use orders::{multiplicative_order, multiplicative_order_word, power_modulo_word};
 pub(crate) use primes::{is_prime, is_prime_word, lcm_up_to, prime_test_seconds, primes_up_to};
-pub(crate) use residues::{for_each_residue, residue};
+pub(crate) use residues::{for_each_residue, lcm_with_word, residue};

@@ -8,6 +8,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::{factor, factor_word};
 use crate::Result;
+use crate::math::interrupt;
 
 /// `base^exponent mod modulus`, for a modulus of at least 1.
 pub(crate) fn power_modulo_word(base: u64, exponent: u64, modulus: u64) -> u64 {
@@ -50,7 +51,7 @@ pub(crate) fn multiplicative_order(a: &BigUint, m: &BigUint) -> Result<Option<Bi
     if a.bits() == 0 || !(m % &a).gcd(&a).is_one() {
         return Ok(None);
     }
-    if let Some(order) = short_order(&a, m) {
+    if let Some(order) = short_order(&a, m)? {
         return Ok(Some(order.into()));
     }
     let mut multiple = BTreeMap::<BigUint, u32>::new();
@@ -66,9 +67,11 @@ pub(crate) fn multiplicative_order(a: &BigUint, m: &BigUint) -> Result<Option<Bi
     let seconds = 1e-12 * (m.bits() as f64).powi(3) * multiple.len() as f64;
     crate::limits::ensure_time(seconds, "the multiplicative order")?;
     for (prime, times) in multiple {
+        interrupt::check()?;
         order /= prime.pow(times);
         let mut power = a.modpow(&order, m);
         while !power.is_one() {
+            interrupt::check()?;
             power = power.modpow(&prime, m);
             order *= &prime;
         }
@@ -77,12 +80,16 @@ pub(crate) fn multiplicative_order(a: &BigUint, m: &BigUint) -> Result<Option<Bi
 }
 
 /// Moduli such as `2^k - 1` and `2^k + 1` may defy factoring, yet 2 has a short order in them.
-fn short_order(a: &BigUint, m: &BigUint) -> Option<u64> {
+fn short_order(a: &BigUint, m: &BigUint) -> Result<Option<u64>> {
     const WORD_PRODUCTS_ALLOWED: u64 = 1 << 30;
     let affordable = WORD_PRODUCTS_ALLOWED / (m.bits().div_ceil(64) * a.bits().div_ceil(64));
     let mut power = BigUint::one();
-    (1..=affordable.min(2 * m.bits())).find(|_| {
+    for order in 1..=affordable.min(2 * m.bits()) {
+        interrupt::check()?;
         power = &power * a % m;
-        power.is_one()
-    })
+        if power.is_one() {
+            return Ok(Some(order));
+        }
+    }
+    Ok(None)
 }

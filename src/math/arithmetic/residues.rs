@@ -3,6 +3,10 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
+
+use crate::Result;
+use crate::math::interrupt;
 
 /// Below this length a tree's products cost more than the divisions that they save.
 const TREE_BITS: u64 = 1 << 12;
@@ -15,6 +19,12 @@ pub(crate) fn residue(number: &BigUint, modulus: u64) -> u64 {
     })
 }
 
+/// The least common multiple of `number` and a positive `word`.
+pub(crate) fn lcm_with_word(number: BigUint, word: u64) -> BigUint {
+    let missing = word / word.gcd(&residue(&number, word));
+    number * missing
+}
+
 /// Visits each of the positive `moduli`, ascending, with the residue of `number`.
 ///
 /// A remainder tree: the number is reduced by the product of each half of the moduli in turn.
@@ -22,24 +32,26 @@ pub(crate) fn for_each_residue(
     number: &BigUint,
     moduli: Range<u64>,
     visit: &mut impl FnMut(u64, u64),
-) {
+) -> Result<()> {
+    interrupt::check()?;
     let count = moduli.end.saturating_sub(moduli.start);
     if number.bits() <= TREE_BITS || count < 64 {
         for (group, product) in word_groups(moduli) {
             let shared = residue(number, product);
             group.for_each(|modulus| visit(modulus, shared % modulus));
         }
-        return;
+        return Ok(());
     }
     let middle = moduli.start + count / 2;
     for half in [moduli.start..middle, middle..moduli.end] {
         if (count / 2).saturating_mul(half.end.ilog2().into()) >= number.bits() {
-            for_each_residue(number, half, visit);
+            for_each_residue(number, half, visit)?;
         } else {
             let words: Vec<u64> = word_groups(half.clone()).map(|(_, product)| product).collect();
-            for_each_residue(&(number % product(&words)), half, visit);
+            for_each_residue(&(number % product(&words)), half, visit)?;
         }
     }
+    Ok(())
 }
 
 /// Cuts `moduli` into runs whose products fit a word.

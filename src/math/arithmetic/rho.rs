@@ -4,10 +4,13 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
+use crate::Result;
+use crate::math::interrupt;
+
 const STEPS_FOR_EACH_GCD: u64 = 1 << 10;
 
 /// A proper divisor of the odd composite `n`, unless `work` (in products of limbs) runs out.
-pub(super) fn divisor(n: &BigUint, work: &mut u64) -> Option<BigUint> {
+pub(super) fn divisor(n: &BigUint, work: &mut u64) -> Result<Option<BigUint>> {
     let modulus = Montgomery::new(n);
     let len = modulus.limbs.len();
     for offset in 1.. {
@@ -15,7 +18,8 @@ pub(super) fn divisor(n: &BigUint, work: &mut u64) -> Option<BigUint> {
             [(); 5].map(|()| vec![0; len]);
         product[0] = 1;
         for step in 1u64.. {
-            *work = work.checked_sub((len * (len + 2)) as u64)?;
+            let Some(left) = work.checked_sub((len * (len + 2)) as u64) else { return Ok(None) };
+            *work = left;
             modulus.multiply_add(&hare, &hare, offset, &mut out);
             std::mem::swap(&mut hare, &mut out);
             let is_ahead = hare.iter().rev().ge(tortoise.iter().rev());
@@ -28,16 +32,17 @@ pub(super) fn divisor(n: &BigUint, work: &mut u64) -> Option<BigUint> {
             }
             // Small factors all show within a few hundred steps, and would merge in one gcd.
             if step % STEPS_FOR_EACH_GCD == 0 || (step < STEPS_FOR_EACH_GCD && step % 16 == 0) {
+                interrupt::check()?;
                 let halves = product.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]);
                 match BigUint::new(halves.collect()).gcd(n) {
                     divisor if divisor.is_one() => {}
                     divisor if divisor == *n => break,
-                    divisor => return Some(divisor),
+                    divisor => return Ok(Some(divisor)),
                 }
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// Montgomery's product divides by a power of 2. The rho needs only some quadratic map, and

@@ -93,7 +93,8 @@ fn the_remainder_tree_matches_plain_division() {
             let mut seen = Vec::new();
             for_each_residue(&number, moduli.clone(), &mut |modulus, rest| {
                 seen.push((modulus, rest))
-            });
+            })
+            .unwrap();
             assert!(moduli.map(|modulus| (modulus, residue(&number, modulus))).eq(seen));
         }
     }
@@ -118,4 +119,15 @@ proptest! {
         let modulus = BigUint::from(m).lcm(&k.into());
         prop_assert_eq!(multiplicative_order(&a.into(), &modulus).unwrap(), expected);
     }
+}
+
+#[test]
+fn cancelled_work_stops() {
+    let hard = mersenne(89) * mersenne(107);
+    crate::math::interrupt::watching(&std::sync::Arc::new(true.into()), || {
+        let cancelled = Some(crate::Error::cancelled());
+        assert_eq!(factor(&hard).err(), cancelled);
+        assert_eq!(super::rho::divisor(&hard, &mut 1_000_000).err(), cancelled);
+        assert_eq!(multiplicative_order(&3u8.into(), &hard).err(), cancelled);
+    });
 }

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 use super::{RankLists, Trick, digits};
 use crate::Result;
 use crate::limits::{ensure_memory, rough};
+use crate::math::interrupt;
 
 impl Trick {
     /// [`Trick::position`] by literally dealing: O(cards) time a round, and O(cards) memory.
@@ -21,6 +22,7 @@ impl Trick {
         let mut may_hold = vec![true; self.cards().to_usize().unwrap_or(usize::MAX)];
         let height = may_hold.len() / self.piles() as usize;
         for &rank in ranks {
+            interrupt::check()?;
             let piles = self.deal(&may_hold);
             may_hold.fill(false);
             for pile in piles {
@@ -59,22 +61,23 @@ impl Trick {
     }
 
     /// [`Trick::position`] of valid ranks, by following the top and bottom cards through each deal.
-    pub(crate) fn followed_position(&self, ranks: &[u64]) -> RangeInclusive<BigUint> {
+    pub(crate) fn followed_position(&self, ranks: &[u64]) -> Result<RangeInclusive<BigUint>> {
         let height = self.cards() / self.piles();
         let follow = |place: BigUint| {
-            ranks.iter().fold(place, |place, rank| {
+            ranks.iter().try_fold(place, |place, rank| {
+                interrupt::check()?;
                 let dealt_before = place / self.piles();
                 let depth =
                     if self.is_face_up() { dealt_before } else { &height - 1u8 - dealt_before };
-                &height * (rank - 1) + depth
-            }) + 1u8
+                Result::Ok(&height * (rank - 1) + depth)
+            })
         };
-        let (top, bottom) = (follow(BigUint::ZERO), follow(self.cards() - 1u8));
-        if top <= bottom { top..=bottom } else { bottom..=top }
+        let (top, bottom) = (follow(BigUint::ZERO)? + 1u8, follow(self.cards() - 1u8)? + 1u8);
+        Ok(if top <= bottom { top..=bottom } else { bottom..=top })
     }
 
     /// [`Trick::ranks_for`] by bisection: the card's place never falls as the key grows.
-    pub(crate) fn bisected_ranks_for(&self, position: &BigUint) -> RankLists<'_> {
+    pub(crate) fn bisected_ranks_for(&self, position: &BigUint) -> Result<RankLists<'_>> {
         let least_key = |is_past: &dyn Fn(RangeInclusive<BigUint>) -> bool| {
             let mut keys = self.key_range();
             let mut ranks = vec![0; self.rounds() as usize];
@@ -84,14 +87,14 @@ impl Trick {
                 for (round, digit) in ranks.iter_mut().enumerate() {
                     *digit = self.rank_of_digit(round, *digit);
                 }
-                match is_past(self.followed_position(&ranks)) {
+                match is_past(self.followed_position(&ranks)?) {
                     true => keys.end = middle,
                     false => keys.start = middle + 1u8,
                 }
             }
-            keys.start
+            Result::Ok(keys.start)
         };
-        let start = least_key(&|places| places.start() >= position);
-        RankLists::new(self, start..least_key(&|places| places.end() > position))
+        let start = least_key(&|places| places.start() >= position)?;
+        Ok(RankLists::new(self, start..least_key(&|places| places.end() > position)?))
     }
 }

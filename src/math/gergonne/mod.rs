@@ -15,9 +15,11 @@
 mod dealing;
 mod digits;
 mod rank_lists;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod trick;
 
 pub use rank_lists::RankLists;
+pub(crate) use solver::{Method, Solver};
 pub use trick::Trick;

@@ -35,7 +35,7 @@ fn check_against_performing(piles: u64, cards: u64, rounds: u64, face_up: bool) 
         let places = first.into()..=last.into();
         assert_eq!(trick.position(&ranks).unwrap(), places, "{trick:?} {ranks:?}");
         assert_eq!(trick.naive_position(&ranks).unwrap(), places);
-        assert_eq!(trick.followed_position(&ranks), places);
+        assert_eq!(trick.followed_position(&ranks).unwrap(), places);
         assert_eq!(trick.word_position(&ranks), Some((first, last)));
         if first == last {
             sure[first as usize].push(ranks);
@@ -43,7 +43,7 @@ fn check_against_performing(piles: u64, cards: u64, rounds: u64, face_up: bool) 
     }
     for at in 1..sure.len() {
         assert_eq!(trick.ranks_for(&at.into()).unwrap().collect::<Vec<_>>(), sure[at]);
-        assert_eq!(trick.bisected_ranks_for(&at.into()).collect::<Vec<_>>(), sure[at]);
+        assert_eq!(trick.bisected_ranks_for(&at.into()).unwrap().collect::<Vec<_>>(), sure[at]);
         let next = (at..sure.len()).find(|&later| !sure[later].is_empty());
         assert_eq!(trick.next_sure_position(&at.into()), next.map(BigUint::from));
     }
@@ -101,7 +101,18 @@ proptest! {
         let index = BigUint::from(index) % lists.total();
         let ranks = lists.get(&index).unwrap();
         prop_assert_eq!(trick.position(&ranks).unwrap(), position.clone()..=position.clone());
-        prop_assert_eq!(trick.followed_position(&ranks), position.clone()..=position);
+        prop_assert_eq!(trick.followed_position(&ranks).unwrap(), position.clone()..=position);
         prop_assert!(lists.get(&(index + 1u8)).is_none_or(|next| next > ranks));
     }
+}
+
+#[test]
+fn cancelled_work_stops() {
+    crate::math::interrupt::watching(&std::sync::Arc::new(true.into()), || {
+        for method in [super::Method::Naive, super::Method::Follow] {
+            let solver = super::Solver::new(Trick::new(3).unwrap(), method);
+            assert_eq!(solver.position(&[1, 2, 3]), Err(crate::Error::cancelled()));
+            assert_eq!(solver.ranks_for(&5u8.into()).err(), Some(crate::Error::cancelled()));
+        }
+    });
 }

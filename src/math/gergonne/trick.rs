@@ -161,6 +161,34 @@ impl Trick {
         RankLists::new(self, self.key_range())
     }
 
+    /// Changes `ranks` to the next list in dictionary order, or from the last to the first.
+    #[inline]
+    pub(crate) fn advance_ranks(&self, ranks: &mut [u64]) {
+        for rank in ranks.iter_mut().rev() {
+            let carries = *rank == self.piles;
+            *rank = if carries { 1 } else { *rank + 1 };
+            if !carries {
+                break;
+            }
+        }
+    }
+
+    /// No position is surely reached by more lists of ranks than this.
+    pub(crate) fn most_lists(&self) -> BigUint {
+        &self.keys / &self.cards
+    }
+
+    /// A number of rounds, no less than this trick's, with which every position can be reached.
+    pub(crate) fn rounds_to_reach_all(&self) -> u64 {
+        let (mut rounds, mut lists) = (self.rounds(), self.keys.clone());
+        // A stretch twice as long as the deck holds two multiples of its size, wherever it lies.
+        while lists < &self.cards * 2u8 && !lists.is_multiple_of(&self.cards) {
+            rounds += 1;
+            lists *= self.piles;
+        }
+        rounds
+    }
+
     /// The least position from `position` on that some ranks surely reach.
     pub(crate) fn next_sure_position(&self, position: &BigUint) -> Option<BigUint> {
         if self.keys < self.cards || *position > self.cards {

@@ -18,7 +18,8 @@ impl Shuffle {
         let deck: Vec<u32> = (0..ensure_cards(n)?).collect();
         let once = self.once(|kind| {
             Ok(Permutation::from_cards(match kind {
-                Kind::Josephus | Kind::Elimination => return Ok(kind.stack(n, seats()?)),
+                // One turn may pass over the whole deck.
+                Kind::Josephus | Kind::Elimination => return kind.stack::<1>(n, seats()?),
                 Kind::Monge => over_and_under(&deck),
                 Kind::Milk => milk(&deck),
                 Kind::FaroOut => {

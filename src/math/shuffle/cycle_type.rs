@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::math::arithmetic::residue;
+use crate::math::arithmetic::{lcm_with_word, residue};
 
 /// The lengths of a permutation's cycles, fixed points included.
 ///
@@ -70,7 +70,7 @@ impl CycleType {
             let missing = length / length.gcd(&(order % length));
             match order.checked_mul(missing) {
                 Some(larger) => order = larger,
-                None => return lengths.fold(BigUint::from(order) * missing, lcm),
+                None => return lengths.fold(BigUint::from(order) * missing, lcm_with_word),
             }
         }
         order.into()
@@ -84,9 +84,4 @@ impl CycleType {
         };
         Self::from_runs(self.runs.iter().map(split).collect())
     }
-}
-
-fn lcm(order: BigUint, length: u64) -> BigUint {
-    let missing = length / length.gcd(&residue(&order, length));
-    order * missing
 }

@@ -11,6 +11,7 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::Kind;
 use crate::math::arithmetic::{factor, multiplicative_order, power_modulo_word};
+use crate::math::interrupt;
 use crate::{Error, Result};
 
 /// Past this many divisors, one row takes minutes.
@@ -57,6 +58,7 @@ impl Doubling {
             let mut order = order_of_two(&prime)?;
             let (mut power, mut totient) = (prime.clone(), &prime - 1u8);
             for raised in 0..exponent {
+                interrupt::check()?;
                 if raised > 0 {
                     (power, totient) = (power * &prime, totient * &prime);
                     if !two_to_the(&order, &power).is_one() {
@@ -65,6 +67,7 @@ impl Doubling {
                 }
                 *classes.entry((order.clone(), true)).or_default() += &totient;
                 for ((other, agrees), residues) in &earlier {
+                    interrupt::check()?;
                     let agrees = *agrees && other.trailing_zeros() == order.trailing_zeros();
                     *classes.entry((other.lcm(&order), agrees)).or_default() += residues * &totient;
                 }
@@ -96,10 +99,14 @@ impl Doubling {
                 lengths.push(&lengths[at] * prime);
             }
         }
-        let mut cards: BTreeMap<_, _> =
-            lengths.iter().map(|times| (times.clone(), self.cards_restored_by(times))).collect();
+        let mut cards = BTreeMap::new();
+        for times in &lengths {
+            interrupt::check()?;
+            cards.insert(times.clone(), self.cards_restored_by(times));
+        }
         lengths.sort_unstable();
         for (prime, _) in &primes {
+            interrupt::check()?;
             for length in lengths.iter().rev().filter(|length| length.is_multiple_of(prime)) {
                 let sooner = cards[&(length / prime)].clone();
                 cards.entry(length.clone()).and_modify(|cards| *cards -= sooner);

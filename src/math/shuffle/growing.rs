@@ -7,6 +7,7 @@ use super::permutation::ensure_dealable;
 use crate::Result;
 use crate::math::circle::Rule;
 use crate::math::elimination::{Method, Simulator};
+use crate::math::interrupt;
 use crate::math::shuffle::kernel::Link;
 use crate::math::simd::Level;
 
@@ -41,26 +42,31 @@ impl<T: Link> GrowingDeck<T> {
         let moved = step.to_u64().map_or(n, |step| step.min(n));
         if (n - self.len as u64) * (MOVES_PER_COUNTED_CARD + moved) <= n * MOVES_PER_COUNTED_CARD {
             for size in self.len as u64 + 1..=n {
+                interrupt::check()?;
                 self.grow(rule.passed_over(1, size) as usize);
             }
         } else {
-            self.refill(Simulator::new(n, &rule, Method::Auto, level)?);
+            self.refill(Simulator::new(n, &rule, Method::Auto, level)?)?;
         }
         Ok(&self.buffer[self.start..][..self.len])
     }
 
-    fn refill(&mut self, mut circle: Simulator) {
+    /// Leaves no cards if it is cancelled.
+    fn refill(&mut self, mut circle: Simulator) -> Result<()> {
         let n = circle.left() as usize;
         self.len = 0;
         self.slide_to_end(n);
-        (self.start, self.len) = (self.buffer.len() - n, n);
+        let start = self.buffer.len() - n;
         let mut seats = [0; 256];
         while let left @ 1.. = circle.left() as usize {
+            interrupt::check()?;
             let gone = circle.fill(&mut seats);
             for (&seat, later) in seats[..gone].iter().zip((0..left).rev()) {
-                self.buffer[self.start + seat as usize - 1] = T::new(later);
+                self.buffer[start + seat as usize - 1] = T::new(later);
             }
         }
+        (self.start, self.len) = (start, n);
+        Ok(())
     }
 
     /// Adds a card. In the larger circle, `passed_over` people are counted before the first leaves.

@@ -9,6 +9,7 @@ use super::permutation::ensure_dealable;
 use super::{Permutation, Steady};
 use crate::math::circle::Rule;
 use crate::math::elimination::{Method, Simulator};
+use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -72,7 +73,7 @@ impl Kind {
         let pile = |card_at: &dyn Fn(u32) -> u32| (0..n).map(card_at).collect();
         Ok(Permutation::from_cards(match self {
             Self::Josephus | Self::Elimination => {
-                return Ok(self.stack(n.into(), seats(n.into(), rule, Method::Auto, level)?));
+                return self.stack::<4096>(n.into(), seats(n.into(), rule, Method::Auto, level)?);
             }
             Self::Monge => {
                 pile(&|at| if at < half { 2 * (half - at) - 1 } else { 2 * (at - half) })
@@ -103,18 +104,29 @@ impl Kind {
     }
 
     /// The pile that a counting kind makes of the seats, given in their order of leaving.
-    pub(super) fn stack(self, n: u64, seats: impl Iterator<Item = u64>) -> Permutation {
+    pub(super) fn stack<const SEATS_BETWEEN_CHECKS: usize>(
+        self,
+        n: u64,
+        mut seats: impl Iterator<Item = u64>,
+    ) -> Result<Permutation> {
         let mut cards = Vec::with_capacity(n as usize);
-        seats.for_each(|seat| cards.push(seat as u32 - 1));
+        seats.try_for_each(|seat| {
+            cards.push(seat as u32 - 1);
+            if cards.len().is_multiple_of(SEATS_BETWEEN_CHECKS) {
+                interrupt::check()
+            } else {
+                Ok(())
+            }
+        })?;
         if self == Self::Josephus {
             cards.reverse();
         }
-        Permutation::from_cards(cards)
+        Ok(Permutation::from_cards(cards))
     }
 }
 
 /// The seats in their order of leaving, at a chosen level.
-pub(crate) fn seats(
+pub(super) fn seats(
     n: u64,
     rule: &Rule,
     method: Method,

@@ -4,30 +4,30 @@
 //! several in a row, repeated, and dealing either gives a [`Permutation`].
 
 mod by_hand;
+mod counted;
 mod cycle_type;
 mod doubling;
 mod growing;
 mod kernel;
 mod kind;
+mod method;
 mod permutation;
 mod short_cycles;
 mod steady;
 #[cfg(test)]
 mod tests;
-mod workshop;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive, Zero};
 
+pub(crate) use counted::CountedDecks;
 pub use cycle_type::CycleType;
 pub(crate) use doubling::{Doubling, LongCycles, order_of_power};
 pub use kind::Kind;
-pub(crate) use kind::seats;
-pub(crate) use permutation::DEALT_BYTES_PER_CARD;
+pub(crate) use method::Method;
 pub use permutation::Permutation;
 pub(crate) use steady::Steady;
-pub(crate) use workshop::{Workshop, full_count_seconds, one_cycle_needs_deck, one_cycle_seconds};
 
 use crate::math::circle::Rule;
 use crate::math::simd::Level;
@@ -101,7 +101,7 @@ impl Shuffle {
 
     pub(crate) fn deal_at(&self, n: u64, rule: &Rule, level: Level) -> Result<Permutation> {
         let once = self.once(|kind| kind.deal_at(n, rule, level))?;
-        Ok(if self.times.is_one() { once } else { once.pow(&self.times) })
+        if self.times.is_one() { Ok(once) } else { once.try_pow(&self.times) }
     }
 
     pub(crate) fn kinds(&self) -> &[Kind] {

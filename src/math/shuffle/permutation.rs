@@ -8,9 +8,12 @@ use num_traits::Signed;
 use super::CycleType;
 use crate::limits::ensure_memory;
 use crate::math::arithmetic::residue;
+use crate::math::interrupt;
 use crate::math::shuffle::kernel::{CycleCounter, Link};
 use crate::math::simd::Level;
 use crate::{Error, Result};
+
+const CARDS_BETWEEN_CHECKS: usize = 1 << 16;
 
 /// A deck that began as `1..=n` from the top, after a shuffle.
 ///
@@ -101,12 +104,22 @@ impl Permutation {
                 self.size()
             )));
         }
-        Ok(Self::from_cards(later.cards.iter().map(|&from| self.cards[from as usize]).collect()))
+        let mut cards = Vec::with_capacity(self.cards.len());
+        for part in later.cards.chunks(CARDS_BETWEEN_CHECKS) {
+            interrupt::check()?;
+            cards.extend(part.iter().map(|&from| self.cards[from as usize]));
+        }
+        Ok(Self::from_cards(cards))
     }
 
     /// This shuffle, `times` over; a negative number undoes it. Each cycle is turned once, so
     /// `times` may be of any size.
     pub fn pow(&self, times: &BigInt) -> Self {
+        interrupt::ignoring(|| self.try_pow(times))
+    }
+
+    /// [`Self::pow`], unless it is cancelled.
+    pub(super) fn try_pow(&self, times: &BigInt) -> Result<Self> {
         let mut cards = vec![0; self.cards.len()];
         let mut turns = std::collections::HashMap::new();
         self.for_each_cycle(|cycle| {
@@ -117,33 +130,33 @@ impl Permutation {
             for (&from, &to) in cycle.iter().zip(cycle[turn..].iter().chain(cycle)) {
                 cards[from as usize] = to;
             }
-        });
-        Self::from_cards(cards)
+        })?;
+        Ok(Self::from_cards(cards))
     }
 
     /// The cycles, fixed points included, each from its least card and in the order of those.
     pub fn cycles(&self) -> Vec<Vec<u64>> {
         let mut cycles = Vec::new();
-        self.for_each_cycle(|cycle| {
-            cycles.push(cycle.iter().map(|&card| u64::from(card) + 1).collect());
-        });
+        let keep =
+            |cycle: &[u32]| cycles.push(cycle.iter().map(|&card| u64::from(card) + 1).collect());
+        interrupt::ignoring(|| self.for_each_cycle(keep));
         cycles
     }
 
     /// The lengths of the cycles.
     pub fn cycle_type(&self) -> CycleType {
-        self.cycle_type_at(Level::best())
+        interrupt::ignoring(|| self.cycle_type_at(Level::best()))
     }
 
-    pub(crate) fn cycle_type_at(&self, level: Level) -> CycleType {
-        CycleType::from_lengths(CycleCounter::new(level).lengths(&mut self.cards.clone()))
+    pub(crate) fn cycle_type_at(&self, level: Level) -> Result<CycleType> {
+        Ok(CycleType::from_lengths(CycleCounter::new(level).lengths(&mut self.cards.clone())?))
     }
 
     /// Like [`Self::cycle_type`], by following one card at a time.
-    pub(crate) fn naive_cycle_type(&self) -> CycleType {
+    pub(crate) fn naive_cycle_type(&self) -> Result<CycleType> {
         let mut lengths = Vec::new();
-        self.for_each_cycle(|cycle| lengths.push(cycle.len() as u32));
-        CycleType::from_lengths(&lengths)
+        self.for_each_cycle(|cycle| lengths.push(cycle.len() as u32))?;
+        Ok(CycleType::from_lengths(&lengths))
     }
 
     /// 1 for an even permutation, and -1 for an odd one.
@@ -156,12 +169,15 @@ impl Permutation {
         self.cycle_type().order()
     }
 
-    fn for_each_cycle(&self, mut visit: impl FnMut(&[u32])) {
+    fn for_each_cycle(&self, mut visit: impl FnMut(&[u32])) -> Result<()> {
         let mut is_seen = vec![false; self.cards.len()];
         let mut cycle = Vec::new();
         for first in 0..self.cards.len() as u32 {
             let mut card = first;
             while !std::mem::replace(&mut is_seen[card as usize], true) {
+                if cycle.len().is_multiple_of(CARDS_BETWEEN_CHECKS) {
+                    interrupt::check()?;
+                }
                 cycle.push(card);
                 card = self.cards[card as usize];
             }
@@ -170,25 +186,27 @@ impl Permutation {
                 cycle.clear();
             }
         }
+        Ok(())
     }
 }
 
 impl fmt::Display for Permutation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut written = Ok(());
-        self.for_each_cycle(|cycle| {
+        let write = |cycle: &[u32]| {
             written = written.and_then(|()| {
                 write!(f, "({}", cycle[0] + 1)?;
                 cycle[1..].iter().try_for_each(|card| write!(f, " {}", card + 1))?;
                 f.write_str(")")
             });
-        });
+        };
+        interrupt::ignoring(|| self.for_each_cycle(write));
         written
     }
 }
 
 /// A pile, a second one to compose it with, and their product or a copy to walk.
-pub(crate) const DEALT_BYTES_PER_CARD: f64 = 16.0;
+pub(super) const DEALT_BYTES_PER_CARD: f64 = 16.0;
 
 /// Fails unless a deck of `n` cards can be held.
 pub(super) fn ensure_dealable(n: u64) -> Result<u32> {

@@ -94,7 +94,7 @@ fn an_order_passes_every_machine_word() {
 #[test]
 fn closed_forms_match_dealing() {
     for (kind, n) in DOUBLING.into_iter().flat_map(|kind| (1..=700).map(move |n| (kind, n))) {
-        let dealt = by_hand(kind, n, &step(2)).naive_cycle_type();
+        let dealt = by_hand(kind, n, &step(2)).naive_cycle_type().unwrap();
         let doubling = Doubling::of(kind, &n.into()).unwrap();
         let cycles = doubling.cycles_from_divisors().unwrap();
         assert_eq!(lengths(&cycles), dealt, "{kind} {n}");
@@ -128,12 +128,12 @@ fn closed_forms_agree_where_no_deck_can_be_dealt() {
 #[test]
 fn decks_grow_across_the_seams() {
     let sizes = (1..=140).chain(32_765..=32_770).chain([65_535, 65_536, 65_537, 140_000, 7]);
-    let mut workshops: Vec<_> = Level::available().into_iter().map(Workshop::new).collect();
+    let mut at_each_level: Vec<_> = Level::available().into_iter().map(CountedDecks::new).collect();
     for (kind, p) in [(Kind::Josephus, 3), (Kind::Elimination, 1), (Kind::Elimination, 77)] {
         for n in sizes.clone() {
-            let expected = by_hand(kind, n, &step(p)).naive_cycle_type();
-            for workshop in &mut workshops {
-                let found = workshop.cycle_type(kind, n, &Steady::of(&step(p)).unwrap());
+            let expected = by_hand(kind, n, &step(p)).naive_cycle_type().unwrap();
+            for decks in &mut at_each_level {
+                let found = decks.cycle_type(kind, n, &Steady::of(&step(p)).unwrap());
                 assert_eq!(found.unwrap(), expected, "{kind} {n} {p}");
             }
         }
@@ -142,22 +142,47 @@ fn decks_grow_across_the_seams() {
 
 #[test]
 fn every_test_for_one_cycle_matches_dealing() {
-    let mut workshops: Vec<_> = Level::available().into_iter().map(Workshop::new).collect();
+    let mut at_each_level: Vec<_> = Level::available().into_iter().map(CountedDecks::new).collect();
     for p in (1..=21).chain([33, 256, 257, 1_000_003]) {
         let short_cycles = ShortCycles::new(p.max(2), 2e4);
         for n in 1..=200 {
             let shuffle = by_hand(Kind::Elimination, n, &step(p));
-            let is_single = shuffle.naive_cycle_type().cycles() == 1;
+            let is_single = shuffle.naive_cycle_type().unwrap().cycles() == 1;
             let reversed: Vec<u32> = shuffle.pile().iter().map(|card| (n - card) as u32).collect();
-            assert_eq!(is_one_cycle_reversed(&reversed), is_single, "{n} {p}");
-            for (workshop, level) in workshops.iter_mut().zip(Level::available()) {
-                assert_eq!(workshop.is_one_cycle(&n.into(), &p.into()), Ok(is_single), "{n} {p}");
+            assert_eq!(is_one_cycle_reversed(&reversed).unwrap(), is_single, "{n} {p}");
+            for (decks, level) in at_each_level.iter_mut().zip(Level::available()) {
+                assert_eq!(decks.is_one_cycle(&n.into(), &p.into()), Ok(is_single), "{n} {p}");
                 let Some(calls) = Calls::new(n, p).filter(|_| p < 100) else { continue };
-                assert_eq!(calls.is_one_cycle(level), is_single, "{n} {p}");
+                assert_eq!(calls.is_one_cycle(level).unwrap(), is_single, "{n} {p}");
                 assert!(!(is_single && short_cycles.finds_one(n as u32, &calls, 2e4, level)));
             }
         }
     }
+}
+
+#[test]
+fn cancelled_work_stops_and_spoils_nothing() {
+    let (n, rule, level) = (5_000, step(3), Level::best());
+    let (shuffle, steady) = (Shuffle::from(Kind::Josephus), Steady::of(&rule).unwrap());
+    let dealt = by_hand(Kind::Josephus, n, &rule);
+    let expected = dealt.naive_cycle_type().unwrap();
+    let doubling = Doubling::of(Kind::FaroIn, &n.into()).unwrap();
+    let mut decks = CountedDecks::new(level);
+    crate::math::interrupt::watching(&std::sync::Arc::new(true.into()), || {
+        let cancelled = Some(Error::cancelled());
+        for method in [Method::Naive, Method::Fenwick, Method::Follow, Method::Deal] {
+            assert_eq!(method.deal(&shuffle, n, &rule, level).err(), cancelled);
+            assert_eq!(method.cycle_type(&dealt, level).err(), cancelled);
+        }
+        assert_eq!(decks.cycle_type(Kind::Josephus, n, &steady).err(), cancelled);
+        assert_eq!(Calls::new(n, 3).unwrap().is_one_cycle(level).err(), cancelled);
+        assert_eq!(dealt.try_pow(&2.into()).err(), cancelled);
+        assert_eq!(dealt.then(&dealt).err(), cancelled);
+        assert_eq!(doubling.cycles_from_divisors().err(), cancelled);
+        assert_eq!(doubling.cycles_from_fixed_points().err(), cancelled);
+        assert_eq!(dealt.cycle_type(), expected);
+    });
+    assert_eq!(decks.cycle_type(Kind::Josephus, n, &steady), Ok(expected));
 }
 
 /// The answers would be right without this, but slow.
@@ -167,7 +192,7 @@ fn short_cycles_are_found_where_they_are() {
         let short_cycles = ShortCycles::new(p, 3e5);
         let (mut present, mut found) = (0, 0);
         for n in 2000..2300 {
-            let lengths = by_hand(Kind::Elimination, n, &step(p)).naive_cycle_type();
+            let lengths = by_hand(Kind::Elimination, n, &step(p)).naive_cycle_type().unwrap();
             if lengths.lengths().any(|length| length <= 2) {
                 let calls = Calls::new(n, p).unwrap();
                 present += 1;
@@ -189,10 +214,10 @@ proptest! {
             repeated = repeated.then(&once).unwrap();
         }
         prop_assert_eq!(&shuffle.pow(&times.into()), &repeated);
-        let cycle_type = shuffle.naive_cycle_type();
-        prop_assert_eq!(cycle_type.pow(&times.unsigned_abs().into()), repeated.naive_cycle_type());
+        let cycle_type = shuffle.naive_cycle_type().unwrap();
+        prop_assert_eq!(cycle_type.pow(&times.unsigned_abs().into()), repeated.naive_cycle_type().unwrap());
         for level in Level::available() {
-            prop_assert_eq!(&shuffle.cycle_type_at(level), &cycle_type);
+            prop_assert_eq!(&shuffle.cycle_type_at(level).unwrap(), &cycle_type);
         }
         let pile = shuffle.pile();
         let inversions = (0..pile.len()).flat_map(|i| (0..i).map(move |j| (j, i)));
@@ -218,11 +243,11 @@ proptest! {
 
     #[test]
     fn growing_takes_every_steady_rule((n, rule) in steady_rules(), gap in 1..9u64) {
-        let mut workshop = Workshop::new(Level::best());
+        let mut decks = CountedDecks::new(Level::best());
         let steady = Steady::of(&rule).unwrap();
         for (n, kind) in [(n, Kind::Josephus), (n + gap, Kind::Elimination), (n + gap + 1, Kind::Josephus)] {
-            let expected = by_hand(kind, n, &rule).naive_cycle_type();
-            prop_assert_eq!(workshop.cycle_type(kind, n, &steady).unwrap(), expected);
+            let expected = by_hand(kind, n, &rule).naive_cycle_type().unwrap();
+            prop_assert_eq!(decks.cycle_type(kind, n, &steady).unwrap(), expected);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The walk over the cells `(n, p)` of a table, in the order of its rows.
 
+#[cfg(test)]
+mod example;
 mod index;
 mod profile;
 mod shares;
@@ -15,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
 use self::profile::Profile;
 use super::{Counting, Steps};
-use crate::engine::Shard;
+use crate::engine::cells::Walk;
 use crate::engine::range::{BigRun, Numbers};
+use crate::engine::{Progress, Shard};
 use crate::math::circle::Rule;
 use crate::{Error, Result};
 
@@ -178,7 +181,11 @@ impl Grid {
 
     /// The next cell, or `None` at the end of this shard.
     pub fn peek<'a>(&self, at: &'a Cursor) -> Option<&'a Cell> {
-        at.next.as_ref().filter(|&cell| self.end.as_ref().is_none_or(|end| cell < end))
+        at.next.as_ref().filter(|&cell| self.is_before_end(cell))
+    }
+
+    fn is_before_end(&self, cell: &Cell) -> bool {
+        self.end.as_ref().is_none_or(|end| cell < end)
     }
 
     pub fn next_cell(&self, at: &mut Cursor) -> Result<Option<Cell>> {
@@ -246,6 +253,35 @@ impl Grid {
 
     fn cell_from(&self, n: &BigUint, row: &Numbers, least: &BigUint) -> Option<Cell> {
         row.next_from(least).map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(n))
+    }
+}
+
+impl Walk for Grid {
+    type Cell = Cell;
+    type Place = Cursor;
+    type Tally = ();
+
+    fn start(&self) -> Result<Cursor> {
+        Grid::start(self)
+    }
+
+    fn take(&self, at: &mut Cursor, _: f64) -> Result<Option<(Cell, f64)>> {
+        let cell = self.next_cell(at)?;
+        let seconds = cell.as_ref().map(&self.cost);
+        Ok(cell.zip(seconds))
+    }
+
+    fn progress(&self, at: &Cursor) -> Progress {
+        const STEPS_IN_A_SECOND: f64 = 1e9;
+        Progress {
+            done: self.seconds_before(at) * STEPS_IN_A_SECOND,
+            total: self.seconds().map(|seconds| seconds * STEPS_IN_A_SECOND),
+            unit: "steps",
+        }
+    }
+
+    fn join(earlier: Cursor, later: Cursor) -> Result<Cursor> {
+        Cursor::join(&earlier, later)
     }
 }
 

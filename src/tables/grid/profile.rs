@@ -1,4 +1,6 @@
 //! A running total over a long list, estimated from a few samples.
+//!
+//! FROZEN: shards are cut by these sums, so a change would move the bounds of stored shards.
 
 use num_bigint::BigUint;
 use num_traits::Zero;

@@ -6,15 +6,31 @@ use num_bigint::BigUint;
 
 use super::profile::Profile;
 use super::{Cell, Cursor, Grid};
+use crate::engine::Estimate;
 use crate::engine::range::Numbers;
 use crate::limits::rough;
 use crate::{Error, Result};
 
-// FROZEN, like all of `Profile` and `bound`: the bounds of users' stored shards depend on them.
+// FROZEN, like `profile`, `row` and `bound` below: the bounds of users' stored shards depend on them.
 const SIZE_SAMPLES: u32 = 128;
 const STEP_SAMPLES: u32 = 24;
 
 impl Grid {
+    /// For a table with a row for each cell, where a thread needs `bytes` for one.
+    pub fn estimate(&self, method: &str, threads: usize, bytes: impl Fn(&Cell) -> f64) -> Estimate {
+        let first = self.first.as_ref().filter(|&cell| self.is_before_end(cell));
+        let n = self.sizes.last().or_else(|| self.sizes.first()).unwrap_or_default();
+        let rows = self.cells();
+        let threads = (threads as f64).min(rows.unwrap_or(f64::MAX)).max(1.0);
+        Estimate {
+            method: method.to_owned(),
+            rows,
+            seconds: self.seconds(),
+            first_row_seconds: first.map_or(0.0, &self.cost),
+            bytes: first.map_or(0.0, |first| threads * bytes(&Cell { n, p: first.p.clone() })),
+        }
+    }
+
     /// The rough time for this shard, if it has an end.
     pub fn seconds(&self) -> Option<f64> {
         Some(self.weight_before(self.costs.as_ref()?, &*self.cost, self.end.as_ref()))

@@ -1,4 +1,8 @@
-use super::ALGORITHMS;
+use super::*;
+use crate::engine::Shard;
+use crate::engine::range::RangeSpec;
+use crate::math::circle::{Counts, Start};
+use crate::tables::Steps;
 use crate::tables::testing::{assert_resumable, csv, try_csv};
 
 const LENGTHS: &str = "--columns n,order,cycles,fixed_points,longest_cycle,sign,cycle_type";
@@ -50,4 +54,53 @@ fn a_run_resumes_after_any_task() {
     assert!(assert_resumable("shuffle -n 1..1500 -p 3") > 0);
     assert!(assert_resumable("shuffle -n 1..4000 --kind faro-in") > 0);
     assert!(assert_resumable("shuffle -n 1..8000 -p 5 --kind elimination --where cycles==1") > 0);
+}
+
+#[test]
+fn shards_begin_where_the_first_release_began_them() {
+    // -n, -p, --kind, --times, --columns, and the first cells of shards 2, 4 and 7 of 7.
+    let jobs = [
+        "1..10000 3 josephus 1 cycles 3239,3 6228,3 9189,3",
+        "1..2500000 2..5 josephus 1 cycles 1281166,2 1848717,5 2355274,2",
+        "1..300 1..n josephus 1 cycles 119,100 202,103 280,67",
+        "1..5000 3 josephus 1 pile,positions 1870,3 3262,3 4628,3",
+        "1..100000 3 josephus 1 sign 14287,3 42858,3 85715,3",
+        "1..5000 4 monge,josephus 3 cycles 1685,4 3155,4 4604,4",
+        "1..5000 4 monge,josephus 1 cycles 1791,4 3218,4 4618,4",
+        "1..5000 varying josephus 1 cycles 1833,1 3242,1 4623,1",
+        "1..1e9 2 faro-in 1 cycles 179141358,2 475409424,2 870456120,2",
+        "1..20000,2^64..2^64+20 2 milk 1 cycles 3445,2 9272,2 17442,2",
+        "1..20000,2^64..2^64+20 2 milk 1 order 2963,2 8734,2 17235,2",
+        // With --where cycles==1.
+        "2..1e6 3 elimination 1 cycles 370984,3 650756,3 924979,3",
+        "2..1e5 1..12 elimination 1 cycles 33865,5 63192,7 92086,7",
+        "1e5,3e5,1e6 1..300 elimination 1 cycles 1000000,29 1000000,170 1000000,283",
+    ];
+    for line in jobs {
+        let words: Vec<_> = line.split(' ').collect();
+        let [n, p, kinds, times, columns, ref firsts @ ..] = words[..] else { panic!("{line}") };
+        let steps = match p {
+            "varying" => Steps::Varying(Counts::repeating(&[3, 1, 2]).unwrap()),
+            _ => Steps::Range(RangeSpec::parse("-p", p).unwrap()),
+        };
+        let counting = Counting { steps, start: Start::default() };
+        let sizes = Numbers::parse("-n", n).unwrap();
+        let each: Vec<_> = kinds.split(',').map(|kind| kind.parse().unwrap()).collect();
+        let shuffle = Shuffle::new(&each).unwrap().repeated(times.parse().unwrap());
+        let headings = row::headings(shuffle.counts() && counting.has_p());
+        let needed: Vec<_> =
+            headings.iter().map(|heading| columns.split(',').any(|c| c == heading.name)).collect();
+        let mut job = Job::new(shuffle, &counting, &sizes.last().unwrap(), &needed, None).unwrap();
+        job.wants_one_cycle = kinds == "elimination";
+        let found = [1, 3, 6].map(|index| {
+            let (shard, weight) =
+                (Some(Shard { index, count: 7 }), |cell: &Cell| shards::weight(&job, cell));
+            let grid =
+                Grid::with_shard_weight(sizes.clone(), counting.clone(), shard, weight, |_| 1.0)
+                    .unwrap();
+            let Cell { n, p } = grid.next_cell(&mut grid.start().unwrap()).unwrap().unwrap();
+            format!("{n},{p}")
+        });
+        assert_eq!(found, firsts, "{line}");
+    }
 }

@@ -15,6 +15,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i32x8, u64x4};
 
 use super::marks::is_one_cycle;
+use crate::Result;
 use crate::math::simd::{Level, vectorized};
 
 const LANES: usize = 8;
@@ -65,7 +66,7 @@ impl Calls {
     }
 
     /// Whether the shuffle is one cycle.
-    pub fn is_one_cycle(&self, level: Level) -> bool {
+    pub fn is_one_cycle(&self, level: Level) -> Result<bool> {
         match self.only_shifts() {
             true => vectorized!(level, simd => self.walk::<_, true>(simd)),
             false => vectorized!(level, simd => self.walk::<_, false>(simd)),
@@ -92,7 +93,7 @@ impl Calls {
     }
 
     #[inline(always)]
-    fn walk<S: Simd, const SHIFTS: bool>(&self, simd: S) -> bool {
+    fn walk<S: Simd, const SHIFTS: bool>(&self, simd: S) -> Result<bool> {
         is_one_cycle(
             self.len(),
             #[inline(always)]

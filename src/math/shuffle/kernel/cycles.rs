@@ -6,6 +6,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, u16x32, u32x16};
 
+use crate::Result;
+use crate::math::interrupt;
 use crate::math::simd::{Level, vectorized};
 
 /// An entry of a table of cards, counted from 0.
@@ -80,46 +82,50 @@ impl CycleCounter {
     }
 
     /// The cycle lengths of the permutation `links`, in no order. It overwrites `links`.
-    pub fn lengths<T: Link>(&mut self, links: &mut [T]) -> &mut [u32] {
+    pub fn lengths<T: Link>(&mut self, links: &mut [T]) -> Result<&mut [u32]> {
         assert!(links.len() <= T::MAX_CARDS);
         self.paths.clear();
         self.unseen_from = 0;
         match size_of_val(links) {
-            ..FEW_WALKERS_BYTES => self.walk::<T, 8>(links),
-            _ => self.walk::<T, 16>(links),
+            ..FEW_WALKERS_BYTES => self.walk::<T, 8>(links)?,
+            _ => self.walk::<T, 16>(links)?,
         }
         self.join_paths();
         while let Some(first) = self.next_unseen(links) {
             self.lengths.push(follow(links, first).1 - 1);
         }
-        &mut self.lengths
+        Ok(&mut self.lengths)
     }
 
     /// A seen card holds `cards` or more, and the first card of path `i` holds `cards + i`. One
     /// comparison is therefore both the bounds check and the test for the end of a path.
     #[inline(never)]
-    fn walk<T: Link, const WALKERS: usize>(&mut self, links: &mut [T]) {
+    fn walk<T: Link, const WALKERS: usize>(&mut self, links: &mut [T]) -> Result<()> {
         let cards = links.len();
         let seen = T::new(cards);
         // A round sees one card for each walker at most, so a restart always finds one unseen.
         let rounds = (cards / WALKERS).saturating_sub(LAST_CARDS_PER_WALKER) as u32;
         if rounds == 0 {
-            return;
+            return Ok(());
         }
         let mut paths: [usize; WALKERS] = std::array::from_fn(|walker| walker);
         let mut at = paths.map(|_| self.begin_path(links, 0));
-        for round in 1..rounds {
-            for walker in 0..WALKERS {
-                at[walker] = match links.get_mut(at[walker]) {
-                    Some(link) => std::mem::replace(link, seen).index(),
-                    None => self.restart(links, &mut paths[walker], at[walker], round),
-                };
+        for first in (1..rounds).step_by(ROUNDS_BETWEEN_CHECKS as usize) {
+            interrupt::check()?;
+            for round in first..rounds.min(first + ROUNDS_BETWEEN_CHECKS) {
+                for walker in 0..WALKERS {
+                    at[walker] = match links.get_mut(at[walker]) {
+                        Some(link) => std::mem::replace(link, seen).index(),
+                        None => self.restart(links, &mut paths[walker], at[walker], round),
+                    };
+                }
             }
         }
         for walker in 0..WALKERS {
             let (end, steps) = follow(links, at[walker]);
             self.end_path(paths[walker], end - cards, rounds + steps);
         }
+        Ok(())
     }
 
     /// Ends a walker's path, and starts it on the next unseen card. Returns where it then stands.
@@ -172,6 +178,8 @@ impl CycleCounter {
         }
     }
 }
+
+const ROUNDS_BETWEEN_CHECKS: u32 = 1 << 12;
 
 /// Eight walkers stay in registers, and were fastest at 60 KB; sixteen were at 400 KB and 4 MB.
 const FEW_WALKERS_BYTES: usize = 256 << 10;

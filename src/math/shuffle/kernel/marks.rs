@@ -3,6 +3,9 @@
 //! The lowest points are marked, and walkers go from each mark to the next one that they meet. The
 //! answer is no as soon as those paths close a cycle early, which is halfway on average.
 
+use crate::Result;
+use crate::math::interrupt;
+
 /// Marks for each walker, for `points` points. More marks cost a mispredicted branch each; fewer
 /// waste more steps on the paths that are under way when a cycle closes.
 fn marks_for(points: u32, walkers: usize) -> u32 {
@@ -15,7 +18,7 @@ fn marks_for(points: u32, walkers: usize) -> u32 {
 pub(super) fn is_one_cycle<const WALKERS: usize>(
     points: u32,
     mut advance: impl FnMut(&mut [u32; WALKERS], u32) -> u64,
-) -> bool {
+) -> Result<bool> {
     let marks = marks_for(points, WALKERS);
     let mut chains = Chains::new(marks);
     let mut unwalked = 0..marks;
@@ -25,6 +28,7 @@ pub(super) fn is_one_cycle<const WALKERS: usize>(
     let mut at = paths.map(|path| path.map_or(0, |(mark, _)| mark));
     let (mut now, mut covered) = (0, 0);
     loop {
+        interrupt::check()?;
         now += advance(&mut at, marks);
         let arrivals = at.iter().enumerate().map(|(walker, &at)| u64::from(at < marks) << walker);
         let mut arrived = arrivals.fold(0, |all, one| all | one);
@@ -34,7 +38,7 @@ pub(super) fn is_one_cycle<const WALKERS: usize>(
             let Some((from, since)) = paths[walker] else { continue };
             covered += now - since;
             if chains.closes_cycle(from, at[walker]) {
-                return chains.joins == marks && covered == u64::from(points);
+                return Ok(chains.joins == marks && covered == u64::from(points));
             }
             paths[walker] = unwalked.next().map(|mark| (mark, now));
             at[walker] = paths[walker].map_or(at[walker], |(mark, _)| mark);
@@ -66,7 +70,7 @@ impl Chains {
 }
 
 /// Whether `i -> n - 1 - links[i]` is one cycle, where `links` holds each of `0..n` once.
-pub(crate) fn is_one_cycle_reversed(links: &[u32]) -> bool {
+pub(crate) fn is_one_cycle_reversed(links: &[u32]) -> Result<bool> {
     let top = links.len() as u32 - 1;
     is_one_cycle::<32>(top + 1, |at, marks| {
         for steps in 1.. {

@@ -20,25 +20,25 @@ const LARGEST_SOLVED_STEP: u64 = 256;
 /// One thread's decks: O(n) memory. Asking for sizes in ascending order, one step at a time, lets
 /// each deck grow from the last.
 #[derive(Debug)]
-pub(crate) struct Workshop {
+pub(crate) struct CountedDecks {
     level: Level,
     counter: CycleCounter,
     /// Half-width entries keep twice as many cards in each cache.
-    narrow: Bench<u16>,
-    wide: Bench<u32>,
+    narrow: Buffers<u16>,
+    wide: Buffers<u32>,
     short_cycles: HashMap<u64, ShortCycles>,
     /// The latest step, and the time that holding its deck would have saved so far.
     forgone: (u64, f64),
 }
 
 #[derive(Debug, Default)]
-struct Bench<T> {
+struct Buffers<T> {
     deck: GrowingDeck<T>,
     /// The copy that the walk overwrites.
     links: Vec<T>,
 }
 
-impl<T: Link> Bench<T> {
+impl<T: Link> Buffers<T> {
     /// Where each card ends, which has the same cycle lengths as the pile.
     fn positions(&mut self, kind: Kind, n: u64, rule: &Steady, level: Level) -> Result<&mut [T]> {
         let places = self.deck.places(n, &rule.step, level)?;
@@ -56,13 +56,13 @@ impl<T: Link> Bench<T> {
     }
 }
 
-impl Workshop {
+impl CountedDecks {
     pub fn new(level: Level) -> Self {
         Self {
             level,
             counter: CycleCounter::new(level),
-            narrow: Bench::default(),
-            wide: Bench::default(),
+            narrow: Buffers::default(),
+            wide: Buffers::default(),
             short_cycles: HashMap::new(),
             forgone: (0, 0.0),
         }
@@ -71,9 +71,9 @@ impl Workshop {
     /// The cycle type of one shuffle of a `kind` that counts, for `n >= 1` cards.
     pub fn cycle_type(&mut self, kind: Kind, n: u64, rule: &Steady) -> Result<CycleType> {
         Ok(CycleType::from_lengths(if n <= u16::MAX_CARDS as u64 {
-            self.counter.lengths(self.narrow.positions(kind, n, rule, self.level)?)
+            self.counter.lengths(self.narrow.positions(kind, n, rule, self.level)?)?
         } else {
-            self.counter.lengths(self.wide.positions(kind, n, rule, self.level)?)
+            self.counter.lengths(self.wide.positions(kind, n, rule, self.level)?)?
         }))
     }
 
@@ -92,10 +92,10 @@ impl Workshop {
                 return Ok(false);
             }
             if by_calls <= by_deck || !self.deck_pays(n, p, by_calls - by_deck) {
-                return Ok(calls.is_one_cycle(self.level));
+                return calls.is_one_cycle(self.level);
             }
         }
-        Ok(is_one_cycle_reversed(self.wide.deck.places(n, step, self.level)?))
+        is_one_cycle_reversed(self.wide.deck.places(n, step, self.level)?)
     }
 
     /// The first deck of each step must be counted out. Where steps alternate that never pays, so
@@ -135,13 +135,13 @@ fn deck_seconds(n: f64) -> f64 {
     n * (n * 5e-15).clamp(1e-9, 10e-9)
 }
 
-/// Roughly how long [`Workshop::cycle_type`] takes, after the deck one card smaller.
-pub(crate) fn full_count_seconds(n: f64) -> f64 {
+/// Roughly how long [`CountedDecks::cycle_type`] takes, after the deck one card smaller.
+pub(super) fn full_count_seconds(n: f64) -> f64 {
     2e-6 + 2.0 * deck_seconds(n)
 }
 
-/// Roughly how long [`Workshop::is_one_cycle`] takes, on average.
-pub(crate) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
+/// Roughly how long [`CountedDecks::is_one_cycle`] takes, on average.
+pub(super) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
     const UNSOLVED_SHARE: f64 = 0.25;
     let p = saturated(step);
     if p <= 2 {
@@ -154,8 +154,8 @@ pub(crate) fn one_cycle_seconds(n: &BigUint, step: &BigUint) -> f64 {
     }
 }
 
-/// Whether [`Workshop::is_one_cycle`] may hold the deck in memory.
-pub(crate) fn one_cycle_needs_deck(n: &BigUint, step: &BigUint) -> bool {
+/// Whether [`CountedDecks::is_one_cycle`] may hold the deck in memory.
+pub(super) fn one_cycle_needs_deck(n: &BigUint, step: &BigUint) -> bool {
     let p = saturated(step);
     let by_deck = deck_seconds(rough(n));
     p > 2 && calls_for(n, p).is_none_or(|calls| calls_seconds(&calls) > by_deck)
