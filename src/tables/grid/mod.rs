@@ -94,18 +94,6 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// A grid whose `cost` also cuts its shards, and so can never be tuned once it is released.
-    pub fn new(
-        sizes: Numbers,
-        counting: Counting,
-        shard: Option<Shard>,
-        cost: impl Fn(&Cell) -> f64 + Send + Sync + 'static,
-    ) -> Result<Self> {
-        let cost = std::sync::Arc::new(cost);
-        let weight = cost.clone();
-        Self::with_shard_weight(sizes, counting, shard, &*weight, move |cell| cost(cell))
-    }
-
     /// Shards get equal sums of `weight`, a frozen formula that depends on the job alone. `cost`
     /// gives the rough seconds for a cell, and may be tuned.
     pub fn with_shard_weight(

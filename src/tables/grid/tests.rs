@@ -6,7 +6,8 @@ use crate::math::circle::Start;
 fn grid(n: &str, p: &str, shard: Option<Shard>) -> Result<Grid> {
     let steps = Steps::Range(RangeSpec::parse("-p", p)?);
     let counting = Counting { steps, start: Start::default() };
-    Grid::new(Numbers::parse("-n", n)?, counting, shard, |cell| rough(&cell.n))
+    let size = |cell: &Cell| rough(&cell.n);
+    Grid::with_shard_weight(Numbers::parse("-n", n)?, counting, shard, size, size)
 }
 
 fn walk(grid: &Grid) -> (Vec<Cell>, Cursor) {
