@@ -8,19 +8,21 @@
 //! assert_eq!(Simulation::new(41, &Rule::step(3)?)?.last(), Some(31));
 //! # Ok::<(), josephus::Error>(())
 //! ```
+//!
+//! With the feature `engine`, the module `tables` runs whole tables, as the command line does.
 
-// Without the command line, what only its tables call is unused.
+// Without the command line, what only it and its tools call is unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "engine")]
 mod engine;
 mod error;
 mod limits;
 mod math;
-#[cfg(feature = "cli")]
-mod tables;
+#[cfg(feature = "engine")]
+pub mod tables;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "cli")]

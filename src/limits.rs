@@ -97,6 +97,17 @@ pub(crate) fn abridged(text: &str) -> String {
     format!("{start}...{end} ({letters} characters)")
 }
 
+/// A user's text, cut short and with no control characters, for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let visible = |c: char| if c.is_control() { ' ' } else { c };
+    let mut shown: String = text.chars().take(SHOWN).map(visible).collect();
+    if text.chars().nth(SHOWN).is_some() {
+        shown.push_str("...");
+    }
+    shown
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

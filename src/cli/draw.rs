@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use num_traits::{One, ToPrimitive};
 
-use super::counting::CountingArgs;
-use super::shuffle::KindArgs;
+use super::flags::Group;
 use crate::engine::files;
 use crate::engine::range::parse_positive;
 use crate::math::circle::{Rule, Start};
 use crate::math::elimination::Elimination;
-use crate::tables::Steps;
+use crate::tables::counting::Steps;
+use crate::tables::{CountingFlags, KindFlags};
 use crate::tools::plot::{self, Format, Scene, Size};
 use crate::{BigUint, Error, Result};
 
@@ -43,7 +43,7 @@ struct Picture {
     #[arg(short, value_name = "N", allow_hyphen_values = true)]
     n: String,
     #[command(flatten)]
-    counting: CountingArgs,
+    counting: Group<CountingFlags>,
     /// Replace the line of text above the picture
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -60,7 +60,7 @@ struct Cycles {
     #[command(flatten)]
     picture: Picture,
     #[command(flatten)]
-    kinds: KindArgs,
+    kinds: Group<KindFlags>,
 }
 
 impl Draw {
@@ -96,7 +96,7 @@ impl Picture {
 
     /// The one rule that the flags give, and a few words for it.
     fn rule(&self, n: u64) -> Result<(Rule, String)> {
-        let counting = self.counting.counting()?;
+        let counting = self.counting.0.counting()?;
         let (p, mut words) = match &counting.steps {
             Steps::Range(range) => {
                 let steps = range.at(&n.into())?;
@@ -122,11 +122,11 @@ impl Picture {
 
 impl Cycles {
     fn scene(&self) -> Result<Scene> {
-        let Self { picture, kinds } = self;
+        let Self { picture, kinds: Group(kinds) } = self;
         let (n, times) = (picture.seats()?, kinds.times()?);
         let (rule, counted) = picture.rule(n)?;
-        let shuffle = kinds.shuffle(&picture.counting)?;
-        let mut title = format!("A deck of {n}: the {} shuffle", kinds.names().join(" then "));
+        let shuffle = kinds.shuffle(&picture.counting.0)?;
+        let mut title = format!("A deck of {n}: the {} shuffle", kinds.names()?.join(" then "));
         if shuffle.counts() {
             title += &format!(", {counted}");
         }

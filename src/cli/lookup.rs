@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::output::print_with;
-use crate::engine::Display;
+use super::meter::say;
+use super::stdout::print_with;
+
 use crate::engine::input::{self, Lines};
 use crate::tools::oeis::{Query, search};
 use crate::{BigInt, Error, Result};
@@ -37,8 +38,7 @@ impl Lookup {
             matches.iter().try_for_each(|m| writeln!(out, "{},{},{}", m.id, m.how, m.position))
         })?;
         if matches.is_empty() {
-            Display::Notices
-                .notice(format_args!("no sequence in {} has these terms", self.db.display()));
+            say(format_args!("no sequence in {} has these terms", self.db.display()));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 
 use super::Cli;
-use super::output::print_with;
+use super::stdout::print_with;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::canonical;
-use super::run_options::{MachineOptions, OutputOptions};
-use super::table::Table;
-use crate::engine::{Manifest, Shards, Sweep};
-use crate::{Error, Result};
+use super::run_options::RunOptions;
+use crate::Result;
+use crate::engine::{Format, Manifest};
+use crate::tables::{Table, merge, merge_to};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,34 +20,20 @@ pub(super) struct Merge {
     shards: Vec<PathBuf>,
 
     #[command(flatten)]
-    machine: MachineOptions,
-
-    #[command(flatten)]
-    output: OutputOptions,
+    run: RunOptions,
 }
 
 impl Merge {
-    pub fn run(mut self) -> Result<()> {
-        // `part*` also matches the manifests.
-        let given = self.shards.clone();
-        self.shards.retain(|path| {
-            let table = path.to_str().and_then(|name| name.strip_suffix(".manifest.json"));
-            table.is_none_or(|table| !given.contains(&table.into()))
-        });
-        let output = self.output.output.as_ref().and_then(|path| path.canonicalize().ok());
-        let is_output = |path: &PathBuf| output.is_some() && path.canonicalize().ok() == output;
-        let mut inputs =
-            self.shards.iter().flat_map(|path| [path.clone(), Manifest::path_for(path)]);
-        if let Some(shard) = inputs.find(is_output) {
-            let name = shard.display();
-            return Err(Error::bad_input(format!(
-                "-o: {name} is one of the shards or their manifests; choose another name"
-            )));
-        }
-        let shards = Shards::gather(&self.shards, canonical::restated)?;
-        let mut invocation = Table::parse(&shards.job().0)?;
-        invocation.options.machine = self.machine;
-        invocation.options.output = self.output.clone();
-        self.output.drive(Sweep { shards: Some(shards), ..invocation.sweep()? })
+    pub fn run(self) -> Result<()> {
+        self.run.write(
+            self.format().unwrap_or(Format::Csv),
+            |path, settings| merge(&self.shards, path, settings),
+            |out, settings| merge_to(&self.shards, out, settings),
+        )
+    }
+
+    fn format(&self) -> Option<Format> {
+        let manifest = self.shards.iter().find_map(|path| Manifest::of(path).ok()?)?;
+        Some(Table::from_words(&manifest.job.0).ok()?.options.format())
     }
 }

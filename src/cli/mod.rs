@@ -1,43 +1,29 @@
-//! The command line: a file for each command.
+//! The command line: a file for each command, and one for all the tables.
 
 mod algorithms;
 mod bench;
-mod canonical;
-mod certificate;
-mod check;
-mod counting;
 mod draw;
-mod eliminate;
-pub(crate) mod embedded;
-mod gergonne;
-#[cfg(all(test, feature = "gpu"))]
-mod gpu_tests;
-mod impossible;
-mod least_step;
+mod flags;
 mod lookup;
 mod manual;
 mod merge;
+mod meter;
 mod oeis;
-pub(crate) mod output;
+mod play;
 mod plot;
-mod row_options;
 mod run_options;
 mod self_test;
-mod shuffle;
-mod step_search;
-mod steps;
-mod survivor;
-pub(crate) mod table;
-pub(crate) mod table_command;
+mod signals;
+mod stdout;
+mod table;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use self::table::Table;
-use self::table_command::TableCommand;
-use crate::engine::{Display, signals};
+use self::meter::say;
+use self::table::TableCommand;
 use crate::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\
@@ -63,7 +49,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Table(Box<Table>),
+    Table(Box<TableCommand>),
     /// Join shards into the bytes of the unsharded run
     Merge(merge::Merge),
     /// Recompute a table's rows with a second algorithm
@@ -92,27 +78,27 @@ enum Command {
 ///
 /// It takes over the process's signals, standard output and standard error.
 pub fn run_command_line() -> ExitCode {
-    let outcome = match Cli::command().try_get_matches() {
-        Ok(matches) => run(&matches),
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli.command),
         Err(error) if error.use_stderr() => {
             // With stderr closed, the exit code is all that can be said.
             let _ = error.print();
             return ErrorKind::BadInput.exit_code().into();
         }
-        Err(help) => output::print_with(|_| help.print()),
+        Err(help) => stdout::print_with(|_| help.print()),
     };
     crate::tables::step_backend::close_gpu();
     if let Err(error) = &outcome {
         let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
-        Display::Notices.notice(format_args!("{label}{error}"));
+        say(format_args!("{label}{error}"));
     }
     let failure = outcome.err().map(|error| error.kind().exit_code());
     signals::received().or(failure).unwrap_or(0).into()
 }
 
-fn run(matches: &ArgMatches) -> Result<()> {
-    match Cli::from_arg_matches(matches).map_err(usage_error)?.command {
-        Command::Table(table) => table.run(matches),
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Table(table) => table.run(),
         Command::Merge(merge) => merge.run(),
         Command::Verify(verify) => verify.run(),
         Command::Bench(bench) => bench.run(),

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::embedded;
-use super::output::print_with;
+use super::meter::say;
 use super::run_options::seconds;
+use super::stdout::{has_reader_left, print_with};
 use crate::engine::input::{BFile, Lines};
 use crate::engine::range::parse_word;
-use crate::engine::{Display, has_reader_left};
-use crate::tools::oeis::{Entry, REGISTRY, Rows, TermStream, compare};
+use crate::tools::oeis::{Entry, REGISTRY, TermStream, compare};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -56,15 +55,10 @@ impl Oeis {
             return print_terms(entry, most, deadline_after(time));
         };
         let file = BFile::new(Lines::open(path)?);
-        let stream = TermStream::start(entry, engine)?;
+        let stream = TermStream::start(entry)?;
         let verdict = compare(entry, stream, file, most, deadline_after(self.seconds))?;
         print_with(|out| writeln!(out, "{verdict}"))
     }
-}
-
-fn engine(arguments: &str) -> Result<Rows> {
-    let arguments: Vec<String> = arguments.split(' ').map(str::to_owned).collect();
-    Ok(Box::new(embedded::rows(&arguments)?))
 }
 
 fn list(entries: &[Entry]) -> Result<()> {
@@ -80,7 +74,7 @@ fn list(entries: &[Entry]) -> Result<()> {
 }
 
 fn print_terms(entry: &'static Entry, most: Option<u64>, deadline: Option<Instant>) -> Result<()> {
-    let stream = TermStream::start(entry, engine)?;
+    let stream = TermStream::start(entry)?;
     let (mut printed, mut ran_out_of_time) = (0, Ok(false));
     print_with(|out| {
         while most != Some(printed) {
@@ -108,7 +102,7 @@ fn print_terms(entry: &'static Entry, most: Option<u64>, deadline: Option<Instan
             let problem = format!("time ran out after {printed} of {most} terms; raise --seconds");
             return Err(Error::unfinished(problem));
         }
-        (true, None) => Display::Notices.notice(format_args!(
+        (true, None) => say(format_args!(
             "stopped on time at index {}; for more, use --terms or --seconds",
             entry.offset + printed - 1
         )),

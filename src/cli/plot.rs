@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::meter::say;
 use crate::Result;
+use crate::engine::files;
 use crate::engine::input::Lines;
-use crate::engine::{Display, files};
 use crate::tools::plot::{Format, Points, Series, Size, Variable, chart};
 
 const EXAMPLES: &str = "\
@@ -66,7 +67,7 @@ impl Plot {
             .collect();
         let points =
             Points::read(Lines::open(&self.file)?, &variables, Series::new(self.by, self.lines))?;
-        points.notes.iter().for_each(|note| Display::Notices.notice(note));
+        points.notes.iter().for_each(say);
         let scene = chart(points, self.title.as_deref(), self.size);
         files::replace(&self.output, &format.render(&scene)?)
     }

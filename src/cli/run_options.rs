@@ -1,61 +1,28 @@
 //! The options that say how and where a table is made. None of them changes its bytes.
 
-use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::canonical;
-use crate::engine::range::parse_word;
-use crate::engine::{Destination, Display, Drive, Format, Restart, Sweep, files, signals};
-use crate::math::simd::Level;
-use crate::{Error, Result};
+use super::flags::Group;
+use super::meter::{Meter, say_note};
+use super::signals;
+use crate::engine::{Format, Machine, Outcome, Settings, files};
+use crate::{ErrorKind, Result};
 
-const MOST_THREADS: u64 = 4096;
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Device {
-    Cpu,
-    Gpu,
-}
-
-#[derive(clap::Args, Clone)]
-#[command(next_help_heading = "Machine")]
-pub(crate) struct MachineOptions {
-    /// How many threads compute [default: the cores this process may use]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub threads: Option<String>,
-
-    /// Use no vector instructions wider than these
-    #[arg(long, value_name = "LEVEL", value_parser = Level::CAPS.map(|(name, _)| name))]
-    pub simd: Option<String>,
-
-    /// Where the step searches run
-    #[arg(long, value_enum, default_value = "cpu")]
-    pub device: Device,
-}
-
-impl MachineOptions {
-    pub fn threads(&self) -> Result<usize> {
-        let Some(text) = &self.threads else {
-            return Ok(std::thread::available_parallelism().map_or(1, usize::from));
-        };
-        match parse_word("--threads", text)? {
-            threads @ ..=MOST_THREADS => Ok(threads as usize),
-            _ => Err(Error::bad_input(format!(
-                "--threads: the most is {MOST_THREADS}; ask for fewer"
-            ))),
-        }
-    }
-
-    pub fn level(&self) -> Level {
-        let cap = Level::CAPS.into_iter().find(|(name, _)| self.simd.as_deref() == Some(name));
-        cap.map_or_else(Level::best, |(_, bits)| Level::at_most(bits))
+impl Group<Machine> {
+    /// Settings for this machine, with every note on stderr.
+    pub fn settings(&self) -> Settings {
+        Settings { machine: self.0.clone(), ..Settings::new().on_note(say_note) }
     }
 }
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct OutputOptions {
+pub(super) struct RunOptions {
+    #[command(flatten)]
+    machine: Group<Machine>,
+
     /// Write to this file, which appears only when complete, with FILE.manifest.json beside it
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -82,54 +49,65 @@ pub(crate) struct OutputOptions {
     quiet: bool,
 }
 
-pub(crate) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("give a number of seconds above 0, such as 60 or 0.5")
 }
 
-impl OutputOptions {
-    pub fn destination(&self) -> Destination {
-        let restart = match (self.resume, self.restart) {
-            (true, _) => Restart::Resume,
-            (_, true) => Restart::Discard,
-            _ => Restart::Refuse,
-        };
-        match self.output.clone().filter(|path| path.as_os_str() != "-") {
-            None => Destination::Stdout,
-            Some(path) if files::is_stream(&path) => Destination::Stream(path),
-            Some(path) => {
-                let (checkpoint_every, canonical) = (self.checkpoint_every, canonical::restated);
-                Destination::File { path, restart, checkpoint_every, canonical }
-            }
+impl RunOptions {
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// The output, if it is a file that has checkpoints.
+    pub fn file(&self) -> Option<&Path> {
+        self.path().filter(|path| !files::is_stream(path))
+    }
+
+    pub fn settings(&self) -> Settings {
+        let settings = self.machine.settings().checkpoint_every(self.checkpoint_every);
+        match (self.resume, self.restart) {
+            (true, _) => settings.resume(),
+            (_, true) => settings.restart(),
+            _ => settings,
         }
     }
 
-    /// Writes the table, and turns a verdict of failure into an error.
-    pub fn drive(&self, sweep: Sweep) -> Result<()> {
-        let destination = self.destination();
-        if (self.resume || self.restart) && !matches!(destination, Destination::File { .. }) {
-            let flag = if self.resume { "--resume" } else { "--restart" };
-            return Err(Error::bad_input(format!(
-                "{flag}: a pipe or a device has no checkpoint; give -o a file, or leave the flag out"
-            )));
-        }
+    /// Writes a table to the file of `-o`, or else to stdout, with signals, progress and notes.
+    pub fn write(
+        &self,
+        format: Format,
+        to_file: impl FnOnce(&Path, &Settings) -> Result<Outcome>,
+        to_stdout: impl FnOnce(&mut dyn Write, &Settings) -> Result<Outcome>,
+    ) -> Result<()> {
+        let (meter, is_quiet) = (Meter::default(), self.quiet);
+        let shown = meter.clone();
+        let mut settings = self.settings().on_note(move |note| {
+            if note.is_warning() || !is_quiet {
+                shown.aside(|| say_note(note));
+            }
+        });
         // A bar would wipe out a list, which stays on one line.
-        let shares_a_line = sweep.layout.format == Format::List
-            && self.output.is_none()
-            && std::io::stdout().is_terminal();
-        let display = match (self.quiet, self.progress || std::io::stderr().is_terminal()) {
-            (true, _) => Display::Nothing,
-            (_, true) if !shares_a_line => Display::Progress,
-            _ => Display::Notices,
-        };
-        signals::listen();
-        let verdict = Drive { sweep, display }.to(destination)?;
-        let Some(verdict) = verdict else { return Ok(()) };
-        if let Some(kind) = verdict.failure {
-            return Err(Error::new(kind, verdict.message));
+        let shares_a_line =
+            format == Format::List && self.output.is_none() && io::stdout().is_terminal();
+        if !is_quiet && !shares_a_line && (self.progress || io::stderr().is_terminal()) {
+            settings = meter.watch(settings);
         }
-        display.notice(verdict.message);
+        signals::listen(settings.cancel.clone(), self.file().is_some());
+        let outcome = match self.path() {
+            Some(path) => to_file(path, &settings),
+            None => to_stdout(&mut meter.stdout(), &settings),
+        };
+        meter.clear();
+        match outcome {
+            Ok(outcome) => outcome.verdict().into_iter().for_each(|line| settings.notes.tell(line)),
+            // The exit code is the signal's.
+            Err(stopped) if stopped.kind() == ErrorKind::Cancelled => {
+                self.file().inspect(|_| settings.notes.tell(stopped));
+            }
+            Err(error) => return Err(error),
+        }
         Ok(())
     }
 }

@@ -1,92 +1,151 @@
-//! The list of table commands.
+//! The commands that write a table: one for each spec.
 
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, FromArgMatches, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand};
 
-use super::table_command::{AnyTable, Invocation, Options, WithOptions};
-use super::{TableCommand, canonical, usage_error};
-use crate::engine::Algorithm;
+use super::flags::{add_arguments, invalid, read_arguments};
+use super::run_options::RunOptions;
+use super::stdout::print_with;
+use super::{play, usage_error};
+use crate::engine::{Form, Options, Table};
+use crate::limits::{duration, magnitude, size};
+use crate::tables::{Gergonne, blank_tables};
 use crate::{Error, Result};
 
-macro_rules! tables {
-    ($($(#[$about:meta])* $name:literal => $module:ident::$command:ident,)*) => {
-        #[derive(Subcommand)]
-        pub(crate) enum Table {
-            $($(#[$about])* #[command(name = $name, long_about = None)]
-            $command(WithOptions<super::$module::$command>),)*
-        }
+pub(super) struct TableCommand {
+    pub table: Table,
+    pub run: RunOptions,
+    pub is_dry_run: bool,
+    matches: ArgMatches,
+}
 
-        impl Table {
-            pub const ALGORITHMS: &[(&str, &[Algorithm])] =
-                &[$(($name, <super::$module::$command as TableCommand>::ALGORITHMS),)*];
+#[derive(Args)]
+#[command(next_help_heading = "Method")]
+struct DryRun {
+    /// Print the plan and its cost, and compute nothing
+    #[arg(long)]
+    dry_run: bool,
+}
 
-            fn erased(self) -> Box<dyn AnyTable> {
-                match self {
-                    $(Self::$command(table) => Box::new(table),)*
-                }
+/// Adds the options that every table has.
+fn with_options(command: Command) -> Command {
+    let command = add_arguments(command, &mut Options::default());
+    RunOptions::augment_args(DryRun::augment_args(command))
+}
+
+fn command_for(mut table: Table) -> Command {
+    let about = table.about();
+    let mut command = add_arguments(Command::new(about.name), table.spec_mut());
+    if about.name == "gergonne" {
+        let play = Arg::new("play").long("play").action(ArgAction::SetTrue);
+        command =
+            command.arg(play.conflicts_with("--ranks").help("Perform the trick in the terminal"));
+    }
+    with_options(command).about(about.summary).long_about(None).after_help(about.examples)
+}
+
+impl Subcommand for TableCommand {
+    fn augment_subcommands(root: Command) -> Command {
+        root.subcommands(blank_tables().into_iter().map(command_for))
+    }
+
+    fn augment_subcommands_for_update(root: Command) -> Command {
+        Self::augment_subcommands(root)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        Table::named(name).is_ok()
+    }
+}
+
+impl FromArgMatches for TableCommand {
+    fn from_arg_matches(root: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let (name, matches) = root.subcommand().unwrap_or(("", root));
+        let mut table = Table::named(name).map_err(invalid)?;
+        read_arguments(matches, &mut table)?;
+        let run = RunOptions::from_arg_matches(matches)?;
+        let is_dry_run = DryRun::from_arg_matches(matches)?.dry_run;
+        Ok(Self { table, run, is_dry_run, matches: matches.clone() })
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        root: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(root).map(|command| *self = command)
+    }
+}
+
+impl TableCommand {
+    /// A table command that was typed as the argument of another, such as `["survivor", "-n41"]`.
+    pub fn parse(words: &[impl AsRef<str>]) -> Result<Self> {
+        let root = Command::new("josephus").no_binary_name(true).subcommand_required(true);
+        let matches = Self::augment_subcommands(root.disable_help_subcommand(true))
+            .try_get_matches_from(words.iter().map(AsRef::as_ref));
+        let command = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        match command.map_err(usage_error)? {
+            command if command.plays() => {
+                Err(Error::bad_input("--play writes no table; leave it out"))
             }
-        }
-    };
-}
-
-tables! {
-    /// The last seat left
-    "survivor" => survivor::Survivor,
-    /// The steps that leave a seat last: "first equals last"
-    "steps" => steps::Steps,
-    /// The least step that leaves a seat last
-    "least-step" => least_step::LeastStep,
-    /// The order of leaving
-    "eliminate" => eliminate::Eliminate,
-    /// The order and cycles of a shuffle
-    "shuffle" => shuffle::Shuffle,
-    /// Gergonne's pile trick
-    "gergonne" => gergonne::Gergonne,
-    /// Check a conjecture, with each case confirmed twice
-    "check" => check::Check,
-    /// A step that leaves a seat last, built from the proof
-    "certificate" => certificate::Certificate,
-    /// The sets of seats that no step can leave
-    "impossible" => impossible::Impossible,
-}
-
-impl Table {
-    pub fn run(self, matches: &ArgMatches) -> Result<()> {
-        match self {
-            Self::Gergonne(gergonne) if gergonne.command.plays() => match table_option(matches) {
-                None => gergonne.command.play(),
-                Some(flag) => Err(Error::bad_input(format!(
-                    "--{flag} is an option of tables, and --play writes none; leave out one of them"
-                ))),
-            },
-            table => table.invocation(matches).run(),
+            command => Ok(command),
         }
     }
 
-    /// A table command from its words, such as `["survivor", "-n", "41"]`.
-    pub fn parse(words: &[impl AsRef<str>]) -> Result<Invocation> {
-        let words = words.iter().map(AsRef::as_ref);
-        let matches = Self::grammar().try_get_matches_from(words).map_err(usage_error)?;
-        Ok(Self::from_arg_matches(&matches).map_err(usage_error)?.invocation(&matches))
+    pub fn run(self) -> Result<()> {
+        if self.plays() {
+            return self.play();
+        }
+        if self.is_dry_run {
+            return self.print_plan();
+        }
+        let Self { table, run, .. } = &self;
+        run.write(
+            table.options.format(),
+            |path, settings| table.write(path, settings),
+            |out, settings| table.write_to(out, settings),
+        )
     }
 
-    fn grammar() -> clap::Command {
-        let root = clap::Command::new("josephus").no_binary_name(true).subcommand_required(true);
-        Self::augment_subcommands(root.disable_help_subcommand(true))
+    fn plays(&self) -> bool {
+        matches!(self.matches.try_get_one("play"), Ok(Some(true)))
     }
 
-    fn invocation(self, matches: &ArgMatches) -> Invocation {
-        let matches = matches.clone();
-        Invocation::new(self.erased(), Box::new(move || canonical::job(&Self::grammar(), &matches)))
+    fn play(&self) -> Result<()> {
+        let is_typed = |option: &&Arg| {
+            self.matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let options = with_options(Command::new("options"));
+        if let Some(flag) = options.get_arguments().find(is_typed).and_then(Arg::get_long) {
+            return Err(Error::bad_input(format!(
+                "--{flag} is an option of tables, and --play writes none; leave out one of them"
+            )));
+        }
+        let mut spec = Gergonne::default();
+        read_arguments(&self.matches, &mut spec).map_err(usage_error)?;
+        play::perform(&spec)
     }
-}
 
-/// The name of an option of every table that was typed, if one was.
-fn table_option(matches: &ArgMatches) -> Option<String> {
-    let (_, matches) = matches.subcommand()?;
-    let options = Options::augment_args(clap::Command::new("options"));
-    let typed = options.get_arguments().find(|option| {
-        matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
-    });
-    typed?.get_long().map(str::to_owned)
+    fn print_plan(&self) -> Result<()> {
+        let settings = self.run.settings();
+        let prepared = self.table.prepare(Form::Text, &settings)?;
+        let (estimate, machine) = (prepared.question.estimate(), &settings.machine);
+        let about = |amount: Option<String>, remark| {
+            amount.map_or("not known".to_owned(), |amount| format!("about {amount}{remark}"))
+        };
+        let (device, simd) = (machine.device().name(), machine.level().name());
+        let plan = [
+            ("job", format!("josephus {}", self.table)),
+            ("algorithm", estimate.method),
+            ("machine", format!("{device}, {} threads, simd {simd}", machine.threads()?)),
+            ("columns", prepared.layout.shown_names().join(",")),
+            ("rows", about(estimate.rows.map(magnitude), ", before any filter")),
+            ("time", about(estimate.seconds.map(duration), " on one core")),
+            ("memory", about(Some(size(estimate.bytes)), "")),
+        ];
+        print_with(|out| {
+            plan.iter().try_for_each(|(what, value)| writeln!(out, "{what:10} {value}"))
+        })?;
+        prepared.ensure_feasible()?;
+        self.run.file().map_or(Ok(()), |path| self.table.ensure_open_to(path, &settings))
+    }
 }

@@ -1,4 +1,7 @@
 //! The engine: all that a table needs apart from its mathematics.
+//!
+//! A [`Table`] is a [`Spec`] and the options on its rows. The driver runs the spec's [`Question`],
+//! and its rows leave as text or as batches of typed columns.
 
 pub(crate) mod cells;
 mod driver;
@@ -7,7 +10,14 @@ pub(crate) mod input;
 mod output;
 pub(crate) mod range;
 mod rows;
+mod spec;
+mod storage;
+mod table;
 
-pub(crate) use driver::*;
-pub(crate) use output::*;
-pub(crate) use rows::*;
+pub use driver::*;
+pub use output::*;
+pub use rows::*;
+pub use spec::*;
+pub(crate) use storage::*;
+pub(crate) use table::Options;
+pub use table::{Share, Table};

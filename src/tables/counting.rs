@@ -39,7 +39,8 @@ impl Counting {
     /// Columns of numbers: `n`, then `p` if the rule has one, then `others`.
     pub fn headings(&self, others: &[&'static str]) -> Vec<Heading> {
         let cell = if self.has_p() { &["n", "p"][..] } else { &["n"] };
-        cell.iter().chain(others).copied().map(Heading::number).collect()
+        let others = others.iter().copied().map(Heading::number);
+        cell.iter().copied().map(Heading::key).chain(others).collect()
     }
 
     /// Adds rows under [`Self::headings`]. The second column is `p`, wanted or not.

@@ -30,8 +30,8 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 
 pub(crate) fn schema(sizes: &Numbers, counts: bool) -> Schema {
     let headings = match counts {
-        true => ["n", "impossible", "possible"].map(Heading::number).to_vec(),
-        false => vec![Heading::number("n"), Heading::new("keep", Kind::List)],
+        true => vec![Heading::key("n"), Heading::number("impossible"), Heading::number("possible")],
+        false => vec![Heading::key("n"), Heading::new("keep", Kind::List)],
     };
     Schema {
         headings,

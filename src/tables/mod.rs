@@ -1,12 +1,39 @@
-//! The questions: each table's columns, state and tasks.
+//! Whole tables, as the command line makes them: on every core, with checkpoints and shards.
+//!
+//! State a job as a [`Table`] of one of the specs: [`Survivor`], [`Steps`], [`LeastStep`],
+//! [`Eliminate`], [`Shuffle`], [`Gergonne`], [`Check`], [`Certificate`] or [`Impossible`]. Each flag
+//! of the command line is a method of the same name, except that `--where` is [`Table::filter`].
+//! Then read it with [`Table::batches`], write it with [`Table::write`], or ask its cost with
+//! [`Table::estimate`].
+//!
+//! ```
+//! use josephus::tables::{Settings, Survivor, Table, Value};
+//! let table = Table::new(Survivor::new(1..).p(3)).filter("survivor == n").columns("n");
+//! let rows: Result<Vec<_>, _> = table.batches(&Settings::new())?.rows().take(3).collect();
+//! assert_eq!(rows?, [[Value::Word(1)], [Value::Word(2)], [Value::Word(13)]]);
+//! # Ok::<(), josephus::Error>(())
+//! ```
 
 pub(crate) mod certificate;
-mod counting;
+pub(crate) mod counting;
+#[cfg(test)]
+mod example;
 pub(crate) mod gergonne;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
+mod specs;
+mod stored;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub(crate) use counting::{Counting, Steps};
+pub(crate) use counting::Counting;
+pub use specs::*;
+pub use stored::{merge, merge_to};
+
+pub use crate::engine::{
+    Array, Batch, Batches, Cancel, Device, Estimate, Format, Heading, Integer, Kind as ColumnKind,
+    Note, Outcome, Range, Settings, Share, Simd, Status, Table, Value,
+};
 
 // Circles.
 pub(crate) mod eliminate;

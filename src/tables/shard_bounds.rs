@@ -1,8 +1,9 @@
 //! The bounds of shards, as version 0.1.0 cut them. No later release may move one.
 
+use super::counting::Steps;
 use super::eliminate::{self, Selection};
 use super::grid::{Cell, Grid};
-use super::{Counting, Steps, survivor};
+use super::{Counting, survivor};
 use crate::engine::Shard;
 use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive};
 use crate::math::circle::{Counts, Start};

@@ -23,7 +23,7 @@ pub(crate) fn backend(request: &Request, methods: Methods) -> Result<Box<dyn Bac
         )));
     }
     #[cfg(feature = "gpu")]
-    let backend = gpu::backend(request.level);
+    let backend = gpu::backend(request.level, &request.notes);
     #[cfg(not(feature = "gpu"))]
     let backend = Err(no_gpu_support());
     backend.map_err(|error| error.about("--device gpu"))

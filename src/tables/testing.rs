@@ -1,21 +1,35 @@
-//! Running table commands in unit tests.
+//! Running tables in unit tests.
 
 use std::io::Read;
 
 use crate::Result;
-use crate::cli::embedded::Lines;
-use crate::cli::table::Table;
-use crate::cli::table_command::Invocation;
+use crate::engine::{Flags, Form, Settings, Simd, Spelled, Table, read_words};
 use crate::math::simd::Level;
 
 const MOST_STOPS: usize = 40;
 
-fn parse(command: &str) -> Invocation {
-    Table::parse(&shlex::split(command).unwrap()).unwrap()
+/// A job and the flags of its machine, such as `survivor -n 1..5 --threads 1`.
+pub(crate) fn parse(command: &str) -> Result<(Table, Settings)> {
+    let words = shlex::split(command).unwrap();
+    let (mut table, mut settings) = (Table::named(&words[0])?, Settings::new());
+    let mut fields = table.fields();
+    fields.extend(settings.machine.fields());
+    read_words(&words[1..], fields)?;
+    Ok((table, settings))
+}
+
+/// All that `command` writes, and how it ends. A verdict of failure is no error here.
+pub(crate) fn output(command: &str) -> (String, Result<()>) {
+    let mut text = Vec::new();
+    let outcome = parse(command).and_then(|(table, settings)| {
+        table.prepare(Form::Text, &settings)?.write_to(&mut text, "the text").map(drop)
+    });
+    (String::from_utf8(text).unwrap(), outcome)
 }
 
 pub(crate) fn try_csv(command: &str) -> Result<String> {
-    Lines::of(&Table::parse(&shlex::split(command).unwrap())?)?.collect()
+    let (text, outcome) = output(command);
+    outcome.map(|()| text)
 }
 
 /// The output of `command`, such as `survivor -n 1..5`.
@@ -31,21 +45,21 @@ pub(crate) fn assert_resumable(command: &str) -> usize {
     let (mut written, mut saved) = (Vec::new(), None::<(_, Vec<u8>)>);
     let levels = Level::available();
     for stops in 0.. {
-        let mut invocation = parse(command);
-        invocation.options.machine.threads = Some((1 + stops % 3).to_string());
-        invocation.options.machine.simd = Some(levels[stops % levels.len()].name().to_owned());
+        let (table, settings) = parse(command).unwrap();
+        let simd = Simd::read(levels[stops % levels.len()].name()).unwrap();
+        let prepared = table.prepare(Form::Text, &settings.threads(1 + stops % 3).simd(simd));
         let (sink, state) = saved.take().unzip();
         let mut reader = state.as_deref();
         let reader = reader.as_mut().map(|state| state as &mut dyn Read);
-        let mut pull = invocation.sweep().unwrap().start(sink.zip(reader)).unwrap();
-        let (before, mut is_settling) = (pull.snapshot().map(|(_, state)| state), false);
+        let mut running = prepared.unwrap().start(sink.zip(reader)).unwrap();
+        let (before, mut is_settling) = (running.snapshot().map(|(_, state)| state), false);
         while saved.is_none() {
             let mut keep = |bytes: &[u8]| {
                 written.extend_from_slice(bytes);
                 Ok(())
             };
-            pull.advance(is_settling, &mut keep).unwrap();
-            if pull.ending().is_some() {
+            running.advance(is_settling, &mut keep).unwrap();
+            if running.ending.is_some() {
                 assert!(
                     written == csv(command).as_bytes(),
                     "{command} differs after {stops} stops"
@@ -53,7 +67,7 @@ pub(crate) fn assert_resumable(command: &str) -> usize {
                 return stops;
             }
             is_settling = stops < MOST_STOPS;
-            let snapshot = is_settling.then(|| pull.snapshot()).flatten();
+            let snapshot = is_settling.then(|| running.snapshot()).flatten();
             saved = snapshot.filter(|(_, state)| Some(state) != before.as_ref());
         }
     }

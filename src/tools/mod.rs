@@ -1,4 +1,7 @@
 //! What is built on tables.
 
+pub(crate) mod bench;
 pub(crate) mod oeis;
 pub(crate) mod plot;
+pub(crate) mod self_test;
+pub(crate) mod verify;

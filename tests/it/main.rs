@@ -6,6 +6,7 @@ mod conjectures;
 mod docs;
 mod driver;
 mod elimination;
+mod engine;
 mod gpu;
 mod groups;
 mod shuffle;

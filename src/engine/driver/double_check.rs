@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::source::{Source, Step, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Verdict, Workers};
-use crate::engine::{Block, Layout};
+use crate::engine::{Batch, Block, Layout};
 use crate::limits::abridged;
 use crate::{Error, Result};
 
@@ -43,7 +43,8 @@ impl AnyQuestion for Pair {
             };
             let Estimate { method, seconds, .. } = question.estimate();
             let weight = seconds.unwrap_or(1.0).max(1e-9);
-            Ok(Side { method, weight, source, lead, matched: 0, is_done: false, error: None })
+            let (batch, is_done, error) = (Batch::default(), false, None);
+            Ok(Side { method, weight, source, lead, matched: 0, batch, is_done, error })
         };
         Ok(Box::new(Lockstep {
             sides: [start(&*self.0[0])?, start(&*self.0[1])?],
@@ -70,8 +71,9 @@ impl AnyQuestion for Pair {
 /// What one algorithm has made and the other not yet. A stored format.
 #[derive(Default, Serialize, Deserialize)]
 struct Lead {
-    #[serde(with = "serde_bytes")]
+    #[serde(rename = "lines", with = "serde_bytes")]
     lines: Vec<u8>,
+    #[serde(rename = "failed_assertion")]
     failed_assertion: Option<String>,
 }
 
@@ -83,6 +85,8 @@ struct Side {
     lead: Lead,
     /// How much of `lead.lines` has been given.
     matched: usize,
+    /// The rows of the lines not yet given, where rows leave typed.
+    batch: Batch,
     is_done: bool,
     error: Option<Error>,
 }
@@ -110,6 +114,7 @@ impl Side {
             Step::Block(block) => {
                 self.lead.lines.drain(..std::mem::take(&mut self.matched));
                 self.lead.lines.extend_from_slice(block.text.as_bytes());
+                self.batch.append(&block.batch);
                 self.lead.failed_assertion = block.failed_assertion;
                 self.error = block.error;
                 self.source.recycle(block.text);
@@ -171,6 +176,10 @@ impl Source for Lockstep {
             side.advance(patience, is_settling)?;
         }
         let mut block = Block::of_lines(self.take_agreed_lines());
+        for side in self.sides.iter_mut().filter(|side| block.lines > 0 && !side.batch.is_empty()) {
+            block.batch = side.batch.select(0..block.lines as usize);
+            side.batch = side.batch.select(block.lines as usize..side.batch.len());
+        }
         if self.sides.iter().any(Side::is_needed) {
             return Ok(Step::Block(block));
         }

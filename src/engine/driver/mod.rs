@@ -1,34 +1,29 @@
-//! The driver: threads, order, progress, checkpoints and shards, for any [`Question`].
+//! The driver: threads, order, progress and cancelling, for any [`Question`].
 
-mod checkpoint;
-mod destination;
+mod batches;
+mod cancel;
 mod double_check;
-mod drive;
-pub(crate) mod files;
-mod hashing;
-mod job;
-mod manifest;
-mod merge;
-mod meter;
+mod prepared;
 mod question;
 mod request;
+mod running;
 mod scheduler;
-pub(crate) mod signals;
-mod source;
-mod store;
+mod settings;
+pub(super) mod source;
 #[cfg(test)]
 mod tests;
+mod to_file;
 
-pub(crate) use destination::{Destination, Wants, has_reader_left};
+pub use batches::Batches;
+pub use cancel::Cancel;
 pub(crate) use double_check::double_checked;
-pub(crate) use drive::{Drive, Pull, Sweep};
-pub(crate) use hashing::{hash_file, hash_stream};
-pub(crate) use job::Job;
-pub(crate) use manifest::Manifest;
-pub(crate) use merge::Shards;
-pub(crate) use meter::Display;
-pub(crate) use question::{Estimate, Progress, Question, Verdict};
+pub use prepared::Outcome;
+pub(crate) use prepared::{Prepared, Wants};
+pub use question::Estimate;
+pub(crate) use question::{Progress, Question, Verdict};
 pub(crate) use request::{Algorithm, Choice, Request, Shard};
+pub(crate) use running::percent;
 pub(crate) use scheduler::erased;
+pub use settings::{Device, Note, Settings, Simd, Status};
+pub(crate) use settings::{Machine, Notes};
 pub(crate) use source::{AnyQuestion, Workers};
-pub(crate) use store::Restart;

@@ -12,12 +12,12 @@ use crate::{ErrorKind, Result};
 /// absorbs their outcomes in the order planned. The table is each task's rows, followed by the rows
 /// that absorbing it adds. It ends when nothing is in flight and `plan` has no task.
 ///
-/// A task should take 2 to 100 ms and make at most about 1 MB of text: progress, signals and
-/// checkpoints wait for nothing else.
+/// A task should take 2 to 100 ms and make at most about 1 MB of text: progress and checkpoints
+/// wait for nothing else. One that can take longer calls `interrupt::check` as it goes.
 pub(crate) trait Question: Send + Sync + 'static {
     /// A stored format: it depends on the job alone, never on threads, tiles or the processor.
     type Saved: Serialize + DeserializeOwned;
-    type State;
+    type State: Send;
     type Task: Send + 'static;
     type Outcome: Send + 'static;
 
@@ -68,12 +68,15 @@ pub(crate) trait Question: Send + Sync + 'static {
 
 /// The rough cost of a job, or of its shard, on one core.
 #[derive(Clone, Debug)]
-pub(crate) struct Estimate {
-    /// The algorithm that will run, with `auto` resolved, for `--dry-run`.
+#[non_exhaustive]
+pub struct Estimate {
+    /// The algorithm that will run, with `auto` resolved.
     pub method: String,
-    /// `None` where it is not known, or there is no end.
+    /// The rows, before any filter. `None` where that is not known, or there is no end.
     pub rows: Option<f64>,
+    /// The time on one core. `None` where that is not known, or there is no end.
     pub seconds: Option<f64>,
+    /// The time until the first row.
     pub first_row_seconds: f64,
     /// The most memory held at once, by all threads together.
     pub bytes: f64,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Notes;
 use crate::engine::expr::Condition;
 use crate::math::simd::Level;
 
@@ -16,6 +17,8 @@ pub(crate) struct Request {
     pub on_gpu: bool,
     pub threads: usize,
     pub shard: Option<Shard>,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the GPU has a warning"))]
+    pub notes: Notes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

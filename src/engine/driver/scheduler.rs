@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
@@ -34,7 +33,7 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
         layout: &Arc<Layout>,
         workers: &Workers,
     ) -> Result<Box<dyn Source>> {
-        Ok(Box::new(Engine {
+        Ok(Box::new(Scheduler {
             state: self.0.open(saved.map(decode).transpose()?)?,
             question: self.0.clone(),
             layout: layout.clone(),
@@ -44,7 +43,6 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
             is_torn: false,
             idle_rows: Vec::new(),
             spare_texts: Vec::new(),
-            is_dropped: Arc::default(),
         }))
     }
 
@@ -60,7 +58,7 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
 
 type Pending<Q> = Receiver<(Rows, Result<<Q as Question>::Outcome>)>;
 
-struct Engine<Q: Question> {
+struct Scheduler<Q: Question> {
     question: Arc<Q>,
     state: Q::State,
     layout: Arc<Layout>,
@@ -72,12 +70,11 @@ struct Engine<Q: Question> {
     is_torn: bool,
     idle_rows: Vec<Rows>,
     spare_texts: Vec<Text>,
-    is_dropped: Arc<AtomicBool>,
 }
 
-impl<Q: Question> Engine<Q> {
+impl<Q: Question> Scheduler<Q> {
     fn plan_ahead(&mut self) {
-        let window = TASKS_A_THREAD * self.workers.0.current_num_threads();
+        let window = TASKS_A_THREAD * self.workers.pool.current_num_threads();
         while self.in_flight.len() < window && self.planning_error.is_none() {
             match self.question.plan(&mut self.state) {
                 Ok(Some(task)) => {
@@ -92,13 +89,10 @@ impl<Q: Question> Engine<Q> {
 
     fn spawn(&mut self, task: Q::Task) -> Pending<Q> {
         let mut rows = self.idle_rows.pop().unwrap_or_else(|| Rows::new(&self.layout));
-        let (question, is_dropped) = (self.question.clone(), self.is_dropped.clone());
+        let question = self.question.clone();
         let (sender, receiver) = sync_channel(1);
-        self.workers.0.spawn_fifo(move || {
-            if is_dropped.load(Ordering::Relaxed) {
-                return;
-            }
-            let run = || interrupt::watching(&is_dropped, || question.run(task, &mut rows));
+        self.workers.spawn(move || {
+            let run = || interrupt::check().and_then(|()| question.run(task, &mut rows));
             if let Ok(outcome) = catch_unwind(AssertUnwindSafe(run)) {
                 // Nobody is listening once the table has ended.
                 let _ = sender.send((rows, outcome));
@@ -118,7 +112,7 @@ impl<Q: Question> Engine<Q> {
     }
 }
 
-impl<Q: Question> Source for Engine<Q> {
+impl<Q: Question> Source for Scheduler<Q> {
     fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
         if !is_settling || self.in_flight.is_empty() || self.can_save() {
             self.plan_ahead();
@@ -169,11 +163,5 @@ impl<Q: Question> Source for Engine<Q> {
 
     fn verdict(&self) -> Option<Verdict> {
         self.question.verdict(&self.state)
-    }
-}
-
-impl<Q: Question> Drop for Engine<Q> {
-    fn drop(&mut self) {
-        self.is_dropped.store(true, Ordering::Relaxed);
     }
 }

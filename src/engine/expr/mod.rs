@@ -22,6 +22,12 @@ pub(crate) use parser::{Names, parse_arithmetic};
 pub(crate) use program::Program;
 pub(crate) use token::{Fault, Token, Tokens};
 
+/// A sentence for a message, with a space before it, if `word` may be a slip for one of `names`.
+pub(crate) fn suggestion(word: &str, names: &[&str]) -> String {
+    let near = nearest_name(word, names.iter().copied());
+    near.map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default()
+}
+
 /// The name that `word` is most likely a slip for, if any is near.
 pub(crate) fn nearest_name<'a>(
     word: &str,

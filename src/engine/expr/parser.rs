@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::operator::{FUNCTIONS, Operator};
 use super::program::{Program, Step};
-use super::token::{Fault, Token, Tokens, abridged, numeral_parts};
+use super::token::{Fault, Token, Tokens, numeral_parts, quoted};
 use super::{Number, nearest_name};
 
 const MAX_BRACKETS: usize = 200;
@@ -294,5 +294,5 @@ fn unknown(name: &str, is_call: bool, names: &dyn Names) -> String {
         ("name", nearest_name(name, names.all()), names.advice())
     };
     let advice = nearest.map_or(advice, |nearest| format!("did you mean `{nearest}`?"));
-    format!("unknown {kind} `{}`; {advice}", abridged(name))
+    format!("unknown {kind} `{}`; {advice}", quoted(name))
 }

@@ -11,6 +11,7 @@ use winnow::token::{any, one_of, take_while};
 
 use super::number::{self, MAX_DIGITS, Number};
 use crate::Error;
+use crate::limits::excerpt;
 
 /// A mistake, and the bytes of the text that hold it.
 #[derive(Debug)]
@@ -110,7 +111,7 @@ impl<'a> Tokens<'a> {
         use Token::{End, Name, Numeral, Symbol};
         let found = match self.current {
             End => return self.fault(format!("expected {wanted}, but the text ends here")),
-            Numeral(found) | Name(found) | Symbol(found) => abridged(found),
+            Numeral(found) | Name(found) | Symbol(found) => quoted(found),
         };
         let advice = match self.current {
             Symbol("=") => "; equality is `==`",
@@ -131,10 +132,9 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// `text`, cut short if it would swamp a message.
-pub(super) fn abridged(text: &str) -> String {
-    let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
-    if text.chars().count() > 40 { shown + "..." } else { shown }
+/// A token for a message. Invisible characters are often the fault, so they are spelled out.
+pub(super) fn quoted(token: &str) -> String {
+    excerpt(&token.escape_debug().to_string())
 }
 
 fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
@@ -163,7 +163,7 @@ pub(super) fn numeral_parts(mut text: &str) -> Result<(Number, Number), String> 
     if let Ok(word) = text.parse::<i64>() {
         return Ok((word.into(), 0.into()));
     }
-    let not_whole = format!("{} is not a whole number, and only those are allowed", abridged(text));
+    let not_whole = format!("{} is not a whole number, and only those are allowed", quoted(text));
     let parts = numeral.parse_next(&mut text).map_err(|_| not_whole.clone())?;
     let [whole, fraction, exponent] = parts.map(|part| part.replace('_', ""));
     let digits = whole + &fraction;

@@ -16,13 +16,4 @@ pub(crate) use number::{integer, is_spreadsheet_rounding, real};
 pub(crate) use sequence::{BFile, Term, terms, words};
 pub(crate) use table::TableReader;
 
-/// A user's text, cut short and with no control characters, for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let visible = |c: char| if c.is_control() { ' ' } else { c };
-    let mut shown: String = text.chars().take(SHOWN).map(visible).collect();
-    if text.chars().nth(SHOWN).is_some() {
-        shown.push_str("...");
-    }
-    shown
-}
+pub(crate) use crate::limits::excerpt;

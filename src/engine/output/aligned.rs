@@ -11,10 +11,12 @@ const MOST_HELD_BYTES: usize = 32 << 20;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Aligned {
     /// Lines not yet written, with tabs between their fields.
-    #[serde(with = "serde_bytes")]
+    #[serde(rename = "held", with = "serde_bytes")]
     held: Vec<u8>,
+    #[serde(rename = "held_lines")]
     held_lines: u64,
     /// Columns never get narrower, so most blocks line up with the one before.
+    #[serde(rename = "widths")]
     widths: Vec<usize>,
 }
 

@@ -4,17 +4,33 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::Schema;
+use super::{Heading, Schema};
+use crate::engine::choices;
 use crate::engine::expr::Condition;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    Csv,
-    Tsv,
-    Jsonl,
-    Table,
-    List,
-    Bfile,
+choices! {
+    /// How a table is written as text.
+    pub enum Format {
+        /// Commas between the fields.
+        Csv = "csv",
+        /// Tabs between the fields.
+        Tsv = "tsv",
+        /// A JSON object on each line.
+        Jsonl = "jsonl",
+        /// Aligned columns, for people to read.
+        Table = "table",
+        /// The last column, on one line.
+        List = "list",
+        /// An index and the last column, as the OEIS takes them.
+        Bfile = "bfile",
+    }
+}
+
+/// The form in which rows leave the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Text,
+    Typed,
 }
 
 #[derive(Clone)]
@@ -30,9 +46,11 @@ pub(crate) struct Layout {
     pub records: Option<usize>,
     pub limit: Option<u64>,
     pub first_index: BigInt,
-    /// Whether workers drop rows that are no record within their own block. That is faster, but
-    /// makes the lines depend on where blocks end.
-    pub thins_records: bool,
+    pub form: Form,
+    /// Two algorithms' lines are compared, so they must not depend on where blocks end.
+    pub is_double_checked: bool,
+    /// A shard keeps its lines as they are, for `merge` to finish.
+    pub is_shard: bool,
 }
 
 impl Layout {
@@ -45,6 +63,10 @@ impl Layout {
                 || conditions().any(|condition| condition.uses(column))
         };
         (0..self.schema.headings.len()).map(is_needed).collect()
+    }
+
+    pub fn shown_headings(&self) -> Vec<Heading> {
+        self.shown.iter().map(|&column| self.schema.headings[column].clone()).collect()
     }
 
     pub fn shown_names(&self) -> Vec<&'static str> {

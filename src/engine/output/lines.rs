@@ -32,7 +32,7 @@ impl LineWriter {
         Self { format: layout.format, fields, end: if is_json { "}\n" } else { "\n" } }
     }
 
-    pub fn write_row(&self, columns: &[Column], row: usize, text: &mut Text) {
+    fn write_row(&self, columns: &[Column], row: usize, text: &mut Text) {
         for (column, before) in &self.fields {
             text.push(before.as_bytes());
             self.write_value(&columns[*column].at(row), text);

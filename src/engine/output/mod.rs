@@ -1,6 +1,6 @@
-//! Rows, and the text that they become.
+//! What becomes of rows: text, or batches of typed columns.
 //!
-//! Workers filter rows and turn them into lines ([`Rows`]). The [`Sink`] then does what depends on
+//! Workers filter rows and turn them into lines or columns ([`Rows`]). The [`Sink`] then does what depends on
 //! their order.
 
 mod aligned;
@@ -11,8 +11,9 @@ mod rows;
 mod sink;
 mod text;
 
-use super::rows::{Column, Schema, Value};
-pub(crate) use layout::{Format, Layout};
+use super::rows::{Batch, Column, Heading, Schema, Value};
+pub use layout::Format;
+pub(crate) use layout::{Form, Layout};
 pub(crate) use rows::{Block, Rows};
 pub(crate) use sink::{Cut, Sink, SinkState};
 pub(crate) use text::Text;

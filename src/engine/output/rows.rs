@@ -1,11 +1,11 @@
-//! What a worker does with rows: `--where`, `--assert`, and formatting.
+//! What a worker does with rows: `--where`, `--assert`, and formatting or collecting.
 
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 
 use super::lines::LineWriter;
-use super::{Column, Layout, Text, Value};
+use super::{Batch, Column, Form, Layout, Text, Value};
 use crate::Error;
 use crate::engine::expr::Scratch;
 
@@ -17,10 +17,13 @@ const MOST_COLUMNS: usize = 16;
 /// Conditions are evaluated on this many rows at a time, which stay in the nearest cache.
 const ROWS_AT_ONCE: usize = 2048;
 
-/// Consecutive lines of a table. With `--records`, each starts with its key and a tab.
+/// Consecutive rows of a table.
 #[derive(Debug, Default)]
 pub(crate) struct Block {
+    /// With `--records`, each line starts with its key and a tab.
     pub text: Text,
+    /// The rows, where they leave typed. With `--records`, their keys are one more column.
+    pub batch: Batch,
     pub lines: u64,
     /// Says that the last line failed the assertion.
     pub failed_assertion: Option<String>,
@@ -38,7 +41,10 @@ impl Block {
 /// Takes a question's rows, with the fields in the order of its schema.
 pub(crate) struct Rows {
     layout: Arc<Layout>,
-    writer: LineWriter,
+    /// Typed rows need lines only for a double check to compare.
+    writer: Option<LineWriter>,
+    /// The size of the block before, for which the next makes room at once.
+    last_len: usize,
     block: Block,
     highest_key: Option<Key>,
     scratch: Scratch,
@@ -69,7 +75,9 @@ impl Rows {
     pub fn new(layout: &Arc<Layout>) -> Self {
         Self {
             layout: layout.clone(),
-            writer: LineWriter::new(layout),
+            writer: (layout.form == Form::Text || layout.is_double_checked)
+                .then(|| LineWriter::new(layout)),
+            last_len: 0,
             block: Block::default(),
             highest_key: None,
             scratch: Scratch::default(),
@@ -95,9 +103,7 @@ impl Rows {
         debug_assert_eq!(columns.len(), self.layout.schema.headings.len());
         let layout = &self.layout;
         if layout.filter.is_none() && layout.assertion.is_none() && layout.records.is_none() {
-            self.writer.write_rows(columns, 0..len, &mut self.block.text);
-            self.block.lines += len as u64;
-            return;
+            return self.add(columns, 0..len);
         }
         for start in (0..len).step_by(ROWS_AT_ONCE) {
             if self.is_stopped() {
@@ -115,28 +121,41 @@ impl Rows {
     /// Hands over the lines so far, and goes on in `spare`.
     pub fn take_block(&mut self, mut spare: Text) -> Block {
         spare.clear();
-        self.highest_key = None;
+        (self.highest_key, self.last_len) = (None, self.block.lines as usize);
         std::mem::replace(&mut self.block, Block { text: spare, ..Block::default() })
     }
 
     fn sift(&mut self, len: usize, columns: &[Column]) {
         self.apply_filter(len, columns);
         let failed = self.apply_assertion(len, columns);
+        let kept = std::mem::take(&mut self.kept);
         match self.layout.records {
-            Some(key_column) => self.write_records(columns, key_column),
-            None => {
-                self.writer.write_rows(columns, self.kept.iter().copied(), &mut self.block.text);
-                self.block.lines += self.kept.len() as u64;
-            }
+            Some(key_column) => self.add_records(columns, &kept, key_column),
+            None => self.add(columns, kept.iter().copied()),
         }
+        self.kept = kept;
         if let Some(row) = failed {
             if self.layout.records.is_some() {
-                self.block.text.push(ALWAYS_KEPT);
-                self.block.text.push(b"\t");
+                self.add_key(ALWAYS_KEPT);
             }
-            self.writer.write_row(columns, row, &mut self.block.text);
-            self.block.lines += 1;
+            self.add(columns, row..row + 1);
         }
+    }
+
+    fn add(&mut self, columns: &[Column], rows: impl ExactSizeIterator<Item = usize> + Clone) {
+        self.block.lines += rows.len() as u64;
+        if self.layout.form == Form::Typed {
+            let shown = self.layout.shown.iter().chain(&self.layout.records);
+            self.block.batch.extend(shown.map(|&at| columns[at]), rows.clone(), self.last_len);
+        }
+        if let Some(writer) = &self.writer {
+            writer.write_rows(columns, rows, &mut self.block.text);
+        }
+    }
+
+    fn add_key(&mut self, key: &[u8]) {
+        self.block.text.push(key);
+        self.block.text.push(b"\t");
     }
 
     fn apply_filter(&mut self, len: usize, columns: &[Column]) {
@@ -193,23 +212,20 @@ impl Rows {
         None
     }
 
-    fn write_records(&mut self, columns: &[Column], key_column: usize) {
-        for &row in &self.kept {
-            let key = Key::of(&columns[key_column].at(row));
+    /// Dropping the rows that are no record within their own block saves the sink most of its work.
+    fn add_records(&mut self, columns: &[Column], rows: &[usize], key_column: usize) {
+        for &row in rows {
+            let value = columns[key_column].at(row);
+            let key = Key::of(&value);
             if key <= self.highest_key {
                 continue;
             }
-            match &key {
-                Some(Key::Word(word)) => self.block.text.push_word(*word),
-                Some(Key::Negative(number) | Key::Large(number)) => {
-                    self.block.text.push(number.to_string().as_bytes());
-                }
-                None => {}
+            match *value {
+                Value::Word(word) => self.add_key(itoa::Buffer::new().format(word).as_bytes()),
+                _ => self.add_key(value.to_string().as_bytes()),
             }
-            self.block.text.push(b"\t");
-            self.writer.write_row(columns, row, &mut self.block.text);
-            self.block.lines += 1;
-            if self.layout.thins_records {
+            self.add(columns, row..row + 1);
+            if !self.layout.is_double_checked {
                 self.highest_key = key;
             }
         }
@@ -226,7 +242,7 @@ impl Rows {
         let headings = self.layout.schema.headings.iter().zip(columns).zip(needed);
         let fields = headings.filter_map(|((heading, column), is_needed)| {
             let value = column.at(row);
-            let names_the_row = matches!(heading.name, "n" | "p") && *value != Value::Empty;
+            let names_the_row = heading.names_the_row && *value != Value::Empty;
             (is_needed || names_the_row).then(|| format!("{}={}", heading.name, value.brief()))
         });
         fields.collect::<Vec<_>>().join(", ")

@@ -9,38 +9,44 @@ use serde::{Deserialize, Serialize};
 
 use super::aligned::Aligned;
 use super::rows::ALWAYS_KEPT;
-use super::{Block, Format, Layout};
+use super::{Block, Format, Heading, Layout};
 
 /// Why a table ends before its question does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Cut {
     Limit,
     FailedAssertion(String),
-    EmptyInBfile { index: BigInt, column: &'static str },
+    EmptyInBfile { index: BigInt, cause: String },
 }
 
 /// A stored format: part of a checkpoint.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SinkState {
+    #[serde(rename = "rows")]
     rows: u64,
     /// The highest key so far, in decimal.
+    #[serde(rename = "record")]
     record: Option<String>,
+    #[serde(rename = "is_endless")]
     is_endless: bool,
+    #[serde(rename = "aligned")]
     aligned: Aligned,
 }
 
 /// Turns blocks, in order, into the bytes of the table.
 pub(crate) struct Sink {
     layout: Arc<Layout>,
-    /// A shard keeps its lines as they are, for `merge` to finish.
-    is_shard: bool,
     state: SinkState,
     out: Vec<u8>,
 }
 
 impl Sink {
-    pub fn new(layout: Arc<Layout>, is_shard: bool, state: SinkState) -> Self {
-        Self { layout, is_shard, state, out: Vec::new() }
+    pub fn new(layout: Arc<Layout>, state: SinkState) -> Self {
+        Self { layout, state, out: Vec::new() }
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.layout.is_shard
     }
 
     pub fn state(&self) -> &SinkState {
@@ -65,7 +71,7 @@ impl Sink {
         self.out.clear();
         self.state.is_endless = is_endless && self.layout.limit.is_none();
         let names = self.layout.shown_names().join(self.layout.separator());
-        if self.is_shard {
+        if self.is_shard() {
             self.out.extend(Self::shard_header(&self.layout).unwrap_or_default().bytes());
         } else if self.layout.has_header
             && matches!(self.layout.format, Format::Csv | Format::Tsv | Format::Table)
@@ -78,9 +84,9 @@ impl Sink {
     /// The bytes that `block` adds, and the reason if the table ends with them.
     pub fn accept<'a>(&'a mut self, block: &'a Block) -> (&'a [u8], Option<Cut>) {
         // A shard cannot know which of its records will count.
-        let limit = self.layout.limit.filter(|_| !self.is_shard || self.layout.records.is_none());
+        let limit = self.layout.limit.filter(|_| !self.is_shard() || self.layout.records.is_none());
         let failure = block.failed_assertion.clone().map(Cut::FailedAssertion);
-        let keeps_lines = self.is_shard
+        let keeps_lines = self.is_shard()
             || matches!(self.layout.format, Format::Csv | Format::Tsv | Format::Jsonl);
         let is_within_limit = limit.is_none_or(|limit| block.lines < limit - self.state.rows);
         if keeps_lines && is_within_limit && self.layout.records.is_none() {
@@ -90,11 +96,11 @@ impl Sink {
         self.out.clear();
         for (line, number) in lines(block.text.as_bytes()).zip(1..) {
             let Some(line) = self.if_record(line) else { continue };
-            if self.layout.format == Format::Bfile && !self.is_shard && line.is_empty() {
+            if self.layout.format == Format::Bfile && !self.is_shard() && line.is_empty() {
                 let index = &self.layout.first_index + self.state.rows;
-                let column = self.layout.shown_names()[0];
+                let cause = self.why_empty();
                 let failure = failure.filter(|_| number == block.lines);
-                return (&self.out, failure.or(Some(Cut::EmptyInBfile { index, column })));
+                return (&self.out, failure.or(Some(Cut::EmptyInBfile { index, cause })));
             }
             self.write(line);
             self.state.rows += 1;
@@ -106,11 +112,36 @@ impl Sink {
         (&self.out, failure)
     }
 
+    fn why_empty(&self) -> String {
+        let Heading { name, if_empty, .. } = self.layout.schema.headings[self.layout.shown[0]];
+        let general = || format!("`{name}` is not one number; keep the rows --where '{name}>0'");
+        if_empty.map_or_else(general, str::to_owned)
+    }
+
+    /// Leaves in `block.batch` the rows that the table has, and gives the reason if it ends there.
+    pub fn accept_typed(&mut self, block: &mut Block) -> Option<Cut> {
+        let mut failure = block.failed_assertion.clone().map(Cut::FailedAssertion);
+        let batch = &mut block.batch;
+        if let Some(keys) = self.layout.records.and_then(|_| batch.pop_column()) {
+            let failed_row = failure.as_ref().map(|_| batch.len() - 1);
+            let kept = (keys.values().enumerate()).filter(|(row, key)| {
+                Some(*row) == failed_row || self.is_record(key.to_string().as_bytes())
+            });
+            *batch = batch.select(Vec::from_iter(kept.map(|(row, _)| row)).into_iter());
+        }
+        let room = self.layout.limit.map_or(u64::MAX, |limit| limit - self.state.rows);
+        if batch.len() as u64 > room {
+            (*batch, failure) = (batch.select(0..room as usize), None);
+        }
+        self.state.rows += batch.len() as u64;
+        failure.or((self.layout.limit == Some(self.state.rows)).then_some(Cut::Limit))
+    }
+
     /// The bytes after the last row.
     pub fn finish(&mut self) -> &[u8] {
         self.out.clear();
         self.state.aligned.release(&mut self.out);
-        if self.layout.format == Format::List && !self.is_shard && self.state.rows > 0 {
+        if self.layout.format == Format::List && !self.is_shard() && self.state.rows > 0 {
             self.out.push(b'\n');
         }
         &self.out
@@ -123,19 +154,24 @@ impl Sink {
         }
         let tab = memchr::memchr(b'\t', line)?;
         let key = &line[..tab];
-        if key != ALWAYS_KEPT {
-            let record = self.state.record.as_ref();
-            if record.is_some_and(|record| compare_decimals(key, record.as_bytes()).is_le()) {
-                return None;
-            }
+        let is_kept = key == ALWAYS_KEPT || self.is_record(key);
+        is_kept.then(|| if self.is_shard() { line } else { &line[tab + 1..] })
+    }
+
+    /// Whether `key`, in decimal, is above all before it.
+    fn is_record(&mut self, key: &[u8]) -> bool {
+        let record = self.state.record.as_ref();
+        let is_record =
+            record.is_none_or(|record| compare_decimals(key, record.as_bytes()).is_gt());
+        if is_record {
             self.state.record = Some(String::from_utf8_lossy(key).into_owned());
         }
-        Some(if self.is_shard { line } else { &line[tab + 1..] })
+        is_record
     }
 
     fn write(&mut self, line: &[u8]) {
         match self.layout.format {
-            _ if self.is_shard => {}
+            _ if self.is_shard() => {}
             Format::Csv | Format::Tsv | Format::Jsonl => {}
             Format::Table => {
                 return self.state.aligned.add(line, self.state.is_endless, &mut self.out);

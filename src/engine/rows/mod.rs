@@ -1,7 +1,11 @@
 //! What rows are made of: typed fields, and the columns that hold them.
 
+mod batch;
 mod schema;
 mod value;
 
-pub(crate) use schema::{Heading, Kind, Schema};
-pub(crate) use value::{Column, Value};
+pub use batch::{Array, Batch};
+pub(crate) use schema::Schema;
+pub use schema::{Heading, Kind};
+pub(crate) use value::Column;
+pub use value::Value;

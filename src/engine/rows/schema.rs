@@ -4,31 +4,59 @@ use num_bigint::BigUint;
 
 /// What a column's fields hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// An integer of any size. Where there is none, the field is empty, or text such as `12..13`.
     Number,
+    /// Seats, cards or lengths.
     List,
+    /// Text, such as the cycles of a shuffle.
     Text,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Heading {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub shown_by_default: bool,
+/// The name and kind of a column.
+#[derive(Clone, Debug)]
+pub struct Heading {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) shown_by_default: bool,
+    /// A message about a row gives this field, even if nothing else reads it.
+    pub(crate) names_the_row: bool,
+    /// Why a field can be empty, and what to do about it.
+    pub(crate) if_empty: Option<&'static str>,
 }
 
 impl Heading {
-    pub const fn new(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, shown_by_default: true }
+    /// The name, as in a header line.
+    pub fn name(&self) -> &str {
+        self.name
     }
 
-    pub const fn number(name: &'static str) -> Self {
+    /// What its fields hold.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub(crate) const fn new(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, shown_by_default: true, names_the_row: false, if_empty: None }
+    }
+
+    pub(crate) const fn number(name: &'static str) -> Self {
         Self::new(name, Kind::Number)
     }
 
+    /// A number that says which row this is.
+    pub(crate) const fn key(name: &'static str) -> Self {
+        Self { names_the_row: true, ..Self::number(name) }
+    }
+
     /// The same column, left out unless `--columns` names it.
-    pub const fn on_request(self) -> Self {
+    pub(crate) const fn on_request(self) -> Self {
         Self { shown_by_default: false, ..self }
+    }
+
+    pub(crate) const fn if_empty(self, advice: &'static str) -> Self {
+        Self { if_empty: Some(advice), ..self }
     }
 }
 

@@ -1,32 +1,56 @@
 //! The typed fields that rows are made of.
 
+use std::fmt;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-/// One field.
+/// One field of a row. It is displayed as in a CSV file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Value {
-    /// No value: a search that found none, or a column that nobody asked for.
+#[non_exhaustive]
+pub enum Value {
+    /// No value, as where a search found none.
     Empty,
+    /// An integer that fits a `u64`.
     Word(u64),
-    /// An integer outside `u64`: negative, or large.
+    /// Any other integer: negative, or large.
     Big(BigInt),
+    /// Seats, cards or lengths.
     List(Vec<u64>),
-    /// In a column of numbers, expressions read this as empty.
+    /// Anything else. In a column of numbers, expressions read this as empty.
     Text(String),
 }
 
 impl Value {
+    /// The integer in this field, if it holds one.
+    pub fn to_integer(&self) -> Option<BigInt> {
+        match self {
+            Self::Word(word) => Some((*word).into()),
+            Self::Big(number) => Some(number.clone()),
+            _ => None,
+        }
+    }
+
     /// The field for a message, with the middle of a long one left out.
     pub(crate) fn brief(&self) -> String {
-        let text = match self {
+        match self {
             Self::Empty => "(empty)".to_owned(),
-            Self::Word(word) => word.to_string(),
-            Self::Big(number) => number.to_string(),
-            Self::List(words) => words.iter().map(u64::to_string).collect::<Vec<_>>().join(" "),
-            Self::Text(text) => text.clone(),
-        };
-        crate::limits::abridged(&text)
+            _ => crate::limits::abridged(&self.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => out.pad(""),
+            Self::Word(word) => word.fmt(out),
+            Self::Big(number) => number.fmt(out),
+            Self::List(words) => {
+                out.pad(&words.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
+            }
+            Self::Text(text) => out.pad(text),
+        }
     }
 }
 
@@ -63,7 +87,7 @@ pub(crate) enum Column<'a> {
     Values(&'a [Value]),
 }
 
-impl Column<'_> {
+impl<'a> Column<'a> {
     pub fn slice(self, rows: std::ops::Range<usize>) -> Self {
         match self {
             Self::Same(_) => self,
@@ -73,7 +97,7 @@ impl Column<'_> {
     }
 
     #[inline]
-    pub fn at(&self, row: usize) -> std::borrow::Cow<'_, Value> {
+    pub fn at(self, row: usize) -> std::borrow::Cow<'a, Value> {
         use std::borrow::Cow;
         match self {
             Self::Same(value) => Cow::Borrowed(value),

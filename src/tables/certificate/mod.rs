@@ -32,7 +32,7 @@ const SIZES_PROBED: usize = 1 << 16;
 pub(crate) fn schema(sizes: &Numbers, seats: &RangeSpec) -> Result<Schema> {
     seated_sizes(sizes, seats)?;
     Ok(Schema {
-        headings: ["n", "seat", "p"].map(Heading::number).to_vec(),
+        headings: vec![Heading::key("n"), Heading::number("seat"), Heading::key("p")],
         consecutive_from: first_of_single_rows(sizes, &[&Within(seats)]),
     })
 }

@@ -5,7 +5,7 @@ use num_traits::{One, Zero};
 
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::tables::{Counting, Steps};
+use crate::tables::counting::{Counting, Steps};
 
 /// Strides that double and then halve find the edge of a range below 2^256 in so many rounds.
 const ROUNDS_WITH_BOUNDS: u32 = 1 << 10;

@@ -1,7 +1,5 @@
 //! The walk over the cells `(n, p)` of a table, in the order of its rows.
 
-#[cfg(test)]
-mod example;
 mod index;
 mod profile;
 mod shares;
@@ -16,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
 use self::profile::Profile;
-use super::{Counting, Steps};
+use super::counting::{Counting, Steps};
 use crate::engine::cells::Walk;
 use crate::engine::range::{BigRun, Numbers};
 use crate::engine::{Progress, Shard};

@@ -104,9 +104,9 @@ pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
         && sizes.iter().take(SIZES_PROBED).all(|n| matches!(search.seats(&n), Ok(Some(_))));
     Ok(Schema {
         headings: vec![
-            Heading::number("n"),
+            Heading::key("n"),
             Heading::new("keep", Kind::List),
-            Heading::number("p"),
+            super::steps::FOUND_STEP,
         ],
         consecutive_from: sizes.first().filter(|_| has_one_row_each),
     })

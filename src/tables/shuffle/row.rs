@@ -24,8 +24,8 @@ pub(super) enum Field {
 }
 
 const HEADINGS: [Heading; 11] = [
-    Heading::number("n"),
-    Heading::number("p"),
+    Heading::key("n"),
+    Heading::key("p"),
     Heading::number("order"),
     Heading::number("cycles"),
     Heading::number("fixed_points"),

@@ -1,9 +1,7 @@
 //! Tiles on a GPU.
 
-use std::sync::Once;
-
 use crate::Result;
-use crate::engine::Display;
+use crate::engine::Notes;
 use crate::math::simd::Level;
 use crate::math::steps::Backend;
 use crate::math::steps::gpu::{Gpu, Kind, OnGpu};
@@ -19,16 +17,13 @@ pub(crate) fn close_gpu() {
 }
 
 /// `level` is for the processor's samples.
-pub(super) fn backend(level: Level) -> Result<Box<dyn Backend>> {
-    static WARNING: Once = Once::new();
+pub(super) fn backend(level: Level, notes: &Notes) -> Result<Box<dyn Backend>> {
     let gpu = Gpu::shared()?;
     if gpu.kind == Kind::Software {
-        WARNING.call_once(|| {
-            Display::Notices.notice(format_args!(
-                "josephus: {} is not a GPU: it runs on the processor, far slower than --device cpu",
-                gpu.name
-            ));
-        });
+        notes.warn(format_args!(
+            "josephus: {} is not a GPU: it runs on the processor, far slower than --device cpu",
+            gpu.name
+        ));
     }
     Ok(Box::new(OnGpu::new(gpu, level)))
 }

@@ -53,6 +53,9 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
     },
 ];
 
+pub(super) const FOUND_STEP: Heading =
+    Heading::key("p").if_empty("no step was found; widen -p if it has an end");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// Every step that works, or the first few.
@@ -94,7 +97,7 @@ pub(crate) struct SeatSearch {
 
 impl SeatSearch {
     pub fn schema(&self) -> Result<Schema> {
-        let headings = ["n", "seat", "p"].map(Heading::number).to_vec();
+        let headings = vec![Heading::key("n"), Heading::number("seat"), FOUND_STEP];
         Ok(Schema { headings, consecutive_from: self.consecutive_from() })
     }
 

@@ -68,13 +68,7 @@ proptest! {
         };
         let expected = literal(sizes, seats, steps, &start, first, !command.starts_with("steps"));
         let command = format!("{command} -n {sizes} --seat {seats} -p {steps} {flag} {start_seat} {options}");
-        let mut table = String::new();
-        let arguments = shlex::split(&command).unwrap();
-        // A verdict that is not "holds" may end the rows with an error.
-        for row in crate::cli::embedded::rows(&arguments).unwrap().map_while(Result::ok) {
-            table += &(row.join(",") + "\n");
-        }
-        prop_assert_eq!(table, &expected["n,seat,p\n".len()..], "{}", command);
+        prop_assert_eq!(csv(&command), expected, "{}", command);
     }
 }
 

@@ -5,7 +5,8 @@ use std::iter::{from_fn, successors};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::{Engine, Rows, Terms};
+use super::{Rows, Terms, rows};
+use crate::engine::{Settings, Value};
 use crate::math::circle::Rule;
 use crate::math::survivor::{seat_at_turn, survivor};
 use crate::{Error, Result};
@@ -19,7 +20,7 @@ fn checked(numbers: impl Iterator<Item = Result<impl ToString>> + 'static) -> Te
 }
 
 pub(super) fn last_column(rows: Rows) -> Terms {
-    checked(rows.map(|row| row?.pop().filter(|field| !field.is_empty()).ok_or_else(no_term)))
+    checked(rows.map(|row| row?.pop().filter(|field| *field != Value::Empty).ok_or_else(no_term)))
 }
 
 fn words(rows: Rows) -> impl Iterator<Item = Result<u64>> {
@@ -40,19 +41,19 @@ fn groups(
         .map(move |len| (0..len).map(|_| words.next().unwrap_or_else(|| Err(no_term()))).collect())
 }
 
-pub(super) fn lowest_of_last(engine: Engine, last: usize) -> Result<Terms> {
-    let rows = engine(&format!("eliminate -n {last}.. -p 1..n --last {last}"))?;
+pub(super) fn lowest_of_last(settings: &Settings, last: usize) -> Result<Terms> {
+    let rows = rows(&format!("eliminate -n {last}.. -p 1..n --last {last}"), settings)?;
     let standing = groups(rows, std::iter::repeat(last));
     Ok(checked(standing.map(|seats| seats?.into_iter().min().ok_or_else(no_term))))
 }
 
 /// For each n, the seat whose least step is the greatest. Sizes and steps both start at `first`.
 pub(super) fn hardest_seats(
-    engine: Engine,
+    settings: &Settings,
     first: usize,
     pick: fn(u64, u64) -> u64,
 ) -> Result<Terms> {
-    let rows = engine(&format!("least-step -n {first}.. -p {first}.. --seat all"))?;
+    let rows = rows(&format!("least-step -n {first}.. -p {first}.. --seat all"), settings)?;
     Ok(checked(groups(rows, first..).map(move |steps| {
         let (seat, step) = (1..).zip(steps?).max_by_key(|&(_, step)| step).ok_or_else(no_term)?;
         Ok(pick(seat, step))
@@ -60,8 +61,8 @@ pub(super) fn hardest_seats(
 }
 
 /// Moving the start moves every departure with it, so one count from seat 1 gives the answer.
-pub(super) fn starts_that_remove_seat_one_half_way(engine: Engine) -> Result<Terms> {
-    let steps = words(engine("least-step -n 2.. -p 2..")?);
+pub(super) fn starts_that_remove_seat_one_half_way(settings: &Settings) -> Result<Terms> {
+    let steps = words(rows("least-step -n 2.. -p 2..", settings)?);
     Ok(checked((1..).zip(steps).map(|(n, step)| {
         let seat = seat_at_turn(2 * n, n, &Rule::step(step?)?)?;
         Ok((2 * n + 1 - seat) % (2 * n) + 1)

@@ -12,11 +12,14 @@ pub(crate) use search::{Query, search};
 pub(crate) use stream::TermStream;
 
 use crate::Result;
+use crate::engine::{Settings, Table, Value};
 
-pub(crate) type Rows = Box<dyn Iterator<Item = Result<Vec<String>>>>;
+type Rows = Box<dyn Iterator<Item = Result<Vec<Value>>>>;
 
-/// Runs the table command with these arguments, lazily.
-pub(crate) type Engine = fn(&str) -> Result<Rows>;
+/// The rows of a job that is written as on the command line, with no quotes.
+fn rows(job: &str, settings: &Settings) -> Result<Rows> {
+    Ok(Box::new(Table::from_words(&Vec::from_iter(job.split(' ')))?.batches(settings)?.rows()))
+}
 
 /// The terms of a sequence in decimal, from its offset on, with no end.
 type Terms = Box<dyn Iterator<Item = Result<String>>>;

@@ -1,7 +1,8 @@
 //! Each sequence, with the OEIS's own offset and conventions, and how the engine makes it.
 
 use super::derived::{self, last_column};
-use super::{Engine, Terms};
+use super::{Terms, rows};
+use crate::engine::Settings;
 use crate::engine::input::excerpt;
 use crate::{Error, Result};
 
@@ -18,7 +19,7 @@ pub(crate) struct Entry {
 enum Recipe {
     /// The last column of a table command.
     Table(&'static str),
-    Derived(fn(Engine) -> Result<Terms>),
+    Derived(fn(&Settings) -> Result<Terms>),
 }
 
 use Recipe::{Derived, Table};
@@ -44,9 +45,9 @@ pub(crate) const REGISTRY: &[Entry] = &[
     entry("A032434", 1, "Survivors for steps 1..n, in rows from n = 1",
         Table("survivor -n 1.. -p 1..n")),
     entry("A032435", 2, "Lowest seat of the last two standing, for steps 1..n, in rows from n = 2",
-        Derived(|engine| derived::lowest_of_last(engine, 2))),
+        Derived(|settings| derived::lowest_of_last(settings, 2))),
     entry("A032436", 3, "Lowest seat of the last three standing, for steps 1..n, in rows from n = 3",
-        Derived(|engine| derived::lowest_of_last(engine, 3))),
+        Derived(|settings| derived::lowest_of_last(settings, 3))),
     entry("A051732", 1, "Order of the elimination shuffle of n-1 cards with step 2; a(1) = 1",
         Table("shuffle -n 1.. -p 2 --kind elimination --columns order")).after(1),
     entry("A054995", 1, "Survivor of n people with step 3",
@@ -96,15 +97,15 @@ pub(crate) const REGISTRY: &[Entry] = &[
     entry("A321781", 1, "Least step above 1 that spares each seat, in rows from n = 1; a(1) = 0",
         Table("least-step -n 2.. -p 2.. --seat all")).after(0),
     entry("A321793", 2, "Least P such that steps 2..P spare every seat of n people",
-        Derived(|engine| derived::hardest_seats(engine, 2, |_seat, step| step))),
+        Derived(|settings| derived::hardest_seats(settings, 2, |_seat, step| step))),
     entry("A321794", 2, "The seat, of n, that is the last to be spared as the step rises from 2",
-        Derived(|engine| derived::hardest_seats(engine, 2, |seat, _step| seat))),
+        Derived(|settings| derived::hardest_seats(settings, 2, |seat, _step| seat))),
     entry("A343780", 1, "Least step that leaves the first n of 2n people standing",
         Table("least-step -n 2..:2 --keep 1..n/2")),
     entry("A360268", 1, "Survivor of n people with step 6",
         Table("survivor -n 1.. -p 6")),
     entry("A396910", 1, "Least P such that steps 1..P spare every seat of n people",
-        Derived(|engine| derived::hardest_seats(engine, 1, |_seat, step| step))),
+        Derived(|settings| derived::hardest_seats(settings, 1, |_seat, step| step))),
 ];
 
 impl Entry {
@@ -132,10 +133,10 @@ impl Entry {
         Some(format!("josephus {arguments} --format bfile --offset {offset}"))
     }
 
-    pub(super) fn terms(&self, engine: Engine) -> Result<Terms> {
+    pub(super) fn terms(&self, settings: &Settings) -> Result<Terms> {
         let computed = match self.recipe {
-            Table(arguments) => last_column(engine(arguments)?),
-            Derived(derive) => derive(engine)?,
+            Table(arguments) => last_column(rows(arguments, settings)?),
+            Derived(derive) => derive(settings)?,
         };
         Ok(Box::new(derived::decimal(self.convention.into_iter()).chain(computed)))
     }

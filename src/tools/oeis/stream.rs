@@ -3,23 +3,32 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Instant;
 
-use super::{Engine, Entry};
+use super::Entry;
+use crate::engine::{Cancel, Settings};
 use crate::{Error, Result};
 
 const TERMS_AHEAD: usize = 1024;
 
-pub(crate) struct TermStream(Receiver<Result<String>>);
+pub(crate) struct TermStream(Receiver<Result<String>>, Cancel);
+
+impl Drop for TermStream {
+    fn drop(&mut self) {
+        self.1.cancel();
+    }
+}
 
 impl TermStream {
-    /// The thread is never joined: it ends at its next term once the stream is dropped.
-    pub fn start(entry: &'static Entry, engine: Engine) -> Result<Self> {
+    /// The thread is never joined: it ends by itself once the stream is dropped.
+    pub fn start(entry: &'static Entry) -> Result<Self> {
         let (sender, receiver) = sync_channel(TERMS_AHEAD);
-        let compute = move || match entry.terms(engine) {
+        let cancel = Cancel::new();
+        let settings = Settings::new().cancel(&cancel);
+        let compute = move || match entry.terms(&settings) {
             Ok(mut terms) => terms.try_for_each(|term| sender.send(term)),
             Err(error) => sender.send(Err(error)),
         };
         match std::thread::Builder::new().spawn(compute) {
-            Ok(_) => Ok(Self(receiver)),
+            Ok(_) => Ok(Self(receiver, cancel)),
             Err(error) => Err(Error::unfinished(format!("could not start a thread: {error}"))),
         }
     }

@@ -1,0 +1,67 @@
+//! `josephus verify`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::flags::Group;
+use super::meter::Meter;
+use super::stdout::print_with;
+use super::table::TableCommand;
+use crate::engine::range::parse_word;
+use crate::engine::{Job, Machine};
+use crate::tools::verify::{Sample, Verifier};
+use crate::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus verify least-step.csv
+  josephus verify least-step.csv --sample 1000
+  josephus verify orders.csv --job 'shuffle -n 1..500 --kind monge,faro-in'
+
+With a manifest or --job, the whole table is computed again, so a missing row is found too.
+Without, the header tells the table, and each row is checked on its own.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Verify {
+    /// The table; `-` is standard input
+    file: PathBuf,
+
+    /// Recompute only this many rows, chosen at random
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    sample: Option<String>,
+
+    /// Another seed chooses another sample
+    #[arg(long, default_value_t = 1, requires = "sample")]
+    seed: u64,
+
+    /// The command that made the table, in place of a manifest
+    #[arg(long, value_name = "COMMAND")]
+    job: Option<String>,
+
+    #[command(flatten)]
+    machine: Group<Machine>,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<()> {
+        let size = self.sample.as_ref().map(|text| parse_word("--sample", text)).transpose()?;
+        let sample = size.map(|size| Sample { size, seed: self.seed });
+        let job = self.job.as_deref().map(typed_job).transpose()?;
+        let (meter, mut settings) = (Meter::default(), self.machine.settings());
+        if std::io::stderr().is_terminal() {
+            settings = meter.watch(settings);
+        }
+        let report = Verifier::new(&self.file, settings).report(job.as_ref(), sample);
+        meter.clear();
+        let report = report?;
+        print_with(|out| writeln!(out, "{}: {report}", self.file.display()))
+    }
+}
+
+fn typed_job(text: &str) -> Result<Job> {
+    let words =
+        shlex::split(text).ok_or_else(|| Error::bad_input("--job: a quote is not closed"))?;
+    let words = words.strip_prefix(&["josephus".to_owned()]).unwrap_or(&words);
+    Ok(TableCommand::parse(words).map_err(|error| error.about("--job"))?.table.job())
+}

@@ -1,0 +1,281 @@
+//! Declaring flags, and reaching the fields that hold them without knowing their types.
+
+use crate::Result;
+
+/// How an option is written, on the command line and in a stored job.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flag {
+    /// Such as `-n` or `--seat`. Empty for a value that stands alone.
+    pub name: &'static str,
+    /// Empty for a switch.
+    pub value_name: &'static str,
+    pub help: &'static str,
+    /// The heading in the help, of this flag and those after it.
+    pub heading: Option<&'static str>,
+    pub default: Option<&'static str>,
+    pub is_required: bool,
+    /// The flags that cannot be given with it.
+    pub excludes: &'static [&'static str],
+    /// The canonical form of a value, if it has one that is not just the value trimmed.
+    pub canonical: fn(&str) -> Option<String>,
+}
+
+impl Flag {
+    pub const fn new(name: &'static str, value_name: &'static str) -> Self {
+        Self {
+            name,
+            value_name,
+            help: "",
+            heading: None,
+            default: None,
+            is_required: false,
+            excludes: &[],
+            canonical: |_| None,
+        }
+    }
+
+    pub const fn switch(name: &'static str) -> Self {
+        Self::new(name, "")
+    }
+
+    /// A set of numbers, which is stored evaluated and sorted.
+    pub const fn range(name: &'static str, value_name: &'static str) -> Self {
+        Self { canonical: super::words::evaluated_range, ..Self::new(name, value_name) }
+    }
+
+    /// One number, which is stored evaluated.
+    pub const fn number(name: &'static str, value_name: &'static str) -> Self {
+        Self { canonical: super::words::evaluated_number, ..Self::new(name, value_name) }
+    }
+
+    /// Text in which spaces mean nothing.
+    pub const fn unspaced(name: &'static str, value_name: &'static str) -> Self {
+        let canonical = |text: &str| Some(text.split_whitespace().collect());
+        Self { canonical, ..Self::new(name, value_name) }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    pub const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    pub const fn excludes(self, excludes: &'static [&'static str]) -> Self {
+        Self { excludes, ..self }
+    }
+
+    pub const fn under(self, heading: &'static str) -> Self {
+        Self { heading: Some(heading), ..self }
+    }
+
+    /// What a message calls it.
+    pub fn label(&self) -> &'static str {
+        if self.name.is_empty() { self.value_name } else { self.name }
+    }
+
+    pub fn is_switch(&self) -> bool {
+        self.value_name.is_empty()
+    }
+}
+
+/// A value that can be written as one word, and read back.
+pub(crate) trait Spelled: Sized {
+    /// All the words that it can be, if they are few.
+    const CHOICES: &[&str] = &[];
+
+    fn read(text: &str) -> Result<Self>;
+
+    /// `None` for a value that is said by leaving its flag out.
+    fn spelled(&self) -> Option<String>;
+}
+
+impl Spelled for String {
+    fn read(text: &str) -> Result<Self> {
+        Ok(text.to_owned())
+    }
+
+    fn spelled(&self) -> Option<String> {
+        Some(self.clone())
+    }
+}
+
+impl Spelled for bool {
+    fn read(_: &str) -> Result<Self> {
+        Ok(true)
+    }
+
+    fn spelled(&self) -> Option<String> {
+        self.then(String::new)
+    }
+}
+
+/// The field of a spec that holds one flag: an `Option`, or a `Vec` if the flag can be repeated.
+pub(crate) trait Field {
+    fn read(&mut self, text: &str) -> Result<()>;
+
+    /// The value of each time that the flag is given.
+    fn texts(&self) -> Vec<String>;
+
+    fn repeats(&self) -> bool;
+
+    /// How to check a value with no field at hand, and all the values if they are few.
+    fn grammar(&self) -> (fn(&str) -> Result<()>, &'static [&'static str]);
+}
+
+pub(crate) trait Give {
+    type Value: Spelled;
+    const REPEATS: bool;
+
+    fn give(&mut self, value: Self::Value);
+
+    fn given(&self) -> &[Self::Value];
+}
+
+impl<T: Spelled> Give for Option<T> {
+    type Value = T;
+    const REPEATS: bool = false;
+
+    fn give(&mut self, value: T) {
+        *self = Some(value);
+    }
+
+    fn given(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T: Spelled> Give for Vec<T> {
+    type Value = T;
+    const REPEATS: bool = true;
+
+    fn give(&mut self, value: T) {
+        self.push(value);
+    }
+
+    fn given(&self) -> &[T] {
+        self
+    }
+}
+
+impl<G: Give> Field for G {
+    fn read(&mut self, text: &str) -> Result<()> {
+        G::Value::read(text).map(|value| self.give(value))
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.given().iter().filter_map(Spelled::spelled).collect()
+    }
+
+    fn repeats(&self) -> bool {
+        G::REPEATS
+    }
+
+    fn grammar(&self) -> (fn(&str) -> Result<()>, &'static [&'static str]) {
+        (|text| G::Value::read(text).map(drop), G::Value::CHOICES)
+    }
+}
+
+pub(crate) type Fields<'a> = Vec<(Flag, &'a mut dyn Field)>;
+
+pub(crate) trait Flags {
+    /// Every flag with its field, in the order of the help and of a stored job.
+    fn fields(&mut self) -> Fields<'_>;
+}
+
+/// Declares a struct whose fields are flags, `name: Option<Type> = FLAG`, or groups of them,
+/// `name: Group`. A flag's comment is its help.
+///
+/// A `pub struct` gets a public setter for each flag. A group, `struct Group in [Spec.field]`, gives
+/// its setters to the structs that hold it.
+macro_rules! flags {
+    ($(#[$meta:meta])* pub struct $name:ident $fields:tt) => {
+        flags!(@struct $(#[$meta])* #[derive(PartialEq, Eq)] pub $name $fields);
+        flags!(@setters $name [] $fields);
+    };
+    ($(#[$meta:meta])* struct $name:ident in [$($host:ident $(.$path:ident)+),*] $fields:tt) => {
+        flags!(@struct $(#[$meta])* #[derive(PartialEq, Eq)] pub(crate) $name $fields);
+        $(flags!(@setters $host [$($path)+] $fields);)*
+    };
+    (@struct $(#[$meta:meta])* $visibility:vis $name:ident {
+        $($(#[doc = $help:literal])* $field:ident: $type:ty $(= $flag:expr)?,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default)]
+        $visibility struct $name {
+            $(pub(crate) $field: $type,)*
+        }
+
+        impl $crate::engine::Flags for $name {
+            fn fields(&mut self) -> $crate::engine::Fields<'_> {
+                let mut fields: $crate::engine::Fields = Vec::new();
+                $(flags!(@add fields, self.$field, concat!($($help),*) $(, $flag)?);)*
+                fields
+            }
+        }
+    };
+    (@add $fields:ident, $group:expr, $help:expr) => {
+        $fields.extend($crate::engine::Flags::fields(&mut $group))
+    };
+    (@add $fields:ident, $field:expr, $help:expr, $flag:expr) => {
+        $fields.extend([($crate::engine::Flag { help: $help.trim(), ..$flag }, &mut $field as _)])
+    };
+    (@setters $host:ident $path:tt {
+        $($(#[$help:meta])* $field:ident: $holder:ident $(<$type:ty> = $flag:expr)?,)*
+    }) => {
+        impl $host {
+            $(flags!(@setter $path $(#[$help])* $field $(: $type)?);)*
+        }
+    };
+    (@setter $path:tt $group:ident) => {};
+    (@setter [$($path:ident)*] $(#[$help:meta])* $field:ident: $type:ty) => {
+        $(#[$help])*
+        #[must_use]
+        pub fn $field(mut self, value: impl Into<$type>) -> Self {
+            $crate::engine::Give::give(&mut self$(.$path)*.$field, value.into());
+            self
+        }
+    };
+}
+pub(crate) use flags;
+
+/// Declares an enum whose variants are the words that a flag can take.
+macro_rules! choices {
+    ($(#[$meta:meta])* pub enum $name:ident {
+        $($(#[$about:meta])* $variant:ident = $word:literal,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$about])* $variant,)*
+        }
+
+        impl $name {
+            pub(crate) fn name(self) -> &'static str {
+                <Self as $crate::engine::Spelled>::CHOICES[self as usize]
+            }
+        }
+
+        impl $crate::engine::Spelled for $name {
+            const CHOICES: &[&str] = &[$($word),*];
+
+            fn read(text: &str) -> $crate::Result<Self> {
+                match text {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err($crate::Error::bad_input(format!(
+                        "`{}` is not one of {}",
+                        $crate::limits::excerpt(text),
+                        Self::CHOICES.join(", ")
+                    ))),
+                }
+            }
+
+            fn spelled(&self) -> Option<String> {
+                Some(self.name().to_owned())
+            }
+        }
+    };
+}
+pub(crate) use choices;

@@ -1,0 +1,61 @@
+//! Specs: a job as plain data, which can be written as words and read back.
+//!
+//! A flag is declared once, as a field in [`flags!`]. That gives it its typed setter, its place in
+//! stored jobs, and its option and help on the command line.
+
+mod flag;
+mod values;
+mod words;
+
+use std::fmt::Debug;
+
+pub(crate) use flag::{Field, Fields, Flag, Flags, Give, Spelled, choices, flags};
+pub(crate) use values::text_or;
+pub use values::{Integer, Range};
+pub(crate) use words::{ensure_complete, read_words, write_words};
+
+use super::{Algorithm, AnyQuestion, Request, Schema};
+use crate::Result;
+
+/// What is the same for every table of one kind.
+pub(crate) struct About {
+    /// The command, and the first word of a stored job.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub examples: &'static str,
+    /// Without `auto`.
+    pub algorithms: &'static [Algorithm],
+    pub has_gpu_kernel: bool,
+}
+
+/// The parameters of one kind of table, from which come its columns and its question.
+pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
+    fn about(&self) -> &'static About;
+
+    fn schema(&self) -> Result<Schema>;
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>>;
+}
+
+pub(crate) trait Boxed {
+    fn cloned(&self) -> Box<dyn Spec>;
+
+    /// The same kind of spec, with no flag given.
+    fn blank(&self) -> Box<dyn Spec>;
+}
+
+impl<S: Spec + Clone + Default + 'static> Boxed for S {
+    fn cloned(&self) -> Box<dyn Spec> {
+        Box::new(self.clone())
+    }
+
+    fn blank(&self) -> Box<dyn Spec> {
+        Box::new(Self::default())
+    }
+}
+
+impl Clone for Box<dyn Spec> {
+    fn clone(&self) -> Self {
+        (**self).cloned()
+    }
+}

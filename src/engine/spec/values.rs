@@ -1,0 +1,103 @@
+//! The numbers in a spec. They are held in the notation of the command line, since that can also
+//! say `1..n` and `10^100000`, and are evaluated when the table is run.
+
+use std::ops;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::Spelled;
+use crate::Result;
+
+/// One integer of any size: a Rust integer, or text such as `"2^64-1"`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Integer(String);
+
+/// A number, a range or a list.
+///
+/// ```
+/// use josephus::tables::Range;
+/// assert_eq!(Range::from(1..=100), Range::from("1..100"));
+/// assert_eq!(Range::from(1..100), Range::from("1..99"));
+/// assert_eq!(Range::from(2..), Range::from("2.."));
+/// assert_eq!(Range::from([2, 3, 5]), Range::from("2,3,5"));
+/// ```
+///
+/// Text is read as on the command line, so it holds both its ends, and can have a stride or use `n`:
+/// `"2..n:2"`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Range(String);
+
+pub(crate) fn text_or<'a>(range: &'a Option<Range>, default: &'a str) -> &'a str {
+    range.as_ref().map_or(default, Range::text)
+}
+
+macro_rules! notation {
+    ($name:ident from $($source:ty),*) => {
+        $(impl From<$source> for $name {
+            fn from(value: $source) -> Self {
+                Self(value.to_string())
+            }
+        })*
+
+        impl $name {
+            pub(crate) fn text(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl Spelled for $name {
+            fn read(text: &str) -> Result<Self> {
+                Ok(text.into())
+            }
+
+            fn spelled(&self) -> Option<String> {
+                Some(self.0.clone())
+            }
+        }
+    };
+    ($name:ident) => {
+        notation!($name from u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize,
+            BigUint, &BigUint, BigInt, &BigInt, &str, String);
+    };
+}
+
+notation!(Integer);
+notation!(Range);
+
+impl<T: Into<BigInt>> From<ops::RangeInclusive<T>> for Range {
+    fn from(range: ops::RangeInclusive<T>) -> Self {
+        let (first, last) = range.into_inner();
+        Self(format!("{}..{}", first.into(), last.into()))
+    }
+}
+
+impl<T: Into<BigInt>> From<ops::Range<T>> for Range {
+    fn from(range: ops::Range<T>) -> Self {
+        (range.start.into()..=range.end.into() - 1).into()
+    }
+}
+
+impl<T: Into<BigInt>> From<ops::RangeFrom<T>> for Range {
+    fn from(range: ops::RangeFrom<T>) -> Self {
+        Self(format!("{}..", range.start.into()))
+    }
+}
+
+impl<T: Into<BigInt>> FromIterator<T> for Range {
+    fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Self {
+        let numbers = numbers.into_iter().map(|number| number.into().to_string());
+        Self(numbers.collect::<Vec<_>>().join(","))
+    }
+}
+
+impl<T: Into<BigInt>> From<Vec<T>> for Range {
+    fn from(numbers: Vec<T>) -> Self {
+        Self::from_iter(numbers)
+    }
+}
+
+impl<T: Into<BigInt>, const LEN: usize> From<[T; LEN]> for Range {
+    fn from(numbers: [T; LEN]) -> Self {
+        Self::from_iter(numbers)
+    }
+}

@@ -1,0 +1,15 @@
+//! The files of a run: checkpoints, manifests and shards. See docs/formats.md.
+
+mod checkpoint;
+pub(crate) mod files;
+mod hashing;
+mod job;
+mod manifest;
+mod merge;
+mod store;
+
+pub(crate) use hashing::{Hashing, hash_file};
+pub(crate) use job::Job;
+pub(crate) use manifest::Manifest;
+pub(crate) use merge::Shards;
+pub(crate) use store::{Canonical, Opened, Restart, Store};

@@ -1,0 +1,328 @@
+//! The files of a run with `-o`: at every moment, a kill leaves them fit to resume from.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
+
+use super::checkpoint::{self, Checkpoint, Flaw, Header};
+use super::files::{self, Lock, beside, writing};
+use super::hashing::Hashing;
+use super::manifest::PROGRAM;
+use super::{Job, Manifest, hash_file};
+use crate::engine::driver::source::Source;
+use crate::engine::{SinkState, Verdict};
+use crate::{Error, Result};
+
+/// Data is synced as it is written, so that a checkpoint or a cancelled run finds little left to sync.
+const SYNC_EVERY_BYTES: u64 = 64 << 20;
+
+/// What to do about an earlier run with the same output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Restart {
+    Refuse,
+    Resume,
+    Discard,
+}
+
+pub(super) struct Paths {
+    table: PathBuf,
+    partial: PathBuf,
+    checkpoint: PathBuf,
+    previous: PathBuf,
+    draft: PathBuf,
+    manifest: PathBuf,
+    /// While this exists, the table is complete and is being moved into place.
+    next_manifest: PathBuf,
+}
+
+impl Paths {
+    pub fn new(table: &Path) -> Self {
+        let table = files::followed(table);
+        Self {
+            partial: beside(&table, ".partial"),
+            checkpoint: beside(&table, ".checkpoint"),
+            previous: beside(&table, ".checkpoint.previous"),
+            draft: beside(&table, ".draft"),
+            manifest: Manifest::path_for(&table),
+            next_manifest: beside(&table, ".manifest.next"),
+            table,
+        }
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        [&self.checkpoint, &self.previous, &self.next_manifest].iter().any(|path| path.exists())
+    }
+
+    fn remove_checkpoints(&self) -> Result<()> {
+        [&self.previous, &self.checkpoint, &self.draft]
+            .into_iter()
+            .try_for_each(|p| files::remove(p))
+    }
+
+    fn remove_unfinished(&self) -> Result<()> {
+        self.remove_checkpoints()?;
+        files::remove(&self.partial)
+    }
+
+    /// Each step can be done again, so the next run completes a move that was killed.
+    fn move_into_place(&self) -> Result<()> {
+        if self.partial.exists() {
+            if let Ok(old) = std::fs::metadata(&self.table) {
+                writing(&self.table, std::fs::set_permissions(&self.partial, old.permissions()))?;
+            }
+            files::rename(&self.partial, &self.table)?;
+        }
+        self.remove_checkpoints()?;
+        files::rename(&self.next_manifest, &self.manifest)
+    }
+
+    fn complete_killed_move(&self) -> Result<()> {
+        if !self.next_manifest.exists() {
+            return Ok(());
+        }
+        let data = if self.partial.exists() { &self.partial } else { &self.table };
+        match (Manifest::read(&self.next_manifest), hash_file(data)) {
+            (Ok(manifest), Ok(hash)) if manifest.sha256 == hash => self.move_into_place(),
+            _ => files::remove(&self.next_manifest),
+        }
+    }
+}
+
+pub(crate) enum Opened {
+    Complete(Manifest),
+    Fresh(Store),
+    /// With a warning, if the latest checkpoint was of no use.
+    Resumed(Store, Box<Checkpoint>, Option<String>),
+}
+
+pub(crate) struct Store {
+    paths: Paths,
+    job: Job,
+    partial: Hashing<File>,
+    synced_bytes: u64,
+    syncing: Option<JoinHandle<io::Result<()>>>,
+    holds_work: bool,
+    _lock: Lock,
+}
+
+/// Brings a stored job to this release's canonical form.
+pub(crate) type Canonical<'a> = &'a dyn Fn(&Job) -> Result<Job>;
+
+impl Store {
+    pub fn open(table: &Path, job: &Job, restart: Restart, canonical: Canonical) -> Result<Opened> {
+        let name = table.display();
+        if table.is_dir() || table.file_name().is_none() {
+            return Err(Error::bad_input(format!("-o: `{name}` is not a file; name one")));
+        }
+        let paths = Paths::new(table);
+        let lock = Lock::take(&paths.table)?;
+        paths.complete_killed_move()?;
+        let ensure_same_job = |stored: &Job| ensure_no_difference(table, job, &canonical(stored)?);
+        if restart != Restart::Discard && paths.is_unfinished() {
+            if restart == Restart::Refuse {
+                if let Ok(found) = checkpoint::read(&paths.checkpoint) {
+                    ensure_same_job(&found.header.job)?;
+                }
+                return Err(Error::bad_input(format!(
+                    "an unfinished run is writing {name}; add --resume to go on with it, or --restart to discard its work"
+                )));
+            }
+            return Self::resume(paths, job, lock, &ensure_same_job);
+        }
+        if restart == Restart::Resume && paths.partial.exists() && !is_empty(&paths.partial) {
+            return Err(Error::bad_input(format!(
+                "{} is missing, so {} cannot be trusted; restore it, or add --restart to start again",
+                paths.checkpoint.display(),
+                paths.partial.display()
+            )));
+        }
+        if restart == Restart::Resume
+            && paths.table.exists()
+            && let Some(manifest) = Manifest::of(&paths.table)?
+        {
+            ensure_same_job(&manifest.job)?;
+            if hash_file(&paths.table)? != manifest.sha256 {
+                return Err(Error::bad_input(format!(
+                    "{name} is damaged or edited: it does not have the hash in its manifest; add --restart to compute it again"
+                )));
+            }
+            return Ok(Opened::Complete(manifest));
+        }
+        paths.remove_unfinished()?;
+        Self::begin(paths, job, lock).map(Opened::Fresh)
+    }
+
+    /// Looks for another job's files as `open` does, but takes no lock and changes nothing.
+    pub fn ensure_open_to(
+        table: &Path,
+        job: &Job,
+        restart: Restart,
+        canonical: Canonical,
+    ) -> Result<()> {
+        let paths = Paths::new(table);
+        let stored = match restart {
+            Restart::Discard => None,
+            _ if paths.is_unfinished() => [&paths.checkpoint, &paths.previous]
+                .into_iter()
+                .find_map(|path| checkpoint::read(path).ok())
+                .map(|found| found.header.job),
+            Restart::Resume if paths.table.exists() => {
+                Manifest::of(&paths.table)?.map(|manifest| manifest.job)
+            }
+            _ => None,
+        };
+        stored.map_or(Ok(()), |stored| ensure_no_difference(table, job, &canonical(&stored)?))
+    }
+
+    fn begin(paths: Paths, job: &Job, lock: Lock) -> Result<Self> {
+        let file = writing(&paths.partial, File::create(&paths.partial))?;
+        let mut store = Self::with(paths, job, Hashing::new(file), lock);
+        match store.write_checkpoint(None) {
+            Ok(()) => Ok(store),
+            Err(error) => Err(store.abandon(error)),
+        }
+    }
+
+    fn with(paths: Paths, job: &Job, partial: Hashing<File>, lock: Lock) -> Self {
+        let (job, synced_bytes) = (job.clone(), partial.bytes());
+        Self { paths, job, partial, synced_bytes, syncing: None, holds_work: false, _lock: lock }
+    }
+
+    fn resume(
+        paths: Paths,
+        job: &Job,
+        lock: Lock,
+        ensure_same_job: &dyn Fn(&Job) -> Result<()>,
+    ) -> Result<Opened> {
+        let mut flaws = Vec::new();
+        for path in [paths.checkpoint.clone(), paths.previous.clone()] {
+            let found = match checkpoint::read(&path) {
+                _ if !path.exists() => continue,
+                Ok(found) => found,
+                Err(Flaw::TooNew(error)) => return Err(error),
+                Err(Flaw::Damaged(flaw)) => {
+                    flaws.push(flaw);
+                    continue;
+                }
+            };
+            ensure_same_job(&found.header.job)?;
+            let Some(prefix) = matching_prefix(&paths.partial, &found.header) else {
+                let (partial, path) = (paths.partial.display(), path.display());
+                flaws.push(format!("{partial} is damaged (it is not what {path} recorded)"));
+                continue;
+            };
+            // The next save keeps the latest checkpoint as the previous, so it must be a good one.
+            if path == paths.previous {
+                files::rename(&paths.previous, &paths.checkpoint)?;
+            }
+            let file = File::options().create(true).append(true).open(&paths.partial);
+            let file = file.and_then(|file| file.set_len(prefix.bytes()).map(|()| file));
+            let partial = prefix.continued(writing(&paths.partial, file)?);
+            let mut store = Self::with(paths, job, partial, lock);
+            store.holds_work = found.header.sink.is_some();
+            let warning = flaws.pop().map(|flaw| format!("{flaw}; using the checkpoint before"));
+            return Ok(Opened::Resumed(store, Box::new(found), warning));
+        }
+        let flaws = flaws.join(", and ");
+        Err(Error::bad_input(format!(
+            "cannot resume: {flaws}. Restore the files, or add --restart to start again"
+        )))
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        writing(&self.paths.partial, self.partial.write_all(bytes))?;
+        if self.partial.bytes() - self.synced_bytes >= SYNC_EVERY_BYTES {
+            self.join_sync()?;
+            self.synced_bytes = self.partial.bytes();
+            let file = writing(&self.paths.partial, self.partial.inner.try_clone())?;
+            let thread = std::thread::Builder::new().spawn(move || file.sync_data());
+            self.syncing = thread.ok();
+        }
+        Ok(())
+    }
+
+    fn join_sync(&mut self) -> Result<()> {
+        let outcome = self.syncing.take().and_then(|thread| thread.join().ok());
+        writing(&self.paths.partial, outcome.unwrap_or(Ok(())))
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        self.join_sync()?;
+        self.synced_bytes = self.partial.bytes();
+        writing(&self.paths.partial, self.partial.inner.sync_data())
+    }
+
+    pub fn save(&mut self, sink: &SinkState, source: &dyn Source) -> Result<()> {
+        self.sync()?;
+        self.write_checkpoint(Some((sink, source)))?;
+        self.holds_work = true;
+        Ok(())
+    }
+
+    fn write_checkpoint(&mut self, work: Option<(&SinkState, &dyn Source)>) -> Result<()> {
+        let header = Header {
+            program: PROGRAM.to_owned(),
+            job: self.job.clone(),
+            bytes: self.partial.bytes(),
+            sha256: self.partial.hex(),
+            sink: work.map(|(sink, _)| sink.clone()),
+        };
+        let paths = &self.paths;
+        checkpoint::write(&paths.draft, &header, work.map(|(_, source)| source))?;
+        if paths.checkpoint.exists() {
+            writing(&paths.previous, std::fs::rename(&paths.checkpoint, &paths.previous))?;
+        }
+        files::rename(&paths.draft, &paths.checkpoint)
+    }
+
+    pub fn commit(
+        &mut self,
+        rows: u64,
+        verdict: Option<&Verdict>,
+        state: Option<&[u8]>,
+    ) -> Result<()> {
+        self.sync()?;
+        let manifest =
+            Manifest::new(self.job.clone(), rows, self.partial.bytes(), self.partial.hex());
+        let json = manifest.with_verdict(verdict).with_state(state).to_json();
+        let write = |mut file: File| file.write_all(json.as_bytes()).and_then(|()| file.sync_all());
+        writing(&self.paths.manifest, File::create(&self.paths.draft).and_then(write))?;
+        files::rename(&self.paths.draft, &self.paths.next_manifest)?;
+        self.paths.move_into_place()
+    }
+
+    /// Ends a run that failed. Saved work stays; a run with none leaves no file behind.
+    pub fn abandon(self, error: Error) -> Error {
+        // The first error is the one to report, and the next run clears what is left.
+        let _ = files::remove(&self.paths.draft);
+        if self.holds_work || self.paths.next_manifest.exists() {
+            let advice =
+                "the work so far is saved: go on with --resume, or discard it with --restart";
+            return Error::new(error.kind(), format!("{error}\n{advice}"));
+        }
+        let _ = self.paths.remove_unfinished();
+        error
+    }
+}
+
+fn ensure_no_difference(table: &Path, job: &Job, stored: &Job) -> Result<()> {
+    let Some(difference) = job.difference(stored) else { return Ok(()) };
+    Err(Error::bad_input(format!(
+        "{} belongs to a different job: {difference}. Use that job, another -o, or --restart to discard its work",
+        table.display()
+    )))
+}
+
+fn is_empty(path: &Path) -> bool {
+    std::fs::metadata(path).is_ok_and(|found| found.len() == 0)
+}
+
+/// The hash of the start of `partial`, if it is what the checkpoint recorded.
+fn matching_prefix(partial: &Path, header: &Header) -> Option<Hashing<io::Sink>> {
+    let prefix = match header.bytes {
+        0 => Hashing::new(io::sink()),
+        bytes => Hashing::of(File::open(partial).ok()?.take(bytes)).ok()?,
+    };
+    (prefix.hex() == header.sha256).then_some(prefix)
+}

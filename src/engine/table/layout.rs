@@ -1,0 +1,100 @@
+//! From the options on a table's rows to its layout.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use super::Options;
+use crate::engine::expr::{Condition, suggestion};
+use crate::engine::range::{parse_number, parse_word};
+use crate::engine::{Form, Format, Integer, Kind, Layout, Schema};
+use crate::{Error, Result};
+
+impl Options {
+    pub fn format(&self) -> Format {
+        self.format.unwrap_or(Format::Csv)
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.no_header != Some(true)
+    }
+
+    pub(super) fn layout(&self, schema: Schema, form: Form) -> Result<Layout> {
+        let condition = |flag, text: &String| Condition::parse(flag, text, &schema).map(Arc::new);
+        let assertion = |text: &String| Ok((condition("--assert", text)?, text.trim().to_owned()));
+        let records = |name: &String| number_column("--records", name, &schema);
+        let limit = |limit: &Integer| parse_word("--limit", limit.text());
+        Ok(Layout {
+            shown: self.shown(&schema)?,
+            format: self.format(),
+            has_header: self.has_header(),
+            filter: self.filter.as_ref().map(|text| condition("--where", text)).transpose()?,
+            assertion: self.assert.as_ref().map(assertion).transpose()?,
+            records: self.records.as_ref().map(records).transpose()?,
+            limit: self.limit.as_ref().map(limit).transpose()?,
+            first_index: self.first_index(&schema)?,
+            form,
+            is_double_checked: self.double_check == Some(true),
+            is_shard: self.shard.is_some(),
+            schema,
+        })
+    }
+
+    fn shown(&self, schema: &Schema) -> Result<Vec<usize>> {
+        let headings = &schema.headings;
+        let mut shown: Vec<usize> = match &self.columns {
+            None => (0..headings.len()).filter(|&at| headings[at].shown_by_default).collect(),
+            Some(names) => names
+                .split(',')
+                .map(|name| column("--columns", name, schema))
+                .collect::<Result<_>>()?,
+        };
+        if let Some(twice) = (1..shown.len()).find(|&at| shown[..at].contains(&shown[at])) {
+            let name = headings[shown[twice]].name;
+            return Err(Error::bad_input(format!(
+                "--columns: `{name}` is named twice; name it once"
+            )));
+        }
+        if matches!(self.format(), Format::List | Format::Bfile) {
+            shown.drain(..shown.len() - 1);
+        }
+        if self.format() == Format::Bfile {
+            number_column("--format bfile", headings[shown[0]].name, schema)?;
+        }
+        Ok(shown)
+    }
+
+    fn first_index(&self, schema: &Schema) -> Result<BigInt> {
+        let keeps_every_row = self.filter.is_none() && self.records.is_none();
+        let first_n = schema.consecutive_from.clone().filter(|_| keeps_every_row);
+        match &self.offset {
+            None => Ok(first_n.map_or(1.into(), BigInt::from)),
+            Some(text) if self.format() == Format::Bfile => parse_number("--offset", text.text()),
+            Some(_) => {
+                Err(Error::bad_input("--offset is a b-file's first index; add --format bfile"))
+            }
+        }
+    }
+}
+
+fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
+    let name = name.trim();
+    let names: Vec<_> = schema.headings.iter().map(|heading| heading.name).collect();
+    names.iter().position(|&known| known == name).ok_or_else(|| {
+        Error::bad_input(format!(
+            "{flag}: there is no column `{name}`.{} The columns are {}",
+            suggestion(name, &names),
+            names.join(", ")
+        ))
+    })
+}
+
+fn number_column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
+    let at = column(flag, name, schema)?;
+    if schema.headings[at].kind != Kind::Number {
+        return Err(Error::bad_input(format!(
+            "{flag}: the column `{name}` does not hold one number a row; choose a column that does"
+        )));
+    }
+    Ok(at)
+}

@@ -1,0 +1,196 @@
+//! The ways to run a table: as batches, as text, into a file, or only on paper.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Options, Share, Table};
+use crate::engine::expr::suggestion;
+use crate::engine::{
+    AnyQuestion, Batches, Choice, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
+    Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files,
+};
+use crate::math::interrupt;
+use crate::{Error, Result};
+
+impl Table {
+    /// The columns that [`batches`](Self::batches) gives.
+    ///
+    /// # Errors
+    /// If the job is malformed.
+    pub fn headings(&self) -> Result<Vec<Heading>> {
+        Ok(self.layout(Form::Typed)?.shown_headings())
+    }
+
+    /// The rough cost of the job. It is quick, and computes no row.
+    ///
+    /// # Errors
+    /// If the job is malformed.
+    pub fn estimate(&self, settings: &Settings) -> Result<Estimate> {
+        Ok(self.prepare(Form::Text, settings)?.question.estimate())
+    }
+
+    /// Starts the job, and gives its rows as typed columns while they come. The options that shape
+    /// text, such as the format, have no effect.
+    ///
+    /// # Errors
+    /// If the job is malformed, is a shard, or would not fit in memory or in a year.
+    ///
+    /// ```
+    /// use josephus::tables::{Settings, Survivor, Table};
+    /// let table = Table::new(Survivor::new(1..=1000).p(3)).columns("survivor");
+    /// let mut sum = 0;
+    /// for batch in table.batches(&Settings::new())? {
+    ///     sum += batch?.columns()[0].as_words().map_or(0, |seats| seats.iter().sum());
+    /// }
+    /// assert_eq!(sum, 251_672);
+    /// # Ok::<(), josephus::Error>(())
+    /// ```
+    pub fn batches(&self, settings: &Settings) -> Result<Batches> {
+        let prepared = self.prepare(Form::Typed, settings)?;
+        prepared.ensure_needs_no_file()?;
+        prepared.batches()
+    }
+
+    /// Writes the table as text, and flushes `out` after each block. A broken pipe ends the run with
+    /// no error, as its reader wants no more.
+    ///
+    /// # Errors
+    /// As for [`batches`](Self::batches), or if a write or a check fails, or the run is cancelled.
+    pub fn write_to(&self, mut out: impl Write, settings: &Settings) -> Result<Outcome> {
+        self.prepare(Form::Text, settings)?.deliver_to(&mut out, "the output")
+    }
+
+    /// Writes the table to a file, which appears only when it is complete, with a manifest beside
+    /// it. Until then there are checkpoints, from which [`Settings::resume`] or the command line can
+    /// go on. A device or a named pipe gets the bytes alone.
+    ///
+    /// # Errors
+    /// If the job is malformed or too large, the file belongs to another run, a write fails, or the
+    /// run is cancelled. If a check fails, the file is complete, and the error holds the verdict.
+    pub fn write(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
+        self.deliver(&self.prepare(Form::Text, settings)?, path.as_ref())
+    }
+
+    pub(crate) fn deliver(&self, prepared: &Prepared, path: &Path) -> Result<Outcome> {
+        if files::is_stream(path) {
+            prepared.ensure_needs_no_file()?;
+            let mut out = files::writing(path, File::options().append(true).open(path))?;
+            return prepared.deliver_to(&mut out, &path.display().to_string());
+        }
+        prepared.write_file(path, &self.job(), &|stored| self.restated(stored))?.unless_failed()
+    }
+
+    /// Fails if writing `path` would be refused because it belongs to another job.
+    pub(crate) fn ensure_open_to(&self, path: &Path, settings: &Settings) -> Result<()> {
+        Store::ensure_open_to(path, &self.job(), settings.restart, &|stored| self.restated(stored))
+    }
+
+    pub(crate) fn prepare(&self, form: Form, settings: &Settings) -> Result<Prepared> {
+        // Evaluating the job's numbers can itself take long.
+        interrupt::watching(settings.cancel.flag(), || {
+            let layout = self.layout(form)?;
+            let question = self.question(&layout, settings)?;
+            Ok(Prepared {
+                question,
+                layout: Arc::new(layout),
+                settings: settings.clone(),
+                shards: None,
+            })
+        })
+    }
+
+    fn layout(&self, form: Form) -> Result<Layout> {
+        ensure_complete(&self.clone().fields())?;
+        let schema = self.spec.schema()?;
+        match form {
+            Form::Text => self.options.layout(schema, form),
+            Form::Typed => {
+                Options { format: None, offset: None, ..self.options.clone() }.layout(schema, form)
+            }
+        }
+    }
+
+    fn question(&self, layout: &Layout, settings: &Settings) -> Result<Box<dyn AnyQuestion>> {
+        let shard = self.options.shard.map(Share::shard).transpose();
+        let request = Request {
+            needed: layout.needed(),
+            filter: layout.filter.clone(),
+            algorithm: self.choice()?,
+            level: settings.machine.level(),
+            on_gpu: settings.machine.device() == Device::Gpu,
+            threads: settings.machine.threads()?,
+            shard: shard.map_err(|error| error.about("--shard"))?,
+            notes: settings.notes.clone(),
+        };
+        if request.on_gpu && !self.about().has_gpu_kernel {
+            return Err(Error::unfinished(
+                "--device gpu: this command has no GPU kernel (steps, least-step and check have one); leave the flag out",
+            ));
+        }
+        let question = self.spec.question(&request)?;
+        if settings.wants_second_opinion {
+            self.second_opinion(&*question, &request)
+        } else if layout.is_double_checked {
+            let second = self.second_opinion(&*question, &request)?;
+            Ok(double_checked([question, second]))
+        } else {
+            Ok(question)
+        }
+    }
+
+    fn choice(&self) -> Result<Choice> {
+        let Some(wanted) = self.options.algorithm.as_deref().filter(|&name| name != "auto") else {
+            return Ok(Choice::Auto);
+        };
+        let names: Vec<_> = self.about().algorithms.iter().map(|known| known.name).collect();
+        names.iter().copied().find(|&name| name == wanted).map(Choice::Named).ok_or_else(|| {
+            Error::bad_input(format!(
+                "--algorithm: this command has no `{wanted}`.{} It has auto, {}",
+                suggestion(wanted, &names),
+                names.join(", ")
+            ))
+        })
+    }
+
+    /// The same question by another method than `first` uses, on the processor.
+    fn second_opinion(
+        &self,
+        first: &dyn AnyQuestion,
+        request: &Request,
+    ) -> Result<Box<dyn AnyQuestion>> {
+        let method = first.estimate().method;
+        let named = self.about().algorithms.iter().rev().map(|known| Choice::Named(known.name));
+        let choices = [Choice::Second, Choice::Auto].into_iter().chain(named);
+        let mut questions = choices.filter_map(|algorithm| {
+            self.spec.question(&Request { algorithm, on_gpu: false, ..request.clone() }).ok()
+        });
+        questions.find(|question| question.estimate().method != method).ok_or_else(|| {
+            Error::unfinished(format!(
+                "only the algorithm {method} takes this job, so none can check it"
+            ))
+        })
+    }
+}
+
+impl Prepared {
+    pub fn deliver_to(&self, out: &mut dyn Write, name: &str) -> Result<Outcome> {
+        self.ensure_needs_no_file()?;
+        self.write_to(out, name)?.unless_failed()
+    }
+
+    fn ensure_needs_no_file(&self) -> Result<()> {
+        if self.layout.is_shard {
+            return Err(Error::bad_input("--shard writes a file for `merge`; add -o FILE"));
+        }
+        let flag = match self.settings.restart {
+            Restart::Refuse => return Ok(()),
+            Restart::Resume => "--resume",
+            Restart::Discard => "--restart",
+        };
+        Err(Error::bad_input(format!(
+            "{flag}: a pipe or a device has no checkpoint; give -o a file, or leave the flag out"
+        )))
+    }
+}

@@ -1,0 +1,73 @@
+//! The spec of `eliminate`.
+
+use super::CountingFlags;
+use crate::Result;
+use crate::engine::range::RangeSpec;
+use crate::engine::{About, AnyQuestion, Flag, Range, Request, Schema, Spec, erased, flags};
+use crate::tables::eliminate::{self, Departures, Selection};
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus eliminate -n 7 -p 3 --format list      the whole order
+  josephus eliminate -n 41 -p 3 --last 2          the last two to leave
+  josephus eliminate -n 1..100 --seat 1           when seat 1 leaves
+  josephus eliminate -n 10^30 -p 7 --turn n/2     one turn of a huge circle
+  josephus eliminate -n 52 --pattern DU --by-seat the turn of every card";
+
+flags! {
+    /// Who leaves on which turn: the columns `n`, `p`, `turn` and `seat`.
+    pub struct Eliminate {
+        /// How many people are in the circle
+        n: Option<Range> = Flag::range("-n", "RANGE").required(),
+        counting: CountingFlags,
+        /// Only these turns; turn n is the survivor's. May use n
+        turn: Option<Range> = Flag::range("--turn", "RANGE"),
+        /// Only the last K turns. May use n
+        last: Option<Range> = Flag::range("--last", "K").excludes(&["--turn"]),
+        /// Only these seats, sorted by seat. May use n
+        seat: Option<Range> = Flag::range("--seat", "RANGE").excludes(&["--turn", "--last"]),
+        /// Every seat, sorted by seat
+        by_seat: Option<bool> = Flag::switch("--by-seat").excludes(&["--turn", "--last", "--seat"]),
+    }
+}
+
+impl Eliminate {
+    /// The table for these numbers of people.
+    pub fn new(n: impl Into<Range>) -> Self {
+        Self::default().n(n)
+    }
+
+    fn selection(&self) -> Result<Selection> {
+        match (&self.turn, &self.last, &self.seat) {
+            (Some(turns), ..) => RangeSpec::parse("--turn", turns.text()).map(Selection::Turns),
+            (_, Some(count), _) => RangeSpec::parse("--last", count.text()).map(Selection::Last),
+            (.., Some(seats)) => RangeSpec::parse("--seat", seats.text()).map(Selection::Seats),
+            _ if self.by_seat == Some(true) => {
+                RangeSpec::parse("--by-seat", "1..").map(Selection::Seats)
+            }
+            _ => RangeSpec::parse("--turn", "1..").map(Selection::Turns),
+        }
+    }
+}
+
+impl Spec for Eliminate {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "eliminate",
+            summary: "The order of leaving",
+            examples: EXAMPLES,
+            algorithms: eliminate::ALGORITHMS,
+            has_gpu_kernel: false,
+        }
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
+        Ok(Departures::schema(&sizes, &counting, &self.selection()?))
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
+        Ok(erased(Departures::new(sizes, counting, self.selection()?, request)?))
+    }
+}

@@ -1,0 +1,231 @@
+//! The specs of `steps`, `least-step` and `check`, which are one search with different goals.
+
+use super::counting::StartFlags;
+use crate::engine::range::{RangeSpec, parse_word};
+use crate::engine::{
+    About, Algorithm, AnyQuestion, Choice, Flag, Integer, Range, Request, Schema, Spec, choices,
+    flags, text_or,
+};
+use crate::tables::keep::{self, KeepGoal, KeepSearch};
+use crate::tables::steps::{self, Goal, SeatSearch};
+use crate::{Error, Result};
+
+/// Those for a seat, then those for `--keep`. Both lists begin with `naive`.
+const ALGORITHMS: &[Algorithm] = &{
+    let (for_seat, for_keep) = (steps::ALGORITHMS, keep::ALGORITHMS);
+    let mut all = [for_seat[0]; steps::ALGORITHMS.len() + keep::ALGORITHMS.len() - 1];
+    let mut at = 1;
+    while at < all.len() {
+        all[at] =
+            if at < for_seat.len() { for_seat[at] } else { for_keep[at + 1 - for_seat.len()] };
+        at += 1;
+    }
+    all
+};
+
+flags! {
+    struct SearchFlags in [Steps.search, LeastStep.search, Check.search] {
+        /// How many people: 41, 1..1000, 2..
+        n: Option<Range> = Flag::range("-n", "RANGE").required(),
+        /// The steps to try: 1..1e6, 2..:2, 1..n
+        p: Option<Range> = Flag::range("-p", "RANGE").default("1.."),
+        /// The seat to be left last: 1, n, 1..10, all
+        seat: Option<Range> = Flag::range("--seat", "RANGE").default("1"),
+        /// The seats to be the last ones standing, in any order: 1..n/2, 2..n:2
+        keep: Option<Range> = Flag::range("--keep", "RANGE").excludes(&["--seat"]),
+        from: StartFlags,
+    }
+}
+
+impl SearchFlags {
+    fn schema(&self, goal: Goal) -> Result<Schema> {
+        match self.keep_search(goal)? {
+            Some(search) => keep::schema(&search),
+            None => self.seat_search(goal)?.schema(),
+        }
+    }
+
+    fn question(&self, goal: Goal, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        if let Some(search) = self.keep_search(goal)? {
+            return keep::question(search, request);
+        }
+        let names: Vec<_> = steps::ALGORITHMS.iter().map(|algorithm| algorithm.name).collect();
+        if let Choice::Named(name) = request.algorithm
+            && !names.contains(&name)
+        {
+            return Err(Error::bad_input(format!(
+                "--algorithm: {name} is for --keep; for a seat use {}",
+                names.join(", ")
+            )));
+        }
+        self.seat_search(goal)?.question(request)
+    }
+
+    fn keep_search(&self, goal: Goal) -> Result<Option<KeepSearch>> {
+        let Some(keep) = &self.keep else { return Ok(None) };
+        Ok(Some(KeepSearch {
+            sizes: self.from.sizes(&self.n)?,
+            keep: RangeSpec::parse("--keep", keep.text())?,
+            steps: RangeSpec::parse("-p", text_or(&self.p, "1.."))?,
+            start: self.from.start()?,
+            goal: match goal {
+                Goal::Steps { first } => KeepGoal::Steps { first },
+                Goal::Least => KeepGoal::Least,
+                Goal::Check => KeepGoal::Check,
+            },
+        }))
+    }
+
+    fn seat_search(&self, goal: Goal) -> Result<SeatSearch> {
+        Ok(SeatSearch {
+            sizes: self.from.sizes(&self.n)?,
+            seats: RangeSpec::parse("--seat", text_or(&self.seat, "1"))?,
+            steps: RangeSpec::parse("-p", text_or(&self.p, "1.."))?,
+            start: self.from.start()?,
+            goal,
+        })
+    }
+}
+
+const STEPS_EXAMPLES: &str = "\
+Examples:
+  josephus steps -n 5 --first 10 --format list
+  josephus steps -n 41 --seat 31 -p 1..1000
+  josephus steps -n 2..20 --seat all --first 3
+  josephus steps -n 2000 | head";
+
+flags! {
+    /// The steps that leave a seat last: the columns `n`, `seat` (or `keep`) and `p`.
+    pub struct Steps {
+        search: SearchFlags,
+        /// Stop after K steps for each n and seat
+        first: Option<Integer> = Flag::number("--first", "K"),
+    }
+}
+
+impl Steps {
+    /// The table for these numbers of people.
+    pub fn new(n: impl Into<Range>) -> Self {
+        Self::default().n(n)
+    }
+
+    fn goal(&self) -> Result<Goal> {
+        let first = self.first.as_ref().map(|first| parse_word("--first", first.text()));
+        Ok(Goal::Steps { first: first.transpose()? })
+    }
+}
+
+impl Spec for Steps {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "steps",
+            summary: "The steps that leave a seat last: \"first equals last\"",
+            examples: STEPS_EXAMPLES,
+            algorithms: ALGORITHMS,
+            has_gpu_kernel: true,
+        }
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        self.search.schema(self.goal()?)
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        self.search.question(self.goal()?, request)
+    }
+}
+
+const LEAST_STEP_EXAMPLES: &str = "\
+Examples:
+  josephus least-step -n 1..100000 -o least-step.csv
+  josephus least-step -n 12 --seat all
+  josephus least-step -n 1..10000 --records p
+  josephus least-step -n 17 --first-out 1 --seat 13
+  josephus least-step -n 2..20:2 --keep 1..n/2";
+
+flags! {
+    /// The least step that leaves a seat last: the columns `n`, `seat` (or `keep`) and `p`.
+    pub struct LeastStep {
+        search: SearchFlags,
+    }
+}
+
+impl LeastStep {
+    /// The table for these numbers of people.
+    pub fn new(n: impl Into<Range>) -> Self {
+        Self::default().n(n)
+    }
+}
+
+impl Spec for LeastStep {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "least-step",
+            summary: "The least step that leaves a seat last",
+            examples: LEAST_STEP_EXAMPLES,
+            algorithms: ALGORITHMS,
+            has_gpu_kernel: true,
+        }
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        self.search.schema(Goal::Least)
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        self.search.question(Goal::Least, request)
+    }
+}
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  josephus check always-possible -n 1..2000 --seat all -o steps.csv
+  josephus check always-possible -n 7 -p 1..5
+  josephus check always-possible -n 9 --keep 1,2,5,8,9
+
+The verdict goes to stderr. Exit codes: 0 it holds, 1 a counterexample, 3 undecided within -p.";
+
+choices! {
+    /// What a [`Check`] puts to the test.
+    pub enum Conjecture {
+        /// For each n and seat, some step leaves that seat last.
+        AlwaysPossible = "always-possible",
+    }
+}
+
+flags! {
+    /// The rows of [`LeastStep`], each confirmed twice, and a verdict on a conjecture.
+    pub struct Check {
+        /// The conjecture to check. `always-possible`: for each n and seat, some step leaves that
+        /// seat last
+        conjecture: Option<Conjecture> = Flag::new("", "CONJECTURE").required(),
+        search: SearchFlags,
+    }
+}
+
+impl Check {
+    /// Checks that some step leaves the seat last, for each of these numbers of people.
+    pub fn always_possible(n: impl Into<Range>) -> Self {
+        Self::default().conjecture(Conjecture::AlwaysPossible).n(n)
+    }
+}
+
+impl Spec for Check {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "check",
+            summary: "Check a conjecture, with each case confirmed twice",
+            examples: CHECK_EXAMPLES,
+            algorithms: ALGORITHMS,
+            has_gpu_kernel: true,
+        }
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        self.search.schema(Goal::Check)
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        self.search.question(Goal::Check, request)
+    }
+}

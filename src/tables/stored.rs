@@ -1,0 +1,97 @@
+//! From stored words and shards to a table of whichever kind they name.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::blank_tables;
+use crate::engine::{
+    Flags, Form, Job, Manifest, Outcome, Prepared, Settings, Shards, Table, read_words,
+};
+use crate::limits::excerpt;
+use crate::{Error, Result};
+
+impl Table {
+    /// Reads a job from the words of a manifest, or of a command line with no flag of the machine
+    /// or the output.
+    ///
+    /// # Errors
+    /// If there is no such table or flag, a flag is missing, or two exclude each other.
+    ///
+    /// ```
+    /// use josephus::tables::{Survivor, Table};
+    /// let table = Table::from_words(&["survivor", "-p", "3", "-n", "1..1e3"])?;
+    /// assert_eq!(table.words(), ["survivor", "-n=1..1000", "-p=3"]);
+    /// assert_eq!(table.words(), Table::new(Survivor::new(1..=1000).p(3)).words());
+    /// # Ok::<(), josephus::Error>(())
+    /// ```
+    pub fn from_words(words: &[impl AsRef<str>]) -> Result<Self> {
+        let mut table = Self::named(words.first().map_or("", AsRef::as_ref))?;
+        read_words(&words[1..], table.fields())?;
+        Ok(table)
+    }
+
+    /// The table that the command `name` makes, with no flag given.
+    pub(crate) fn named(name: &str) -> Result<Self> {
+        blank_tables().into_iter().find(|table| table.about().name == name).ok_or_else(|| {
+            let names: Vec<_> = blank_tables().iter().map(|table| table.about().name).collect();
+            let (name, names) = (excerpt(name), names.join(", "));
+            Error::bad_input(format!("there is no table `{name}`; the tables are {names}"))
+        })
+    }
+}
+
+/// Joins finished shards, given in any order, into the file that their job writes when it is not
+/// split. Some jobs leave a little work for this step.
+///
+/// # Errors
+/// If a shard is missing, repeated, unfinished, damaged or from another job, and as for
+/// [`Table::write`].
+pub fn merge(
+    shards: &[impl AsRef<Path>],
+    output: impl AsRef<Path>,
+    settings: &Settings,
+) -> Result<Outcome> {
+    let (shards, output) = (tables_among(shards), output.as_ref());
+    let mut inputs = shards.iter().flat_map(|path| [path.clone(), Manifest::path_for(path)]);
+    if let Ok(target) = output.canonicalize()
+        && let Some(shard) = inputs.find(|path| path.canonicalize().is_ok_and(|at| at == target))
+    {
+        return Err(Error::bad_input(format!(
+            "-o: {} is one of the shards or their manifests; choose another name",
+            shard.display()
+        )));
+    }
+    let (table, prepared) = gathered(&shards, settings)?;
+    table.deliver(&prepared, output)
+}
+
+/// Like [`merge`], but writes the table to `out`.
+///
+/// # Errors
+/// As for [`merge`].
+pub fn merge_to(
+    shards: &[impl AsRef<Path>],
+    mut out: impl Write,
+    settings: &Settings,
+) -> Result<Outcome> {
+    gathered(&tables_among(shards), settings)?.1.deliver_to(&mut out, "the output")
+}
+
+/// A pattern such as `part*` also matches the shards' manifests.
+fn tables_among(paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
+    let paths = || paths.iter().map(AsRef::as_ref);
+    let is_table = |path: &&Path| {
+        let table = path.to_str().and_then(|name| name.strip_suffix(".manifest.json"));
+        table.is_none_or(|table| paths().all(|given| given != Path::new(table)))
+    };
+    paths().filter(is_table).map(Path::to_owned).collect()
+}
+
+fn gathered(shards: &[PathBuf], settings: &Settings) -> Result<(Table, Prepared)> {
+    let stored =
+        |job: &Job| Table::from_words(&job.0).map_err(|error| error.about("the stored job"));
+    let shards = Shards::gather(shards, &|job| Ok(stored(job)?.job()))?;
+    let table = stored(shards.job())?;
+    let prepared = Prepared { shards: Some(shards), ..table.prepare(Form::Text, settings)? };
+    Ok((table, prepared))
+}

@@ -1,0 +1,101 @@
+//! Checking a table that was stored, or made elsewhere, with a second algorithm.
+
+mod fields;
+mod row_by_row;
+mod shape;
+mod step_rows;
+mod whole;
+
+use std::path::Path;
+
+pub(crate) use self::row_by_row::Sample;
+use crate::engine::{Job, Manifest, Settings, Table, hash_file};
+use crate::{Error, ErrorKind, Result};
+
+pub(crate) struct Verifier<'a> {
+    file: &'a Path,
+    settings: Settings,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(file: &'a Path, settings: Settings) -> Self {
+        Self { file, settings: Settings { wants_second_opinion: true, ..settings } }
+    }
+
+    /// What was checked, and what was not. `job` stands in for a manifest.
+    pub fn report(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
+        match (job, sample) {
+            (Some(job), None) => self.compare_rows(job),
+            (Some(job), _) => self.row_by_row(Some(job), sample),
+            (None, _) => match Manifest::of(self.file)? {
+                Some(manifest) => self.with_manifest(&manifest, sample),
+                None => self.row_by_row(None, sample),
+            },
+        }
+    }
+
+    fn compare_rows(&self, job: &Job) -> Result<String> {
+        whole::compare_rows(self.file, Table::from_words(&job.0)?, &self.settings)
+    }
+
+    fn compare_bytes(&self, job: &Job) -> Result<String> {
+        whole::compare_bytes(self.file, &Table::from_words(&job.0)?, &self.settings)
+    }
+
+    fn row_by_row(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
+        let checked = row_by_row::check(self.file, job, sample, &self.settings)?;
+        Ok(checked.report(&["whether rows are missing, as there is no manifest"]))
+    }
+
+    fn with_manifest(&self, manifest: &Manifest, sample: Option<Sample>) -> Result<String> {
+        let name = self.file.display();
+        if hash_file(self.file)? != manifest.sha256 {
+            let finding = match sample {
+                Some(_) => "verify it without --sample to find the line".to_owned(),
+                None => self.find_change(&manifest.job)?,
+            };
+            return Err(Error::check_failed(format!(
+                "{name} does not have the SHA-256 in its manifest: {finding}"
+            )));
+        }
+        let report = if sample.is_some() {
+            let checked =
+                row_by_row::check(self.file, Some(&manifest.job), sample, &self.settings)?;
+            if checked.rows != manifest.rows {
+                return Err(Error::check_failed(format!(
+                    "{name} has {} rows, and its manifest says {}",
+                    checked.rows, manifest.rows
+                )));
+            }
+            checked.report(&[])
+        } else {
+            let method = self.compare_bytes(&manifest.job)?;
+            let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {
+                "\nnot checked: the state that this shard hands to merge; verify the merged table"
+            });
+            format!(
+                "all {} rows agree with {method}, and none is missing{of_a_shard}",
+                manifest.rows
+            )
+        };
+        let failure = manifest.verdict().filter(|verdict| verdict.failure.is_some());
+        let ending = failure.map(|verdict| format!("\nits run ended with: {}", verdict.message));
+        Ok(format!("the SHA-256 is the manifest's; {report}{}", ending.unwrap_or_default()))
+    }
+
+    /// What is different about a file whose hash is.
+    fn find_change(&self, job: &Job) -> Result<String> {
+        let by_rows = self.compare_rows(job);
+        let finding = match by_rows {
+            Ok(report) => return Ok(format!("{report}, so it was only saved in another form")),
+            Err(error) if error.kind() == ErrorKind::CheckFailed => Err(error),
+            Err(error) if whole::has_header(&Table::from_words(&job.0)?) => return Err(error),
+            Err(_) => self.compare_bytes(job),
+        };
+        match finding {
+            Ok(_) => Ok("its rows are right, so the manifest is damaged".to_owned()),
+            Err(error) if error.kind() == ErrorKind::CheckFailed => Ok(error.to_string()),
+            Err(error) => Err(error),
+        }
+    }
+}
