@@ -6,6 +6,7 @@ mod verdict;
 use num_bigint::BigUint;
 use num_traits::One;
 
+use super::steps::Goal;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
 use crate::limits::ensure_memory;
@@ -35,14 +36,12 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 /// If this many circles in a row are too small for `--keep`, the next is found by bisection.
 const SIZES_PROBED: usize = 1 << 12;
 
-pub(crate) type KeepGoal = super::steps::Goal;
-
 pub(crate) struct KeepSearch {
     pub sizes: Numbers,
     pub keep: RangeSpec,
     pub steps: RangeSpec,
     pub start: Start,
-    pub goal: KeepGoal,
+    pub goal: Goal,
 }
 
 impl KeepSearch {

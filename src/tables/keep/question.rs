@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::verdict::Findings;
-use super::{KeepGoal, KeepSearch};
+use super::{Goal, KeepSearch};
 use crate::engine::{Estimate, Progress, Question, Request, Rows, Shard, Value, Verdict};
 use crate::limits::rough;
 use crate::math::groups::{Held, Method, Position, Progression, Search, Work};
@@ -122,7 +122,7 @@ impl KeepTable {
             }
             return Ok(());
         }
-        let (n, is_check) = (search.group().n(), self.job.goal == KeepGoal::Check);
+        let (n, is_check) = (search.group().n(), self.job.goal == Goal::Check);
         for _ in 0..SEATS_IN_A_BLOCK.div_ceil(search.group().seats().len() + 4) {
             let Some(step) = search.take() else { break };
             if is_check {
@@ -281,7 +281,7 @@ impl Question for KeepTable {
     }
 
     fn verdict(&self, state: &State) -> Option<Verdict> {
-        let is_check = self.job.goal == KeepGoal::Check;
+        let is_check = self.job.goal == Goal::Check;
         is_check.then(|| state.findings.verdict(&self.job.keep, &self.job.steps))
     }
 }

@@ -2,7 +2,7 @@ use super::*;
 use crate::engine::Shard;
 use crate::engine::range::RangeSpec;
 use crate::math::circle::{Counts, Start};
-use crate::tables::Steps;
+use crate::tables::counting::Steps;
 use crate::tables::testing::{assert_resumable, csv, try_csv};
 
 const LENGTHS: &str = "--columns n,order,cycles,fixed_points,longest_cycle,sign,cycle_type";

@@ -6,7 +6,7 @@ use crate::engine::{
     About, Algorithm, AnyQuestion, Choice, Flag, Integer, Range, Request, Schema, Spec, choices,
     flags, text_or,
 };
-use crate::tables::keep::{self, KeepGoal, KeepSearch};
+use crate::tables::keep::{self, KeepSearch};
 use crate::tables::steps::{self, Goal, SeatSearch};
 use crate::{Error, Result};
 
@@ -68,11 +68,7 @@ impl SearchFlags {
             keep: RangeSpec::parse("--keep", keep.text())?,
             steps: RangeSpec::parse("-p", text_or(&self.p, "1.."))?,
             start: self.from.start()?,
-            goal: match goal {
-                Goal::Steps { first } => KeepGoal::Steps { first },
-                Goal::Least => KeepGoal::Least,
-                Goal::Check => KeepGoal::Check,
-            },
+            goal,
         }))
     }
 
