@@ -44,7 +44,7 @@ impl Table {
     /// for batch in table.batches(&Settings::new())? {
     ///     sum += batch?.columns()[0].as_words().map_or(0, |seats| seats.iter().sum());
     /// }
-    /// assert_eq!(sum, 251_672);
+    /// assert_eq!(sum, 252_632);
     /// # Ok::<(), josephus::Error>(())
     /// ```
     pub fn batches(&self, settings: &Settings) -> Result<Batches> {
