@@ -29,6 +29,9 @@ mod testing;
 mod tools;
 
 #[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::ExitingAllocator;
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use math::{certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor};

@@ -1,6 +1,8 @@
 //! The command line: a file for each command, and one for all the tables.
 
 mod algorithms;
+#[allow(unsafe_code, reason = "an allocator has no safe form")]
+mod allocator;
 mod bench;
 mod draw;
 mod flags;
@@ -22,6 +24,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::allocator::ExitingAllocator;
 use self::meter::say;
 use self::table::TableCommand;
 use crate::{Error, ErrorKind, Result};

@@ -128,7 +128,7 @@ impl TableCommand {
     fn print_plan(&self) -> Result<()> {
         let settings = self.run.settings();
         let prepared = self.table.prepare(Form::Text, &settings)?;
-        let (estimate, machine) = (prepared.question.estimate(), &settings.machine);
+        let (estimate, machine) = (prepared.estimate(), &settings.machine);
         let about = |amount: Option<String>, remark| {
             amount.map_or("not known".to_owned(), |amount| format!("about {amount}{remark}"))
         };

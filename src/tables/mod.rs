@@ -32,7 +32,7 @@ pub use stored::{merge, merge_to};
 
 pub use crate::engine::{
     Array, Batch, Batches, Cancel, Device, Estimate, Format, Heading, Integer, Kind as ColumnKind,
-    Note, Outcome, Range, Settings, Share, Simd, Status, Table, Value,
+    Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table, Value,
 };
 
 // Circles.

@@ -13,6 +13,7 @@ pub(super) mod source;
 #[cfg(test)]
 mod tests;
 mod to_file;
+mod workers;
 
 pub use batches::Batches;
 pub use cancel::Cancel;
@@ -26,4 +27,5 @@ pub(crate) use running::percent;
 pub(crate) use scheduler::erased;
 pub use settings::{Device, Note, Settings, Simd, Status};
 pub(crate) use settings::{Machine, Notes};
-pub(crate) use source::{AnyQuestion, Workers};
+pub(crate) use source::AnyQuestion;
+pub(crate) use workers::Workers;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::running::Running;
-use super::{AnyQuestion, Settings, Verdict, Workers};
+use super::{AnyQuestion, Estimate, Settings, Verdict, Workers};
 use crate::engine::files::write_error;
 use crate::engine::{Layout, Shards, Sink, SinkState};
 use crate::limits::{ensure_memory, ensure_time};
@@ -60,21 +60,28 @@ impl Outcome {
 }
 
 impl Prepared {
-    pub fn ensure_feasible(&self) -> Result<()> {
+    /// The question's estimate, with the memory for text that is held back.
+    pub fn estimate(&self) -> Estimate {
         let estimate = self.question.estimate();
-        ensure_memory(estimate.bytes, "this job")?;
+        let held = estimate.rows.map_or(0.0, |rows| self.layout.held_bytes(rows));
+        Estimate { bytes: estimate.bytes + held, ..estimate }
+    }
+
+    pub fn ensure_feasible(&self) -> Result<()> {
+        let estimate = self.estimate();
+        self.settings.machine.within_memory(|| ensure_memory(estimate.bytes, "this job"))?;
         ensure_time(estimate.first_row_seconds, "the first row")
     }
 
     /// Starts work, from the beginning or after what was `saved`.
     pub fn start(&self, saved: Option<(SinkState, &mut dyn Read)>) -> Result<Running> {
-        let workers = Workers::new(self.settings.machine.threads()?)?;
+        let workers = Workers::new(&self.settings.machine)?;
         let has_begun = saved.is_some();
         let (sink, state) = saved.unzip();
-        let source = match &self.shards {
-            Some(shards) if !has_begun => shards.source(&*self.question, &self.layout, &workers)?,
-            _ => self.question.start(state, &self.layout, &workers)?,
-        };
+        let source = self.settings.machine.within_memory(|| match &self.shards {
+            Some(shards) if !has_begun => shards.source(&*self.question, &self.layout, &workers),
+            _ => self.question.start(state, &self.layout, &workers),
+        })?;
         let sink = Sink::new(self.layout.clone(), sink.unwrap_or_default());
         let settings = self.settings.clone();
         Ok(Running { source, sink, settings, workers, has_begun, last_report: None, ending: None })

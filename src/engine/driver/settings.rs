@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::{Cancel, Progress};
 use crate::engine::range::parse_word;
-use crate::engine::{Flag, Integer, Restart, choices, flags};
+use crate::engine::{Flag, Integer, Restart, Size, choices, flags};
+use crate::limits::{excerpt, memory};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -40,6 +41,8 @@ flags! {
     struct Machine in [Settings.machine] {
         /// How many threads compute [default: the cores this process may use]
         threads: Option<Integer> = Flag::new("--threads", "N").under("Machine"),
+        /// The most memory that a job may use, such as 500M or 8G [default: what the machine reports]
+        memory: Option<Size> = Flag::new("--memory", "SIZE"),
         /// Use no vector instructions wider than these
         simd: Option<Simd> = Flag::new("--simd", "LEVEL"),
         /// Where the step searches run
@@ -58,6 +61,23 @@ impl Machine {
                 "--threads: the most is {MOST_THREADS}; ask for fewer"
             ))),
         }
+    }
+
+    /// In bytes, if a limit is given.
+    pub fn memory(&self) -> Result<Option<u64>> {
+        let Some(size) = &self.memory else { return Ok(None) };
+        match parse_size::Config::new().with_binary().parse_size(size.text().trim()) {
+            Ok(bytes @ 1..) => Ok(Some(bytes)),
+            _ => Err(Error::bad_input(format!(
+                "--memory: `{}` is not an amount of memory; write one such as 500M or 8G",
+                excerpt(size.text())
+            ))),
+        }
+    }
+
+    /// Does `work` on this thread, under the limit on memory.
+    pub fn within_memory<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        memory::within(self.memory()?, work)
     }
 
     pub fn level(&self) -> Level {

@@ -2,15 +2,13 @@
 
 use std::io::{Read, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Cancel, Estimate, Progress, Verdict};
+use super::{Estimate, Progress, Verdict, Workers};
 use crate::engine::{Block, Layout, Text};
-use crate::math::interrupt;
 use crate::{Error, Result};
 
 pub(crate) trait AnyQuestion: Send + Sync {
@@ -56,45 +54,6 @@ pub(crate) trait Source: Send {
     fn progress(&self) -> Progress;
 
     fn verdict(&self) -> Option<Verdict>;
-}
-
-/// The threads that run the tasks of one run.
-#[derive(Clone)]
-pub(crate) struct Workers {
-    pub pool: Arc<rayon::ThreadPool>,
-    is_stopped: Arc<AtomicBool>,
-}
-
-impl Workers {
-    pub fn new(threads: usize) -> Result<Self> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
-                Error::unfinished(format!(
-                    "cannot start {threads} threads ({cause}); lower --threads"
-                ))
-            })?;
-        Ok(Self { pool: Arc::new(pool), is_stopped: Arc::default() })
-    }
-
-    /// Tasks that have not begun never do, and long ones fail at their next look.
-    pub(super) fn stop(&self) {
-        self.is_stopped.store(true, Ordering::SeqCst);
-    }
-
-    pub(super) fn stop_with(&self, cancel: &Cancel) {
-        cancel.pass_on_to(&self.is_stopped);
-    }
-
-    /// Does `work` on this thread, so that it notices when the run is stopped.
-    pub(super) fn watching<T>(&self, work: impl FnOnce() -> T) -> T {
-        interrupt::watching(&self.is_stopped, work)
-    }
-
-    /// Tasks begin in the order given.
-    pub(super) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
-        let is_stopped = self.is_stopped.clone();
-        self.pool.spawn_fifo(move || interrupt::watching(&is_stopped, task));
-    }
 }
 
 pub(crate) fn encode(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {

@@ -8,6 +8,11 @@ const STREAMED_LINES: u64 = 50;
 /// Any other is aligned as a whole, unless it has more text than this.
 const MOST_HELD_BYTES: usize = 32 << 20;
 
+/// The most memory for aligning `rows` of `columns` short fields: the text held, and its padded copy.
+pub(super) fn bytes(rows: f64, columns: usize) -> f64 {
+    2.5 * (rows * 8.0 * columns as f64).min(MOST_HELD_BYTES as f64)
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Aligned {
     /// Lines not yet written, with tabs between their fields.

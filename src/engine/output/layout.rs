@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::{Heading, Schema};
+use super::{Heading, Schema, aligned};
 use crate::engine::choices;
 use crate::engine::expr::Condition;
 
@@ -71,6 +71,14 @@ impl Layout {
 
     pub fn shown_names(&self) -> Vec<&'static str> {
         self.shown.iter().map(|&column| self.schema.headings[column].name).collect()
+    }
+
+    /// The memory for text that is held back, in a table of `rows` before any limit.
+    pub fn held_bytes(&self, rows: f64) -> f64 {
+        if self.format != Format::Table || self.is_shard {
+            return 0.0;
+        }
+        aligned::bytes(self.limit.map_or(rows, |limit| rows.min(limit as f64)), self.shown.len())
     }
 
     pub(super) fn separator(&self) -> &'static str {

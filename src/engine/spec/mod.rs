@@ -11,7 +11,7 @@ use std::fmt::Debug;
 
 pub(crate) use flag::{Field, Fields, Flag, Flags, Give, Spelled, choices, flags};
 pub(crate) use values::text_or;
-pub use values::{Integer, Range};
+pub use values::{Integer, Range, Size};
 pub(crate) use words::{ensure_complete, read_words, write_words};
 
 use super::{Algorithm, AnyQuestion, Request, Schema};

@@ -12,6 +12,10 @@ use crate::Result;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Integer(String);
 
+/// An amount of memory: a number of bytes, or text such as `"500M"` or `"8G"`, in powers of 1024.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Size(String);
+
 /// A number, a range or a list.
 ///
 /// ```
@@ -63,6 +67,7 @@ macro_rules! notation {
 
 notation!(Integer);
 notation!(Range);
+notation!(Size from u32, u64, usize, i32, &str, String);
 
 impl<T: Into<BigInt>> From<ops::RangeInclusive<T>> for Range {
     fn from(range: ops::RangeInclusive<T>) -> Self {

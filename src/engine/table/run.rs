@@ -28,7 +28,7 @@ impl Table {
     /// # Errors
     /// If the job is malformed.
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate> {
-        Ok(self.prepare(Form::Text, settings)?.question.estimate())
+        Ok(self.prepare(Form::Text, settings)?.estimate())
     }
 
     /// Starts the job, and gives its rows as typed columns while they come. The options that shape
@@ -91,7 +91,7 @@ impl Table {
         // Evaluating the job's numbers can itself take long.
         interrupt::watching(settings.cancel.flag(), || {
             let layout = self.layout(form)?;
-            let question = self.question(&layout, settings)?;
+            let question = settings.machine.within_memory(|| self.question(&layout, settings))?;
             Ok(Prepared {
                 question,
                 layout: Arc::new(layout),

@@ -1,5 +1,7 @@
 //! Counts that change from turn to turn.
 
+use std::sync::Arc;
+
 use crate::{Error, Result};
 
 /// The counts `first, first + stride, ...`: `len` of them, or with no end.
@@ -24,14 +26,14 @@ impl Stretch {
     }
 }
 
-/// How many people are counted on each turn.
+/// How many people are counted on each turn. Clones share the list, however long it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counts {
     /// The count of turn 1, where it is not part of what repeats.
     lead: Option<u64>,
-    cycle: Vec<Stretch>,
+    cycle: Arc<[Stretch]>,
     /// The number of turns up to the end of each stretch.
-    ends: Vec<u128>,
+    ends: Arc<[u128]>,
 }
 
 impl Counts {
@@ -113,7 +115,7 @@ impl Counts {
             turns
         };
         let ends = cycle.iter().map(&mut end_of).collect();
-        Ok(Self { lead, cycle, ends })
+        Ok(Self { lead, cycle: cycle.into(), ends })
     }
 
     /// The count of `turn`. Turns count from 1; turn 0 is read as turn 1.

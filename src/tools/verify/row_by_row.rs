@@ -174,8 +174,7 @@ impl Checker<'_> {
             Family::Steps => {
                 let at_first = |error| (batch[0].line, error);
                 let start = step_rows::start_of(reading).map_err(at_first)?;
-                let workers =
-                    self.settings.machine.threads().and_then(Workers::new).map_err(at_first)?;
+                let workers = Workers::new(&self.settings.machine).map_err(at_first)?;
                 let seat_column = self.shape.columns[1];
                 let fault = |row: &Record| {
                     at(row, step_rows::check(seat_column, &row.fields, &start)).err()

@@ -3,6 +3,8 @@
 mod damage;
 mod files;
 mod kills;
+#[cfg(target_os = "linux")]
+mod memory;
 mod options;
 mod running;
 mod shards;

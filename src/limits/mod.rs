@@ -1,40 +1,14 @@
 //! Refusing, before any work, what would not fit in memory or in a lifetime.
 
+pub(crate) mod memory;
+pub(crate) mod system;
+
 use num_traits::ToPrimitive;
 
+pub(crate) use self::memory::ensure_memory;
 use crate::{BigUint, Error, Result};
 
 const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
-
-/// Asking the system takes longer than a small job does.
-const ALWAYS_FITS_BYTES: f64 = (32 << 20) as f64;
-
-/// Fails, with the size needed, unless this process can have `bytes` more memory for `what`.
-pub(crate) fn ensure_memory(bytes: f64, what: &str) -> Result<()> {
-    if bytes <= ALWAYS_FITS_BYTES {
-        return Ok(());
-    }
-    let shortfall = match available_bytes() {
-        Some(available) if bytes > available => format!("{} is available", size(available)),
-        // Reserving touches no page, and meets the limits that `ulimit` sets.
-        _ if Vec::<u8>::new().try_reserve_exact(bytes as usize).is_err() => {
-            "this process may not have that much".to_owned()
-        }
-        _ => return Ok(()),
-    };
-    Err(Error::unfinished(format!(
-        "{what} needs about {} of memory, and {shortfall}; ask for less, or use a larger machine",
-        size(bytes)
-    )))
-}
-
-fn available_bytes() -> Option<f64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let cap = system.cgroup_limits().map_or(u64::MAX, |c| c.total_memory);
-    let available = system.available_memory().min(cap);
-    (available > 0).then_some(available as f64)
-}
 
 /// Fails, with the estimate, if `what` would take over a year.
 pub(crate) fn ensure_time(seconds: f64, what: &str) -> Result<()> {
