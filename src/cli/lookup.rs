@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::meter::say;
 use super::stdout::print_with;
 
-use crate::engine::input::{self, Lines};
+use crate::engine::input::{Lines, List};
 use crate::tools::oeis::{Query, search};
 use crate::{BigInt, Error, Result};
 
@@ -45,12 +45,15 @@ impl Lookup {
 
     fn terms(&self) -> Result<Vec<BigInt>> {
         if !self.terms.is_empty() && self.terms != ["-"] {
-            let words = self.terms.iter().flat_map(|list| input::words(list));
-            return words.filter_map(|word| input::integer(word).transpose()).collect();
+            return Ok(List::typed(&self.terms.join(" "))?.terms);
         }
         if self.db == Path::new("-") || std::io::stdin().is_terminal() {
             return Err(Error::bad_input("give the terms after the flags, as in 1,2,5,14"));
         }
-        input::terms(Lines::open("-")?, MOST_TERMS)
+        let list = List::read(Lines::open("-")?, MOST_TERMS)?;
+        if list.is_b_file {
+            say(format_args!("read standard input as a b-file: each line is an index and a term"));
+        }
+        Ok(list.terms)
     }
 }

@@ -54,7 +54,7 @@ impl Oeis {
             let time = self.seconds.or(most.is_none().then_some(DEFAULT_TIME));
             return print_terms(entry, most, deadline_after(time));
         };
-        let file = BFile::new(Lines::open(path)?);
+        let file = BFile::new(Lines::open(path)?)?;
         let stream = TermStream::start(entry)?;
         let verdict = compare(entry, stream, file, most, deadline_after(self.seconds))?;
         print_with(|out| writeln!(out, "{verdict}"))

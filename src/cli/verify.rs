@@ -7,6 +7,7 @@ use super::flags::Group;
 use super::meter::Meter;
 use super::stdout::print_with;
 use super::table::TableCommand;
+use crate::engine::input::ColumnMap;
 use crate::engine::range::parse_word;
 use crate::engine::{Job, Machine};
 use crate::tools::verify::{Sample, Verifier};
@@ -16,10 +17,12 @@ const EXAMPLES: &str = "\
 Examples:
   josephus verify least-step.csv
   josephus verify least-step.csv --sample 1000
+  josephus verify book.md --map 'n=people,survivor=J(n)'
   josephus verify orders.csv --job 'shuffle -n 1..500 --kind monge,faro-in'
 
 With a manifest or --job, the whole table is computed again, so a missing row is found too.
-Without, the header tells the table, and each row is checked on its own.";
+Without, the header tells the table, and each row is checked on its own. The step is the column p,
+or else k, m, q or step, or else 2; the report says which.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,6 +42,10 @@ pub(super) struct Verify {
     #[arg(long, value_name = "COMMAND")]
     job: Option<String>,
 
+    /// What the file calls the columns, as in 'n=people,survivor=J(n)'
+    #[arg(long, value_name = "NAME=COLUMN,...")]
+    map: Option<String>,
+
     #[command(flatten)]
     machine: Group<Machine>,
 }
@@ -48,11 +55,12 @@ impl Verify {
         let size = self.sample.as_ref().map(|text| parse_word("--sample", text)).transpose()?;
         let sample = size.map(|size| Sample { size, seed: self.seed });
         let job = self.job.as_deref().map(typed_job).transpose()?;
+        let map = self.map.as_deref().map(ColumnMap::parse).transpose()?.unwrap_or_default();
         let (meter, mut settings) = (Meter::default(), self.machine.settings());
         if std::io::stderr().is_terminal() {
             settings = meter.watch(settings);
         }
-        let report = Verifier::new(&self.file, settings).report(job.as_ref(), sample);
+        let report = Verifier::new(&self.file, map, settings).report(job.as_ref(), sample);
         meter.clear();
         let report = report?;
         print_with(|out| writeln!(out, "{}: {report}", self.file.display()))

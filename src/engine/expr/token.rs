@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use num_bigint::BigInt;
 use winnow::ascii::digit1;
 use winnow::combinator::{alt, opt, preceded, separated};
 use winnow::error::EmptyError;
@@ -11,6 +10,7 @@ use winnow::token::{any, one_of, take_while};
 
 use super::number::{self, MAX_DIGITS, Number};
 use crate::Error;
+use crate::engine::input::decimal;
 use crate::limits::excerpt;
 
 /// A mistake, and the bytes of the text that hold it.
@@ -142,11 +142,17 @@ fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
     let range_mark = alt(("..=", ".."));
     let comparison = alt(("==", "!=", "<=", ">=", "<>", "=<", "=>"));
     alt((
-        numeral.take().map(Token::Numeral),
+        alt((other_base, numeral.take())).map(Token::Numeral),
         take_while(1.., in_name).map(Token::Name),
         alt((range_mark, comparison, "&&", "||", "**", any.take())).map(Token::Symbol),
     ))
     .parse_next(input)
+}
+
+/// `0x1F`, `0o17` or `0b11`, which is one token so that it can be refused as what it is.
+fn other_base<'a>(input: &mut &'a str) -> Result<&'a str, EmptyError> {
+    let digits = take_while(1.., |c: char| c.is_ascii_hexdigit() || c == '_');
+    ('0', one_of(['x', 'X', 'o', 'O', 'b', 'B']), digits).take().parse_next(input)
 }
 
 /// The whole part, the fraction and the exponent of a numeral such as `2_000.5e9`.
@@ -162,6 +168,9 @@ fn numeral<'a>(input: &mut &'a str) -> Result<[&'a str; 3], EmptyError> {
 pub(super) fn numeral_parts(mut text: &str) -> Result<(Number, Number), String> {
     if let Ok(word) = text.parse::<i64>() {
         return Ok((word.into(), 0.into()));
+    }
+    if other_base.parse_peek(text).is_ok() {
+        return Err(format!("{} is not in decimal; write the number in base 10", quoted(text)));
     }
     let not_whole = format!("{} is not a whole number, and only those are allowed", quoted(text));
     let parts = numeral.parse_next(&mut text).map_err(|_| not_whole.clone())?;
@@ -181,6 +190,6 @@ pub(super) fn numeral_parts(mut text: &str) -> Result<(Number, Number), String> 
     if significant.len() as i64 + exponent > MAX_DIGITS {
         return Err(number::too_many_digits().to_string());
     }
-    let significand: BigInt = significant.parse().map_err(|_| not_whole)?;
+    let significand = decimal(significant).ok_or(not_whole)?;
     Ok((significand.into(), exponent.into()))
 }

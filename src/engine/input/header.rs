@@ -1,6 +1,6 @@
 //! Finding the line that names the columns, below any titles.
 
-use super::layout::{Layout, is_decoration};
+use super::layout::{Layout, has_digit_first, is_decoration, pair_fields, uncommented};
 use super::{Lines, excerpt};
 use crate::{Error, Result};
 
@@ -9,7 +9,7 @@ const MOST_LINES: usize = 1000;
 const MOST_NUMBER_LINES: usize = 5;
 
 /// The names given to the columns of a b-file, which has no header.
-const B_FILE_COLUMNS: [&str; 2] = ["index", "value"];
+pub(crate) const B_FILE_COLUMNS: [&str; 2] = ["index", "value"];
 
 pub(super) struct Header {
     pub layout: Layout,
@@ -43,17 +43,76 @@ impl Header {
         )
     }
 
-    /// Leaves `lines` just before the first row.
-    ///
-    /// A title may hold the names too ("least p for each n"), so the header is the last line that
-    /// `is_header` accepts before the numbers begin.
+    /// Finds the header that `is_header` accepts, which may be that of a b-file. Like the two
+    /// below, it leaves `lines` just before the first row.
     pub fn find(
         lines: &mut Lines,
         wanted: &str,
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Self> {
+        let Opening { seen, found } = Opening::read(lines, &is_header)?;
+        let (first_pair, pairs) = b_file(&seen);
+        let is_pair = seen.get(first_pair).is_some_and(|(_, text)| pair_fields(text).len() == 2);
+        let pairs = (is_pair && is_header(&pairs.names)).then_some((first_pair, pairs));
+        let found = found.or(pairs).ok_or_else(|| missing(&seen, wanted).about(lines.name()))?;
+        Ok(rewind(lines, seen, found))
+    }
+
+    /// A header that has the `B_FILE_COLUMNS`, whatever the file calls them, if anything.
+    pub fn of_b_file(lines: &mut Lines) -> Result<Self> {
+        let Opening { seen, found } = Opening::read(lines, |names| pair_places(names).is_some())?;
+        let named = found.and_then(|(first_row, mut header)| {
+            let places = pair_places(&header.names)?;
+            header.names.fill(String::new());
+            for (place, name) in places.into_iter().zip(B_FILE_COLUMNS) {
+                header.names[place] = name.to_owned();
+            }
+            // "Table of n, a(n) for n = 1..20" is a title: the rows do not have its columns.
+            let row = seen[first_row..].iter().find(|(_, text)| is_numbers(text));
+            let width = row.map_or(usize::MAX, |(_, text)| header.layout.split(text).len());
+            places.iter().all(|&place| place < width).then_some((first_row, header))
+        });
+        let found = named.unwrap_or_else(|| b_file(&seen));
+        Ok(rewind(lines, seen, found))
+    }
+
+    /// The header that has `names`; with none, the columns are those, in that order.
+    pub fn or_assumed(lines: &mut Lines, names: &[&str]) -> Result<Self> {
+        let has_all = |header: &[String]| names.iter().all(|name| header.iter().any(|h| h == name));
+        let Opening { seen, found } = Opening::read(lines, has_all)?;
+        let found = found.unwrap_or_else(|| {
+            let row = seen.iter().find(|(_, text)| !is_decoration(text));
+            let row = row.and_then(|(_, text)| Self::read(text, |row| row.len() == names.len()));
+            (0, Self::assumed(row.map_or(Layout::Delimited(b','), |row| row.layout), names))
+        });
+        Ok(rewind(lines, seen, found))
+    }
+
+    fn assumed(layout: Layout, names: &[&str]) -> Self {
+        let names: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
+        Self { layout, text: String::new(), labels: names.clone(), names }
+    }
+}
+
+fn rewind(lines: &mut Lines, seen: Vec<(u64, String)>, found: (usize, Header)) -> Header {
+    let (first_row, header) = found;
+    lines.unread(seen.into_iter().skip(first_row));
+    header
+}
+
+/// The first lines of a file.
+struct Opening {
+    seen: Vec<(u64, String)>,
+    /// The place in `seen` of the first row, and the header.
+    found: Option<(usize, Header)>,
+}
+
+impl Opening {
+    /// A title may hold the names too ("least p for each n"), so the header is the last line that
+    /// `is_header` accepts before the numbers begin.
+    fn read(lines: &mut Lines, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
         let mut seen: Vec<(u64, String)> = Vec::new();
-        let mut found: Option<(usize, Self)> = None;
+        let mut found: Option<(usize, Header)> = None;
         let mut number_lines = 0;
         while seen.len() < MOST_LINES && number_lines < MOST_NUMBER_LINES && lines.advance()? {
             let text = lines.text();
@@ -66,7 +125,7 @@ impl Header {
                 if found.is_some() {
                     break;
                 }
-            } else if let Some(header) = Self::read(text, &is_header) {
+            } else if let Some(header) = Header::read(text, &is_header) {
                 if header.layout == Layout::Json {
                     // An earlier object is a row that is damaged or lacks a key, and no title.
                     let first =
@@ -77,35 +136,39 @@ impl Header {
                 found = Some((seen.len(), header));
             }
         }
-        let Some((first_row, header)) = found.or_else(|| b_file(&seen, &is_header)) else {
-            return Err(missing(&seen, wanted).about(lines.name()));
-        };
-        lines.unread(seen.drain(first_row..));
-        Ok(header)
+        Ok(Self { seen, found })
     }
 }
 
 /// Whether most of the words of `text` are numbers, as in a row and not in a title.
 fn is_numbers(text: &str) -> bool {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        uncommented(text).split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let lead: i32 = words.take(100).map(|word| if is_number(word) { 1 } else { -1 }).sum();
     lead > 0 && !text.trim_start().starts_with('{')
 }
 
-fn b_file(
-    seen: &[(u64, String)],
-    is_header: impl Fn(&[String]) -> bool,
-) -> Option<(usize, Header)> {
-    let first = seen.iter().position(|(_, text)| !is_decoration(text) && !text.starts_with('#'))?;
-    let header = Header::new(Layout::Spaced, &B_FILE_COLUMNS.join(" "));
-    let text = &seen[first].1;
-    let is_pair = is_numbers(text) && text.split_whitespace().count() == 2 && !text.contains(',');
-    (is_pair && is_header(&header.names)).then_some((first, header))
+/// Where a header puts the index and the value.
+fn pair_places(header: &[String]) -> Option<[usize; 2]> {
+    let find = |names: &[&str]| header.iter().position(|name| names.contains(&name.as_str()));
+    let index = find(&["n", "index"])?;
+    let mut others = (0..header.len()).filter(|&at| at != index && !header[at].is_empty());
+    let only_other = others.next().filter(|_| others.next().is_none());
+    Some([index, find(&["a(n)", "a", "value", "term"]).or(only_other)?])
+}
+
+/// Where a b-file's terms begin, below any titles, and the header that it does not have.
+fn b_file(seen: &[(u64, String)]) -> (usize, Header) {
+    let is_term = |text: &str| pair_fields(text).into_iter().take(2).any(has_digit_first);
+    let first = seen.iter().position(|(_, text)| is_term(text)).unwrap_or(seen.len());
+    (first, Header::assumed(Layout::Pairs, &B_FILE_COLUMNS))
 }
 
 fn missing(seen: &[(u64, String)], wanted: &str) -> Error {
-    if b_file(seen, |_| true).is_some() {
+    let first = seen.iter().map(|(_, text)| uncommented(text)).find(|text| !text.trim().is_empty());
+    let is_pair = |text: &str| text.split_whitespace().count() == 2 && !text.contains(',');
+    if first.is_some_and(|text| is_numbers(text) && is_pair(text)) {
         let [index, value] = B_FILE_COLUMNS;
         return Error::bad_input(format!(
             "found no header with {wanted}; this looks like a b-file, whose columns are called \

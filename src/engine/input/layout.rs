@@ -5,18 +5,23 @@ use std::ops::Range;
 use csv::StringRecord;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::excerpt;
+use crate::Error;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layout {
     Delimited(u8),
     /// Two or more spaces divide fields, since one divides the numbers of a list.
     Aligned,
     Spaced,
+    /// The lines of a b-file, with any separator and no header.
+    Pairs,
     /// One JSON object a line.
     Json,
 }
 
 impl Layout {
-    /// In order of preference.
+    /// Those that a header can have, in order of preference.
     pub const ALL: [Self; 7] = [
         Self::Json,
         Self::Delimited(b','),
@@ -38,6 +43,7 @@ impl Layout {
             }
             Self::Aligned => aligned_spans(line).map(|span| line[span].to_owned()).collect(),
             Self::Spaced => line.split_whitespace().map(str::to_owned).collect(),
+            Self::Pairs => pair_fields(line).into_iter().map(str::to_owned).collect(),
             Self::Json => json_members(line).into_iter().flatten().map(|(key, _)| key).collect(),
         }
     }
@@ -66,8 +72,48 @@ pub(super) fn is_decoration(line: &str) -> bool {
     match line.as_bytes() {
         [b'0'..=b'9', ..] => false,
         [] | [b'#'] | [b'\x1A'] | [b'#', b' ' | b'\t', ..] | [b'`', b'`', b'`', ..] => true,
-        _ => line.contains("---") && line.chars().all(|c| "-+|: ".contains(c)),
+        _ => {
+            let is_ruled = line.contains("---") || (line.contains('|') && line.contains('-'));
+            is_ruled && line.chars().all(|c| "-+|: \t".contains(c))
+        }
     }
+}
+
+/// Whether `text` opens with what a spreadsheet shows for a failed formula, in any language.
+pub(super) fn is_cell_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return false };
+    let after = rest.trim_start_matches(|c: char| c.is_uppercase() || "/0_¡¿".contains(c));
+    let word = &rest[..rest.len() - after.len()];
+    ["N/A", "N/D", "NV"].contains(&word) || (!word.is_empty() && after.starts_with(['!', '?']))
+}
+
+/// `line` up to its comment.
+pub(super) fn uncommented(line: &str) -> &str {
+    match line.find('#') {
+        _ if is_decoration(line) => "",
+        Some(at) if !is_cell_error(&line[at..]) => &line[..at],
+        _ => line,
+    }
+}
+
+pub(super) fn has_digit_first(word: &str) -> bool {
+    word.trim_start_matches(['-', '+', '\u{2212}']).starts_with(char::is_numeric)
+}
+
+/// Commas separate only where nothing else does: they may be inside a number.
+pub(super) fn pair_fields(line: &str) -> Vec<&str> {
+    let text = uncommented(line);
+    let split = |is_separator: fn(char) -> bool| -> Vec<&str> {
+        let fields = text.split(is_separator).map(|field| bare(field.trim_matches(',')));
+        fields.filter(|field| !field.is_empty()).collect()
+    };
+    let fields = split(|c| matches!(c, ' ' | '\t' | ';' | '|'));
+    if fields.len() == 1 { split(|c| c == ',' || c.is_whitespace()) } else { fields }
+}
+
+pub(super) fn not_a_pair(line: &str) -> Error {
+    let text = excerpt(line.trim());
+    Error::bad_input(format!("`{text}` is not an index and a value, as in `5 120`"))
 }
 
 pub(super) fn aligned_spans(line: &str) -> impl Iterator<Item = Range<usize>> {

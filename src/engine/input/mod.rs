@@ -1,19 +1,25 @@
 //! Reading files as people really have them: re-saved, pasted, compressed or downloaded.
 
+mod b_file;
+mod columns;
+mod decimal;
 mod header;
 mod layout;
 mod lines;
+mod list;
 mod number;
-mod sequence;
 mod source;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use header::column_name;
+pub(crate) use b_file::{BFile, Term};
+pub(crate) use columns::{ColumnMap, StepColumn};
+pub(crate) use decimal::decimal;
+pub(crate) use header::{B_FILE_COLUMNS, column_name};
 pub(crate) use lines::Lines;
+pub(crate) use list::{List, words};
 pub(crate) use number::{integer, is_spreadsheet_rounding, real};
-pub(crate) use sequence::{BFile, Term, terms, words};
-pub(crate) use table::TableReader;
+pub(crate) use table::{Row, TableReader};
 
 pub(crate) use crate::limits::excerpt;

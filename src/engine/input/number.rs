@@ -1,9 +1,9 @@
 //! Numbers as spreadsheets and word processors respell them.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::excerpt;
+use super::{decimal, excerpt};
 use crate::{Error, Result};
 
 /// Marks that can only separate thousands. A plain space is not one: it separates a list's numbers.
@@ -52,7 +52,7 @@ impl Decimal {
     }
 
     fn signed(&self, digits: &str) -> BigInt {
-        let size = BigInt::from(BigUint::parse_bytes(digits.as_bytes(), 10).unwrap_or_default());
+        let size = decimal(digits).unwrap_or_default();
         if self.is_negative { -size } else { size }
     }
 }

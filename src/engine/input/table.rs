@@ -1,4 +1,4 @@
-//! The rows of a table, streamed: CSV with any common separator, JSON lines or aligned text.
+//! The rows of a table, streamed: CSV with any common separator, JSON lines, aligned text or a b-file.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -6,9 +6,12 @@ use std::ops::Range;
 use csv::StringRecord;
 
 use super::header::Header;
-use super::layout::{Layout, aligned_spans, bare, csv_reader, is_decoration, json_members};
+use super::layout::{
+    Layout, aligned_spans, bare, csv_reader, is_decoration, json_members, not_a_pair, pair_fields,
+    uncommented,
+};
 use super::lines::{LONGEST_LINE, too_long};
-use super::{Lines, column_name, excerpt};
+use super::{ColumnMap, Lines, column_name, decimal, excerpt};
 use crate::{Error, Result};
 
 pub(crate) struct TableReader {
@@ -31,23 +34,52 @@ impl<'a> Row<'a> {
 
     /// Trimmed; empty where the row stops short, as spreadsheets and editors leave it.
     pub fn field(&self, column: usize) -> &'a str {
-        self.record.get(column).map_or("", bare)
+        let field = self.record.get(column).map_or("", bare);
+        if column + 1 < self.record.len() || !field.contains('#') {
+            return field;
+        }
+        // A comment may follow the number that ends a line, but other text keeps its `#`.
+        let number = uncommented(field);
+        let is_number = number.ends_with([' ', '\t']) && decimal(number.trim_end()).is_some();
+        if is_number { number.trim_end() } else { field }
     }
 }
 
 impl TableReader {
     /// Finds the header whose names `is_header` accepts. `wanted` completes the message "found no
     /// header with ...".
-    pub fn new(
+    pub fn new(lines: Lines, wanted: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
+        Self::mapped(lines, &ColumnMap::default(), wanted, is_header)
+    }
+
+    /// As `new`, with the columns under the names that `map` gives them.
+    pub fn mapped(
         mut lines: Lines,
+        map: &ColumnMap,
         wanted: &str,
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Self> {
-        let header = Header::find(&mut lines, wanted, is_header)?;
+        let accepts = |names: &[String]| map.rename(names).is_some_and(|names| is_header(&names));
+        let mut header = Header::find(&mut lines, &map.add_to(wanted), accepts)?;
+        header.names = map.rename(&header.names).expect("the header was accepted");
+        Ok(Self::below(header, lines))
+    }
+
+    /// Reads a b-file, or a table that holds one, as the `B_FILE_COLUMNS`.
+    pub fn b_file(mut lines: Lines) -> Result<Self> {
+        Ok(Self::below(Header::of_b_file(&mut lines)?, lines))
+    }
+
+    /// Reads a table that has these columns, and need have no header.
+    pub fn with_columns(mut lines: Lines, names: &[&str]) -> Result<Self> {
+        Ok(Self::below(Header::or_assumed(&mut lines, names)?, lines))
+    }
+
+    fn below(header: Header, lines: Lines) -> Self {
         let delimiter =
             if let Layout::Delimited(delimiter) = header.layout { delimiter } else { b',' };
         let feed = Feed { lines, sent: None, row_line: 0, row_bytes: 0, failure: None };
-        Ok(Self { header, parser: csv_reader(delimiter, feed), record: StringRecord::new() })
+        Self { header, parser: csv_reader(delimiter, feed), record: StringRecord::new() }
     }
 
     /// What messages call the file.
@@ -63,6 +95,12 @@ impl TableReader {
     /// The name of a column as the file spells it.
     pub fn label(&self, column: usize) -> &str {
         &self.header.labels[column]
+    }
+
+    /// The labels of the columns other than those `read`, for a message.
+    pub fn unread_labels(&self, read: &[usize]) -> Vec<String> {
+        let unread = (0..self.header().len()).filter(|column| !read.contains(column));
+        unread.map(|column| excerpt(self.label(column))).filter(|label| !label.is_empty()).collect()
     }
 
     /// The one column that has this name.
@@ -84,6 +122,15 @@ impl TableReader {
 
     /// Passes over blank rows, comments and repeats of the header.
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        self.next(false)
+    }
+
+    /// As `next_row`, but a blank line is a row too, as it is where all of a row's fields are empty.
+    pub fn next_row_or_blank(&mut self) -> Result<Option<Row<'_>>> {
+        self.next(true)
+    }
+
+    fn next(&mut self, keeps_blanks: bool) -> Result<Option<Row<'_>>> {
         while self.read_record()? {
             let feed = self.parser.get_ref();
             let width = self.header.names.len();
@@ -96,7 +143,7 @@ impl TableReader {
             }
             let fields = || self.record.iter().map(bare);
             let is_header = fields().eq(self.header.labels.iter().map(String::as_str));
-            if !is_header && !fields().all(str::is_empty) {
+            if !is_header && (keeps_blanks || !fields().all(str::is_empty)) {
                 return Ok(Some(Row { record: &self.record, line: feed.row_line }));
             }
         }
@@ -119,11 +166,22 @@ impl TableReader {
         }
         let text = feed.lines.text();
         self.record.clear();
+        let width = self.header.names.len();
+        // Only what has no column can be a comment: a field may begin with `#` too.
+        let trimmed = |fields: usize| if fields > width { uncommented(text) } else { text };
         match self.header.layout {
+            _ if text.trim().is_empty() => Ok(()),
+            Layout::Spaced if uncommented(text).is_empty() => Ok(()),
             Layout::Json => json_fields(&self.header, text, &mut self.record),
-            Layout::Aligned => aligned_fields(&self.header, text, &mut self.record),
+            Layout::Aligned => {
+                aligned_fields(&self.header, trimmed(aligned_spans(text).count()), &mut self.record)
+            }
+            Layout::Pairs => {
+                self.record.extend(pair_fields(text));
+                if self.record.len() > width { Err(not_a_pair(text)) } else { Ok(()) }
+            }
             _ => {
-                self.record.extend(text.split_whitespace());
+                self.record.extend(trimmed(text.split_whitespace().count()).split_whitespace());
                 Ok(())
             }
         }
@@ -136,9 +194,9 @@ fn json_fields(header: &Header, text: &str, record: &mut StringRecord) -> Result
     let members = json_members(text).ok_or_else(|| {
         Error::bad_input(format!("`{}` is not one JSON object; mend the line", excerpt(text)))
     })?;
-    for (label, name) in header.labels.iter().zip(&header.names) {
+    for label in &header.labels {
         let member = (members.iter().find(|(key, _)| key == label))
-            .or_else(|| members.iter().find(|(key, _)| column_name(key) == *name));
+            .or_else(|| members.iter().find(|(key, _)| column_name(key) == column_name(label)));
         record.push_field(member.map_or("", |(_, field)| field));
     }
     Ok(())
@@ -181,7 +239,8 @@ impl Feed {
     fn advance(&mut self) -> Result<bool> {
         while self.lines.advance()? {
             if self.row_bytes == 0 {
-                if is_decoration(self.lines.text()) {
+                let text = self.lines.text();
+                if is_decoration(text) && !text.trim().is_empty() {
                     continue;
                 }
                 self.row_line = self.lines.number();
@@ -217,7 +276,10 @@ impl Read for Feed {
                 }
             },
         };
-        let len = (&self.lines.text().as_bytes()[sent..]).read(buffer)?;
+        // The parser would pass over a blank line, which is a row where a table has one column.
+        let is_blank = self.lines.text().is_empty() && self.row_bytes == 1;
+        let text = if is_blank { "\"\"" } else { self.lines.text() };
+        let len = (&text.as_bytes()[sent..]).read(buffer)?;
         if len == buffer.len() {
             self.sent = Some(sent + len);
             return Ok(len);

@@ -106,6 +106,7 @@ pub(super) fn parse_list(flag: &str, text: &str, scope: Scope) -> Result<Vec<Ite
 
 fn lone_number(text: &str) -> Parsed<BigInt> {
     let mut tokens = Tokens::new(text);
+    ensure_ungrouped(&tokens)?;
     let program = parse_arithmetic(&mut tokens, &Scope::Constants)?;
     match tokens.current() {
         Token::End => evaluate(&program, 0..text.len()),
@@ -205,7 +206,12 @@ impl Bound {
 
 fn bound(tokens: &mut Tokens, scope: Scope, role: &str) -> Parsed<Bound> {
     let start = tokens.span().start;
+    ensure_ungrouped(tokens)?;
     let program = parse_arithmetic(tokens, &scope)?;
+    // What was read of `0n` is zero, but that is not the mistake.
+    if !ends_bound(tokens.current()) {
+        return Err(tokens.expected("an operator, `..` or `,`"));
+    }
     let span = tokens.span_since(start);
     if program.uses(0) {
         program.ensure_size().map_err(|error| Fault::new(span, error.to_string()))?;
@@ -216,6 +222,28 @@ fn bound(tokens: &mut Tokens, scope: Scope, role: &str) -> Parsed<Bound> {
         return Err(Fault::new(span, "this is a difference, and below 1; a range is written 1..9"));
     }
     positive(number, span, role).map(Bound::Constant)
+}
+
+fn ends_bound(token: Token) -> bool {
+    matches!(token, Token::End | Token::Symbol("," | ":" | ".." | "..="))
+}
+
+/// Fails if what comes next is a bare `1.000`, which is a thousand in much of the world.
+fn ensure_ungrouped(tokens: &Tokens) -> Parsed<()> {
+    let mut ahead = tokens.clone();
+    let _has_sign = ahead.take("-") || ahead.take("+");
+    let (Token::Numeral(numeral), span) = (ahead.current(), ahead.span()) else { return Ok(()) };
+    ahead.advance();
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_grouped = numeral.split_once('.').is_some_and(|(first, group)| {
+        let opens_groups = first.len() <= 3 && !first.starts_with('0') && is_digits(first);
+        opens_groups && group.len() == 3 && is_digits(group)
+    });
+    if is_grouped && (ends_bound(ahead.current()) || ahead.current() == Token::Symbol(".")) {
+        let message = "this point may separate thousands or decimals; separate thousands with `_`, as in 1_000";
+        return Err(Fault::new(span, message));
+    }
+    Ok(())
 }
 
 fn evaluate(program: &Program, span: Range<usize>) -> Parsed<BigInt> {

@@ -19,6 +19,9 @@ fn numbers_are_exact() {
     for (text, value) in [
         ("10_000", 10_000i128),
         ("2.5e9", 2_500_000_000),
+        ("1.000e3", 1000),
+        ("1.000*7", 7),
+        ("1000.000", 1000),
         ("1.234567890123456789E+18", 1_234_567_890_123_456_789),
         ("1200e-2", 12),
         ("0e99999999999999999999", 0),
@@ -43,6 +46,13 @@ fn mistakes_name_the_flag_and_the_cause() {
         ("0", "zero"),
         ("-3", "negative"),
         ("1.5", "1.5 is not a whole number"),
+        ("1.000", "thousands"),
+        ("1..2.500", "thousands"),
+        ("3,1.000.000", "thousands"),
+        ("1..9000:1.000", "thousands"),
+        ("0x10", "0x10 is not in decimal"),
+        ("0b11..9", "0b11 is not in decimal"),
+        ("0k", "found `k`"),
         ("1e-3", "not a whole number"),
         ("2^-1", "negative exponent"),
         ("1/0", "division by zero"),
@@ -72,6 +82,7 @@ fn mistakes_name_the_flag_and_the_cause() {
         assert!(message.starts_with("-n: ") && message.contains(cause), "{text}: {message}");
     }
     assert!(parse_word("--limit", "2^64").unwrap_err().to_string().contains("2^64-1"));
+    assert!(parse_word("--limit", "1.000").unwrap_err().to_string().contains("thousands"));
     assert!(parse_word("--limit", "1,500").unwrap_err().to_string().contains("thousands"));
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigInt;
 
 use super::{Entry, TermStream};
-use crate::engine::input::{BFile, Term, excerpt, is_spreadsheet_rounding};
+use crate::engine::input::{BFile, Term, decimal, excerpt, is_spreadsheet_rounding};
 use crate::{Error, Result};
 
 /// How many terms, from the first that differs, must fit another offset before it is blamed.
@@ -110,7 +110,7 @@ pub(crate) fn compare(
 
 fn difference(id: &str, term: &Term, expected: &str) -> String {
     let is_rounded = |exact: BigInt| is_spreadsheet_rounding(&term.value, &exact);
-    let cause = match expected.parse().is_ok_and(is_rounded) {
+    let cause = match decimal(expected).is_some_and(is_rounded) {
         true => "; a spreadsheet has kept only 15 digits, so use the original file",
         false => "",
     };

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::axis::Axis;
 use super::bins::Bins;
 use super::series::Series;
-use crate::engine::input::{self, Lines, TableReader, column_name, excerpt};
+use crate::engine::input::{self, Lines, TableReader, column_name, decimal, excerpt};
 use crate::{Error, Result};
 
 /// Points are binned this many at a time.
@@ -40,7 +40,7 @@ enum Reading {
 
 /// `gergonne` writes a range where a position is open, and that counts as empty.
 fn is_range(field: &str) -> bool {
-    let is_whole = |end: &str| end.parse::<BigInt>().is_ok();
+    let is_whole = |end: &str| decimal(end).is_some();
     field.split_once("..").is_some_and(|(first, last)| is_whole(first) && is_whole(last))
 }
 
@@ -63,11 +63,11 @@ impl Coordinate {
             )));
         }
         if self.axis.low > self.axis.high {
-            let first = field.parse::<BigInt>().ok().filter(|_| value.abs() >= LARGE);
+            let first = decimal(field).filter(|_| value.abs() >= LARGE);
             self.origin = first.map(|first| first / 1000 * 1000);
         }
         let Some(origin) = &self.origin else { return Ok(Reading::Value(value)) };
-        let distance = field.parse::<BigInt>().ok().and_then(|exact| (exact - origin).to_f64());
+        let distance = decimal(field).and_then(|exact| (exact - origin).to_f64());
         Ok(Reading::Value(distance.unwrap_or_else(|| value - origin.to_f64().unwrap_or(0.0))))
     }
 

@@ -1,8 +1,8 @@
 //! Comparing a field of the user's file with the right one.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
-use crate::engine::input::{excerpt, integer, is_spreadsheet_rounding};
+use crate::engine::input::{decimal, excerpt, integer, is_spreadsheet_rounding};
 use crate::limits::abridged;
 use crate::{Error, Result};
 
@@ -15,15 +15,15 @@ pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
         return Ok(());
     }
     let about_column = |error: Error| error.about(format_args!("column {column}"));
-    let is_same = match right.parse::<BigInt>() {
+    let is_same = match decimal(right) {
         _ if found.contains("..") => false,
-        Ok(right) => match integer(found).map_err(about_column)? {
+        Some(right) => match integer(found).map_err(about_column)? {
             Some(number) if number != right && is_spreadsheet_rounding(&number, &right) => {
                 return Err(about_column(Error::bad_input(format!("{number}: {ROUNDING_ADVICE}"))));
             }
             number => number == Some(right),
         },
-        Err(_) => found.split_whitespace().eq(right.split_whitespace()),
+        None => found.split_whitespace().eq(right.split_whitespace()),
     };
     if is_same {
         return Ok(());

@@ -1,6 +1,7 @@
 //! Checking a table that was stored, or made elsewhere, with a second algorithm.
 
 mod fields;
+mod interpretation;
 mod row_by_row;
 mod shape;
 mod step_rows;
@@ -9,17 +10,19 @@ mod whole;
 use std::path::Path;
 
 pub(crate) use self::row_by_row::Sample;
+use crate::engine::input::ColumnMap;
 use crate::engine::{Job, Manifest, Settings, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Verifier<'a> {
     file: &'a Path,
+    map: ColumnMap,
     settings: Settings,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(file: &'a Path, settings: Settings) -> Self {
-        Self { file, settings: Settings { wants_second_opinion: true, ..settings } }
+    pub fn new(file: &'a Path, map: ColumnMap, settings: Settings) -> Self {
+        Self { file, map, settings: Settings { wants_second_opinion: true, ..settings } }
     }
 
     /// What was checked, and what was not. `job` stands in for a manifest.
@@ -35,7 +38,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn compare_rows(&self, job: &Job) -> Result<String> {
-        whole::compare_rows(self.file, Table::from_words(&job.0)?, &self.settings)
+        whole::compare_rows(self.file, &self.map, Table::from_words(&job.0)?, &self.settings)
     }
 
     fn compare_bytes(&self, job: &Job) -> Result<String> {
@@ -43,7 +46,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn row_by_row(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
-        let checked = row_by_row::check(self.file, job, sample, &self.settings)?;
+        let checked = row_by_row::check(self.file, &self.map, job, sample, &self.settings)?;
         Ok(checked.report(&["whether rows are missing, as there is no manifest"]))
     }
 
@@ -59,8 +62,13 @@ impl<'a> Verifier<'a> {
             )));
         }
         let report = if sample.is_some() {
-            let checked =
-                row_by_row::check(self.file, Some(&manifest.job), sample, &self.settings)?;
+            let checked = row_by_row::check(
+                self.file,
+                &self.map,
+                Some(&manifest.job),
+                sample,
+                &self.settings,
+            )?;
             if checked.rows != manifest.rows {
                 return Err(Error::check_failed(format!(
                     "{name} has {} rows, and its manifest says {}",
@@ -73,10 +81,11 @@ impl<'a> Verifier<'a> {
             let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {
                 "\nnot checked: the state that this shard hands to merge; verify the merged table"
             });
-            format!(
-                "all {} rows agree with {method}, and none is missing{of_a_shard}",
-                manifest.rows
-            )
+            let of_a_map = match self.map.is_empty() {
+                true => "",
+                false => "\nnot used: --map, as the manifest names the columns",
+            };
+            format!("{}{of_a_shard}{of_a_map}", whole::agreement(manifest.rows, &method))
         };
         let failure = manifest.verdict().filter(|verdict| verdict.failure.is_some());
         let ending = failure.map(|verdict| format!("\nits run ended with: {}", verdict.message));

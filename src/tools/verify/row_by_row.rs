@@ -7,9 +7,10 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::fields::{self, joined, positive, positives};
+use super::interpretation::{Interpretation, shapes};
 use super::shape::{Family, Shape};
 use super::step_rows;
-use crate::engine::input::{Lines, TableReader};
+use crate::engine::input::{ColumnMap, Lines, Row, TableReader};
 use crate::engine::{Job, Settings, Table, Value, Workers};
 use crate::{Error, ErrorKind, Result};
 
@@ -39,66 +40,67 @@ struct Record {
 /// The first wrong line.
 type Finding = std::result::Result<(), (u64, Error)>;
 
+/// Checks the rows under one interpretation of the header.
 pub(super) struct Checker<'a> {
     shape: Shape,
+    places: Vec<usize>,
+    taken: Option<String>,
+    unread: Option<String>,
     job: Option<&'a Job>,
     settings: Settings,
     /// The commands that every row so far agrees with.
     readings: Vec<Vec<String>>,
-    other_columns: Vec<String>,
+    /// The rows that wait to be checked: all of them, or those drawn for the sample.
+    batch: Vec<Record>,
+    batch_bytes: usize,
+    drawn: BinaryHeap<(u64, Record)>,
     pub rows: u64,
     checked: u64,
     empty_steps: u64,
 }
 
+/// The first interpretation that every row agrees with.
 pub(super) fn check<'a>(
     path: &Path,
+    map: &ColumnMap,
     job: Option<&'a Job>,
     sample: Option<Sample>,
     settings: &Settings,
 ) -> Result<Checker<'a>> {
-    let fits = |shape: Shape| job.is_none_or(|job| shape.fits(job));
-    let is_header = |header: &[String]| Shape::of(header).is_some_and(fits);
+    let is_header = |header: &[String]| !shapes(header, job).is_empty();
     let wanted = if job.is_some() { Shape::SAMPLED } else { Shape::KNOWN };
-    let mut reader = TableReader::new(Lines::open(path)?, wanted, is_header)?;
-    let shape = Shape::of(reader.header()).expect("the reader accepted this header");
-    let places: Vec<usize> =
-        shape.columns.iter().map(|name| reader.column(name)).collect::<Result<_>>()?;
-    let others = (0..reader.header().len()).filter(|place| !places.contains(place));
-    let others = others.map(|place| crate::engine::input::excerpt(reader.label(place)));
-    let other_columns = others.filter(|label| !label.is_empty()).collect();
-    let (readings, rows, checked, empty_steps) = (Vec::new(), 0, 0, 0);
-    // The rows are recomputed in many small runs, whose progress means nothing.
-    let settings = Settings { on_progress: None, ..settings.clone() };
-    let mut checker =
-        Checker { shape, job, settings, readings, other_columns, rows, checked, empty_steps };
-    let (mut batch, mut bytes, mut drawn) = (Vec::new(), 0, BinaryHeap::new());
+    let mut reader = TableReader::mapped(Lines::open(path)?, map, wanted, is_header)?;
+    let interpretations = Interpretation::all(&reader, job)?;
+    map.ensure_read(&interpretations[0].shape.columns)?;
+    let mut checkers: Vec<Checker> =
+        interpretations.into_iter().map(|each| Checker::new(each, job, settings)).collect();
+    // The interpretation that holds for longest is the one meant.
+    let mut latest: Option<(u64, Error)> = None;
+    let mut holds = |checker: &mut Checker| {
+        let Err((line, error)) = checker.check_batch() else { return true };
+        let rank = |line: u64, error: &Error| (line, error.kind() == ErrorKind::CheckFailed);
+        if latest.as_ref().is_none_or(|(at, other)| rank(line, &error) > rank(*at, other)) {
+            latest = Some((line, error));
+        }
+        false
+    };
     let unreadable = loop {
         let row = match reader.next_row() {
-            Ok(Some(row)) => row,
+            Ok(Some(row)) if !checkers.is_empty() => row,
             ended => break ended.err(),
         };
-        checker.rows += 1;
-        let fields = places.iter().map(|&place| row.field(place).to_owned()).collect();
-        let record = Record { line: row.line(), fields };
-        if let Some(Sample { size, seed }) = sample {
-            drawn.push((scrambled(checker.rows ^ scrambled(seed)), record));
-            if drawn.len() as u64 > size {
-                drawn.pop();
-            }
-            continue;
-        }
-        bytes += record.fields.iter().map(String::len).sum::<usize>();
-        batch.push(record);
-        if batch.len() >= BATCH_ROWS || bytes >= BATCH_BYTES {
-            checker.check_batch(reader.name(), &std::mem::take(&mut batch))?;
-            bytes = 0;
+        checkers.iter_mut().for_each(|checker| checker.add(&row, sample));
+        if checkers.iter().any(Checker::is_full) {
+            checkers.retain_mut(&mut holds);
         }
     };
-    batch.extend(drawn.into_iter().map(|(_, record)| record));
-    batch.sort();
-    checker.check_batch(reader.name(), &batch)?;
-    unreadable.map_or(Ok(checker), Err)
+    match checkers.iter_mut().position(holds) {
+        Some(at) => unreadable.map_or(Ok(checkers.swap_remove(at)), Err),
+        None => {
+            let (line, error) = latest.expect("each interpretation has failed");
+            Err(error.about(format_args!("{}, line {line}", reader.name())))
+        }
+    }
 }
 
 /// The finaliser of SplitMix64. The rows with the least values are a uniform sample.
@@ -108,8 +110,60 @@ fn scrambled(x: u64) -> u64 {
     x ^ (x >> 31)
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(interpretation: Interpretation, job: Option<&'a Job>, settings: &Settings) -> Self {
+        let Interpretation { shape, places, taken, unread } = interpretation;
+        Self {
+            shape,
+            places,
+            taken,
+            unread,
+            job,
+            // The rows are recomputed in many small runs, whose progress means nothing.
+            settings: Settings { on_progress: None, ..settings.clone() },
+            readings: Vec::new(),
+            batch: Vec::new(),
+            batch_bytes: 0,
+            drawn: BinaryHeap::new(),
+            rows: 0,
+            checked: 0,
+            empty_steps: 0,
+        }
+    }
+
+    fn add(&mut self, row: &Row, sample: Option<Sample>) {
+        self.rows += 1;
+        let fields = self.places.iter().map(|&place| row.field(place).to_owned()).collect();
+        let record = Record { line: row.line(), fields };
+        if let Some(Sample { size, seed }) = sample {
+            self.drawn.push((scrambled(self.rows ^ scrambled(seed)), record));
+            if self.drawn.len() as u64 > size {
+                self.drawn.pop();
+            }
+        } else {
+            self.batch_bytes += record.fields.iter().map(String::len).sum::<usize>();
+            self.batch.push(record);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.batch.len() >= BATCH_ROWS || self.batch_bytes >= BATCH_BYTES
+    }
+
+    /// Lines that say what `reading` assumes, and which columns are not read.
+    fn remarks(&self, reading: &[String]) -> String {
+        let lacks_step = self.job.is_none() && self.shape.lacks_step(reading);
+        let step = lacks_step.then_some(
+            "assumed: step 2; if a column holds the step, name it with --map 'p=COLUMN'",
+        );
+        let remarks = [self.taken.as_deref(), step, self.unread.as_deref()];
+        remarks.into_iter().flatten().map(|remark| format!("\n{remark}")).collect()
+    }
+
     pub fn report(&self, also_unchecked: &[&str]) -> String {
+        if self.rows == 0 {
+            return "the table has no rows, so none was checked".to_owned();
+        }
         let how = match (self.shape.family, self.readings.first()) {
             (Family::Steps, _) => "counting out each circle".to_owned(),
             (_, Some(reading)) => format!("a second algorithm, read as `{}`", Job(reading.clone())),
@@ -125,18 +179,23 @@ impl Checker<'_> {
         if self.empty_steps > 0 {
             unchecked.push(format!("that {} rows with an empty p have no step", self.empty_steps));
         }
-        if !self.other_columns.is_empty() {
-            unchecked.push(format!("the columns {}", self.other_columns.join(", ")));
-        }
         let unchecked: String =
             unchecked.iter().map(|what| format!("\nnot checked: {what}")).collect();
-        format!(
-            "{} of {} rows recomputed, and all agree with {how}{unchecked}",
-            self.checked, self.rows
-        )
+        let remarks = self.readings.first().map_or(String::new(), |reading| self.remarks(reading));
+        let verdict = match self.checked - self.empty_steps {
+            0 => format!("none of {} rows was recomputed", self.rows),
+            agreed => {
+                format!("{agreed} of {} rows recomputed, and all agree with {how}", self.rows)
+            }
+        };
+        format!("{verdict}{remarks}{unchecked}")
     }
 
-    fn check_batch(&mut self, name: &str, batch: &[Record]) -> Result<()> {
+    fn check_batch(&mut self) -> Finding {
+        let mut batch = std::mem::take(&mut self.batch);
+        self.batch_bytes = 0;
+        batch.extend(self.drawn.drain().map(|(_, record)| record));
+        batch.sort();
         if batch.is_empty() {
             return Ok(());
         }
@@ -151,7 +210,7 @@ impl Checker<'_> {
         // The reading that holds for longest is the one meant.
         let mut latest: Option<(u64, Error, Job)> = None;
         for reading in self.readings.clone() {
-            let Err((line, error)) = self.check_as(&reading, batch) else {
+            let Err((line, error)) = self.check_as(&reading, &batch) else {
                 self.readings = vec![reading];
                 return Ok(());
             };
@@ -163,8 +222,9 @@ impl Checker<'_> {
         let is_guessed = self.job.is_none() && error.kind() == ErrorKind::CheckFailed;
         let advice =
             format!(" (read as `{reading}`; if other flags made it, give them with --job)");
-        let message = format!("{name}, line {line}: {error}");
-        Err(Error::new(error.kind(), if is_guessed { message + &advice } else { message }))
+        let advice = if is_guessed { &advice } else { "" };
+        let message = format!("{error}{advice}{}", self.remarks(&reading.0));
+        Err((line, Error::new(error.kind(), message)))
     }
 
     fn check_as(&self, reading: &[String], batch: &[Record]) -> Finding {

@@ -47,7 +47,7 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (for another, give the command that made it with --job, and no --sample)";
+    pub const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (--map gives other columns these names; for another table, give the command that made it with --job, and no --sample)";
 
     pub const SAMPLED: &str = "the columns that name a row of this job and say something of it, which --sample needs (without --sample, the whole table is verified)";
 
@@ -76,6 +76,22 @@ impl Shape {
             return None;
         };
         Some(Self { family, keys: keys.len(), columns: [keys, facts].concat() })
+    }
+
+    pub fn finds_step(&self) -> bool {
+        self.family == Family::Steps
+    }
+
+    /// Whether `reading`, which is one of `readings`, counts by 2 for want of a step.
+    pub fn lacks_step(&self, reading: &[String]) -> bool {
+        let job = Job(reading.to_vec());
+        let is_counted = match self.family {
+            Family::Survivor | Family::Elimination => true,
+            Family::Shuffle => matches!(job.value_of("--kind"), Some("josephus" | "elimination")),
+            _ => false,
+        };
+        let flags = job.words_of(&["-p", "--counts", "--pattern"]);
+        is_counted && !self.columns.contains(&"p") && flags.is_empty()
     }
 
     /// Whether `job` writes this kind of table. Some columns of one can look like another.

@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::fields;
+use super::interpretation::{taken_for_step, unread_columns};
 use crate::engine::files::read_error;
-use crate::engine::input::{Lines, TableReader, excerpt};
+use crate::engine::input::{B_FILE_COLUMNS, ColumnMap, Lines, StepColumn, TableReader, excerpt};
 use crate::engine::{Form, Format, Settings, Table, Wants};
 use crate::{Error, Result};
 
@@ -53,33 +54,89 @@ fn around(text: &[u8], at: usize) -> String {
     excerpt(&String::from_utf8_lossy(&text[at - before..at + after]))
 }
 
+pub(super) fn agreement(rows: u64, method: &str) -> String {
+    match rows {
+        0 => format!("the table has no rows, and by {method} none is missing"),
+        _ => format!("all {rows} rows agree with {method}, and none is missing"),
+    }
+}
+
+/// The place of each of `names` in `header`, where the step may have another of its names.
+fn places(header: &[String], names: &[&str]) -> Option<Vec<usize>> {
+    let step = match StepColumn::of(header, names).places() {
+        [only] => Some(*only),
+        _ => None,
+    };
+    let place =
+        |name: &&str| header.iter().position(|h| h == name).or(step.filter(|_| *name == "p"));
+    names.iter().map(place).collect()
+}
+
 /// Fails at the first row that is not the job's, in whatever form the file was saved.
-pub(super) fn compare_rows(path: &Path, table: Table, settings: &Settings) -> Result<String> {
-    if !has_header(&table) {
+pub(super) fn compare_rows(
+    path: &Path,
+    map: &ColumnMap,
+    table: Table,
+    settings: &Settings,
+) -> Result<String> {
+    let (format, has_header) = (table.options.format(), has_header(&table));
+    if table.options.shard.is_some()
+        || (!has_header && matches!(format, Format::List | Format::Table))
+    {
         return Err(Error::bad_input(
-            "--job: the table must have a header; give a job that writes one",
+            "--job: a shard, a list or an aligned table with no header is verified only by its manifest; give a job that writes CSV or a b-file",
         ));
     }
-    let job = table.format(Format::Tsv).no_header(true).prepare(Form::Text, settings)?;
-    let names = job.layout.shown_names();
-    let has_every_name =
-        |header: &[String]| names.iter().all(|name| header.iter().any(|h| h == name));
-    let wanted = format!("the columns that the job writes, {}", names.join(","));
-    let mut reader = TableReader::new(Lines::open(path)?, &wanted, has_every_name)?;
-    let places: Vec<usize> = names.iter().map(|name| reader.column(name)).collect::<Result<_>>()?;
+    let is_b_file = format == Format::Bfile;
+    let table = if is_b_file { table } else { table.format(Format::Tsv).no_header(true) };
+    let job = table.prepare(Form::Text, settings)?;
+    let (names, separator) = match is_b_file {
+        true => (B_FILE_COLUMNS.to_vec(), ' '),
+        false => (job.layout.shown_names(), '\t'),
+    };
+    map.ensure_read(&names)?;
+    let lines = Lines::open(path)?;
+    let mut reader = if has_header || !map.is_empty() {
+        let wanted = format!(
+            "the columns that the job writes, {} (--map names them; the job of a b-file has --format bfile)",
+            names.join(",")
+        );
+        TableReader::mapped(lines, map, &wanted, |header| places(header, &names).is_some())?
+    } else if is_b_file {
+        TableReader::b_file(lines)?
+    } else {
+        TableReader::with_columns(lines, &names)?
+    };
+    let places = places(reader.header(), &names).expect("the reader accepted this header");
+    let mut remarks = Vec::new();
+    for (name, &place) in names.iter().zip(&places) {
+        // This fails where two columns have the name.
+        reader.column(&reader.header()[place])?;
+        if reader.header()[place] != *name {
+            remarks.push(taken_for_step(reader.label(place)));
+        }
+    }
+    let assumed: String = remarks.iter().map(|remark| format!("\n{remark}")).collect();
+    remarks.extend(unread_columns(&reader, &places));
     let (mut rows, mut last_line) = (0u64, 1);
     job.feed(&mut |lines| {
         for right in String::from_utf8_lossy(lines).lines() {
-            let whole_row = || excerpt(&right.replace('\t', ","));
-            let Some(row) = reader.next_row()? else {
+            let whole_row = || match right {
+                "" => "\"\"".to_owned(),
+                _ => excerpt(&right.replace(separator, ",")),
+            };
+            let is_blank = right.trim().is_empty();
+            let row = if is_blank { reader.next_row_or_blank() } else { reader.next_row() };
+            let Some(row) = row? else {
                 let (line, right) = (last_line + 1, whole_row());
                 return Err(Error::check_failed(format!(
                     "line {line} is missing: it should be {right}"
                 )));
             };
             (rows, last_line) = (rows + 1, row.line());
-            for ((name, &place), right) in names.iter().zip(&places).zip(right.split('\t')) {
+            for ((name, &place), right) in names.iter().zip(&places).zip(right.split(separator)) {
                 fields::compare(name, row.field(place), right).map_err(|error| {
+                    let error = Error::new(error.kind(), format!("{error}{assumed}"));
                     error.about(format_args!("line {last_line} is not the row {}", whole_row()))
                 })?;
             }
@@ -92,6 +149,6 @@ pub(super) fn compare_rows(path: &Path, table: Table, settings: &Settings) -> Re
             row.line()
         )));
     }
-    let method = job.question.estimate().method;
-    Ok(format!("all {rows} rows agree with {method}, and none is missing"))
+    remarks.insert(0, agreement(rows, &job.question.estimate().method));
+    Ok(remarks.join("\n"))
 }

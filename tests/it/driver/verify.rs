@@ -151,3 +151,121 @@ fn a_table_that_ended_in_a_counterexample_is_verified_as_such() {
     scratch.fails("josephus survivor -n 1..9 --assert 'n < 5' -o t", 1, "n=5");
     assert!(scratch.ok("josephus verify t").contains("its run ended with: counterexample: n < 5"));
 }
+
+/// Verifies `table`, and asserts the exit code and words of the report or the message.
+#[track_caller]
+fn verdict(table: &str, flags: &str, code: i32, words: &str) {
+    let scratch = Scratch::new();
+    scratch.write("t", table);
+    scratch.fails(&format!("josephus verify t {flags} >&2"), code, words);
+}
+
+#[test]
+fn the_step_may_have_another_name() {
+    for name in ["k", "M", "q", "Step"] {
+        let taken = format!("assumed: that the column {name} is the step p");
+        verdict(&format!("n,{name},survivor\n9,3,1\n"), "", 0, &taken);
+        // Seat 3 is right for step 2.
+        verdict(&format!("n,{name},survivor\n9,3,3\n"), "", 1, &taken);
+    }
+    verdict("n,k,turn,seat\n9,3,2,6\n", "", 0, "column k is the step");
+    verdict("n,k,turn,seat\n9,3,2,4\n", "", 1, "should be 6");
+    verdict("n,k,pile\n3,1,1 2 3\n", "", 0, "column k is the step");
+    verdict("n,seat,k\n5,1,8\n", "", 0, "column k is the step");
+    verdict("n,keep,k\n4,1 2,2\n", "", 1, "step 2 leaves 1 3 last");
+    verdict("n,k,survivor\n9,3,1\n", "--job 'survivor -n 9 -p 3'", 0, "column k is the step");
+    verdict("n,k,survivor\n9,2,1\n", "--job 'survivor -n 9 -p 3'", 1, "should be 3");
+    verdict("n,p,k,survivor\n9,3,2,1\n", "", 0, "not checked: the columns k");
+}
+
+#[test]
+fn beside_unknown_columns_the_step_s_name_is_a_guess() {
+    let powers = "n,m,l,survivor\n1,0,0,1\n6,2,2,5\n13,3,5,11\n";
+    verdict(powers, "", 0, "assumed: step 2");
+    verdict(powers, "--sample 2", 0, "not checked: the columns m, l");
+    verdict(&powers.replace("11", "12"), "", 1, "line 4: survivor is 12, and should be 11");
+    verdict("n,m,k,survivor\n9,4,3,1\n41,5,3,31\n", "", 0, "column k is the step");
+    verdict("n,k,survivor,note\n9,3,1,\n9,3,3,\n", "", 1, "line 3");
+}
+
+#[test]
+fn an_assumed_step_and_unread_columns_are_always_said() {
+    for (survivor, code) in [(3, 0), (1, 1)] {
+        for words in ["assumed: step 2", "not checked: the columns skip"] {
+            verdict(&format!("n,skip,survivor\n9,3,{survivor}\n"), "", code, words);
+        }
+    }
+    verdict("n,p,survivor,by\n6,2,5,me\n", "--job 'survivor -n 6'", 0, "the columns by");
+}
+
+#[test]
+fn a_table_with_nothing_to_check_is_not_said_to_agree() {
+    let scratch = Scratch::new();
+    for script in [
+        "echo n,p,survivor | josephus verify -",
+        "printf 'n,seat,p\\n7,1,\\n' | josephus verify -",
+        "josephus survivor -n 6 --where 'n>6' -o t && josephus verify t",
+        "josephus verify t --sample 3",
+        "josephus verify t --job 'survivor -n 6 --where n>6'",
+    ] {
+        let report = scratch.ok(script);
+        assert!(report.contains("none") && !report.contains("agree"), "{report}");
+    }
+}
+
+#[test]
+fn a_map_names_the_columns() {
+    let book = "| People | n | J(n,k) |\n|:-:|-|--|\n| 41 | 3 | 31 |\n";
+    let map = "--map 'n=people, p=n, survivor=J(n,k)'";
+    verdict(book, map, 0, "1 of 1 rows");
+    verdict(&book.replace("31", "30"), map, 1, "line 3: survivor is 30");
+    verdict(book, &format!("{map} --job 'survivor -n 41 -p 3'"), 0, "all 1 rows");
+    verdict("{\"Size\":6,\"n\":1,\"J\":5}", "--map n=size,survivor=j", 0, "the columns n");
+    verdict("6 5 # by hand\n13 11\n", "--map n=index,survivor=value", 0, "2 of 2 rows");
+    verdict(book, "--map survivor=last", 2, "its columns are People, n, J(n,k)");
+    verdict("n,x,survivor\n6,3,5\n", "--map pp=x", 2, "--map: pp is not a column");
+    verdict(book, "--map survivor", 2, "NAME=COLUMN");
+    verdict(book, "--map n=people,p=People", 2, "named twice");
+}
+
+#[test]
+fn every_table_of_rows_is_verified_by_its_job() {
+    let scratch = Scratch::new();
+    let one_column = "least-step -n 1..9 -p 1..5 --columns p --format";
+    for job in [
+        "survivor -n 1..9 -p 7 --format bfile".to_owned(),
+        "survivor -n 1..9 -p 7 --no-header".to_owned(),
+        format!("{one_column} csv"),
+        format!("{one_column} tsv"),
+        format!("{one_column} tsv --no-header"),
+        format!("{one_column} table"),
+        format!("{one_column} jsonl"),
+    ] {
+        let verify = format!("josephus verify - --job '{job}'");
+        let report = scratch.ok(&format!("josephus {job} | sed 's/$/\r/' | {verify}"));
+        assert!(report.contains("all 9 rows"), "{job}: {report}");
+        scratch.fails(&format!("josephus {job} | sed 7d | {verify}"), 1, "line");
+    }
+    let job = "--job 'survivor -n 1..3 -p 7 --format bfile'";
+    verdict("# mine\n1 1\n2 2 # checked\n3\t3\n", job, 0, "all 3 rows");
+    verdict("1 1\n2 1\n3 3\n", job, 1, "line 2");
+    verdict("n,p,survivor\n6,2,5 # checked\n", "", 0, "1 of 1 rows");
+    verdict("n p survivor\n#mine\n6 2 5 # checked\n", "", 0, "1 of 1 rows");
+}
+
+#[test]
+fn long_numbers_are_read_exactly() {
+    // With step 1 the last seat survives. Digits are read 1024 at a time.
+    for len in [1023, 1024, 1025, 2048, 2049, 5000, 9217] {
+        let digits: String = (1..)
+            .flat_map(|k: u64| (k * k).to_string().into_bytes())
+            .take(len)
+            .map(char::from)
+            .collect();
+        for n in [digits, format!("1{}1", "0".repeat(len - 2))] {
+            let row = format!("n,p,survivor\n{n},1,{n}\n");
+            assert_eq!(crate::common::table(&format!("survivor -n {n} -p 1")), row);
+            verdict(&row, "", 0, "1 of 1 rows");
+        }
+    }
+}

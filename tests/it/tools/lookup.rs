@@ -88,3 +88,50 @@ fn another_file_is_not_mistaken_for_a_database_with_no_match() {
     scratch.fails("echo '# nothing' | josephus lookup --db - 1,2", 2, "no sequences");
     scratch.fails("gzip < stripped | head -c 90 | josephus lookup --db - 1,2", 2, "cut short");
 }
+
+#[test]
+fn terms_that_could_be_misread_are_refused_with_the_cause() {
+    let scratch = scratch();
+    for (terms, cause) in [
+        ("p\n169\n441\n\"1,872\"\n", "line 4: a mark in `1,872` may separate thousands"),
+        ("169\n441\n1,872\n7,632\n", "thousands"),
+        ("169\n441\n1 872\n7 632\n", "thousands"),
+        ("169, 441, 1,872", "thousands"),
+        ("169;441;1\u{A0}872", "thousands"),
+        ("169,441,1,072", "thousands"),
+        ("169 441 1.000", "thousands"),
+        ("p\n2\n5\n\"\"\n3\n", "line 4: a term is empty"),
+        ("p\n2\n5\n\n3\n", "line 4: a term is empty"),
+        ("2, 5, , 3", "empty"),
+        ("2\t5\t\t3", "empty"),
+        ("2, 5, ..., 3", "left out"),
+        ("2 5 ... 3", "left out"),
+        ("#DIV/0!\n2\n5\n", "`#DIV/0!` is not a number"),
+        ("2\n#NULL!\n5\n", "`#NULL!` is not a number"),
+        ("1 2\n2 5\n3\n4 4\n", "lacks a term"),
+        ("1 2\n2 5\n4 4\n", "lacks a term"),
+    ] {
+        scratch.write("terms", terms);
+        scratch.fails("josephus lookup --db stripped < terms", 2, cause);
+    }
+    scratch.fails("josephus lookup --db stripped 169 441 1,872", 2, "thousands");
+    scratch.fails("josephus lookup --db stripped 2,5,,3", 2, "empty");
+}
+
+#[test]
+fn marks_that_can_only_separate_terms_do_so() {
+    let scratch = scratch();
+    for terms in [
+        "13,21,341",
+        ",13,21,341,",
+        "13,\u{A0}21,\u{A0}341",
+        "13\n\n21\n\n341\n\n",
+        "13\n# so far by hand\n21\n341\n",
+        "| p |\n|-|\n| 13 |\n| 21 |\n| 341 |\n",
+        "n,a(n)\n1,13\n2,21\n3,341\n",
+    ] {
+        scratch.write("terms", terms);
+        assert_eq!(matches(&scratch, "josephus lookup --db stripped < terms"), ["A000004,exact,6"]);
+    }
+    scratch.fails("printf '1 21\\n2 341\\n' | josephus lookup --db stripped", 0, "as a b-file");
+}

@@ -88,6 +88,10 @@ fn b_files_are_read_as_they_are_found() {
     files.extend(["\t", "   ", ",", "; ", "\u{A0}"].map(|gap| text.replace(' ', gap).into_bytes()));
     files.push(format!("Least steps\nn a(n)\n{}", text.replace('\n', " # checked\n")).into_bytes());
     files.push(format!("```\n{text}```\n").into_bytes());
+    files.push(format!("Table of n, a(n) for n = 1..20\n{text}").into_bytes());
+    let cells = |line: &str| format!("| {} |\n", line.replace(' ', " | "));
+    let rows: String = text.lines().map(cells).collect();
+    files.push(format!("| n | p |\n|:-:|--|\n{rows}").into_bytes());
     let swap = |line: &str| line.split(' ').rev().collect::<Vec<_>>().join(";") + "\n";
     let swapped: String = text.lines().map(|line| format!("seen;{}", swap(line))).collect();
     files.insert(0, format!("Remarks;A(n);N\n{swapped}").into_bytes());

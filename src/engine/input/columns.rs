@@ -1,0 +1,124 @@
+//! What a file's columns stand for: the names that `--map` gives, and the step's other names.
+
+use super::{column_name, excerpt};
+use crate::{Error, Result};
+
+/// What books and papers call the step, beside `p`.
+const STEP_NAMES: [&str; 4] = ["k", "m", "q", "step"];
+
+/// Our names for a file's columns, as in `n=people,survivor=J(n)`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ColumnMap {
+    /// Our name, and the file's as it was typed.
+    pairs: Vec<(String, String)>,
+}
+
+impl ColumnMap {
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut pairs: Vec<(String, String)> = Vec::new();
+        let malformed = |piece: &str| {
+            let piece = excerpt(piece);
+            refuse(format!("`{piece}` is not NAME=COLUMN; write as in 'n=people,survivor=J(n)'"))
+        };
+        for piece in text.split(',') {
+            match (piece.split_once('='), pairs.last_mut()) {
+                (Some((name, label)), _) if !name.trim().is_empty() && !label.trim().is_empty() => {
+                    pairs.push((column_name(name), label.to_owned()));
+                }
+                // The comma is the label's own, as in `J(n,k)`.
+                (None, Some((_, label))) if !piece.is_empty() => *label += &format!(",{piece}"),
+                _ => return Err(malformed(piece)),
+            }
+        }
+        for (at, (name, label)) in pairs.iter().enumerate() {
+            for (other_name, other_label) in &pairs[..at] {
+                if name == other_name || column_name(label) == column_name(other_label) {
+                    let twice = excerpt(if name == other_name { name } else { label });
+                    return Err(refuse(format!("{twice} is named twice; name it once")));
+                }
+            }
+        }
+        Ok(Self { pairs })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty()
+    }
+
+    /// Fails if a column is given a name that is not among those `read`, as a slip would be.
+    pub fn ensure_read(&self, read: &[&str]) -> Result<()> {
+        match self.pairs.iter().find(|(name, _)| !read.contains(&name.as_str())) {
+            None => Ok(()),
+            Some((name, _)) => Err(refuse(format!(
+                "{} is not a column that is read here; those are {}",
+                excerpt(name),
+                read.join(", ")
+            ))),
+        }
+    }
+
+    /// `header` under our names, if it has every column of the map. A column whose name the map
+    /// gives to another is left with none.
+    pub(super) fn rename(&self, header: &[String]) -> Option<Vec<String>> {
+        let rename = |old: &String| {
+            let pair = self.pairs.iter().find(|(_, label)| column_name(label) == *old);
+            let is_displaced = self.pairs.iter().any(|(name, _)| name == old);
+            match pair {
+                Some((name, _)) => name.clone(),
+                None if is_displaced => String::new(),
+                None => old.clone(),
+            }
+        };
+        let has_all = self.pairs.iter().all(|(_, label)| header.contains(&column_name(label)));
+        has_all.then(|| header.iter().map(rename).collect())
+    }
+
+    /// `wanted`, which completes "found no header with ...", and what the map asks for.
+    pub(super) fn add_to(&self, wanted: &str) -> String {
+        let labels: Vec<String> = self.pairs.iter().map(|(_, label)| excerpt(label)).collect();
+        match self.is_empty() {
+            true => wanted.to_owned(),
+            false => format!("{}, as --map says, and so with {wanted}", labels.join(" and ")),
+        }
+    }
+}
+
+fn refuse(problem: String) -> Error {
+    Error::bad_input(problem).about("--map")
+}
+
+/// The column that stands for `p` under another name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum StepColumn {
+    /// A column is called `p`, or none has another name of the step.
+    None,
+    /// Nothing else in the header is unknown.
+    Taken(usize),
+    /// Beside other unknown columns, these may mean anything: `n,m,l` may be n = 2^m + l.
+    Guessed(Vec<usize>),
+}
+
+impl StepColumn {
+    /// `known` are the names that mean something to the command, whether it reads them or not.
+    pub fn of(header: &[String], known: &[&str]) -> Self {
+        let is_unknown = |name: &&String| !name.is_empty() && !known.contains(&name.as_str());
+        let places: Vec<usize> =
+            (0..header.len()).filter(|&at| STEP_NAMES.contains(&header[at].as_str())).collect();
+        if places.is_empty() || header.iter().any(|name| name == "p") {
+            Self::None
+        } else if header.iter().filter(is_unknown).count() == 1 {
+            Self::Taken(places[0])
+        } else {
+            Self::Guessed(places)
+        }
+    }
+
+    /// The columns that may be the step.
+    pub fn places(&self) -> &[usize] {
+        match self {
+            Self::None => &[],
+            Self::Taken(place) => std::slice::from_ref(place),
+            Self::Guessed(places) => places,
+        }
+    }
+}
