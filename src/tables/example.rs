@@ -38,7 +38,7 @@ impl Spec for FirstOut {
         // The weight cuts shards, and is frozen once it is released. The seconds may be tuned.
         let (weight, seconds) = (|_: &Cell| 1.0, |_: &Cell| 1e-6);
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, seconds)?;
-        let estimate = walk.estimate("naive", request.threads, |_| 0.0);
+        let estimate = walk.estimate("naive", request, |_| 0.0);
         Ok(erased(CellTable { estimate, walk, function: self.clone() }))
     }
 }

@@ -75,7 +75,7 @@ impl GergonneTable {
             _ => (solver.position_cost(), None),
         };
         let walk = Numbered { cells, cell_seconds: cost.row_seconds, sparse };
-        let rows = walk.cells_before(&walk.cells.end);
+        let rows = rough(&(&walk.cells.end - &walk.cells.start));
         let estimate = Estimate {
             method: ALGORITHMS[method as usize].name.to_owned(),
             rows: Some(rows),

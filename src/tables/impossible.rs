@@ -42,7 +42,7 @@ pub(crate) fn schema(sizes: &Numbers, counts: bool) -> Schema {
 pub(crate) struct ImpossibleTable {
     /// The circles that the method takes, in order.
     circles: Vec<(u64, Census)>,
-    /// For a job with no end, what stops it after those.
+    /// For a job with no end, or with a limit, what stops it after those.
     beyond: Option<Error>,
     method: &'static str,
     counts: bool,
@@ -90,7 +90,7 @@ impl ImpossibleTable {
         for n in sizes.iter().map(|n| u64::try_from(n).unwrap_or(u64::MAX)) {
             match Census::new(n, method, request.level) {
                 Ok(census) => circles.push((n, census.share(index, count))),
-                Err(error) if circles.is_empty() || !sizes.is_open() => {
+                Err(error) if circles.is_empty() || !(sizes.is_open() || request.may_end_early) => {
                     return Err(error.about("-n"));
                 }
                 Err(error) => {

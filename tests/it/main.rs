@@ -9,6 +9,7 @@ mod elimination;
 mod engine;
 mod gpu;
 mod groups;
+mod plans;
 mod shuffle;
 mod steps;
 mod survivor;

@@ -17,7 +17,8 @@ pub(crate) struct Request {
     pub on_gpu: bool,
     pub threads: usize,
     pub shard: Option<Shard>,
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the GPU has a warning"))]
+    /// `--limit` may end the table, so a job is not refused for what only its later rows need.
+    pub may_end_early: bool,
     pub notes: Notes,
 }
 

@@ -86,6 +86,19 @@ impl RangeSpec {
         (members <= 1).then_some(members == 1)
     }
 
+    /// Whether bounds on the formulas show that no `n` in `least..=most` has a member in `1..=n`.
+    pub fn has_none_within(&self, least: &BigUint, most: &BigUint) -> bool {
+        let more = most - least;
+        let holds = |claim: Bounds| claim.is_positive(Some(&more));
+        let has_none = |formula: &Formula| {
+            let first = formula.first.bounds(least);
+            let last = formula.last.as_ref().map(|last| last.bounds(least));
+            holds(first.minus(&Bounds::size(least)))
+                || last.is_some_and(|last| holds(last.opposite()) || holds(first.minus(&last)))
+        };
+        self.fixed.first().is_none_or(|first| first > *most) && self.formulas.iter().all(has_none)
+    }
+
     pub fn at(&self, n: &BigUint) -> Result<Numbers> {
         if !self.uses_n() {
             return Ok(self.fixed.clone());

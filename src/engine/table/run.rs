@@ -122,6 +122,7 @@ impl Table {
             on_gpu: settings.machine.device() == Device::Gpu,
             threads: settings.machine.threads()?,
             shard: shard.map_err(|error| error.about("--shard"))?,
+            may_end_early: self.options.limit.is_some() && self.options.shard.is_none(),
             notes: settings.notes.clone(),
         };
         if request.on_gpu && !self.about().has_gpu_kernel {
@@ -164,7 +165,9 @@ impl Table {
         let named = self.about().algorithms.iter().rev().map(|known| Choice::Named(known.name));
         let choices = [Choice::Second, Choice::Auto].into_iter().chain(named);
         let mut questions = choices.filter_map(|algorithm| {
-            self.spec.question(&Request { algorithm, on_gpu: false, ..request.clone() }).ok()
+            // The first has given the warnings already.
+            let notes = Default::default();
+            self.spec.question(&Request { algorithm, on_gpu: false, notes, ..request.clone() }).ok()
         });
         questions.find(|question| question.estimate().method != method).ok_or_else(|| {
             Error::unfinished(format!(

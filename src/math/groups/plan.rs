@@ -110,16 +110,23 @@ pub(super) fn approximate(number: &BigUint) -> f64 {
 }
 
 pub(super) fn choose(ring: &Ring, span: &Span, method: Method) -> Choice {
+    choose_by_leaps(ring, span, method, 1)
+}
+
+/// About what [`choose`] gives, at once for a circle of any size. No plan may depend on it.
+pub(super) fn choose_roughly(ring: &Ring, span: &Span, method: Method) -> Choice {
+    choose_by_leaps(ring, span, method, ring.turns() / 4096 + 1)
+}
+
+fn choose_by_leaps(ring: &Ring, span: &Span, method: Method, leap: u32) -> Choice {
     let choice = |method, seconds| Choice { method, seconds, layout: None };
     let (size, kept) = (f64::from(ring.size), f64::from(ring.kept));
     let gaps = ring.stretches.len() as f64;
     let naive = choice(Method::Naive, approximate(&span.len) * (size + 20.0 * size / kept) * 5e-9);
-    // A state that needs a vector is that much slower than one in registers.
-    let unpacked = 10.0 + gaps / 2.0;
     let forward = || {
         let chance = |turn: f64| (size - kept - turn) / (size - turn);
-        let children = tree_size(span, (ring.kept + 1..=ring.size).rev(), chance);
-        let weight = if ring.size <= 128 { 1.0 } else { unpacked };
+        let children = tree_size(span, (ring.kept + 1..=ring.size).rev(), leap, chance);
+        let weight = if ring.size <= 128 { 1.0 } else { unpacked_weight(gaps) };
         choice(Method::Backtrack, children * weight * CHILD_SECONDS)
     };
     let backward = || {
@@ -129,9 +136,8 @@ pub(super) fn choose(ring: &Ring, span: &Span, method: Method) -> Choice {
             let open = 1.0 - (turn / (size - kept) / mean_gap) * (1.0 - 1.0 / gaps);
             ((turn + 1.0 + gaps) / (kept + 1.0 + turn) * open).min(1.0)
         };
-        let children = gaps * tree_size(span, ring.kept + 1..=ring.size, chance);
-        let weight = if gaps <= 4.0 { gaps.min(2.0) } else { unpacked };
-        choice(Method::Backward, children * weight * CHILD_SECONDS)
+        let children = gaps * tree_size(span, ring.kept + 1..=ring.size, leap, chance);
+        choice(Method::Backward, backward_seconds(ring, children))
     };
     let join = || {
         let (layout, seconds) = Layout::cheapest(ring, span)?;
@@ -156,19 +162,48 @@ pub(super) fn choose(ring: &Ring, span: &Span, method: Method) -> Choice {
     }
 }
 
+/// A state that needs a vector is this much slower than one in registers.
+fn unpacked_weight(gaps: f64) -> f64 {
+    10.0 + gaps / 2.0
+}
+
+pub(super) fn backward_seconds(ring: &Ring, children: f64) -> f64 {
+    let gaps = ring.stretches.len() as f64;
+    children * if gaps <= 4.0 { gaps.min(2.0) } else { unpacked_weight(gaps) } * CHILD_SECONDS
+}
+
 /// The expected number of children tried, if turn `i` lets `chance(i)` of them through.
-fn tree_size(span: &Span, sizes: impl Iterator<Item = u32>, chance: impl Fn(f64) -> f64) -> f64 {
+/// Once the residues are single steps, `leap` turns in a row are taken to have one chance.
+fn tree_size(
+    span: &Span,
+    sizes: impl Iterator<Item = u32>,
+    leap: u32,
+    chance: impl Fn(f64) -> f64,
+) -> f64 {
     let (mut modulus, mut alive, mut total) = (BigUint::from(1u8), 1.0, 0.0);
     let mut residues = 1.0;
-    for (turn, size) in sizes.enumerate() {
+    let mut turns = sizes.enumerate();
+    while let Some((turn, size)) = turns.next() {
         if modulus < span.len {
             modulus = modulus.lcm(&span.period(size).into());
             residues = approximate((&modulus).min(&span.len));
+        } else if leap > 1 {
+            let (each, leap) = (chance(turn as f64), f64::from(leap));
+            let all = each.powf(leap);
+            total += residues * alive * if each < 1.0 { (1.0 - all) / (1.0 - each) } else { leap };
+            alive *= all;
+            turns.nth(leap as usize - 2);
+            continue;
         }
         total += residues * alive;
         alive *= chance(turn as f64);
     }
     total
+}
+
+/// The memory for the turns of a tree, which is known before the tree is chosen.
+pub(super) fn turn_bytes(ring: &Ring) -> f64 {
+    size_of::<Turn<u128>>() as f64 * f64::from(ring.turns())
 }
 
 pub(super) fn plan(
@@ -187,8 +222,7 @@ pub(super) fn plan(
     let widest_fan = f64::from(ring.size).min(approximate(&span.len));
     let gaps = ring.stretches.len() as f64;
     let nodes = widest_fan + if choice.method == Method::Backward { gaps } else { 0.0 };
-    let turn_bytes = size_of::<Turn<u128>>() as f64 * f64::from(ring.turns());
-    ensure_memory(turn_bytes + 4.0 * nodes * (64.0 + 4.0 * gaps), "the tree of residues")?;
+    ensure_memory(turn_bytes(ring) + 4.0 * nodes * (64.0 + 4.0 * gaps), "the tree of residues")?;
     let units = shards::tree_units(ring, span, choice.method == Method::Backward);
     let builder = TreeBuilder { ring, span, units, level };
     match (choice.method, span.len.bits()) {

@@ -10,10 +10,12 @@ use num_integer::Integer;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
+use super::forecast::{Forecast, typical_steps};
 use super::plan::{self, Method, Plan, Report, Unit, approximate};
 use super::ring::{Group, Ring};
 use super::shards;
 use super::turns::Span;
+use crate::limits::ensure_memory;
 use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::{BigUint, Result};
@@ -38,6 +40,13 @@ pub(crate) struct Progression {
 impl Progression {
     pub fn every_step() -> Self {
         Self { first: One::one(), stride: One::one(), last: None }
+    }
+
+    /// How many of its steps a search would try, which is all of them unless it stops early.
+    pub(super) fn expected_len(&self, typical: &BigUint, wanted: Option<u64>) -> BigUint {
+        let Some(last) = &self.last else { return typical.clone() };
+        let all = (last - &self.first) / &self.stride + 1u8;
+        if wanted.is_some() { all.min(typical.clone()) } else { all }
     }
 
     fn next_from(&self, from: &BigUint) -> Option<BigUint> {
@@ -282,6 +291,10 @@ impl Search {
     fn open_stage(&mut self, threads: usize) -> Result<Stage> {
         let ring = self.ring.as_ref().expect("a broken group has no bands");
         let span = self.span_of(self.at.part).expect("the part was chosen for its span");
+        if self.method != Method::Naive {
+            // Choosing looks at every turn, which is slow in a circle that does not fit.
+            ensure_memory(plan::turn_bytes(ring), "the tree of residues")?;
+        }
         let choice = plan::choose(ring, &span, self.method);
         let plan = plan::plan(&self.group, ring, &span, choice, self.level)?;
         let layout = (choice.method.name().to_owned(), plan.layout());
@@ -343,27 +356,16 @@ impl Search {
         self.choose_part(0);
     }
 
-    /// The steps of the first progression that one would expect to try, which is all of them unless
-    /// the search stops early. One step in `n` choose `k` succeeds.
+    /// The steps of the first progression that one would expect to try.
     fn expected_span(&self, ring: &Ring) -> Option<Span> {
         let part = self.parts.first()?;
-        let mut len = BigUint::from(self.wanted.unwrap_or(1));
-        for chosen in (0..ring.kept.min(ring.turns())).take(256) {
-            len = len * (ring.size - chosen) / (chosen + 1);
-        }
-        if let Some(last) = &part.last {
-            let all = (last - &part.first) / &part.stride + 1u8;
-            len = if self.wanted.is_some() { len.min(all) } else { all };
-        }
+        let len = part.expected_len(&typical_steps(ring, self.wanted), self.wanted);
         Some(Span { first: part.first.clone(), stride: part.stride.clone(), len })
     }
 
-    /// The method that does most of the work, and its time on one core if steps fall at random.
-    pub fn expected_cost(&self) -> (Method, f64) {
-        let choice = self.ring.as_ref().and_then(|ring| {
-            self.expected_span(ring).map(|span| plan::choose(ring, &span, self.method))
-        });
-        choice.map_or((self.method, 0.0), |choice| (choice.method, choice.seconds))
+    pub fn forecast(&self) -> Forecast {
+        let Some(ring) = &self.ring else { return Forecast::nothing(self.method) };
+        Forecast::new(ring, &self.parts, self.wanted, self.method)
     }
 
     /// A guess at the share of the work that is done, which never reaches 1 while it goes on.

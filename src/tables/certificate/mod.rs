@@ -5,11 +5,11 @@ mod shards;
 use serde::{Deserialize, Serialize};
 
 use self::shards::Band;
-use super::grid::{RowFactor, Within, first_of_single_rows};
+use super::grid::{RowFactor, Within, first_of_single_rows, sum_over};
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Algorithm, Choice, Estimate, Heading, Progress, Request, Rows, Schema, Shard};
-use crate::limits::ensure_time;
+use crate::limits::{ensure_time, rough};
 use crate::math::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
 use crate::{Error, Result};
 
@@ -122,8 +122,8 @@ pub(crate) struct Seats {
     sizes: Words,
     seats: RangeSpec,
     is_open: bool,
-    /// Whether `-n` goes on past `sizes`.
-    passes_words: bool,
+    /// What `-n` has past `sizes`.
+    past_words: Numbers,
     row_seconds: fn(f64) -> f64,
     bands: Vec<Band>,
     start: Place,
@@ -137,12 +137,12 @@ impl Seats {
         shard: Option<Shard>,
         row_seconds: fn(f64) -> f64,
     ) -> Result<Self> {
-        let passes_words = !sizes.fits_words();
+        let past_words = sizes.at_least(&(1u128 << 64).into());
         let (is_open, sizes) = (sizes.is_open(), seated_sizes(sizes, &seats)?);
         let bands = shards::bands(&sizes, &seats);
         let start = Place { n: sizes.first().unwrap_or(1), seat: 1 };
         let mut walk =
-            Self { sizes, seats, is_open, passes_words, row_seconds, bands, start, end: END };
+            Self { sizes, seats, is_open, past_words, row_seconds, bands, start, end: END };
         if let Some(Shard { index, count }) = shard {
             if is_open {
                 return Err(Error::bad_input("--shard: a job with no end cannot be split; end -n"));
@@ -159,14 +159,26 @@ impl Seats {
         (!self.is_open).then(|| share * self.bands.iter().map(of).sum::<f64>())
     }
 
+    /// The sum of `each` over the rows of this shard, if it has an end.
+    fn sum(&self, each: impl Fn(f64) -> f64) -> Option<f64> {
+        let in_words = self.sum_before(self.end, |band| band.rows * each(band.middle))?;
+        if self.end != END {
+            return Some(in_words);
+        }
+        let rows = |n: &_| self.seats.within(n).ok()?.len().as_ref().map(rough);
+        Some(
+            in_words + sum_over(&self.past_words, 128, |n| rows(n).unwrap_or(1.0) * each(rough(n))),
+        )
+    }
+
     fn estimate(&self, method: &str, threads: usize) -> Estimate {
-        let seconds = self.sum_before(self.end, |band| band.rows * (self.row_seconds)(band.middle));
+        let seconds = self.sum(self.row_seconds);
         // A job too long to finish is run for its first rows. Each circle is checked in its turn.
         let can_finish = seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok());
         let largest = if can_finish { self.sizes.last() } else { self.sizes.first() };
         Estimate {
             method: method.to_owned(),
-            rows: self.sum_before(self.end, |band| band.rows),
+            rows: self.sum(|_| 1.0),
             seconds,
             first_row_seconds: (self.row_seconds)(self.sizes.first().unwrap_or(1) as f64),
             bytes: bytes(largest.unwrap_or(1) as f64) * threads as f64,
@@ -186,7 +198,7 @@ impl Walk for Seats {
 
     fn take(&self, at: &mut Place, seconds: f64) -> Result<Option<(Self::Cell, f64)>> {
         if *at >= self.end {
-            if self.passes_words && self.end == END {
+            if !self.past_words.is_empty() && self.end == END {
                 refuse_past_words()?;
             }
             return Ok(None);

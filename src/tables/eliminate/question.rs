@@ -99,6 +99,13 @@ impl Departures {
 
     /// Moves `cursor` past a task's worth of small circles: none, if the next is long.
     fn take_task(&self, cursor: &mut Cursor) -> Result<Option<Work>> {
+        if let Some(n) = self.grid.peek(cursor).map(|cell| &cell.n) {
+            let next = self.router.selection.past_empty_sizes(n);
+            if next > *n {
+                self.grid.skip_to(cursor, &next);
+                return Ok(Some(Work::Small(Vec::new())));
+            }
+        }
         if let Some(rows) = self.take_rows(cursor) {
             return Ok(Some(Work::Rows(rows)));
         }
@@ -164,7 +171,9 @@ impl Question for Departures {
             self.grid.start().ok().and_then(|start| self.cost(self.grid.peek(&start)?).ok());
         let largest = std::cell::Cell::new(first.map_or(0.0, |cost| cost.bytes));
         let routes = std::cell::RefCell::new(Vec::from_iter(first.map(|cost| cost.route.name())));
-        let rows = self.grid.sum(|cell| {
+        let start = self.grid.sizes().first().unwrap_or_default();
+        let least = self.router.selection.past_empty_sizes(&start);
+        let rows = self.grid.sum_from(&least, |cell| {
             let Ok(cost) = self.cost(cell) else { return 0.0 };
             largest.set(largest.get().max(cost.bytes));
             if cost.rows > 0.0 && !routes.borrow().contains(&cost.route.name()) {
@@ -173,7 +182,10 @@ impl Question for Departures {
             cost.rows
         });
         let others = if self.grid.is_one_cell() { 0.0 } else { self.threads as f64 };
-        let seconds = self.grid.seconds();
+        let seconds = match least == start {
+            true => self.grid.seconds(),
+            false => self.grid.sum_from(&least, |cell| self.cost(cell).map_or(0.0, |c| c.seconds)),
+        };
         // A job too long to finish is run for its first rows. Each circle is checked in its turn.
         let largest = match seconds.is_some_and(|seconds| ensure_time(seconds, "").is_ok()) {
             true => largest.get(),

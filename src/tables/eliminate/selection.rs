@@ -5,7 +5,7 @@ use num_traits::{One, ToPrimitive};
 
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::math::elimination::Seats;
-use crate::tables::grid::{RowFactor, Within};
+use crate::tables::grid::{RowFactor, Within, past_empty_sizes};
 use crate::{Error, Result};
 
 /// The turns or the seats that were asked for. Either is called a key: rows ascend by it.
@@ -36,6 +36,14 @@ impl Selection {
         let Some(counts) = count.fixed() else { return Ok(self.keys(&n.into())?.words()) };
         let most = counts.last().and_then(|most| most.to_u64()).unwrap_or(n);
         Words::span(n.saturating_sub(most) + 1, n)
+    }
+
+    /// A size from `least` on, below which there is sure to be no key.
+    pub(super) fn past_empty_sizes(&self, least: &BigUint) -> BigUint {
+        past_empty_sizes(least, |least, most| match self {
+            Self::Turns(keys) | Self::Seats(keys) => keys.has_none_within(least, most),
+            Self::Last(_) => self.has_one_throughout(least, Some(most)) == Some(false),
+        })
     }
 
     pub(super) fn spec(&self) -> &RangeSpec {

@@ -2,6 +2,7 @@
 
 mod index;
 mod profile;
+mod sampling;
 mod shares;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
 use self::profile::Profile;
+pub(crate) use self::sampling::{long_steps_from, past_empty_sizes, sum_over};
 use super::counting::{Counting, Steps};
 use crate::engine::cells::Walk;
 use crate::engine::range::{BigRun, Numbers};
@@ -120,7 +122,7 @@ impl Grid {
                 "-p: there is no step of 1 or more for any of these n; choose larger n or other steps",
             ));
         }
-        grid.costs = if steps_are_open { None } else { grid.profile(&*grid.cost) };
+        grid.costs = if steps_are_open { None } else { grid.estimated(&grid.sizes, &*grid.cost) };
         if let Some(Shard { index, count }) = shard {
             let bound = |index| grid.bound(&weight, index, count);
             (grid.first, grid.end) = (bound(index)?, bound(index + 1)?);
@@ -203,6 +205,12 @@ impl Grid {
         sizes.len = Some(sizes.len.min(allowed).min(max_len)).filter(|&len| len > 0)?;
         at.next = self.cell_after_row(&last_of(&sizes));
         Some(sizes)
+    }
+
+    /// Moves on to the first cell whose `n` is at least `least`, or to the end of this shard.
+    pub fn skip_to(&self, at: &mut Cursor, least: &BigUint) {
+        let next = self.cell_after_row(&(least - 1u8));
+        at.next = next.filter(|cell| self.is_before_end(cell)).or_else(|| self.end.clone());
     }
 
     /// The least cell whose `n` is at least `least`, or the `n` at which the search fails.

@@ -16,16 +16,28 @@ pub(super) struct Profile(Vec<(BigUint, f64)>);
 impl Profile {
     /// Samples `weight` about `samples` times, and at every index of a list no longer than that.
     pub fn new(len: &BigUint, samples: u32, weight: impl Fn(&BigUint) -> f64) -> Self {
+        Self::of_stretches(len, samples, |middle, width| {
+            // Rounding hides the last bits of `ln`, in which systems differ.
+            let weight = weight(middle).min(LARGEST * LARGEST * LARGEST);
+            f64::from_bits(weight.to_bits() >> 40 << 40) * width.min(LARGEST)
+        })
+    }
+
+    /// The same with nothing rounded or capped, for estimates. Its totals may be infinite.
+    pub fn unbounded(len: &BigUint, samples: u32, weight: impl Fn(&BigUint) -> f64) -> Self {
+        // `max` makes 0 of 0 times infinity.
+        Self::of_stretches(len, samples, |middle, width| (weight(middle) * width).max(0.0))
+    }
+
+    /// `total` is given the middle index of a stretch, and its width.
+    fn of_stretches(len: &BigUint, samples: u32, total: impl Fn(&BigUint, f64) -> f64) -> Self {
         // Costs change fastest at the start.
         let early = (1..=4).rev().map(|halvings| (len / samples) >> halvings);
         let mut knots = vec![(BigUint::ZERO, 0.0)];
         for end in early.chain((1..=samples).map(|step| len * step / samples)) {
             let (start, before) = &knots[knots.len() - 1];
             if end > *start {
-                // Rounding hides the last bits of `ln`, in which systems differ.
-                let weight = weight(&((start + &end) >> 1)).min(LARGEST * LARGEST * LARGEST);
-                let weight = f64::from_bits(weight.to_bits() >> 40 << 40);
-                let total = before + weight * rough(&(&end - start)).min(LARGEST);
+                let total = before + total(&((start + &end) >> 1), rough(&(&end - start)));
                 knots.push((end, total));
             }
         }
@@ -42,7 +54,7 @@ impl Profile {
         let Some((end, through)) = self.0.get(after) else { return self.total() };
         let (start, before) = &self.0[after - 1];
         let part = (rough(&(index - start)) + share) / rough(&(end - start));
-        before + (through - before) * part.min(1.0)
+        before + ((through - before) * part.min(1.0)).max(0.0)
     }
 
     /// The index and share at which the total reaches `fraction` of the whole.

@@ -1,7 +1,10 @@
 //! `steps`, `least-step` and `check` for a group of seats.
 
+mod forecast;
 mod question;
 mod verdict;
+
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::One;
@@ -11,7 +14,8 @@ use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
 use crate::limits::ensure_memory;
 use crate::math::circle::Start;
-use crate::math::groups::{Group, Method};
+use crate::math::groups::{Group, Method, Progression, Search};
+use crate::math::simd::Level;
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -35,6 +39,9 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 
 /// If this many circles in a row are too small for `--keep`, the next is found by bisection.
 const SIZES_PROBED: usize = 1 << 12;
+
+/// A seat, in the lists of a group and of its ring.
+const SEAT_BYTES: f64 = 48.0;
 
 pub(crate) struct KeepSearch {
     pub sizes: Numbers,
@@ -91,8 +98,15 @@ impl KeepSearch {
     fn group(&self, n: &BigUint) -> Result<Group> {
         let size = Group::ensure_searchable(n).map_err(|error| error.about("-n"))?;
         let seats = self.seats(n)?.expect("the circle was chosen to fit").words();
-        ensure_memory(48.0 * seats.len() as f64, "the list of seats")?;
+        ensure_memory(SEAT_BYTES * seats.len() as f64, "the list of seats")?;
         Group::new(size, &seats.iter().collect::<Vec<_>>(), self.start.clone())
+    }
+
+    fn search(&self, n: &BigUint, method: Method, level: Level) -> Result<Search> {
+        let steps = self.steps.at(n)?;
+        let parts =
+            steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
+        Search::new(Arc::new(self.group(n)?), parts.collect(), self.goal.quota(), method, level)
     }
 }
 
@@ -139,8 +153,7 @@ pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn 
             "-p has no end, so the second n would never be reached; end -p, or add --first",
         ));
     }
-    if let Some(last) = search.sizes.last() {
-        method.ensure_takes(Group::ensure_searchable(&last).map_err(|error| error.about("-n"))?)?;
-    }
+    let last = search.sizes.last().filter(|_| !request.may_end_early).unwrap_or(first);
+    method.ensure_takes(Group::ensure_searchable(&last).map_err(|error| error.about("-n"))?)?;
     Ok(erased(question::KeepTable::new(search, method, request)?))
 }

@@ -1,15 +1,13 @@
 //! One search after another, each shared among the threads.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::verdict::Findings;
-use super::{Goal, KeepSearch};
-use crate::engine::{Estimate, Progress, Question, Request, Rows, Shard, Value, Verdict};
+use super::{Goal, KeepSearch, SEAT_BYTES, forecast};
+use crate::engine::{Estimate, Notes, Progress, Question, Request, Rows, Shard, Value, Verdict};
 use crate::limits::rough;
-use crate::math::groups::{Held, Method, Position, Progression, Search, Work};
+use crate::math::groups::{Held, Method, Position, Search, Work};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -30,6 +28,9 @@ pub(super) struct KeepTable {
     first_size: BigUint,
     /// The method that does most of the work, and the expected time of the whole job.
     cost: (Method, Option<f64>),
+    /// The seats of the largest group that is sure to be reached.
+    most_seats: f64,
+    notes: Notes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,16 +73,26 @@ impl KeepTable {
             needs_seats: request.needed[1],
             shard: request.shard,
             cost: (method, None),
+            most_seats: 0.0,
+            notes: request.notes.clone(),
         };
-        let mut largest = table.job.sizes.last().unwrap_or_else(|| table.first_size.clone());
-        if table.job.seats(&largest)?.is_none() {
-            largest = table.first_size.clone();
+        let (job, first) = (&table.job, &table.first_size);
+        let last = job.sizes.last().unwrap_or_else(|| first.clone());
+        let largest = if matches!(job.seats(&last), Ok(None)) { first } else { &last };
+        let reached = if request.may_end_early { first } else { largest };
+        table.most_seats =
+            job.seats(reached)?.and_then(|all| all.len()).as_ref().map_or(0.0, rough);
+        let forecast = match forecast::of_circle(job, largest, method) {
+            Err(_) if reached != largest => None,
+            forecast => forecast?,
+        };
+        if let Some(forecast) = forecast {
+            let shares = request.shard.map_or(1.0, |shard| shard.count as f64);
+            let seconds =
+                || forecast.seconds + forecast::seconds_between(job, (first, largest), method);
+            let is_known = table.has_end() && *largest == last;
+            table.cost = (forecast.method, is_known.then(|| seconds() / shares));
         }
-        let (method, seconds) = table.search(&largest, method)?.expected_cost();
-        // A search that stops at a step may meet one at once, so its cost is no reason to refuse it.
-        let is_known = table.has_end() && (table.job.goal.quota().is_none() || seconds < 1e7);
-        let shares = request.shard.map_or(1.0, |shard| shard.count as f64);
-        table.cost = (method, is_known.then_some(seconds / shares));
         Ok(table)
     }
 
@@ -90,11 +101,11 @@ impl KeepTable {
     }
 
     fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
-        let steps = self.job.steps.at(n)?;
-        let parts =
-            steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
-        let group = Arc::new(self.job.group(n)?);
-        Search::new(group, parts.collect(), self.job.goal.quota(), method, self.level)
+        self.job.search(n, method, self.level)
+    }
+
+    fn warn_if_long(&self, search: &Search) {
+        forecast::warning(search).inspect(|warning| self.notes.warn(warning));
     }
 
     fn own_share(&self, whole: Search) -> Result<Search> {
@@ -180,7 +191,7 @@ impl Question for KeepTable {
             seconds: self.cost.1,
             first_row_seconds: 0.0,
             // Larger needs depend on the bound that the search reaches, and are guarded when they arise.
-            bytes: (4 << 20) as f64 * self.threads as f64,
+            bytes: (4 << 20) as f64 * self.threads as f64 + SEAT_BYTES * self.most_seats,
         }
     }
 
@@ -201,7 +212,7 @@ impl Question for KeepTable {
         let method = if is_confirming { self.method.confirmer() } else { self.method };
         let search = position.map(|at| Ok(self.own_share(self.search(&n, method)?)?.resumed(at)));
         Ok(State {
-            search: search.transpose()?,
+            search: search.transpose()?.inspect(|search| self.warn_if_long(search)),
             n,
             is_confirming,
             findings,
@@ -229,12 +240,14 @@ impl Question for KeepTable {
                 let Some(n) = self.job.next_size(&state.n)? else { return Ok(None) };
                 state.n = n;
                 let whole = self.search(&state.n, self.method)?;
-                if self.shard.is_none() {
-                    state.search.insert(state.held.hand_to(whole))
+                let search = if self.shard.is_none() {
+                    state.held.hand_to(whole)
                 } else {
                     state.held.begin(&whole);
-                    state.search.insert(self.own_share(whole)?)
-                }
+                    self.own_share(whole)?
+                };
+                self.warn_if_long(&search);
+                state.search.insert(search)
             }
         };
         if search.has_steps() || search.is_over() {

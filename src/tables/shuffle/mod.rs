@@ -55,8 +55,7 @@ impl Decks {
         let cost = move |cell: &Cell| method.seconds(&shuffle, &cell.n, &cell.p, lists);
         let weight = |cell: &Cell| shards::weight(&job, cell);
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, cost)?;
-        let estimate =
-            walk.estimate(job::name(method), request.threads, |at| job.bytes(method, at));
+        let estimate = walk.estimate(job::name(method), request, |at| job.bytes(method, at));
         let function = ShuffleRows { job, method, level: request.level, idle: Mutex::default() };
         Ok(CellTable { estimate, walk, function })
     }

@@ -8,11 +8,15 @@ use crate::engine::range::{RangeSpec, Words};
 use crate::math::steps::Seating;
 use crate::math::steps::band::Cursor;
 use crate::math::steps::shards::{BandLimit, DENSE_PROBES, Hull, StepRange, Stretch, even_share};
+use crate::tables::grid::long_steps_from;
 use crate::{Error, Result};
 
 pub(super) struct Cases {
     pub sizes: Words,
+    /// The sizes have no end, or none that can be planned for.
     pub is_open: bool,
+    /// `-n` ends, but past `sizes`, so the table fails after their rows.
+    pub passes_words: bool,
     pub steps: RangeSpec,
     pub goal: Goal,
     pub seating: Seating,
@@ -20,22 +24,38 @@ pub(super) struct Cases {
     first_size: u64,
 }
 
+pub(super) fn too_large() -> Error {
+    Error::bad_input(
+        "-n: a search for steps takes circles up to 2^64-1; for larger ones use `survivor --where 'survivor == 1'`",
+    )
+}
+
 impl Cases {
     pub fn new(search: &SeatSearch) -> Result<Self> {
+        let cases = Self::in_words(search)?;
+        if cases.passes_words { Err(too_large()) } else { Ok(cases) }
+    }
+
+    /// For a table that may end early, so that its last circles must not refuse it or hold it up.
+    pub fn for_first_rows(search: &SeatSearch) -> Result<Self> {
+        let mut cases = Self::in_words(search)?;
+        cases.is_open |=
+            cases.passes_words || long_steps_from(&search.sizes, &search.steps).is_some();
+        Ok(cases)
+    }
+
+    fn in_words(search: &SeatSearch) -> Result<Self> {
         let mut sizes = search.sizes.clone();
         if !search.seats.uses_n() {
             sizes = sizes.at_least(&search.seats.at(&1u8.into())?.first().unwrap_or_default());
         }
-        if !sizes.is_empty()
-            && (sizes.words().is_empty() || !(sizes.is_open() || sizes.fits_words()))
-        {
-            return Err(Error::bad_input(
-                "-n: a search for steps takes circles up to 2^64-1; for larger ones use `survivor --where 'survivor == 1'`",
-            ));
+        if !sizes.is_empty() && sizes.words().is_empty() {
+            return Err(too_large());
         }
         let mut cases = Self {
             sizes: sizes.words(),
             is_open: sizes.is_open(),
+            passes_words: !(sizes.is_open() || sizes.fits_words()),
             steps: search.steps.clone(),
             goal: search.goal,
             seating: Seating::new(&search.start),
@@ -43,6 +63,9 @@ impl Cases {
             first_size: 0,
         };
         cases.first_size = cases.find_first_size()?.ok_or_else(|| {
+            if cases.passes_words {
+                return too_large();
+            }
             Error::bad_input(format!(
                 "--seat: {} is outside every circle of -n {}; choose a seat in 1..n",
                 search.seats, search.sizes

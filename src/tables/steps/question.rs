@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::cases::Cases;
+use super::cases::{Cases, too_large};
 use super::ranks::{Ranks, band};
 use super::shards::{self, Split};
 use super::task::{Task, TileSearch, write};
 use super::verdict::verdict;
 use super::{Goal, SeatSearch};
 use crate::engine::{Choice, Estimate, Progress, Question, Request, Rows, Verdict};
+use crate::limits::rough;
 use crate::math::steps::band::{Band, Cursor, Ranked, SavedBand};
 use crate::math::steps::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expected_span};
 use crate::math::steps::shards::BandLimit;
@@ -68,7 +69,8 @@ pub(super) struct State {
 
 impl StepSearch {
     pub fn new(search: &SeatSearch, request: &Request) -> Result<Self> {
-        let job = Cases::new(search)?;
+        let job =
+            if request.may_end_early { Cases::for_first_rows(search) } else { Cases::new(search) }?;
         let is_endless = search.goal.quota().is_none() && search.steps.is_open();
         if is_endless && !job.is_single()? {
             return Err(Error::bad_input(
@@ -170,6 +172,9 @@ fn estimate(
         let confirming = solver.confirmer.map_or(0.0, |methods| {
             methods.seconds(&Shape { lanes: whole.lanes.min(total.rows) / 2.0, ..whole })
         });
+        // The costs count no more steps than a word holds.
+        let steps = job.steps.at(&n.into())?.len().filter(|_| job.goal.quota().is_none());
+        let shares = shares / steps.map_or(1.0, |len| (rough(&len) / u64::MAX as f64).max(1.0));
         rows = Some(total.rows / shares);
         seconds = Some((backend.seconds(&whole) * passes + confirming) / shares);
     }
@@ -252,6 +257,10 @@ impl Question for StepSearch {
                 return Ok(Some(tile));
             }
             let live: usize = state.bands.iter().map(|band| band.len() + 1024).sum();
+            let is_written = state.bands.is_empty() && state.writes_in_flight == 0;
+            if self.job.passes_words && is_written && state.next >= self.through {
+                return Err(too_large());
+            }
             if state.next >= self.through || live >= MOST_LIVE_CASES {
                 return Ok(None);
             }
