@@ -95,8 +95,8 @@ pub fn run_command_line() -> ExitCode {
         let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
         say(format_args!("{label}{error}"));
     }
-    let failure = outcome.err().map(|error| error.kind().exit_code());
-    signals::received().or(failure).unwrap_or(0).into()
+    signals::end_if_received();
+    outcome.err().map_or(0, |error| error.kind().exit_code()).into()
 }
 
 fn run(command: Command) -> Result<()> {

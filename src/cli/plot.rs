@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use same_file::Handle;
+
 use super::meter::say;
-use crate::Result;
 use crate::engine::files;
 use crate::engine::input::Lines;
 use crate::tools::plot::{Format, Points, Series, Size, Variable, chart};
+use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,6 +59,7 @@ pub(super) struct Plot {
 impl Plot {
     pub fn run(self) -> Result<()> {
         let format = Format::of(&self.output)?;
+        self.ensure_input_is_kept()?;
         let axes = [
             (Some(&self.x), self.log_x),
             (Some(&self.y), self.log_y),
@@ -70,5 +73,21 @@ impl Plot {
         points.notes.iter().for_each(say);
         let scene = chart(points, self.title.as_deref(), self.size);
         files::replace(&self.output, &format.render(&scene)?)
+    }
+
+    fn ensure_input_is_kept(&self) -> Result<()> {
+        let is_input = if self.file.as_os_str() == "-" {
+            let is_stdin = |output| Handle::stdin().is_ok_and(|input| input == output);
+            self.output.is_file() && Handle::from_path(&self.output).is_ok_and(is_stdin)
+        } else {
+            files::are_one_file(&self.file, &self.output)
+        };
+        if is_input {
+            let name = self.output.display();
+            return Err(Error::bad_input(format!(
+                "-o: {name} is the table to be plotted; choose another name"
+            )));
+        }
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
 use super::{play, usage_error};
-use crate::engine::{Form, Options, Table};
+use crate::engine::{Form, Options, Store, Table};
 use crate::limits::{duration, magnitude, size};
 use crate::tables::{Gergonne, blank_tables};
 use crate::{Error, Result};
@@ -145,6 +145,12 @@ impl TableCommand {
         print_with(|out| {
             plan.iter().try_for_each(|(what, value)| writeln!(out, "{what:10} {value}"))
         })?;
+        if let Some(Err(obstacle)) =
+            self.run.file().map(|path| Store::ensure_writable(path, settings.restart))
+        {
+            // Only a warning, as a cluster script makes the folder after its dry run.
+            settings.notes.warn(obstacle);
+        }
         prepared.ensure_feasible()?;
         self.run.file().map_or(Ok(()), |path| self.table.ensure_open_to(path, &settings))
     }

@@ -40,7 +40,7 @@ fn a_lost_device_saves_the_work_for_the_processor() {
     let error = outcome.unwrap_err();
     let message = error.to_string();
     assert!(error.kind() == ErrorKind::Unfinished && !path.exists(), "{message}");
-    assert!(message.contains(&gpu.name) && message.contains("so far is saved"), "{message}");
+    assert!(message.contains(&gpu.name) && message.contains("is saved"), "{message}");
 
     write(command, &path).unwrap();
     assert!(std::fs::read_to_string(path).unwrap() == csv(command));

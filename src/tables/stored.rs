@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::blank_tables;
 use crate::engine::{
-    Flags, Form, Job, Manifest, Outcome, Prepared, Settings, Shards, Table, read_words,
+    Flags, Form, Job, Manifest, Outcome, Paths, Prepared, Settings, Shards, Table, read_words,
 };
 use crate::limits::excerpt;
 use crate::{Error, Result};
@@ -53,12 +53,12 @@ pub fn merge(
 ) -> Result<Outcome> {
     let (shards, output) = (tables_among(shards), output.as_ref());
     let mut inputs = shards.iter().flat_map(|path| [path.clone(), Manifest::path_for(path)]);
-    if let Ok(target) = output.canonicalize()
-        && let Some(shard) = inputs.find(|path| path.canonicalize().is_ok_and(|at| at == target))
-    {
+    let written = Paths::new(output);
+    if let Some(input) = inputs.find(|input| written.include(input)) {
         return Err(Error::bad_input(format!(
-            "-o: {} is one of the shards or their manifests; choose another name",
-            shard.display()
+            "-o: writing {} would replace {}, which is one of the shards or their manifests; choose another name",
+            output.display(),
+            input.display()
         )));
     }
     let (table, prepared) = gathered(&shards, settings)?;

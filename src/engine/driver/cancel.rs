@@ -1,7 +1,8 @@
 //! Stopping a run from another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::time::{Duration, Instant};
 
 /// Stops the runs that were given it, or a clone of it. It stays cancelled.
 ///
@@ -15,6 +16,7 @@ struct Shared {
     flag: Arc<AtomicBool>,
     followers: Mutex<Vec<Weak<AtomicBool>>>,
     saves: AtomicUsize,
+    since: OnceLock<Instant>,
 }
 
 impl Cancel {
@@ -26,6 +28,7 @@ impl Cancel {
     /// Asks the runs to stop, and returns at once.
     pub fn cancel(&self) {
         let followers = self.0.followers.lock().unwrap_or_else(PoisonError::into_inner);
+        self.0.since.get_or_init(Instant::now);
         self.0.flag.store(true, Ordering::SeqCst);
         followers.iter().filter_map(Weak::upgrade).for_each(|f| f.store(true, Ordering::SeqCst));
     }
@@ -33,6 +36,10 @@ impl Cancel {
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.0.flag.load(Ordering::SeqCst)
+    }
+
+    pub(super) fn has_waited(&self, time: Duration) -> bool {
+        self.0.since.get().is_some_and(|since| since.elapsed() > time)
     }
 
     pub(crate) fn flag(&self) -> &Arc<AtomicBool> {

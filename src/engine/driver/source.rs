@@ -1,6 +1,6 @@
 //! A question with its types erased, and the stream of blocks that it becomes.
 
-use std::io::{Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -57,7 +57,10 @@ pub(crate) trait Source: Send {
 }
 
 pub(crate) fn encode(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
-    ciborium::into_writer(value, out).map_err(|error| match error {
+    // Each number is a write of its own, and a state may have 10^9.
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let encoded = ciborium::into_writer(value, &mut out).and_then(|()| Ok(out.flush()?));
+    encoded.map_err(|error| match error {
         ciborium::ser::Error::Io(cause) => {
             crate::engine::files::write_error("the checkpoint", &cause)
         }

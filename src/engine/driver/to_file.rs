@@ -7,26 +7,32 @@ use std::time::{Duration, Instant};
 use super::running::Running;
 use super::{Outcome, Prepared, Settings};
 use crate::engine::{Canonical, Job, Opened, Store};
+use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
 
 /// Once a run is cancelled, how long to wait for a state that can be saved.
 const SETTLING_TIME: Duration = Duration::from_millis(800);
 
+/// Once a run is cancelled, how long a large state may take to write before it is given up.
+const SAVING_TIME: Duration = Duration::from_millis(1_300);
+
 impl Prepared {
     pub fn write_file(&self, path: &Path, job: &Job, canonical: Canonical) -> Result<Outcome> {
         self.ensure_feasible()?;
-        let Settings { notes, restart, .. } = &self.settings;
-        let (mut store, running) = match Store::open(path, job, *restart, canonical)? {
+        let Settings { notes, restart, cancel, .. } = &self.settings;
+        let open = || Store::open(path, job, *restart, canonical);
+        let (mut store, running) = match interrupt::watching(cancel.flag(), open)? {
             Opened::Complete(manifest) => {
                 notes.tell(format_args!("{} is already complete", path.display()));
                 return Ok(Outcome::new(manifest.rows, manifest.verdict()));
             }
             Opened::Fresh(store) => (store, self.start(None)),
-            Opened::Resumed(store, mut checkpoint, warning) => {
+            Opened::Resumed(mut store, mut checkpoint, warning) => {
                 warning.inspect(|warning| notes.warn(warning));
                 let state: &mut dyn Read = &mut checkpoint.state;
                 let running = self.start(checkpoint.header.sink.map(|sink| (sink, state)));
                 if let Ok(running) = &running {
+                    store.holds_work = running.has_work();
                     notes.tell(format_args!("resumed at {}", running.place()));
                 }
                 (store, running)
@@ -42,7 +48,7 @@ impl Prepared {
 impl Running {
     fn fill(mut self, store: &mut Store) -> Result<Outcome> {
         let Settings { cancel, checkpoint_every, .. } = self.settings.clone();
-        let (mut last_save, mut cancelled_at) = (Instant::now(), None);
+        let mut last_save = Instant::now();
         let mut is_settling = false;
         let ending = loop {
             let mut has_write_failed = false;
@@ -58,15 +64,19 @@ impl Running {
             if let Some(ending) = self.ending.take() {
                 break ending;
             }
-            cancelled_at = cancelled_at.or_else(|| cancel.is_cancelled().then(Instant::now));
-            is_settling = cancelled_at.is_some() || last_save.elapsed() >= checkpoint_every;
-            let is_saved = is_settling && self.source.can_save();
-            if cancelled_at.is_some_and(|since| is_saved || since.elapsed() > SETTLING_TIME) {
-                return self.stop(store, is_saved);
-            }
-            if is_saved {
-                self.save(store)?;
+            is_settling = cancel.is_cancelled() || last_save.elapsed() >= checkpoint_every;
+            let can_save = is_settling && self.source.can_save();
+            if can_save {
+                if cancel.is_cancelled() {
+                    self.workers.stop();
+                }
+                let is_saved = self.save(store)?;
+                if cancel.is_cancelled() {
+                    return Err(self.stopped(store, is_saved));
+                }
                 (last_save, is_settling) = (Instant::now(), false);
+            } else if cancel.has_waited(SETTLING_TIME) {
+                return Err(self.stopped(store, false));
             }
         };
         let mut state = (self.sink.is_shard() && !ending.is_cut_short).then(Vec::new);
@@ -79,17 +89,30 @@ impl Running {
         Ok(Outcome::new(rows, verdict))
     }
 
-    fn save(&self, store: &mut Store) -> Result<()> {
-        self.settings.cancel.while_saving(|| store.save(self.sink.state(), &*self.source))
+    fn has_work(&self) -> bool {
+        self.sink.rows() > 0 || self.source.progress().done > 0.0
     }
 
-    fn stop(&self, store: &mut Store, can_save: bool) -> Result<Outcome> {
-        self.workers.stop();
-        if can_save {
-            self.save(store)?;
+    /// Gives `false` if the run was cancelled, and the state is too large to save in time.
+    fn save(&self, store: &mut Store) -> Result<bool> {
+        let cancel = &self.settings.cancel;
+        let is_out_of_time = || cancel.has_waited(SAVING_TIME);
+        let save = || store.save(self.sink.state(), &*self.source, &is_out_of_time);
+        match cancel.while_saving(save) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Ok(false),
+            saved => saved?,
         }
-        let kept = if can_save { "the work so far is saved" } else { "the last checkpoint stands" };
-        let message = format!("stopped at {}; {kept}: go on with --resume", self.place());
-        Err(Error::new(ErrorKind::Cancelled, message))
+        store.holds_work = self.has_work();
+        Ok(true)
+    }
+
+    fn stopped(&self, store: &Store, is_saved: bool) -> Error {
+        let kept = match (store.holds_work, is_saved) {
+            (true, true) => "the work so far is saved: go on",
+            (true, false) => "the last checkpoint stands: go on",
+            (false, _) => "there is no checkpoint of any work yet: start again",
+        };
+        let message = format!("stopped at {}; {kept} with --resume", self.place());
+        Error::new(ErrorKind::Cancelled, message)
     }
 }

@@ -1,7 +1,7 @@
 //! The checkpoint file. See docs/formats.md.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -14,8 +14,13 @@ use crate::engine::driver::source::{Source, decode, encode};
 use crate::{Error, Result};
 
 const NAME: &str = "josephus checkpoint ";
+/// How a checkpoint of any version begins.
+pub(super) const MARK: &[u8] = NAME.as_bytes();
 const FORMAT_VERSION: &str = "1";
 const DIGEST_BYTES: u64 = 32;
+
+/// A checkpoint is synced in pieces of this size, and one of a single piece is always finished.
+const PIECE_BYTES: u64 = 128 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Header {
@@ -45,17 +50,51 @@ pub(super) enum Flaw {
     TooNew(Error),
 }
 
-pub(super) fn write(path: &Path, header: &Header, source: Option<&dyn Source>) -> Result<()> {
-    let mut out =
-        BufWriter::with_capacity(1 << 16, Hashing::new(writing(path, File::create(path))?));
+/// A checkpoint on its way to the disk, which a large one may take too long to reach.
+struct Draft<'a> {
+    file: File,
+    bytes: u64,
+    is_out_of_time: &'a dyn Fn() -> bool,
+    is_given_up: bool,
+}
+
+impl Write for Draft<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes >= PIECE_BYTES && (self.is_out_of_time)() {
+            self.is_given_up = true;
+            return Err(io::ErrorKind::TimedOut.into());
+        }
+        let (written, pieces) = (self.file.write(bytes)?, self.bytes / PIECE_BYTES);
+        self.bytes += written as u64;
+        if self.bytes / PIECE_BYTES > pieces {
+            self.file.sync_data()?;
+        }
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Fails as cancelled if the checkpoint is large, and still not written when it `is_out_of_time`.
+pub(super) fn write(
+    path: &Path,
+    header: &Header,
+    source: Option<&dyn Source>,
+    is_out_of_time: &dyn Fn() -> bool,
+) -> Result<()> {
+    let file = writing(path, File::create(path))?;
+    let mut out = Hashing::new(Draft { file, bytes: 0, is_out_of_time, is_given_up: false });
     writing(path, writeln!(out, "{NAME}{FORMAT_VERSION}"))?;
     encode(header, &mut out)?;
-    if let Some(source) = source {
-        source.save(&mut out)?;
+    let saved = source.map_or(Ok(()), |source| source.save(&mut out));
+    if out.inner.is_given_up {
+        return Err(Error::cancelled());
     }
-    let mut out = writing(path, out.into_inner().map_err(io::IntoInnerError::into_error))?;
-    let digest = out.digest();
-    writing(path, out.inner.write_all(&digest).and_then(|()| out.inner.sync_all()))
+    saved?;
+    let (digest, mut file) = (out.digest(), out.inner.file);
+    writing(path, file.write_all(&digest).and_then(|()| file.sync_all()))
 }
 
 pub(super) fn read(path: &Path) -> std::result::Result<Checkpoint, Flaw> {

@@ -93,6 +93,13 @@ impl Manifest {
         serde_json::from_slice(text).map_err(damaged)
     }
 
+    /// Whether a file that begins so is a manifest, though perhaps cut short or edited.
+    pub(super) fn could_begin_with(start: &[u8]) -> bool {
+        let has = |words: &str| memchr::memmem::find(start, words.as_bytes()).is_some();
+        let opening = b"{\n  \"format_version\": 1,\n  \"program\": \"josephus ";
+        opening.starts_with(start) || has("\"format_version\"") && has("\"josephus ")
+    }
+
     pub(super) fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a manifest is plain data") + "\n"
     }

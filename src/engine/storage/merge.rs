@@ -8,8 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::read_error;
-use super::store::{Canonical, Paths};
-use super::{Job, Manifest, hash_file};
+use super::{Canonical, Job, Manifest, Paths, hash_file};
 use crate::engine::driver::source::{Source, Step};
 use crate::engine::{AnyQuestion, Block, Layout, Progress, Sink, Text, Verdict, Workers};
 use crate::{Error, Result};

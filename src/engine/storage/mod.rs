@@ -4,12 +4,15 @@ mod checkpoint;
 pub(crate) mod files;
 mod hashing;
 mod job;
+mod lock;
 mod manifest;
 mod merge;
+mod paths;
 mod store;
 
 pub(crate) use hashing::{Hashing, hash_file};
 pub(crate) use job::Job;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Shards;
+pub(crate) use paths::Paths;
 pub(crate) use store::{Canonical, Opened, Restart, Store};

@@ -1,15 +1,16 @@
 //! The files of a run with `-o`: at every moment, a kill leaves them fit to resume from.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::thread::JoinHandle;
 
 use super::checkpoint::{self, Checkpoint, Flaw, Header};
-use super::files::{self, Lock, beside, writing};
+use super::files::{self, writing};
 use super::hashing::Hashing;
+use super::lock::Lock;
 use super::manifest::PROGRAM;
-use super::{Job, Manifest, hash_file};
+use super::{Job, Manifest, Paths, hash_file};
 use crate::engine::driver::source::Source;
 use crate::engine::{SinkState, Verdict};
 use crate::{Error, Result};
@@ -25,70 +26,6 @@ pub(crate) enum Restart {
     Discard,
 }
 
-pub(super) struct Paths {
-    table: PathBuf,
-    partial: PathBuf,
-    checkpoint: PathBuf,
-    previous: PathBuf,
-    draft: PathBuf,
-    manifest: PathBuf,
-    /// While this exists, the table is complete and is being moved into place.
-    next_manifest: PathBuf,
-}
-
-impl Paths {
-    pub fn new(table: &Path) -> Self {
-        let table = files::followed(table);
-        Self {
-            partial: beside(&table, ".partial"),
-            checkpoint: beside(&table, ".checkpoint"),
-            previous: beside(&table, ".checkpoint.previous"),
-            draft: beside(&table, ".draft"),
-            manifest: Manifest::path_for(&table),
-            next_manifest: beside(&table, ".manifest.next"),
-            table,
-        }
-    }
-
-    pub fn is_unfinished(&self) -> bool {
-        [&self.checkpoint, &self.previous, &self.next_manifest].iter().any(|path| path.exists())
-    }
-
-    fn remove_checkpoints(&self) -> Result<()> {
-        [&self.previous, &self.checkpoint, &self.draft]
-            .into_iter()
-            .try_for_each(|p| files::remove(p))
-    }
-
-    fn remove_unfinished(&self) -> Result<()> {
-        self.remove_checkpoints()?;
-        files::remove(&self.partial)
-    }
-
-    /// Each step can be done again, so the next run completes a move that was killed.
-    fn move_into_place(&self) -> Result<()> {
-        if self.partial.exists() {
-            if let Ok(old) = std::fs::metadata(&self.table) {
-                writing(&self.table, std::fs::set_permissions(&self.partial, old.permissions()))?;
-            }
-            files::rename(&self.partial, &self.table)?;
-        }
-        self.remove_checkpoints()?;
-        files::rename(&self.next_manifest, &self.manifest)
-    }
-
-    fn complete_killed_move(&self) -> Result<()> {
-        if !self.next_manifest.exists() {
-            return Ok(());
-        }
-        let data = if self.partial.exists() { &self.partial } else { &self.table };
-        match (Manifest::read(&self.next_manifest), hash_file(data)) {
-            (Ok(manifest), Ok(hash)) if manifest.sha256 == hash => self.move_into_place(),
-            _ => files::remove(&self.next_manifest),
-        }
-    }
-}
-
 pub(crate) enum Opened {
     Complete(Manifest),
     Fresh(Store),
@@ -102,7 +39,10 @@ pub(crate) struct Store {
     partial: Hashing<File>,
     synced_bytes: u64,
     syncing: Option<JoinHandle<io::Result<()>>>,
-    holds_work: bool,
+    /// Whether a checkpoint has a state, though perhaps that of the very start.
+    holds_state: bool,
+    /// Whether that state is known to spare a later run some work.
+    pub holds_work: bool,
     _lock: Lock,
 }
 
@@ -112,12 +52,12 @@ pub(crate) type Canonical<'a> = &'a dyn Fn(&Job) -> Result<Job>;
 impl Store {
     pub fn open(table: &Path, job: &Job, restart: Restart, canonical: Canonical) -> Result<Opened> {
         let name = table.display();
-        if table.is_dir() || table.file_name().is_none() {
-            return Err(Error::bad_input(format!("-o: `{name}` is not a file; name one")));
+        let paths = Paths::of_output(table)?;
+        let lock = paths.lock()?;
+        if paths.is_unfinished() {
+            paths.ensure_none_is_foreign()?;
+            paths.complete_killed_move()?;
         }
-        let paths = Paths::new(table);
-        let lock = Lock::take(&paths.table)?;
-        paths.complete_killed_move()?;
         let ensure_same_job = |stored: &Job| ensure_no_difference(table, job, &canonical(stored)?);
         if restart != Restart::Discard && paths.is_unfinished() {
             if restart == Restart::Refuse {
@@ -128,14 +68,8 @@ impl Store {
                     "an unfinished run is writing {name}; add --resume to go on with it, or --restart to discard its work"
                 )));
             }
+            paths.ensure_replaceable()?;
             return Self::resume(paths, job, lock, &ensure_same_job);
-        }
-        if restart == Restart::Resume && paths.partial.exists() && !is_empty(&paths.partial) {
-            return Err(Error::bad_input(format!(
-                "{} is missing, so {} cannot be trusted; restore it, or add --restart to start again",
-                paths.checkpoint.display(),
-                paths.partial.display()
-            )));
         }
         if restart == Restart::Resume
             && paths.table.exists()
@@ -149,8 +83,23 @@ impl Store {
             }
             return Ok(Opened::Complete(manifest));
         }
+        paths.ensure_none_is_foreign()?;
+        paths.ensure_replaceable()?;
         paths.remove_unfinished()?;
         Self::begin(paths, job, lock).map(Opened::Fresh)
+    }
+
+    /// Fails if, as things stand, `open` could not write. It takes no lock and changes nothing.
+    pub fn ensure_writable(table: &Path, restart: Restart) -> Result<()> {
+        let paths = Paths::of_output(table)?;
+        files::ensure_folder_is_writable(&paths.table)?;
+        paths.ensure_lock_is_ours()?;
+        let is_complete = paths.table.exists() && paths.manifest.exists() && !paths.is_unfinished();
+        if restart == Restart::Resume && is_complete {
+            return Ok(());
+        }
+        paths.ensure_none_is_foreign()?;
+        paths.ensure_replaceable()
     }
 
     /// Looks for another job's files as `open` does, but takes no lock and changes nothing.
@@ -178,7 +127,7 @@ impl Store {
     fn begin(paths: Paths, job: &Job, lock: Lock) -> Result<Self> {
         let file = writing(&paths.partial, File::create(&paths.partial))?;
         let mut store = Self::with(paths, job, Hashing::new(file), lock);
-        match store.write_checkpoint(None) {
+        match store.write_checkpoint(None, &|| false) {
             Ok(()) => Ok(store),
             Err(error) => Err(store.abandon(error)),
         }
@@ -186,7 +135,17 @@ impl Store {
 
     fn with(paths: Paths, job: &Job, partial: Hashing<File>, lock: Lock) -> Self {
         let (job, synced_bytes) = (job.clone(), partial.bytes());
-        Self { paths, job, partial, synced_bytes, syncing: None, holds_work: false, _lock: lock }
+        let (holds_state, holds_work) = (false, false);
+        Self {
+            paths,
+            job,
+            partial,
+            synced_bytes,
+            syncing: None,
+            holds_state,
+            holds_work,
+            _lock: lock,
+        }
     }
 
     fn resume(
@@ -216,11 +175,10 @@ impl Store {
             if path == paths.previous {
                 files::rename(&paths.previous, &paths.checkpoint)?;
             }
-            let file = File::options().create(true).append(true).open(&paths.partial);
-            let file = file.and_then(|file| file.set_len(prefix.bytes()).map(|()| file));
-            let partial = prefix.continued(writing(&paths.partial, file)?);
+            let file = writing(&paths.partial, cut_to(&paths.partial, prefix.bytes()))?;
+            let partial = prefix.continued(file);
             let mut store = Self::with(paths, job, partial, lock);
-            store.holds_work = found.header.sink.is_some();
+            store.holds_state = found.header.sink.is_some();
             let warning = flaws.pop().map(|flaw| format!("{flaw}; using the checkpoint before"));
             return Ok(Opened::Resumed(store, Box::new(found), warning));
         }
@@ -253,14 +211,25 @@ impl Store {
         writing(&self.paths.partial, self.partial.inner.sync_data())
     }
 
-    pub fn save(&mut self, sink: &SinkState, source: &dyn Source) -> Result<()> {
+    /// Fails as cancelled, and keeps the last checkpoint, if a large state is still not written when
+    /// it `is_out_of_time`.
+    pub fn save(
+        &mut self,
+        sink: &SinkState,
+        source: &dyn Source,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Result<()> {
         self.sync()?;
-        self.write_checkpoint(Some((sink, source)))?;
-        self.holds_work = true;
+        self.write_checkpoint(Some((sink, source)), is_out_of_time)?;
+        self.holds_state = true;
         Ok(())
     }
 
-    fn write_checkpoint(&mut self, work: Option<(&SinkState, &dyn Source)>) -> Result<()> {
+    fn write_checkpoint(
+        &mut self,
+        work: Option<(&SinkState, &dyn Source)>,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Result<()> {
         let header = Header {
             program: PROGRAM.to_owned(),
             job: self.job.clone(),
@@ -269,7 +238,9 @@ impl Store {
             sink: work.map(|(sink, _)| sink.clone()),
         };
         let paths = &self.paths;
-        checkpoint::write(&paths.draft, &header, work.map(|(_, source)| source))?;
+        let source = work.map(|(_, source)| source);
+        checkpoint::write(&paths.draft, &header, source, is_out_of_time)
+            .inspect_err(|_| drop(files::remove(&paths.draft)))?;
         if paths.checkpoint.exists() {
             writing(&paths.previous, std::fs::rename(&paths.checkpoint, &paths.previous))?;
         }
@@ -296,13 +267,16 @@ impl Store {
     pub fn abandon(self, error: Error) -> Error {
         // The first error is the one to report, and the next run clears what is left.
         let _ = files::remove(&self.paths.draft);
-        if self.holds_work || self.paths.next_manifest.exists() {
-            let advice =
-                "the work so far is saved: go on with --resume, or discard it with --restart";
-            return Error::new(error.kind(), format!("{error}\n{advice}"));
-        }
-        let _ = self.paths.remove_unfinished();
-        error
+        let kept = if self.holds_work || self.paths.next_manifest.exists() {
+            "the work up to the last checkpoint is saved"
+        } else if self.holds_state {
+            "the last checkpoint stands"
+        } else {
+            let _ = self.paths.remove_unfinished();
+            return error;
+        };
+        let advice = "go on with --resume, or discard it with --restart";
+        Error::new(error.kind(), format!("{error}\n{kept}: {advice}"))
     }
 }
 
@@ -314,8 +288,13 @@ fn ensure_no_difference(table: &Path, job: &Job, stored: &Job) -> Result<()> {
     )))
 }
 
-fn is_empty(path: &Path) -> bool {
-    std::fs::metadata(path).is_ok_and(|found| found.len() == 0)
+/// Opens `path` to write after its first `bytes`, and drops the rest.
+fn cut_to(path: &Path, bytes: u64) -> io::Result<File> {
+    // Windows cannot truncate a file that is open only to append.
+    let mut file = File::options().create(true).write(true).truncate(false).open(path)?;
+    file.set_len(bytes)?;
+    file.seek(io::SeekFrom::End(0))?;
+    Ok(file)
 }
 
 /// The hash of the start of `partial`, if it is what the checkpoint recorded.

@@ -1,6 +1,5 @@
 //! The ways to run a table: as batches, as text, into a file, or only on paper.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
@@ -76,7 +75,7 @@ impl Table {
     pub(crate) fn deliver(&self, prepared: &Prepared, path: &Path) -> Result<Outcome> {
         if files::is_stream(path) {
             prepared.ensure_needs_no_file()?;
-            let mut out = files::writing(path, File::options().append(true).open(path))?;
+            let mut out = files::open_stream(path)?;
             return prepared.deliver_to(&mut out, &path.display().to_string());
         }
         prepared.write_file(path, &self.job(), &|stored| self.restated(stored))?.unless_failed()

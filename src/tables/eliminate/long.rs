@@ -23,7 +23,7 @@ pub(super) struct LongCircle {
     rule: Rule,
     keys: Numbers,
     word_keys: Words,
-    cost: RouteCost,
+    pub cost: RouteCost,
     pub simulation: Option<SharedSimulation<Words>>,
 }
 

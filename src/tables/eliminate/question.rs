@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::long::{LongCircle, Share, Stage};
-use super::route::RouteCost;
+use super::route::{Route, RouteCost};
 use super::rows::SmallRows;
 use super::short::SmallCircles;
 use super::writer::Writer;
@@ -14,7 +14,7 @@ use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
 use crate::Result;
 use crate::engine::{Estimate, Progress, Question, Rows};
 use crate::limits::ensure_time;
-use crate::math::elimination::{Findings, SharedSimulation, Snapshot, misfit};
+use crate::math::elimination::{CircleKind, Findings, SharedSimulation, Snapshot, misfit};
 use crate::math::survivor::TraceState;
 use crate::tables::grid::Cursor;
 
@@ -230,7 +230,14 @@ impl Question for Departures {
     }
 
     fn can_save(&self, state: &State) -> bool {
-        state.is_simulation_at_rest()
+        // The literal simulation starts again, so before its first row it has nothing to save.
+        let Place { cursor, stage } = &state.absorbed;
+        let has_nothing = stage.as_ref().is_some_and(|stage| {
+            stage.circle.cost.route == Route::Simulate(CircleKind::Literal)
+                && stage.next_key == 1u8.into()
+                && self.grid.seconds_before(cursor) == 0.0
+        });
+        state.is_simulation_at_rest() && !has_nothing
     }
 
     fn plan(&self, state: &mut State) -> Result<Option<Task>> {

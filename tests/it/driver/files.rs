@@ -72,7 +72,7 @@ fn two_runs_cannot_share_an_output() {
 #[test]
 fn signals_save_the_work() {
     let scratch = Scratch::new();
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         let size = || scratch.path("t.csv.partial").metadata().map_or(0, |found| found.len());
         let before = size();
         let run = Running::start(

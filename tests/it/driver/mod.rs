@@ -6,8 +6,10 @@ mod kills;
 #[cfg(target_os = "linux")]
 mod memory;
 mod options;
+mod others_files;
 mod running;
 mod shards;
+mod stopping;
 mod stored_formats;
 mod tools;
 mod verify;

@@ -1,5 +1,6 @@
 //! Runs that are still going, to be stopped by the test.
 
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -45,12 +46,14 @@ impl Running {
         self.finish()
     }
 
-    /// The code is -1 if a signal killed it.
+    /// The code is -1 after SIGKILL, and after another signal the one that a shell shows.
     pub fn finish(self) -> Finished {
         let output = self.0.wait_with_output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(!stderr.contains("panicked"), "{stderr}");
-        Finished { code: output.status.code().unwrap_or(-1), stdout: String::new(), stderr }
+        let signal = output.status.signal().filter(|&signal| signal != 9);
+        let code = output.status.code().or(signal.map(|signal| 128 + signal));
+        Finished { code: code.unwrap_or(-1), stdout: String::new(), stderr }
     }
 }
 
