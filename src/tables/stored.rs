@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 impl Table {
     /// Reads a job from the words of a manifest, or of a command line with no flag of the machine
-    /// or the output.
+    /// or the output. A value follows `=`, or is the next word.
     ///
     /// # Errors
     /// If there is no such table or flag, a flag is missing, or two exclude each other.

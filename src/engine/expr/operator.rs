@@ -192,7 +192,7 @@ impl Operator {
             IsPrime if a.is_negative() => BigInt::ZERO,
             IsPrime => {
                 ensure_time(arithmetic::prime_test_seconds(a.magnitude()), "isprime")?;
-                arithmetic::is_prime(a.magnitude()).into()
+                arithmetic::is_prime(a.magnitude())?.into()
             }
             IsEmpty => BigInt::ZERO,
             Znorder => {

@@ -51,40 +51,40 @@ flags! {
         /// Compute everything with a second algorithm too; a mismatch is exit code 1
         double_check: Option<bool> = Flag::switch("--double-check"),
         /// Do share I of N, counting from 1; `josephus merge` joins the shares
-        shard: Option<Share> = Flag::new("--shard", "I/N"),
+        shard: Option<Share> = Flag::unspaced("--shard", "I/N"),
     }
 }
 
 /// Share `I` of `N`, counting from 1, for [`Table::shard`]. It is made from the pair `(I, N)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Share(u32, u32);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Share(String);
 
 impl From<(u32, u32)> for Share {
     fn from((number, count): (u32, u32)) -> Self {
-        Self(number, count)
+        Self(format!("{number}/{count}"))
     }
 }
 
 impl Share {
-    fn shard(self) -> Result<Shard> {
-        let Self(number, count) = self;
-        match (1..=count).contains(&number) {
-            true => Ok(Shard { index: u64::from(number) - 1, count: count.into() }),
-            false => Err(crate::Error::bad_input("a shard is I/N with I from 1 to N, such as 1/8")),
+    fn shard(&self) -> Result<Shard> {
+        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
+        match self.0.split_once('/').and_then(|(i, n)| number(i).zip(number(n))) {
+            Some((number, count)) if (1..=count).contains(&number) => {
+                Ok(Shard { index: number - 1, count })
+            }
+            _ => Err(crate::Error::bad_input("a shard is I/N with I from 1 to N, such as 1/8")),
         }
     }
 }
 
 impl super::Spelled for Share {
     fn read(text: &str) -> Result<Self> {
-        let number = |text: &str| text.trim().parse().ok();
-        let pair = text.split_once('/').and_then(|(i, n)| number(i).zip(number(n)));
-        let share = Self::from(pair.unwrap_or_default());
+        let share = Self(text.to_owned());
         share.shard().map(|_| share)
     }
 
     fn spelled(&self) -> Option<String> {
-        Some(format!("{}/{}", self.0, self.1))
+        Some(self.0.clone())
     }
 }
 

@@ -112,7 +112,7 @@ impl Table {
     }
 
     fn question(&self, layout: &Layout, settings: &Settings) -> Result<Box<dyn AnyQuestion>> {
-        let shard = self.options.shard.map(Share::shard).transpose();
+        let shard = self.options.shard.as_ref().map(Share::shard).transpose();
         let request = Request {
             needed: layout.needed(),
             filter: layout.filter.clone(),

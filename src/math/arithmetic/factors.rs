@@ -51,7 +51,7 @@ pub(super) fn factor_within(n: &BigUint, mut work: u64) -> Result<Vec<(BigUint, 
             }
         } else if part.bits() > LARGEST_COFACTOR_BITS {
             return Err(too_hard(&part));
-        } else if is_prime(&part) {
+        } else if is_prime(&part)? {
             *factors.entry(part).or_default() += times;
         } else if let Some((root, exponent)) = as_power(&part) {
             unsplit.push((root, exponent * times));

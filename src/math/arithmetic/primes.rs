@@ -6,6 +6,11 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::residue;
 use super::residues::product;
+use crate::Result;
+use crate::math::interrupt;
+
+/// Up to this length, `modpow` takes under a tenth of a second. It cannot be cancelled.
+const QUICK_POWER_BITS: u64 = 4096;
 
 /// Exact for every word.
 pub(crate) fn is_prime_word(n: u64) -> bool {
@@ -14,11 +19,11 @@ pub(crate) fn is_prime_word(n: u64) -> bool {
 
 /// Exact below 2^64. Above, the Baillie-PSW test, which no known composite passes.
 // num-prime has this test only for an older, incompatible num-bigint.
-pub(crate) fn is_prime(n: &BigUint) -> bool {
-    match n.to_u64() {
+pub(crate) fn is_prime(n: &BigUint) -> Result<bool> {
+    Ok(match n.to_u64() {
         Some(n) => is_prime_word(n),
-        None => !has_small_factor(n) && passes_strong_test(n) && passes_lucas_test(n),
-    }
+        None => !has_small_factor(n) && passes_strong_test(n)? && passes_lucas_test(n)?,
+    })
 }
 
 /// Roughly how long [`is_prime`] takes on one core.
@@ -33,19 +38,37 @@ fn has_small_factor(n: &BigUint) -> bool {
 }
 
 /// The Miller-Rabin test to base 2, for odd `n > 2`.
-pub(super) fn passes_strong_test(n: &BigUint) -> bool {
+pub(super) fn passes_strong_test(n: &BigUint) -> Result<bool> {
     let minus_one = n - 1u8;
     let twos = minus_one.trailing_zeros().unwrap_or(0);
-    let power = BigUint::from(2u8).modpow(&(&minus_one >> twos), n);
-    let squares = std::iter::successors(Some(power.clone()), |power| Some(power * power % n));
-    power.is_one() || squares.take(twos as usize).any(|square| square == minus_one)
+    let mut power = power_of_two(&(&minus_one >> twos), n)?;
+    if power.is_one() {
+        return Ok(true);
+    }
+    for _ in 0..twos {
+        interrupt::check()?;
+        if power == minus_one {
+            return Ok(true);
+        }
+        power = &power * &power % n;
+    }
+    Ok(false)
+}
+
+fn power_of_two(exponent: &BigUint, modulus: &BigUint) -> Result<BigUint> {
+    if modulus.bits() <= QUICK_POWER_BITS {
+        return Ok(BigUint::from(2u8).modpow(exponent, modulus));
+    }
+    (0..exponent.bits()).rev().try_fold(BigUint::one(), |power, bit| {
+        interrupt::check().map(|()| ((&power * &power) << u8::from(exponent.bit(bit))) % modulus)
+    })
 }
 
 /// The strong Lucas test with Selfridge's parameters, for odd `n > 2`.
-pub(super) fn passes_lucas_test(n: &BigUint) -> bool {
+pub(super) fn passes_lucas_test(n: &BigUint) -> Result<bool> {
     // Only for a square would the search for a discriminant never end.
     if n.sqrt().pow(2) == *n {
-        return false;
+        return Ok(false);
     }
     let mut discriminant = 5i64;
     // Each candidate is 1 mod 4, so by reciprocity (D/n) = (n/|D|).
@@ -64,6 +87,7 @@ pub(super) fn passes_lucas_test(n: &BigUint) -> bool {
     let twos = plus_one.trailing_zeros().unwrap_or(0);
     let (mut u, mut v, mut q_power) = (BigUint::ZERO, BigUint::from(2u8), BigUint::one());
     for bit in (twos..plus_one.bits()).rev() {
+        interrupt::check()?;
         u = &u * &v % n;
         v = doubled_v(&v, &q_power);
         q_power = &q_power * &q_power % n;
@@ -72,13 +96,15 @@ pub(super) fn passes_lucas_test(n: &BigUint) -> bool {
             q_power = times(&q_power, q);
         }
     }
-    u.is_zero()
-        || (0..twos).any(|_| {
-            let vanishes = v.is_zero();
-            v = doubled_v(&v, &q_power);
-            q_power = &q_power * &q_power % n;
-            vanishes
-        })
+    for _ in 0..twos {
+        interrupt::check()?;
+        if u.is_zero() || v.is_zero() {
+            return Ok(true);
+        }
+        v = doubled_v(&v, &q_power);
+        q_power = &q_power * &q_power % n;
+    }
+    Ok(false)
 }
 
 /// The Jacobi symbol, for an odd `bottom`.

@@ -27,13 +27,14 @@ fn each_half_of_baillie_psw_is_fooled_only_by_its_own_pseudoprimes() {
     let mistakes = |test: fn(&BigUint) -> bool| -> Vec<u64> {
         (3..17_000).step_by(2).filter(|&n| test(&n.into()) != is_prime_word(n)).collect()
     };
-    assert_eq!(mistakes(passes_strong_test), [2047, 3277, 4033, 4681, 8321, 15841]);
-    assert_eq!(mistakes(passes_lucas_test), [5459, 5777, 10877, 16109]);
+    assert_eq!(mistakes(|n| passes_strong_test(n).unwrap()), [2047, 3277, 4033, 4681, 8321, 15841]);
+    assert_eq!(mistakes(|n| passes_lucas_test(n).unwrap()), [5459, 5777, 10877, 16109]);
 }
 
 #[test]
 fn mersenne_primes_are_told_from_composites_that_pass_the_strong_test() {
-    let exponents: Vec<u32> = (0..700).filter(|&exponent| is_prime(&mersenne(exponent))).collect();
+    let exponents: Vec<u32> =
+        (0..700).filter(|&exponent| is_prime(&mersenne(exponent)).unwrap()).collect();
     assert_eq!(exponents, [2, 3, 5, 7, 13, 17, 19, 31, 61, 89, 107, 127, 521, 607]);
 }
 
@@ -46,7 +47,7 @@ fn large_numbers_are_factored_or_refused() {
     assert_eq!((factor(&big(0)).unwrap(), factor(&big(1)).unwrap()), (vec![], vec![]));
     // This one fills two limbs, so that Montgomery's sums carry out of the top.
     let (small, large) = (big(1_000_003), (mersenne(128) / 1_000_003u32) | big(1));
-    let large = (1..999u32).map(|less| &large - 2 * less).find(is_prime).unwrap();
+    let large = (1..999u32).map(|less| &large - 2 * less).find(|n| is_prime(n).unwrap()).unwrap();
     assert_eq!(factor_within(&(&small * &large), 1 << 17).unwrap(), [(small, 1), (large, 1)]);
     assert_eq!(factor(&mersenne(128)).unwrap().len(), 9);
     let error = factor_within(&(mersenne(89) * mersenne(107)), 5_000).unwrap_err();
@@ -107,7 +108,7 @@ proptest! {
     fn factors_are_prime_and_multiply_back(parts in prop::collection::vec(1..1u64 << 24, 1..7), word: u64) {
         for n in [parts.iter().product(), BigUint::from(word.max(1))] {
             let factors = factor(&n).unwrap();
-            prop_assert!(factors.iter().all(|(prime, _)| is_prime(prime)));
+            prop_assert!(factors.iter().all(|(prime, _)| is_prime(prime).unwrap()));
             prop_assert_eq!(factors.iter().map(|(prime, times)| prime.pow(*times)).product::<BigUint>(), n);
         }
     }
@@ -122,11 +123,18 @@ proptest! {
 }
 
 #[test]
+fn long_numbers_are_tested_a_square_at_a_time() {
+    assert_eq!(is_prime(&mersenne(4253)), Ok(true));
+    assert_eq!(passes_strong_test(&(mersenne(4253) * mersenne(61))), Ok(false));
+}
+
+#[test]
 fn cancelled_work_stops() {
     let hard = mersenne(89) * mersenne(107);
     crate::math::interrupt::watching(&std::sync::Arc::new(true.into()), || {
         let cancelled = Some(crate::Error::cancelled());
         assert_eq!(factor(&hard).err(), cancelled);
+        assert_eq!(is_prime(&mersenne(44_497)).err(), cancelled);
         assert_eq!(super::rho::divisor(&hard, &mut 1_000_000).err(), cancelled);
         assert_eq!(multiplicative_order(&3u8.into(), &hard).err(), cancelled);
     });

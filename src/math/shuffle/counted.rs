@@ -119,7 +119,7 @@ impl CountedDecks {
 
 /// For `p = 2` the calls, counted from 1, are doubled modulo `2 n + 1`.
 fn two_is_primitive(modulus: &BigUint) -> Result<bool> {
-    Ok(is_prime(modulus) && multiplicative_order(&2u8.into(), modulus)? == Some(modulus - 1u8))
+    Ok(is_prime(modulus)? && multiplicative_order(&2u8.into(), modulus)? == Some(modulus - 1u8))
 }
 
 /// The walk ends after half of the calls, on average.

@@ -43,7 +43,7 @@ impl<T: Link> GrowingDeck<T> {
         if (n - self.len as u64) * (MOVES_PER_COUNTED_CARD + moved) <= n * MOVES_PER_COUNTED_CARD {
             for size in self.len as u64 + 1..=n {
                 interrupt::check()?;
-                self.grow(rule.passed_over(1, size) as usize);
+                self.grow(rule.passed_over(1, size) as usize)?;
             }
         } else {
             self.refill(Simulator::new(n, &rule, Method::Auto, level)?)?;
@@ -55,7 +55,7 @@ impl<T: Link> GrowingDeck<T> {
     fn refill(&mut self, mut circle: Simulator) -> Result<()> {
         let n = circle.left() as usize;
         self.len = 0;
-        self.slide_to_end(n);
+        self.slide_to_end(n)?;
         let start = self.buffer.len() - n;
         let mut seats = [0; 256];
         while let left @ 1.. = circle.left() as usize {
@@ -70,26 +70,32 @@ impl<T: Link> GrowingDeck<T> {
     }
 
     /// Adds a card. In the larger circle, `passed_over` people are counted before the first leaves.
-    fn grow(&mut self, passed_over: usize) {
+    fn grow(&mut self, passed_over: usize) -> Result<()> {
         if self.start <= passed_over {
-            self.slide_to_end(self.len + 1);
+            self.slide_to_end(self.len + 1)?;
         }
         let end = self.start + self.len;
         self.buffer[self.start - 1] = T::new(self.len);
         self.start -= passed_over + 1;
         self.buffer.copy_within(end - passed_over..end, self.start);
         self.len += 1;
+        Ok(())
     }
 
     /// Leaves room for at least `room` entries before the window, which is no longer than that.
-    fn slide_to_end(&mut self, room: usize) {
+    fn slide_to_end(&mut self, room: usize) -> Result<()> {
         if self.buffer.len() < 2 * room {
             let size = 2 * room + room / 4;
             self.buffer.reserve_exact(size - self.buffer.len());
-            self.buffer.resize(size, T::default());
+            // Fresh pages from the system can take seconds for each gigabyte.
+            while self.buffer.len() < size {
+                interrupt::check()?;
+                self.buffer.resize(size.min(self.buffer.len() + (1 << 20)), T::default());
+            }
         }
         let start = self.buffer.len() - self.len;
         self.buffer.copy_within(self.start..self.start + self.len, start);
         self.start = start;
+        Ok(())
     }
 }
