@@ -13,6 +13,9 @@ use crate::engine::Cancel;
 /// Windows has no way to wait for a signal, so the flags are looked at this often.
 const PAUSE: Duration = Duration::from_millis(20);
 
+/// After a long save, the time that the driver has to let go of its files and say what is kept.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
 /// The number of the latest signal, or 0.
 static RECEIVED: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
@@ -57,8 +60,12 @@ fn watch(cancel: &Cancel, grace: Duration, has_ctrl_c: &AtomicBool) {
     }
     cancel.cancel();
     let since = Instant::now();
-    while since.elapsed() < grace || cancel.is_saving() {
+    let mut deadline = since + grace;
+    while Instant::now() < deadline || cancel.is_saving() {
         std::thread::sleep(PAUSE);
+        if cancel.is_saving() {
+            deadline = deadline.max(Instant::now() + LAST_WORDS);
+        }
         // `timeout` and schedulers send the same signal twice in a row.
         if has_ctrl_c.swap(false, Ordering::SeqCst) && since.elapsed() > grace {
             break;
