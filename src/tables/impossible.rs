@@ -125,7 +125,9 @@ impl Question for ImpossibleTable {
             rows: (has_end && self.counts).then_some(self.circles.len() as f64),
             seconds: has_end.then(|| self.circles.iter().map(seconds).sum()),
             first_row_seconds: self.circles.first().map_or(0.0, seconds),
-            bytes: (10 << 20) as f64 * self.threads as f64,
+            // A small circle takes about a bit for each set of seats.
+            bytes: self.circles.last().map_or(0.0, |&(n, _)| (n as f64).exp2() / 8.0).min(1e7)
+                * self.threads as f64,
         }
     }
 

@@ -33,6 +33,8 @@ impl Forecast {
             true => 0,
             false => job.row.as_ref().map_or(known::MOST_BYTES, |_| 0),
         };
+        let for_many = (80 * job.most_cells() as usize + held) as f64;
+        let answers = job.grid.cells().map_or(for_many, |cells| for_many.min(400.0 * cells));
         let long_numbers = first.map_or(0.0, |cell| 2.0 * (cell.n.bits() + cell.p.bits()) as f64);
         let each = long_numbers + if job.is_naive { 8.0 * size } else { 0.0 };
         Estimate {
@@ -41,7 +43,7 @@ impl Forecast {
             seconds: job.grid.seconds().map(|all| all + head_start.as_ref().map_or(0.0, |h| h.1)),
             first_row_seconds: first
                 .map_or(0.0, |cell| job.costs.climb(cell, &BigUint::one(), false)),
-            bytes: (80 * job.most_cells() as usize + held) as f64 + circles * each,
+            bytes: answers + circles * each,
         }
     }
 

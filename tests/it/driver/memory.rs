@@ -84,3 +84,10 @@ fn the_estimate_counts_text_that_is_held_for_alignment() {
     scratch.ok(&format!("{job} && {job} --format table --limit 9"));
     scratch.fails(&format!("{job} --format table"), 3, "--memory allows");
 }
+
+#[test]
+fn many_threads_do_not_make_a_small_job_large() {
+    for job in ["survivor -n 41", "survivor -n 1..99 --counts 2,3", "impossible -n 1..12"] {
+        Scratch::new().ok(&format!("josephus {job} --threads 32 --memory 10M"));
+    }
+}
