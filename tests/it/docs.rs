@@ -7,6 +7,9 @@ use std::path::Path;
 
 use crate::common::Scratch;
 
+/// Somewhat under what the pages hold, so that losing a page or a folder of them is noticed.
+const FEWEST_EXAMPLES: usize = 90;
+
 fn examples(page: &str) -> Vec<(String, Vec<&str>)> {
     let (mut examples, mut is_inside) = (Vec::<(String, Vec<&str>)>::new(), false);
     for line in page.lines() {
@@ -43,7 +46,13 @@ fn the_examples_print_what_they_show() {
     let (mut run, mut faults) = (0, Vec::new());
     for path in pages.chain([root.join("README.md")]) {
         let (scratch, page) = (Scratch::new(), std::fs::read_to_string(&path).unwrap());
-        for (command, shown) in examples(&page) {
+        let examples = examples(&page);
+        let prompts = page.lines().filter(|line| line.trim_start().starts_with("$ ")).count();
+        if examples.len() != prompts {
+            faults
+                .push(format!("{}: a `$ ` line is outside a plain console block", path.display()));
+        }
+        for (command, shown) in examples {
             let finished = scratch.run(&command);
             let code = if finished.code == 0 {
                 String::new()
@@ -59,6 +68,6 @@ fn the_examples_print_what_they_show() {
             run += 1;
         }
     }
-    assert!(run >= 5);
+    assert!(run >= FEWEST_EXAMPLES, "only {run} examples were found");
     assert!(faults.is_empty(), "{}", faults.join("\n\n"));
 }

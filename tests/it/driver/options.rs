@@ -24,6 +24,7 @@ fn each_format_has_its_bytes() {
 #[test]
 fn a_finite_table_is_aligned_as_a_whole_and_an_endless_one_streams() {
     let whole = table("survivor -n 1..20000 --format table --columns survivor,n");
+    assert_eq!(whole.lines().count(), 20_001);
     assert!(whole.lines().all(|line| line.len() == "survivor  20000".len()));
     assert_eq!(
         table("survivor -n 1.. --format table | head -2"),

@@ -85,7 +85,9 @@ fn version_1_shards_merge_with_resumed_and_new_ones() {
 /// A merge would hide a bound that moved among filtered rows, or shards whose steps overlap.
 #[test]
 fn shards_hold_what_they_held_in_version_1() {
-    for line in include_str!("../../data/v1/shard-hashes.tsv").lines() {
+    let jobs = include_str!("../../data/v1/shard-hashes.tsv");
+    assert_ne!(jobs.lines().count(), 0);
+    for line in jobs.lines() {
         let (job, hashes) = line.split_once('\t').unwrap();
         let (scratch, hashes) = (Scratch::new(), Vec::from_iter(hashes.split('\t')));
         for (index, hash) in (1..).zip(&hashes) {
