@@ -8,7 +8,7 @@ use super::run_options::seconds;
 use super::stdout::{has_reader_left, print_with};
 use crate::engine::input::{BFile, Lines};
 use crate::engine::range::parse_word;
-use crate::tools::oeis::{Entry, REGISTRY, TermStream, compare};
+use crate::tools::oeis::{Entry, REGISTRY, TermStream, compare, notice_of_length};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -56,8 +56,10 @@ impl Oeis {
         };
         let file = BFile::new(Lines::open(path)?)?;
         let stream = TermStream::start(entry)?;
-        let verdict = compare(entry, stream, file, most, deadline_after(self.seconds))?;
-        print_with(|out| writeln!(out, "{verdict}"))
+        let agreement = compare(entry, stream, file, most, deadline_after(self.seconds))?;
+        print_with(|out| writeln!(out, "{}", agreement.verdict))?;
+        agreement.notice.into_iter().for_each(say);
+        Ok(())
     }
 }
 
@@ -75,7 +77,7 @@ fn list(entries: &[Entry]) -> Result<()> {
 
 fn print_terms(entry: &'static Entry, most: Option<u64>, deadline: Option<Instant>) -> Result<()> {
     let stream = TermStream::start(entry)?;
-    let (mut printed, mut ran_out_of_time) = (0, Ok(false));
+    let (mut printed, mut ran_out_of_time, mut notice) = (0, Ok(false), None);
     print_with(|out| {
         while most != Some(printed) {
             let (now, deadline) = (Instant::now(), deadline.filter(|_| printed > 0));
@@ -92,11 +94,15 @@ fn print_terms(entry: &'static Entry, most: Option<u64>, deadline: Option<Instan
                 ran_out_of_time = next.map(|_| true);
                 break;
             };
-            writeln!(out, "{} {term}", entry.offset + printed)?;
+            let index = entry.offset + printed;
+            writeln!(out, "{index} {term}")?;
+            notice = notice.take().or_else(|| notice_of_length(index, &term));
             printed += 1;
         }
         Ok(())
     })?;
+    // Said last, so that it does not scroll away on a terminal.
+    notice.into_iter().for_each(say);
     match (ran_out_of_time?, most) {
         (true, Some(most)) => {
             let problem = format!("time ran out after {printed} of {most} terms; raise --seconds");

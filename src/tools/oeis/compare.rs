@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigInt;
 
-use super::{Entry, TermStream};
+use super::{Entry, TermStream, notice_of_length};
 use crate::engine::input::{BFile, Term, decimal, excerpt, is_spreadsheet_rounding};
 use crate::{Error, Result};
 
@@ -42,6 +42,13 @@ impl Computed {
     }
 }
 
+/// What there is to say of a file whose terms are right.
+pub(crate) struct Agreement {
+    pub verdict: String,
+    /// On the first term that is too long for the OEIS.
+    pub notice: Option<String>,
+}
+
 /// Compares the first `most` terms of `file`, and says which agree. The error names the first that
 /// does not.
 pub(crate) fn compare(
@@ -50,10 +57,10 @@ pub(crate) fn compare(
     mut file: BFile,
     most: Option<u64>,
     deadline: Option<Instant>,
-) -> Result<String> {
+) -> Result<Agreement> {
     let (id, offset) = (entry.id, entry.offset as i64);
     let mut computed = Computed { stream, offset, recent: VecDeque::new(), next_index: offset };
-    let (mut agreed, mut opening) = (0, Vec::new());
+    let (mut agreed, mut opening, mut notice) = (0, Vec::new(), None);
     let mut last: Option<i64> = None;
     while most != Some(agreed)
         && let Some(term) = file.next_term()?
@@ -69,6 +76,7 @@ pub(crate) fn compare(
             return Err(Error::unfinished(format!("{problem}; use a table command")).about(place));
         }
         let found = term.value.to_string();
+        notice = notice.or_else(|| notice_of_length(index, &found));
         let problem = match computed.at(index, deadline)? {
             Some(expected) if expected == found => None,
             Some(expected) => Some(difference(id, &term, expected)),
@@ -97,15 +105,14 @@ pub(crate) fn compare(
         return Err(Error::bad_input(problem).about(file.name()));
     };
     let first = last + 1 - agreed as i64;
-    let verdict = match agreed {
+    let mut verdict = match agreed {
         1 => format!("1 term agrees with {id}, at index {first}"),
         _ => format!("{agreed} terms agree with {id}, from index {first} to {last}"),
     };
-    Ok(if first == offset {
-        verdict
-    } else {
-        format!("{verdict}; the sequence starts at {offset}")
-    })
+    if first != offset {
+        verdict += &format!("; the sequence starts at {offset}");
+    }
+    Ok(Agreement { verdict, notice })
 }
 
 fn difference(id: &str, term: &Term, expected: &str) -> String {
@@ -118,18 +125,36 @@ fn difference(id: &str, term: &Term, expected: &str) -> String {
     format!("index {} differs: the file has {found}, and {id} has {expected}{cause}", term.index)
 }
 
-/// What to do, if the file's `terms` are right once their indices move by one.
+/// What to do, if the file's `terms` are right but for their offset or an extra first row.
 fn offset_advice(terms: &[(i64, String)], computed: &mut Computed) -> Option<String> {
     let (deadline, offset) = (Some(Instant::now() + DIAGNOSIS_TIME), computed.offset);
-    let is_consecutive = terms.windows(2).all(|pair| pair[0].0.checked_add(1) == Some(pair[1].0));
-    let mut fits = |shift: i64| {
-        terms.iter().all(|(index, found)| {
+    if !terms.windows(2).all(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)) {
+        return None;
+    }
+    let mut fits = |terms: &[(i64, String)], shift: i64| {
+        let is_right = |(index, found): &(i64, String)| {
             let moved = index.checked_add(shift);
             moved.is_some_and(|moved| computed.at(moved, deadline) == Ok(Some(found)))
-        })
+        };
+        terms.len() > 1 && terms.iter().all(is_right)
     };
     let cures = [(-1, "subtract 1 from"), (1, "add 1 to")];
-    let (_, cure) =
-        cures.into_iter().find(|&(by, _)| terms.len() > 1 && is_consecutive && fits(by))?;
-    Some(format!("; the offset is out by one (the first index is {offset}), so {cure} every index"))
+    if let Some((_, cure)) = cures.into_iter().find(|&(shift, _)| fits(terms, shift)) {
+        return Some(format!(
+            "; the offset is out by one (the first index is {offset}), so {cure} every index"
+        ));
+    }
+    let rest = terms.get(1..)?;
+    let shift = offset.checked_sub(rest.first()?.0)?;
+    let cure = match shift {
+        0 => String::new(),
+        1.. => format!(" and add {shift} to every index"),
+        _ => format!(" and subtract {} from every index", shift.unsigned_abs()),
+    };
+    fits(rest, shift).then(|| {
+        format!(
+            "; the first row is extra, since the {} after it are how the sequence starts, so remove it{cure}",
+            rest.len()
+        )
+    })
 }

@@ -21,5 +21,17 @@ fn rows(job: &str, settings: &Settings) -> Result<Rows> {
     Ok(Box::new(Table::from_words(&Vec::from_iter(job.split(' ')))?.batches(settings)?.rows()))
 }
 
+/// The most digits that the OEIS allows a term of a b-file.
+const MOST_DIGITS: usize = 1000;
+
+/// What to tell a contributor, if the decimal `term` is too long for a b-file.
+pub(crate) fn notice_of_length(index: impl std::fmt::Display, term: &str) -> Option<String> {
+    (term.trim_start_matches('-').len() > MOST_DIGITS).then(|| {
+        format!(
+            "the term at index {index} has over {MOST_DIGITS} digits, which the OEIS does not allow in a b-file; end the file before it"
+        )
+    })
+}
+
 /// The terms of a sequence in decimal, from its offset on, with no end.
 type Terms = Box<dyn Iterator<Item = Result<String>>>;

@@ -141,6 +141,49 @@ fn a_wrong_b_file_gets_its_first_fault_and_the_cause() {
 }
 
 #[test]
+fn an_extra_first_row_is_noticed() {
+    let scratch = Scratch::new();
+    let verify = |flags: &str| {
+        scratch.ok(&format!("josephus least-step -n 1..30 --format bfile {flags} > b.txt"));
+        let finished = scratch.run("josephus oeis A187788 --verify b.txt");
+        assert_eq!(finished.code, 1);
+        finished.stderr
+    };
+    assert!(verify("").ends_with("so remove it and subtract 1 from every index\n"));
+    assert!(verify("--offset 0").ends_with("so remove it\n"));
+
+    // A first term that is merely wrong is not an extra row.
+    scratch.write("b.txt", "1 7\n2 5\n3 2\n4 4\n");
+    scratch.fails("josephus oeis A187788 --verify b.txt", 1, "and A187788 has 2\n");
+}
+
+#[test]
+fn the_first_term_too_long_for_the_oeis_is_named() {
+    let scratch = Scratch::new();
+    let made = scratch.run("josephus oeis A081614 --terms 4000 | tee b.txt");
+    let mut rows = made.stdout.lines().map(|line| line.split_once(' ').unwrap());
+    let (index, term) = rows.find(|(_, term)| term.len() > 1000).unwrap();
+    assert_eq!((made.code, term.len(), made.stdout.lines().count()), (0, 1001, 4000));
+    assert!(made.stderr.starts_with(&format!("the term at index {index} has over 1000 digits")));
+    assert_eq!(made.stderr.lines().count(), 1);
+
+    let verified = scratch.run("josephus oeis A081614 --verify b.txt");
+    assert_eq!((verified.code, verified.stderr), (0, made.stderr));
+    let allowed =
+        scratch.run(&format!("sed '/^{index} /,$d' b.txt | josephus oeis A081614 --verify -"));
+    assert_eq!((allowed.code, allowed.stderr.as_str()), (0, ""));
+}
+
+#[test]
+fn the_shipped_b_files_start_at_their_offsets() {
+    for number in ["198791", "208849", "343780"] {
+        let file = format!("{}/data/groups/b{number}.txt", env!("CARGO_MANIFEST_DIR"));
+        let made = table(&format!("oeis {number} --terms 8"));
+        assert!(std::fs::read_to_string(file).unwrap().starts_with(&made), "{number}");
+    }
+}
+
+#[test]
 fn slow_terms_stop_in_silence_when_the_reader_leaves() {
     let finished = Scratch::new().run("josephus oeis A343780 --terms 99 | head -1");
     assert_eq!((finished.code, finished.stderr.as_str()), (0, ""));
