@@ -24,6 +24,18 @@ pub(super) fn perform(spec: &Gergonne) -> Result<()> {
     print_with(|out| performance.give(&mut io::stdin().lock(), out))
 }
 
+/// What a performer must know to use the crib, if that is the table of `spec`.
+pub(super) fn key_to_crib(spec: &Gergonne) -> Option<String> {
+    spec.position.as_ref().filter(|range| range.text().trim().eq_ignore_ascii_case("all"))?;
+    let trick = spec.trick().ok()?;
+    let other = if trick.is_face_up() { "" } else { "; for the other deal, add --face-up" };
+    Some(format!("these ranks are for dealing {}, and rank 1 is the top{other}", deal(&trick)))
+}
+
+fn deal(trick: &Trick) -> &'static str {
+    if trick.is_face_up() { "face up" } else { "face down" }
+}
+
 struct Performance<'a> {
     trick: &'a Trick,
     cards: u64,
@@ -62,6 +74,7 @@ impl<'a> Performance<'a> {
     fn perform(&self, talk: &mut Dialogue) -> io::Result<Option<()>> {
         writeln!(talk.out, "Think of a card from 1 to {}, and keep it to yourself.", self.cards)?;
         let Some((position, ranks)) = self.agree_on_position(talk)? else { return Ok(None) };
+        writeln!(talk.out, "I deal {}, and show each pile from its top card.", deal(self.trick))?;
         let mut deck: Vec<u64> = (1..=self.cards).collect();
         let mut candidates = deck.clone();
         for (round, &rank) in ranks.iter().enumerate() {
@@ -73,6 +86,11 @@ impl<'a> Performance<'a> {
             let Some(chosen) = ask_for_pile(talk, &piles, &mut candidates)? else {
                 return Ok(None);
             };
+            let (pile, count) = (chosen + 1, piles.len());
+            writeln!(
+                talk.out,
+                "I gather the piles with pile {pile} at rank {rank} of {count}, from the top."
+            )?;
             deck = Trick::gather(piles, chosen, rank);
         }
         writeln!(talk.out)?;

@@ -7,7 +7,7 @@ use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
 use super::{play, usage_error};
-use crate::engine::{Form, Options, Store, Table};
+use crate::engine::{Form, Options, Settings, Store, Table};
 use crate::limits::{duration, magnitude, size};
 use crate::tables::{Gergonne, blank_tables};
 use crate::{Error, Result};
@@ -101,9 +101,17 @@ impl TableCommand {
         let Self { table, run, .. } = &self;
         run.write(
             table.options.format(),
-            |path, settings| table.write(path, settings),
-            |out, settings| table.write_to(out, settings),
+            |path, settings| table.write(path, settings).inspect(|_| self.explain_crib(settings)),
+            |out, settings| table.write_to(out, settings).inspect(|_| self.explain_crib(settings)),
         )
+    }
+
+    fn explain_crib(&self, settings: &Settings) {
+        let mut spec = Gergonne::default();
+        if self.table.about().name == "gergonne" && read_arguments(&self.matches, &mut spec).is_ok()
+        {
+            play::key_to_crib(&spec).into_iter().for_each(|key| settings.notes.tell(key));
+        }
     }
 
     fn plays(&self) -> bool {
@@ -151,7 +159,8 @@ impl TableCommand {
             // Only a warning, as a cluster script makes the folder after its dry run.
             settings.notes.warn(obstacle);
         }
-        prepared.ensure_feasible()?;
-        self.run.file().map_or(Ok(()), |path| self.table.ensure_open_to(path, &settings))
+        // What would be wrong on any machine comes first, since the job may be meant for another.
+        self.run.file().map_or(Ok(()), |path| self.table.ensure_open_to(path, &settings))?;
+        prepared.ensure_feasible()
     }
 }

@@ -186,6 +186,23 @@ mod gergonne {
     }
 
     #[test]
+    fn the_performance_and_the_crib_tell_the_deal_and_the_ranks() {
+        for (flag, deal, ranks) in
+            [("", "face down", [1, 3, 2]), ("--face-up", "face up", [1, 1, 2])]
+        {
+            let screen = play(&format!("--position 10 {flag}"), String::new(), 17);
+            let told =
+                screen.split("at rank ").skip(1).map(|rest| rest[..1].parse::<u8>().unwrap());
+            assert_eq!(Vec::from_iter(told), ranks, "{screen}");
+            assert!(screen.contains(&format!("I deal {deal}")), "{screen}");
+
+            let crib = format!("josephus gergonne --position all {flag}");
+            assert!(Scratch::new().run(&crib).stderr.contains(&format!("dealing {deal}")));
+            assert_eq!(Scratch::new().run(&format!("{crib} --quiet")).stderr, "");
+        }
+    }
+
+    #[test]
     fn the_performance_survives_a_liar_and_a_leaver() {
         let screen = Scratch::new()
             .ok("printf '1\\n1\\n1\\n' | josephus gergonne --piles 2 --cards 2 --rounds 2 --play");
