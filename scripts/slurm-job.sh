@@ -3,6 +3,34 @@
 # `exec` lets Slurm's SIGTERM reach josephus, which saves; a requeued job goes on from there.
 set -euo pipefail
 
+refuse() {
+    echo "$(hostname): cannot tell which GPU is this job's: $*" >&2
+    exit 3
+}
+
+# Vulkan ignores CUDA_VISIBLE_DEVICES, and has its own order of cards. Slurm numbers them as
+# nvidia-smi does within the job, and the PCI address is a name that both know.
+allotted_gpu() {
+    local card=${CUDA_VISIBLE_DEVICES:-} address
+    card=${card%%,*}
+    [[ -n ${SLURM_JOB_GPUS:-}$card && $card != NoDevFiles ]] ||
+        refuse "Slurm names none; ask for one with SBATCH_GRES"
+    [[ $card != MIG-* ]] || refuse "Vulkan cannot name the MIG slice $card; ask for a whole GPU"
+    if [[ -z $card ]] || ! command -v nvidia-smi >/dev/null; then
+        echo only
+    elif address=$(nvidia-smi --id="$card" --query-gpu=pci.bus_id --format=csv,noheader) &&
+        [[ $address =~ ^([[:xdigit:]]+)(:[[:xdigit:]:.]+)$ ]]; then
+        printf 'at %04x%s\n' "0x${BASH_REMATCH[1]}" "${BASH_REMATCH[2],,}"
+    else
+        refuse "nvidia-smi gives no PCI address for GPU $card: $address"
+    fi
+}
+
+if [[ $1 == --gpu ]]; then
+    shift
+    JOSEPHUS_GPU=$(allotted_gpu)
+    export JOSEPHUS_GPU
+fi
 josephus=$1 shards=$2 output=$3
 shift 3
 flags=(--resume --progress --threads "${SLURM_CPUS_PER_TASK:-1}")

@@ -11,6 +11,7 @@ mod gpu;
 mod groups;
 mod plans;
 mod shuffle;
+mod slurm;
 mod steps;
 mod survivor;
 mod tools;

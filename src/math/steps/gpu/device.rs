@@ -14,6 +14,9 @@ use crate::{Error, Result};
 /// The environment variable that picks an adapter, by its number or a part of its name.
 const CHOOSER: &str = "JOSEPHUS_GPU";
 
+/// The value of [`CHOOSER`] that takes a GPU only if no other can be seen.
+const ONLY: &str = "only";
+
 const SHADER: &str = include_str!("sweep.wgsl");
 
 /// The size of `Dispatch` in the shader.
@@ -229,9 +232,33 @@ fn choose_adapter() -> Result<wgpu::Adapter> {
         ));
     }
     adapters.sort_by_key(|adapter| Kind::of(&adapter.get_info()));
-    let names = Vec::from_iter(adapters.iter().map(|adapter| describe(&adapter.get_info())));
+    let infos = Vec::from_iter(adapters.iter().map(wgpu::Adapter::get_info));
+    // The PCI address tells cards of one model apart, whatever order the driver lists them in.
+    let names = Vec::from_iter(infos.iter().map(|info| match info.device_pci_bus_id.as_str() {
+        "" => describe(info),
+        address => format!("{} at {address}", describe(info)),
+    }));
     let wanted = std::env::var_os(CHOOSER).unwrap_or_default();
-    Ok(adapters.swap_remove(position_of(&wanted.to_string_lossy(), &names)?))
+    let position = match &*wanted.to_string_lossy() {
+        ONLY => position_of_only_gpu(&Vec::from_iter(infos.iter().map(Kind::of)), &names),
+        wanted => position_of(wanted, &names),
+    };
+    Ok(adapters.swap_remove(position?))
+}
+
+pub(super) fn position_of_only_gpu(kinds: &[Kind], names: &[String]) -> Result<usize> {
+    match Vec::from_iter((0..kinds.len()).filter(|&at| kinds[at] != Kind::Software))[..] {
+        [position] => Ok(position),
+        ref gpus => Err(Error::unfinished(format!(
+            "{CHOOSER}={ONLY} needs exactly one GPU adapter in sight, and there are {}; hide the others, or name one of these:{}",
+            gpus.len(),
+            numbered(names)
+        ))),
+    }
+}
+
+fn numbered(names: &[String]) -> String {
+    (1..).zip(names).map(|(number, name)| format!("\n  {number}: {name}")).collect()
 }
 
 /// Which of `names` is meant by a number from 1, or by a part of a name.
@@ -244,10 +271,9 @@ pub(super) fn position_of(wanted: &str, names: &[String]) -> Result<usize> {
         _ => names.iter().position(|name| name.to_lowercase().contains(&part)),
     };
     position.ok_or_else(|| {
-        let list = (1..).zip(names).map(|(number, name)| format!("\n  {number}: {name}"));
         Error::unfinished(format!(
             "{CHOOSER}={wanted} names no GPU adapter; give the number, or a part of the name, of one of these:{}",
-            String::from_iter(list)
+            numbered(names)
         ))
     })
 }

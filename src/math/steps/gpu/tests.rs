@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::block::Widths;
-use super::device::position_of;
+use super::device::{position_of, position_of_only_gpu};
 use super::pace::Pace;
 use super::{BLOCK_LANES, Goals, Gpu, LAST_ROW, Search};
 use crate::math::arithmetic::residue;
@@ -317,6 +317,20 @@ fn adapters_are_picked_by_number_or_name() {
     for wanted in ["0", "4", "radeon"] {
         assert!(position_of(wanted, &names).unwrap_err().to_string().contains("3: llvmpipe"));
     }
+}
+
+#[test]
+fn one_of_several_like_cards_is_never_guessed() {
+    use super::Kind::{Discrete, Software};
+
+    let names = ["H100 at 0000:5e:00.0", "H100 at 0000:3b:00.0", "llvmpipe"].map(String::from);
+    assert_eq!(position_of("at 0000:3B:00.0", &names), Ok(1));
+    assert!(position_of("at 0000:af:00.0", &names).is_err());
+
+    assert_eq!(position_of_only_gpu(&[Discrete, Software], &names[1..]), Ok(0));
+    let refusal = |kinds, names| position_of_only_gpu(kinds, names).unwrap_err().to_string();
+    assert!(refusal(&[Discrete, Discrete, Software], &names).contains("there are 2"));
+    assert!(refusal(&[Software], &names[2..]).contains("there are 0"));
 }
 
 #[test]
