@@ -9,6 +9,9 @@ use crate::{Error, Result};
 /// Two of these with nothing between them enclose an empty field.
 const SEPARATORS: [char; 4] = [',', ';', '|', '\t'];
 
+/// What programs write for a missing number. At the top of a column, it is no header.
+const MISSING_VALUES: [&str; 6] = ["na", "n/a", "nan", "null", "inf", "infinity"];
+
 pub(crate) struct List {
     pub terms: Vec<BigInt>,
     /// The terms are the second numbers of their lines, which the user should be told.
@@ -38,7 +41,11 @@ impl List {
         let (mut lines, mut count, mut header, mut gap) = (Vec::new(), 0, None, None);
         while count < most.saturating_mul(2) && file.advance()? {
             let text = uncommented(file.text());
-            let is_term = |word: &str| has_digit_first(word) || is_cell_error(word);
+            let is_term = |word: &str| {
+                let is_missing =
+                    MISSING_VALUES.iter().any(|name| text.trim().eq_ignore_ascii_case(name));
+                has_digit_first(word) || is_cell_error(word) || is_missing
+            };
             if words(text).next().is_none() {
                 let is_comment = text.trim().is_empty() && !file.text().trim().is_empty();
                 gap = gap.or((!is_comment && !lines.is_empty()).then(|| file.number()));

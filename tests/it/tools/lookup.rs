@@ -107,6 +107,7 @@ fn terms_that_could_be_misread_are_refused_with_the_cause() {
         ("2, 5, ..., 3", "left out"),
         ("2 5 ... 3", "left out"),
         ("#DIV/0!\n2\n5\n", "`#DIV/0!` is not a number"),
+        ("p\nNaN\n2\n5\n", "`NaN` is not a number"),
         ("2\n#NULL!\n5\n", "`#NULL!` is not a number"),
         ("1 2\n2 5\n3\n4 4\n", "lacks a term"),
         ("1 2\n2 5\n4 4\n", "lacks a term"),
