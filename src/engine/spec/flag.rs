@@ -111,6 +111,8 @@ impl Spelled for bool {
     }
 }
 
+type Check = fn(&str) -> Result<()>;
+
 /// The field of a spec that holds one flag: an `Option`, or a `Vec` if the flag can be repeated.
 pub(crate) trait Field {
     fn read(&mut self, text: &str) -> Result<()>;
@@ -121,7 +123,7 @@ pub(crate) trait Field {
     fn repeats(&self) -> bool;
 
     /// How to check a value with no field at hand, and all the values if they are few.
-    fn grammar(&self) -> (fn(&str) -> Result<()>, &'static [&'static str]);
+    fn grammar(&self) -> (Check, &'static [&'static str]);
 }
 
 pub(crate) trait Give {
@@ -172,7 +174,7 @@ impl<G: Give> Field for G {
         G::REPEATS
     }
 
-    fn grammar(&self) -> (fn(&str) -> Result<()>, &'static [&'static str]) {
+    fn grammar(&self) -> (Check, &'static [&'static str]) {
         (|text| G::Value::read(text).map(drop), G::Value::CHOICES)
     }
 }
