@@ -9,6 +9,7 @@ pub mod elimination;
 pub mod gergonne;
 pub mod groups;
 pub(crate) mod interrupt;
+pub(crate) mod leap;
 pub(crate) mod runs;
 pub mod shuffle;
 pub(crate) mod simd;

@@ -44,6 +44,9 @@ impl Cursor {
 pub(crate) trait Ranked {
     fn step(&self, rank: u64) -> BigUint;
 
+    /// The gap between steps, or 1 if they are not evenly spaced.
+    fn stride(&self) -> f64;
+
     /// Whether the circles have steps of their own, and the band tries all that lie between.
     fn is_shared(&self) -> bool;
 
@@ -235,6 +238,8 @@ impl<R: Ranked> Band<R> {
             lanes: (self.tried - self.share.start) as f64 + self.expected_rest(),
             runs: 1.0,
             largest_step: rough(&self.ranks.step(self.planned)),
+            stride: self.ranks.stride(),
+            reach: wanted.reach,
             top: wanted.top(),
             targets: wanted.targets.len() as f64,
         });

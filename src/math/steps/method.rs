@@ -1,5 +1,6 @@
 //! The ways to take steps down the rows, what each costs, and which to use.
 
+use super::leaping;
 use crate::math::simd::Level;
 use crate::math::steps::kernel::{RECIPROCAL_LIMIT, block_lanes};
 
@@ -7,6 +8,8 @@ use crate::math::steps::kernel::{RECIPROCAL_LIMIT, block_lanes};
 pub(crate) enum Method {
     /// The recurrence on vectors of evenly spaced steps, with no division.
     Sweep,
+    /// The same, many rows at a time. Where no leap fits, the sweep or the jump stands in.
+    Leap,
     /// The recurrence on vectors of any steps, in floating point.
     Reciprocal,
     /// The recurrence, taking the rows between two wraps in one stride.
@@ -27,10 +30,14 @@ pub(crate) struct Shape {
     /// The number of evenly spaced runs that they form.
     pub runs: f64,
     pub largest_step: f64,
+    /// The largest gap within a run.
+    pub stride: f64,
     /// The last row.
     pub top: u64,
     /// The number of targets to test.
     pub targets: f64,
+    /// How far from the nearer end of its row a target can be.
+    pub reach: u64,
 }
 
 /// Nanoseconds on one 2.3 GHz Zen core, from `cargo bench --bench steps`, rounded up. They pick methods
@@ -49,12 +56,20 @@ mod nanoseconds {
 }
 
 impl Method {
-    pub const ALL: &[Self] =
-        &[Self::Sweep, Self::Reciprocal, Self::Jump, Self::Recurrence, Self::Follow, Self::Naive];
+    pub const ALL: &[Self] = &[
+        Self::Sweep,
+        Self::Leap,
+        Self::Reciprocal,
+        Self::Jump,
+        Self::Recurrence,
+        Self::Follow,
+        Self::Naive,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Sweep => "sweep",
+            Self::Leap => "leap",
             Self::Reciprocal => "reciprocal",
             Self::Jump => "jump",
             Self::Recurrence => "recurrence",
@@ -76,7 +91,7 @@ impl Method {
     /// The time for the rows after `above`, up to `shape.top`, which hold `shape.targets`.
     pub fn seconds(self, level: Level, shape: &Shape, above: u64) -> f64 {
         use nanoseconds::*;
-        let Shape { lanes, runs, largest_step, top, targets } = *shape;
+        let Shape { lanes, runs, largest_step, top, targets, .. } = *shape;
         let rows = (top - above) as f64;
         let words = (largest_step.min(f64::MAX).log2() / 64.0).ceil().max(1.0);
         let nanoseconds = match self {
@@ -90,6 +105,9 @@ impl Method {
                 let blocks = (lanes / runs * narrowing / block_lanes(level) as f64).ceil();
                 let residue = if words > 1.0 { words * DIVISION } else { RUN_ROW };
                 runs * (rows * residue + (rows + targets / 2.0) * blocks * BLOCK_ROW)
+            }
+            Self::Leap => {
+                leaping::plan(level, shape, above).map_or(f64::INFINITY, |plan| 1e9 * plan.1)
             }
             Self::Reciprocal => {
                 let vectors = (lanes * 64.0 / f64::from(level.bits().max(64))).ceil();
@@ -127,7 +145,10 @@ impl Methods {
     /// The fastest. `is_list` says that the steps searched are not evenly spaced.
     pub fn fastest(level: Level, is_list: bool) -> Self {
         use Method::*;
-        Self { allowed: if is_list { &[Sweep, Reciprocal, Jump] } else { &[Sweep, Jump] }, level }
+        Self {
+            allowed: if is_list { &[Sweep, Leap, Reciprocal, Jump] } else { &[Sweep, Leap, Jump] },
+            level,
+        }
     }
 
     /// The fastest of those that `self` never uses.
@@ -155,7 +176,7 @@ impl Methods {
         if self.allowed.iter().any(|method| method.carries_positions()) {
             let (mut above, mut total) = (1, 0.0);
             while above < shape.top {
-                let top = slice_end(above).min(shape.top);
+                let top = self.slice_end(shape, above).min(shape.top);
                 let targets = shape.targets * (top - above) as f64 / shape.top as f64;
                 let (method, seconds) = self.for_slice(&Shape { top, targets, ..*shape }, above);
                 (best.0, above, total) = (method, top, total + seconds);
@@ -173,13 +194,22 @@ impl Methods {
 
     /// The cheapest method that carries positions from `above` to `shape.top`, and its time.
     pub fn for_slice(&self, shape: &Shape, above: u64) -> (Method, f64) {
-        let carriers = self.allowed.iter().filter(|method| method.carries_positions());
+        let allowed = match self.allowed {
+            [Method::Leap] if leaping::plan(self.level, shape, above).is_none() => {
+                &[Method::Sweep, Method::Jump]
+            }
+            allowed => allowed,
+        };
+        let carriers = allowed.iter().filter(|method| method.carries_positions());
         let timed = carriers.map(|&method| (method, method.seconds(self.level, shape, above)));
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.allowed[0], f64::INFINITY))
     }
-}
 
-/// Where the choice of method is made again. The jump gains on the sweep as the rows grow.
-pub(crate) fn slice_end(above: u64) -> u64 {
-    above.saturating_mul(4).max(1 << 16)
+    /// Where the choice of method is made again. Leaps and the jump gain on the sweep as the rows grow.
+    pub fn slice_end(&self, shape: &Shape, above: u64) -> u64 {
+        let end = above.saturating_mul(2).max(1 << 16);
+        let first_leap = (self.allowed == [Method::Leap])
+            .then(|| leaping::load(self.level, shape).rows_that_fit().start);
+        first_leap.filter(|&first| first > above).map_or(end, |first| first.min(end))
+    }
 }

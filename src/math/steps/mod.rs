@@ -17,6 +17,7 @@ pub(crate) mod cost;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod kernel;
+mod leaping;
 mod method;
 mod seating;
 pub(crate) mod shards;
@@ -169,7 +170,9 @@ fn ensure_room(cases: u64) -> Result<()> {
 fn least_of(cases: &[(u64, u64)], start: &Start) -> Result<Vec<u64>> {
     let mut search = Search::new(cases, start, 1..=u64::MAX, true);
     let top = search.wanted.top();
-    let shape = Shape { lanes: top as f64, runs: 1.0, largest_step: top as f64, top, targets: 1.0 };
+    let (lanes, reach) = (top as f64, search.wanted.reach);
+    let shape =
+        Shape { lanes, runs: 1.0, largest_step: lanes, stride: 1.0, top, targets: 1.0, reach };
     ensure_time(search.methods.seconds(&shape), "the search for the least step")?;
 
     let mut least = vec![0; cases.len()];

@@ -5,13 +5,11 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::method::slice_end;
-use super::{Method, Methods, Seating, Shape, Wanted};
+use super::{Method, Methods, Seating, Shape, Wanted, leaping};
 use crate::limits::rough;
 use crate::math::arithmetic::residue;
 use crate::math::circle::{Rule, Simulation};
 use crate::math::interrupt;
-use crate::math::simd::Level;
 use crate::math::steps::kernel::{
     CaseSet, Collector, Hit, Progression, Target, reciprocal, sweep, targets_between,
 };
@@ -36,6 +34,13 @@ impl Tile {
             lanes: self.lanes() as f64,
             runs: self.steps.len() as f64,
             largest_step: rough(&largest),
+            stride: self
+                .steps
+                .iter()
+                .filter(|run| run.len > 1)
+                .map(|run| rough(&run.stride))
+                .fold(1.0, f64::max),
+            reach: self.wanted.reach,
             top: self.wanted.top(),
             targets: self.wanted.targets.len() as f64,
         }
@@ -127,7 +132,7 @@ impl Descent {
     fn take_slice(&mut self, methods: Methods, shape: &Shape, most_seconds: f64) -> Result<f64> {
         let wanted = Arc::clone(&self.tile.wanted);
         let (above, mut shape) = (self.row, *shape);
-        shape.top = shape.top.min(slice_end(above));
+        shape.top = shape.top.min(methods.slice_end(&shape, above));
         if !self.lane_tops.is_empty() {
             let lanes = self.lane_tops.partition_point(|&top| top > above);
             self.positions.truncate(lanes);
@@ -146,14 +151,15 @@ impl Descent {
                 ));
             }
             if seconds <= most_seconds || shape.top - above == 1 {
-                self.carry(method, methods.level, shape.top, targets);
+                self.carry(method, methods, &shape, targets);
                 return Ok(seconds);
             }
             shape.top = above + (shape.top - above) / 2;
         }
     }
 
-    fn carry(&mut self, method: Method, level: Level, last: u64, targets: &[Target]) {
+    fn carry(&mut self, method: Method, methods: Methods, shape: &Shape, targets: &[Target]) {
+        let (level, last) = (methods.level, shape.top);
         let rows = (self.row, last);
         self.row = last;
         let Self { tile, positions, collector, .. } = self;
@@ -162,18 +168,19 @@ impl Descent {
                 tile.steps.iter().filter_map(Progression::words).flatten().collect();
             return reciprocal(level, &steps, positions, rows, targets, collector);
         }
-        if method == Method::Sweep {
+        if let Method::Sweep | Method::Leap = method {
+            let leaps =
+                (method == Method::Leap).then(|| leaping::plan(level, shape, rows.0)).flatten();
             let mut first_lane = 0;
             for run in &tile.steps {
                 let known = collector.hits.len();
-                sweep(
-                    level,
-                    run,
-                    &mut positions[first_lane..][..run.len],
-                    rows,
-                    targets,
-                    collector,
-                );
+                let lanes = &mut positions[first_lane..][..run.len];
+                match leaps {
+                    Some((reach, _)) => {
+                        leaping::leap(level, run, lanes, rows.0..last, (targets, reach), collector)
+                    }
+                    None => sweep(level, run, lanes, rows, targets, collector),
+                }
                 collector.hits[known..].iter_mut().for_each(|hit| hit.lane += first_lane as u32);
                 first_lane += run.len;
             }

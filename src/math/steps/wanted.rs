@@ -14,6 +14,8 @@ pub(crate) struct Wanted {
     pub open: CaseSet,
     /// Only the first hit of each case is of use.
     pub first_only: bool,
+    /// How far from the nearer end of its row a target can be.
+    pub reach: u64,
 }
 
 impl Wanted {
@@ -32,7 +34,7 @@ impl Wanted {
                 targets.push(next);
             }
         }
-        Self { targets, open: CaseSet::default(), first_only }.narrowed(open)
+        Self { targets, open: CaseSet::default(), first_only, reach: 0 }.narrowed(open)
     }
 
     /// The last row that matters; 0 if none does.
@@ -56,7 +58,9 @@ impl Wanted {
                 targets.extend(open.among(target.cases()).map(single));
             }
         }
-        Self { targets, open: open.clone(), first_only: self.first_only }
+        let from_an_end = |t: &Target| (t.position + t.width()).min(t.row - t.position);
+        let reach = targets.iter().map(from_an_end).max().unwrap_or(0);
+        Self { targets, open: open.clone(), first_only: self.first_only, reach }
     }
 
     /// The row of a hit's case.

@@ -39,16 +39,16 @@ pub(crate) fn product(bits: u64, other_bits: u64) -> f64 {
 }
 
 /// Climbing from the size `from` through `rows` rows, under the step `p`.
-pub(crate) fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
+fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
     let rows_below = |size: f64| (size - from).clamp(0.0, rows);
     let laps_above = |size: f64| p * ((rows - rows_below(size)) / from.max(size)).ln_1p();
     let divisions = DIVISION * rows_below(4.0 * p.sqrt());
     match method {
-        Method::Auto | Method::Binary if p == 2.0 => LAP,
+        Method::Auto | Method::Leap | Method::Binary if p == 2.0 => LAP,
         Method::Recurrence => divisions + ROW * rows,
         Method::Ceiling => DIVISION * laps_above(0.0),
         Method::Second => DIVISION * (rows_below(p / 8.0) + laps_above(p / 8.0)),
-        Method::Auto | Method::Binary | Method::Jump => {
+        Method::Auto | Method::Leap | Method::Binary | Method::Jump => {
             let slow_laps = laps_above(p.max(p * p * p / 64.0));
             divisions
                 + ROW * rows_below(p)
@@ -79,6 +79,23 @@ impl Step {
     }
 
     pub(super) fn word_seconds(&self, from: u64, to: u64, method: Method) -> f64 {
+        let plain = |from, to| self.seconds_without_leaps(from, to, method);
+        match self.leaps(from, to, method) {
+            Some((step, rows)) => {
+                plain(from, rows.start) + plain(rows.end, to) + step.load().seconds(rows)
+            }
+            None => plain(from, to),
+        }
+    }
+
+    /// Whether leaps cross most of the rows that would otherwise take most of the time.
+    pub fn is_mostly_leaps(&self, to: u64, method: Method) -> bool {
+        let plain = |from, to| self.seconds_without_leaps(from, to, method);
+        self.leaps(1, to, method)
+            .is_some_and(|(_, rows)| 2.0 * plain(rows.start, rows.end) > plain(1, to))
+    }
+
+    pub(super) fn seconds_without_leaps(&self, from: u64, to: u64, method: Method) -> f64 {
         match self {
             Self::Word(p) => word_climb(from as f64, (to - from) as f64, *p as f64, method),
             _ => self.strides(&from.into(), &to.into(), method) * self.word_stride(),
@@ -90,7 +107,7 @@ impl Step {
         let is_worth_it = || self.strides(from, to, method) > 8.0;
         matches!(self, Self::Word(2..))
             && (matches!(method, Method::Ceiling | Method::Binary)
-                || method == Method::Auto && is_worth_it())
+                || matches!(method, Method::Auto | Method::Leap) && is_worth_it())
     }
 
     /// The rows that must be looked at: all, until the circle holds a period, and then a period's

@@ -1,6 +1,7 @@
 //! Who is left last, and single questions about the order of leaving, with no circle in memory.
 //!
-//! [`survivor`] chooses an algorithm. [`naive`], [`recurrence`], [`binary`] and [`jump`] name one.
+//! [`survivor`] chooses an algorithm. [`naive`], [`recurrence`], [`binary`], [`jump`] and [`leap`]
+//! each name one.
 //! The functions that end in `_big` take numbers of any size.
 //!
 //! ```
@@ -35,7 +36,7 @@ pub(crate) use self::step::{Step, Stepping, rotate_seats};
 pub(crate) use self::tile::Tile;
 pub(crate) use self::trace::{Trace, TraceState};
 use self::trace::{Walker, reach};
-pub(crate) use self::words::jump_rows;
+pub(crate) use self::words::{add_mod, jump_rows};
 use crate::limits::{ensure_time, rough};
 use crate::math::circle::{Count, Rule, Simulation};
 use crate::math::interrupt;
@@ -57,6 +58,8 @@ pub(crate) enum Method {
     Auto,
     Recurrence,
     Jump,
+    /// Leaps wherever they fit, and otherwise as `Auto`.
+    Leap,
     /// The iteration on labels. It needs one step that fits a word; other rules are jumped.
     Ceiling,
     /// That iteration for `p = 2`, where it is a shift.
@@ -67,7 +70,7 @@ pub(crate) enum Method {
 
 /// The seat that is left last among `n`, by the fastest algorithm that takes `rule`.
 ///
-/// O(1) time for `p = 2`, and otherwise as [`jump`].
+/// O(1) time for `p = 2`, and otherwise the less of that of [`jump`] and [`leap`].
 ///
 /// # Errors
 /// If `n` is 0, the rule starts outside the circle, or the answer would take over a year.
@@ -154,6 +157,24 @@ pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
     word_seat(Method::Jump, n, n, rule)
 }
 
+/// The survivor, by the recurrence with about `(n^2 / p)^(1/3)` rows taken in each leap.
+///
+/// O((n p)^(1/3) + p^(1/2)) time and O(1) memory, for `p` from `n^(1/2)` to `n^2`. Leaps take a
+/// constant step, or counts that rise evenly, in the rows below 2^63 where they fit. Other rows and
+/// rules are done as by [`survivor`].
+///
+/// # Errors
+/// As [`survivor`].
+///
+/// ```
+/// use josephus::{circle::Rule, survivor::leap};
+/// assert_eq!(leap(1_000_000_000, &Rule::step(1_000_000_000_000)?)?, 288_644_088);
+/// # Ok::<(), josephus::Error>(())
+/// ```
+pub fn leap(n: u64, rule: &Rule) -> Result<u64> {
+    word_seat(Method::Leap, n, n, rule)
+}
+
 /// The survivor for `p = 2`, by moving the leading bit of `n` to its end: O(1) time and memory.
 ///
 /// # Errors
@@ -176,7 +197,7 @@ pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
 
 /// The seat that leaves on `turn`, where turn `n` is the survivor's.
 ///
-/// O(min(turn, p log n)) time and O(1) memory; for varying counts, see [`jump`].
+/// O(min(turn, p log n, (n p)^(1/3) + p^(1/2))) time and O(1) memory; for varying counts, see [`jump`].
 ///
 /// # Errors
 /// As [`survivor`], and if `turn` is outside `1..=n`.
@@ -199,7 +220,13 @@ pub fn seat_at_turn_big(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigU
     finish(Trace::seat_at_turn(n, turn, rule)?)
 }
 
-/// The turn on which `seat` leaves: the inverse of [`seat_at_turn`], within the same bounds.
+/// [`seat_at_turn_big`] with no leap, to check an answer that leaps may have found.
+pub(crate) fn seat_without_leaps(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigUint> {
+    let method = if n.bits() <= 64 { Method::Jump } else { Method::Second };
+    finish(Trace::seat_by(method, n, turn, rule)?)
+}
+
+/// The turn on which `seat` leaves: the inverse of [`seat_at_turn`], in O(min(n, p log n)) time.
 ///
 /// # Errors
 /// As [`survivor`], and if `seat` is outside `1..=n`.

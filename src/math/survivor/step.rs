@@ -1,5 +1,6 @@
 //! A rule, reduced to a count for each size of circle and a rotation at the end.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
@@ -8,9 +9,13 @@ use num_traits::ToPrimitive;
 use super::words::{self, Divisor, add_mod, reduced};
 use super::{Method, Place};
 use crate::math::circle::{Count, Counts, Rule, Start};
+use crate::math::leap;
 
 /// A longer list of counts is read turn by turn, which keeps memory constant.
 const LONGEST_CYCLE: u64 = 1 << 12;
+
+/// Under a smaller step, the jump is faster than leaps in every row.
+const LEAST_STEP_TO_LEAP: u64 = 1 << 14;
 
 /// The count that is used while the circle has a given size.
 #[derive(Clone, Debug)]
@@ -176,10 +181,41 @@ impl Step {
 
     /// Where the person at `from` stood when the circle still had `to` people.
     pub fn climb(&self, from: Place, to: u64, method: Method) -> u64 {
+        let Some((step, rows)) = self.leaps(from.size, to, method) else {
+            return self.climb_without_leaps(from, to, method);
+        };
+        let position = self.climb_without_leaps(from, rows.start, method);
+        let position = leap::climb_alone(step, position, rows.clone());
+        self.climb_without_leaps(Place { size: rows.end, position }, to, method)
+    }
+
+    /// The rows of a climb that `method` leaps through, if there are any.
+    #[inline]
+    pub(super) fn leaps(
+        &self,
+        from: u64,
+        to: u64,
+        method: Method,
+    ) -> Option<(leap::Steps, Range<u64>)> {
+        let p = match (self, method) {
+            (&Self::Word(p), Method::Auto) if p >= LEAST_STEP_TO_LEAP => p.into(),
+            (&Self::Word(p), Method::Leap) => p.into(),
+            (Self::Big(p), Method::Auto | Method::Leap) => p.to_u128()?,
+            _ => return None,
+        };
+        let step = leap::Steps::single(p)?;
+        let rival = |rows: Range<u64>| self.seconds_without_leaps(rows.start, rows.end, method);
+        let rows = step.load().rows_to_leap(from..to, (method == Method::Auto).then_some(&rival));
+        (!rows.is_empty()).then_some((step, rows))
+    }
+
+    fn climb_without_leaps(&self, from: Place, to: u64, method: Method) -> u64 {
         if let Self::Word(p) = *self {
             return match method {
-                Method::Auto | Method::Binary if p == 2 => words::doubling(from, to),
-                Method::Auto | Method::Binary | Method::Jump => words::jump(from, to, p),
+                Method::Auto | Method::Leap | Method::Binary if p == 2 => words::doubling(from, to),
+                Method::Auto | Method::Leap | Method::Binary | Method::Jump => {
+                    words::jump(from, to, p)
+                }
                 Method::Recurrence => words::rows(from, to, p),
                 Method::Second if p / from.size > 8 => {
                     // A small circle has many laps to a row.

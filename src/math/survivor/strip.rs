@@ -1,10 +1,13 @@
 //! The survivor's positions for evenly spaced steps, in circles of one size.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
 use super::words::{add_mod, reduced};
-use super::{Method, Place, Step, cost};
+use super::{Method, Place, Step};
+use crate::math::leap;
 use crate::math::runs::{Run, members};
 use crate::math::simd::Level;
 
@@ -17,6 +20,9 @@ const FEWEST_LANES: u64 = 16;
 
 /// A lap of the jump costs about as much as this many rows of one lane.
 const LANE_ROWS_IN_A_LAP: u64 = 24;
+
+/// A grid climbs a few rows at a time, and must not stop to weigh leaps for each.
+const FEWEST_ROWS_TO_LEAP: u64 = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Strip {
@@ -63,8 +69,19 @@ impl Strip {
     }
 
     pub fn climb(&mut self, to: u64, method: Method, level: Level) {
+        let rows = rows_to_leap(self.steps(), self.size, to, method);
+        if !rows.is_empty() {
+            self.climb_row_by_row(rows.start, method, level);
+            leap::climb(level, self.steps().into(), &mut self.positions, rows.clone(), None);
+            self.size = rows.end;
+        }
+        self.climb_row_by_row(to, method, level);
+    }
+
+    /// In lanes while that is fastest, and then each step alone.
+    fn climb_row_by_row(&mut self, to: u64, method: Method, level: Level) {
         let (steps, rows) = (self.steps(), to - self.size);
-        let takes_rows = matches!(method, Method::Auto | Method::Recurrence);
+        let takes_rows = matches!(method, Method::Auto | Method::Leap | Method::Recurrence);
         let fits_lanes = takes_rows && steps.len >= FEWEST_LANES && to <= LARGEST_IN_32_BITS;
         if rows == 1 && takes_rows && !(fits_lanes && steps.len >= 8 * FEWEST_LANES) {
             return self.one_row();
@@ -114,7 +131,7 @@ impl Strip {
         out: &mut Vec<u64>,
     ) {
         let (p, step) = (self.first, Step::Word(self.first));
-        if sizes.stride == 1 && matches!(method, Method::Auto | Method::Recurrence) {
+        if sizes.stride == 1 && matches!(method, Method::Auto | Method::Leap | Method::Recurrence) {
             out.extend((sizes.first..sizes.last()).map(|before| {
                 position = add_mod(position, reduced(p, before + 1), before + 1);
                 position
@@ -138,11 +155,33 @@ impl Strip {
     }
 }
 
+/// The rows of a climb that `steps` leap through side by side. One step leaps as a [`Step`].
+fn rows_to_leap(steps: Run, from: u64, to: u64, method: Method) -> Range<u64> {
+    if steps.len == 1
+        || to - from < FEWEST_ROWS_TO_LEAP
+        || !matches!(method, Method::Auto | Method::Leap)
+    {
+        return to..to;
+    }
+    let rival = |rows: Range<u64>| seconds_row_by_row(steps, rows.start, rows.end, method);
+    leap::Steps::from(steps)
+        .load()
+        .rows_to_leap(from..to, (method == Method::Auto).then_some(&rival))
+}
+
+/// Whether `steps` reach a circle of `size` side by side, so that more of them cost less each.
+pub(crate) fn climbs_in_lanes(steps: Run, size: u64, method: Method) -> bool {
+    size <= lanes_until(steps, method)
+        || !rows_to_leap(steps, size.div_ceil(2), size, method).is_empty()
+}
+
 /// The size up to which `steps` go faster side by side, row by row, than one by one.
-pub(crate) fn lanes_until(steps: Run, method: Method) -> u64 {
+fn lanes_until(steps: Run, method: Method) -> u64 {
     match method {
         _ if steps.len < FEWEST_LANES => 0,
-        Method::Auto => middle(steps).saturating_mul(LANE_ROWS_IN_A_LAP).min(LARGEST_IN_32_BITS),
+        Method::Auto | Method::Leap => {
+            middle(steps).saturating_mul(LANE_ROWS_IN_A_LAP).min(LARGEST_IN_32_BITS)
+        }
         Method::Recurrence => LARGEST_IN_32_BITS,
         _ => 0,
     }
@@ -154,8 +193,21 @@ fn middle(steps: Run) -> u64 {
 
 /// The rough time of [`Strip::climb`].
 pub(crate) fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
+    let leaps = rows_to_leap(steps, from, to, method);
+    let plain = |from, to| seconds_row_by_row(steps, from, to, method);
+    match leaps.is_empty() {
+        true => plain(from, to),
+        false => {
+            plain(from, leaps.start)
+                + plain(leaps.end, to)
+                + leap::Steps::from(steps).load().seconds(leaps)
+        }
+    }
+}
+
+fn seconds_row_by_row(steps: Run, from: u64, to: u64, method: Method) -> f64 {
     let seam = lanes_until(steps, method).clamp(from, to);
     let (rows, wide_rows) = (seam - from, seam - LARGEST_IN_16_BITS.clamp(from, seam));
-    let each = cost::word_climb(seam as f64, (to - seam) as f64, middle(steps) as f64, method);
+    let each = Step::Word(middle(steps)).word_seconds(seam, to, method);
     LANE_ROW * rows as f64 + steps.len as f64 * (LANE * (rows + wide_rows) as f64 + each)
 }

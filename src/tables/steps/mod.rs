@@ -51,6 +51,11 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
         cost: "O(n) a step, for all n",
         about: "the recurrence on vectors of evenly spaced steps, with no division",
     },
+    Algorithm {
+        name: "leap",
+        cost: "O((n p)^(1/3)) a step, for all n",
+        about: "the sweep, but about (n^2/p)^(1/3) rows at a time wherever that fits",
+    },
 ];
 
 pub(super) const FOUND_STEP: Heading =

@@ -151,7 +151,11 @@ fn shape(job: &Cases, n: u64, cases: f64, quota: f64) -> Result<Shape> {
     let lanes = expected_span(n, cases, quota).min(steps.len).max(1.0);
     let largest_step = steps.first + steps.stride * (lanes - 1.0);
     let targets = cases.min(job.sizes.count_below(n) as f64 + 1.0);
-    Ok(Shape { lanes, runs: 1.0, largest_step, top: n, targets })
+    let (seats, row) = (job.seats(n)?, job.seating.row(n));
+    let ends = [seats.first(), seats.nth(seats.len() / 2), seats.last()].into_iter().flatten();
+    let positions = ends.filter_map(|seat| job.seating.position(n, seat));
+    let reach = positions.map(|position| position.min(row - position)).max().unwrap_or(0);
+    Ok(Shape { lanes, runs: 1.0, largest_step, stride: steps.stride, top: n, targets, reach })
 }
 
 fn estimate(

@@ -80,6 +80,10 @@ impl Ranks {
 }
 
 impl Ranked for Ranks {
+    fn stride(&self) -> f64 {
+        self.spacing.as_ref().map_or(1.0, |(_, stride)| crate::limits::rough(stride))
+    }
+
     /// `rank` must be below [`Self::len`].
     fn step(&self, rank: u64) -> BigUint {
         match &self.spacing {

@@ -10,7 +10,7 @@ use crate::engine::Rows;
 use crate::limits::ensure_time;
 use crate::math::interrupt;
 use crate::math::survivor::known::{Facts, KnownPlaces};
-use crate::math::survivor::strip::lanes_until;
+use crate::math::survivor::strip::climbs_in_lanes;
 use crate::math::survivor::{Chain, Tile};
 use crate::tables::grid::{Cell, Cursor};
 
@@ -95,7 +95,7 @@ impl Work {
     /// How many threads it can keep busy at full speed, if cut up.
     fn threads(&self, job: &Job) -> f64 {
         match self {
-            Self::Tile(tile) if tile.first_size() <= lanes_until(tile.steps(), job.method) => {
+            Self::Tile(tile) if climbs_in_lanes(tile.steps(), tile.first_size(), job.method) => {
                 tile.steps().len as f64 / NARROWEST_LANES as f64
             }
             Self::Tile(tile) => tile.steps().len as f64,

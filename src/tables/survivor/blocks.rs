@@ -134,7 +134,7 @@ fn cut(job: &Job, columns: &[Run], first_size: u64) -> Vec<Tile> {
     let share = width(columns).div_ceil(job.threads as u64);
     let mut tiles = Vec::new();
     for &run in columns {
-        let in_lanes = first_size <= strip::lanes_until(run, job.method);
+        let in_lanes = strip::climbs_in_lanes(run, first_size, job.method);
         let widest = if in_lanes { share.max(NARROWEST_LANES) } else { share.div_ceil(2) };
         let len = run.len.div_ceil(run.len.div_ceil(widest.min(MOST_LANES as u64)));
         let mut rest = Some(run);

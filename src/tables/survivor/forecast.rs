@@ -67,10 +67,15 @@ impl Forecast {
         let is_long = head_start.as_ref().is_some_and(|(cell, _)| cell.n.bits() > 64);
         let is_dense = job.grid.sizes().is_consecutive()
             && job.grid.sizes().len().is_none_or(|len| !len.is_one());
+        let size = head_start.as_ref().and_then(|(cell, _)| u64::try_from(&cell.n).ok());
+        let leaps =
+            step.as_ref().zip(size).is_some_and(|(step, n)| step.is_mostly_leaps(n, job.method));
         match (job.method, step) {
             _ if job.is_naive => "naive",
             (Method::Auto, Some(Step::Word(2))) if job.grid.is_one_cell() => "binary",
             (Method::Auto, Some(Step::Word(_))) if is_long => "ceiling",
+            (Method::Leap, _) => "leap",
+            (Method::Auto, _) if leaps => "leap",
             (Method::Auto, _) if is_dense => "recurrence",
             (Method::Second, Some(Step::Word(_))) if is_long => "jump",
             (Method::Second, Some(Step::Word(_))) => "ceiling",

@@ -77,6 +77,9 @@ impl Job {
             Method::Binary if !self.row.as_deref().is_some_and(is_two) => {
                 "binary is for -p 2 alone"
             }
+            Method::Leap if self.one_step(&BigUint::one(), &BigUint::one()).is_none() => {
+                "leap needs one step p, or counts that rise evenly"
+            }
             Method::Ceiling if !steps_are_words => "ceiling needs one step p, below 2^64",
             _ => return Ok(()),
         };
@@ -108,6 +111,7 @@ pub(super) fn choose(choice: Choice, support: Support, has_p: bool) -> Result<(M
         _ if !can_climb => return Err(unsupported(choice)),
         Choice::Named("recurrence") => Method::Recurrence,
         Choice::Named("jump") => Method::Jump,
+        Choice::Named("leap") => Method::Leap,
         Choice::Named("ceiling") => Method::Ceiling,
         Choice::Named("binary") => Method::Binary,
         Choice::Named(_) => Method::Auto,

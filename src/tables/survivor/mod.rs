@@ -47,6 +47,11 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
         about: "the recurrence, with each lap of the circle in one stride",
     },
     Algorithm {
+        name: "leap",
+        cost: "O((n p)^(1/3)) for each p",
+        about: "the recurrence, about (n^2/p)^(1/3) rows at a time, wherever that fits",
+    },
+    Algorithm {
         name: "ceiling",
         cost: "O(p log n) for each p",
         about: "d -> ceil(d p/(p-1)), by divide and conquer for a long n",

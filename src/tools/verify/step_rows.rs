@@ -9,7 +9,7 @@ use crate::engine::Job;
 use crate::engine::range::parse_positive;
 use crate::limits::abridged;
 use crate::math::circle::{Rule, Start};
-use crate::math::survivor::seat_at_turn_big;
+use crate::math::survivor::seat_without_leaps;
 use crate::{Error, Result};
 
 const SPREADSHEET_DIGITS: usize = 15;
@@ -32,7 +32,7 @@ pub(super) fn check(seat_column: &str, fields: &[String], start: &Start) -> Resu
     }
     let p = positive("p", &fields[2])?;
     let rule = Rule::big_step(p.clone())?.with_start(start.clone())?;
-    let last = |from_end: usize| seat_at_turn_big(&n, &(&n - from_end), &rule);
+    let last = |from_end: usize| seat_without_leaps(&n, &(&n - from_end), &rule);
     let left: BTreeSet<BigUint> = (0..wanted.len()).map(last).collect::<Result<_>>()?;
     if left == wanted.iter().cloned().collect() {
         return Ok(());
