@@ -29,6 +29,9 @@ fn a_run_waits_for_a_lock_that_is_about_to_go() {
 
 #[test]
 fn ctrl_c_ends_a_shell_loop() {
+    // Tests that run in the background ignore SIGINT, and so would the shell. A handler is not inherited.
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
     let scratch = Scratch::new();
     let script = format!("for i in 1 2; do test $i = 1 || exit 7; {ENDLESS} -q -o t.csv; done");
     let mut shell = scratch.command(&script).process_group(0).spawn().unwrap();

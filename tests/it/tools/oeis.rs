@@ -100,7 +100,8 @@ fn b_files_are_read_as_they_are_found() {
         let verdict = scratch.ok("josephus oeis A187788 --verify b.txt");
         assert_eq!(verdict, "20 terms agree with A187788, from index 1 to 20\n");
     }
-    let verdict = scratch.ok("tail -n +5 b.txt | josephus oeis A187788 --verify - --terms 2");
+    scratch.write("b.txt", &text);
+    let verdict = scratch.ok("tail -n +4 b.txt | josephus oeis A187788 --verify - --terms 2");
     assert_eq!(
         verdict,
         "2 terms agree with A187788, from index 4 to 5; the sequence starts at 1\n"
