@@ -39,6 +39,14 @@ const JOBS: &[&str] = &[
     "certificate -n 1..24 --seat all",
 ];
 
+/// The literal simulation is too slow for these, so their leaps are held to the recurrence.
+const LEAP_JOBS: &[&str] = &[
+    "survivor -n 1e6 -p 1e6,1e9+7",
+    "survivor -n 70000 -p 70000..70099",
+    "steps -n 70000 -p 1e5..1e5+300:3 --seat all",
+    "steps -n 1..20000 -p 20000..20099 --seat 1,n",
+];
+
 /// The GPU is held to the processor at the seams of its own threads, blocks, dispatches and words.
 const GPU_JOBS: &[&str] = &[
     "steps -n 1..130 -p 1..4100",
@@ -85,7 +93,21 @@ fn test_processor(settings: &Settings, report: Report) -> Result<()> {
         }
         report(format_args!("simd {}: {runs} tables agree with it", level.name()))?;
     }
-    Ok(())
+    test_leaps(settings, report)
+}
+
+fn test_leaps(settings: &Settings, report: Report) -> Result<()> {
+    for job in LEAP_JOBS {
+        let right = text(&table(job)?.algorithm("recurrence"), settings)?;
+        for level in Level::available() {
+            let settings = settings.clone().simd(Simd::read(level.name())?);
+            if text(&table(job)?.algorithm("leap"), &settings)? != right {
+                let flags = format!("--simd {} --algorithm leap", level.name());
+                return Err(failure(job, &flags, "the recurrence"));
+            }
+        }
+    }
+    report(format_args!("leaps: {} larger tables agree with the recurrence", LEAP_JOBS.len()))
 }
 
 fn test_gpu(name: &str, settings: &Settings, report: Report) -> Result<()> {

@@ -9,6 +9,7 @@ mod elimination;
 mod engine;
 mod gpu;
 mod groups;
+mod leaps;
 mod plans;
 mod shuffle;
 mod slurm;

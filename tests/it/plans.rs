@@ -3,7 +3,7 @@
 use crate::common::{Scratch, table};
 
 /// The line of the plan that begins with `what`, without that word.
-fn planned(job: &str, what: &str) -> String {
+pub fn planned(job: &str, what: &str) -> String {
     let plan = Scratch::new().run(&format!("josephus {job} --dry-run")).stdout;
     let line = plan.lines().find_map(|line| line.strip_prefix(what));
     line.unwrap_or_else(|| panic!("{job}: {plan}")).trim().to_owned()

@@ -80,7 +80,7 @@ fn shards_merge_into_the_whole_table() {
 fn what_cannot_be_done_is_refused_with_its_cause() {
     let scratch = Scratch::new();
     for (arguments, code, words) in [
-        ("-n 1e18 -p 1e18", 3, "years"),
+        ("-n 1e20 -p 1e20", 3, "years"),
         ("-n 10^100 -p 10^30", 3, "years"),
         ("-n 10^100 --counts 5,1..", 3, "years"),
         ("-n 1e18 --algorithm recurrence", 3, "years"),
@@ -97,7 +97,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
 #[test]
 fn the_rows_before_an_endless_one_are_written() {
     let finished =
-        Scratch::new().run("josephus survivor -n 1,2,1e18 -p 1e18 --no-header --columns n");
+        Scratch::new().run("josephus survivor -n 1,2,1e20 -p 1e20 --no-header --columns n");
     assert_eq!((finished.code, finished.stdout.as_str()), (3, "1\n2\n"));
     assert!(finished.stderr.contains("years"), "{}", finished.stderr);
 }

@@ -7,7 +7,7 @@ mod kills;
 mod memory;
 mod options;
 mod others_files;
-mod running;
+pub mod running;
 mod shards;
 mod stopping;
 mod stored_formats;
