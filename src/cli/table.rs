@@ -7,7 +7,7 @@ use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
 use super::{play, usage_error};
-use crate::engine::{Form, Options, Settings, Store, Table};
+use crate::engine::{Device, Form, Options, Settings, Store, Table};
 use crate::limits::{duration, magnitude, size};
 use crate::tables::{Gergonne, blank_tables};
 use crate::{Error, Result};
@@ -141,13 +141,14 @@ impl TableCommand {
             amount.map_or("not known".to_owned(), |amount| format!("about {amount}{remark}"))
         };
         let (device, simd) = (machine.device().name(), machine.level().name());
+        let worker = if machine.device() == Device::Gpu { " on one GPU" } else { " on one core" };
         let plan = [
             ("job", format!("josephus {}", self.table)),
             ("algorithm", estimate.method),
             ("machine", format!("{device}, {} threads, simd {simd}", machine.threads()?)),
             ("columns", prepared.layout.shown_names().join(",")),
             ("rows", about(estimate.rows.map(magnitude), ", before any filter")),
-            ("time", about(estimate.seconds.map(duration), " on one core")),
+            ("time", about(estimate.seconds.map(duration), worker)),
             ("memory", about(Some(size(estimate.bytes)), "")),
         ];
         print_with(|out| {

@@ -48,7 +48,7 @@ fn a_lost_device_saves_the_work_for_the_processor() {
 
 #[test]
 fn a_mismatch_fails_the_check_and_leaves_no_table() {
-    let gpu = Arc::new(Gpu::miscompiled("vec4u(4u, 5u, 6u, 7u)", "vec4u(4u, 5u, 6u, 6u)"));
+    let gpu = Arc::new(Gpu::miscompiled("+ vec4u(4u, 5u, 6u, 7u)", "+ vec4u(4u, 5u, 6u, 6u)"));
     for command in
         ["steps -n 400 -p 1..4096", "least-step -n 1..400", "check always-possible -n 400"]
     {
@@ -57,6 +57,26 @@ fn a_mismatch_fails_the_check_and_leaves_no_table() {
         let error = gpu.stand_in(|| write(&format!("{command} --device gpu"), &path)).unwrap_err();
         assert!(error.kind() == ErrorKind::CheckFailed && !path.exists(), "{error}");
         assert!(error.to_string().contains(&gpu.name), "{error}");
+    }
+}
+
+#[test]
+fn the_gpu_leaps_only_when_asked() {
+    let wrong = Arc::new(Gpu::miscompiled("t + count", "t + count + 1u"));
+    for command in [
+        "steps -n 20000..21000 -p 30000..30020 --seat 1,n",
+        "least-step -n 20000..21000 -p 30000..30020",
+        "check always-possible -n 20000 -p 1..20",
+    ] {
+        let run = |algorithm| {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("steps.csv");
+            let outcome = write(&format!("{command} --device gpu --algorithm {algorithm}"), &path);
+            (outcome, std::fs::read(path).ok())
+        };
+        let (swept, leapt) = wrong.stand_in(|| (run("auto"), run("leap")));
+        assert!(leapt.0.is_err_and(|error| error.to_string().contains("mismatch")), "{command}");
+        assert!(swept.1.is_some() && swept.1 == run("leap").1, "{command}: {:?}", swept.0);
     }
 }
 

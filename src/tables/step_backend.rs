@@ -16,14 +16,14 @@ pub(crate) fn backend(request: &Request, methods: Methods) -> Result<Box<dyn Bac
         return Ok(Box::new(Processor { methods, threads: request.threads }));
     }
     if let Choice::Named(name) = request.algorithm
-        && name != Method::Sweep.name()
+        && ![Method::Sweep.name(), Method::Leap.name()].contains(&name)
     {
         return Err(Error::bad_input(format!(
-            "--algorithm: the GPU has only sweep; leave out --device gpu to use {name}"
+            "--algorithm: the GPU has only sweep and leap; leave out --device gpu to use {name}"
         )));
     }
     #[cfg(feature = "gpu")]
-    let backend = gpu::backend(request.level, &request.notes);
+    let backend = gpu::backend(request.level, methods.allowed == [Method::Leap], &request.notes);
     #[cfg(not(feature = "gpu"))]
     let backend = Err(no_gpu_support());
     backend.map_err(|error| error.about("--device gpu"))

@@ -59,6 +59,12 @@ const GPU_JOBS: &[&str] = &[
     "check always-possible -n 5..200 --seat 1,n/2,n --start 5 -p 3..:2",
 ];
 
+/// So are its leaps, which watch for the first job's seats and stop at the second's.
+const GPU_LEAP_JOBS: &[&str] = &[
+    "steps -n 20000..50000 -p 60000..60039 --seat 1,3,n",
+    "steps -n 30000,65537 -p 1..20,100000..100060:3 --seat all",
+];
+
 type Report<'a> = &'a dyn Fn(std::fmt::Arguments) -> Result<()>;
 
 /// Tests `device`, or else the processor and any GPU, and reports each part as it passes.
@@ -112,12 +118,16 @@ fn test_leaps(settings: &Settings, report: Report) -> Result<()> {
 
 fn test_gpu(name: &str, settings: &Settings, report: Report) -> Result<()> {
     let on_gpu = settings.clone().device(Device::Gpu);
-    for job in GPU_JOBS {
-        if text(&table(job)?, &on_gpu)? != text(&table(job)?, settings)? {
-            return Err(failure(job, "--device gpu", "the processor's table"));
+    for (algorithm, jobs) in [("sweep", GPU_JOBS), ("leap", GPU_LEAP_JOBS)] {
+        for job in jobs {
+            if text(&table(job)?.algorithm(algorithm), &on_gpu)? != text(&table(job)?, settings)? {
+                let flags = format!("--device gpu --algorithm {algorithm}");
+                return Err(failure(job, &flags, "the processor's table"));
+            }
         }
     }
-    report(format_args!("gpu: {} tables from {name} agree with the processor's", GPU_JOBS.len()))
+    let count = GPU_JOBS.len() + GPU_LEAP_JOBS.len();
+    report(format_args!("gpu: {count} tables from {name} agree with the processor's"))
 }
 
 /// Runs `job` with each algorithm that takes it, and counts them.

@@ -50,6 +50,8 @@ mod with_the_gpu_feature {
             "steps -n 1..20 -p 2^n..2^n+9 --seat all",
             "steps -n 1..6000 -p 1 --seat n",
             "check always-possible -n 1..100 --seat all",
+            "steps -n 20000..30000 -p 50000..50030 --seat 1,n --algorithm leap",
+            "least-step -n 20000..30000:1000 -p 1..30 --seat 1..3000 --algorithm leap",
         ] {
             let on = |device| scratch.ok(&format!("josephus {command} --device {device}"));
             assert!(on("gpu") == on("cpu"), "{command}");

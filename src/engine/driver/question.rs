@@ -74,7 +74,7 @@ pub struct Estimate {
     pub method: String,
     /// The rows, before any filter. `None` where that is not known, or there is no end.
     pub rows: Option<f64>,
-    /// The time on one core. `None` where that is not known, or there is no end.
+    /// The time on one core, or on one GPU. `None` where that is not known, or there is no end.
     pub seconds: Option<f64>,
     /// The time until the first row.
     pub first_row_seconds: f64,

@@ -17,7 +17,7 @@ pub(crate) fn close_gpu() {
 }
 
 /// `level` is for the processor's samples.
-pub(super) fn backend(level: Level, notes: &Notes) -> Result<Box<dyn Backend>> {
+pub(super) fn backend(level: Level, may_leap: bool, notes: &Notes) -> Result<Box<dyn Backend>> {
     let gpu = Gpu::shared()?;
     if gpu.kind == Kind::Software {
         notes.warn(format_args!(
@@ -25,5 +25,5 @@ pub(super) fn backend(level: Level, notes: &Notes) -> Result<Box<dyn Backend>> {
             gpu.name
         ));
     }
-    Ok(Box::new(OnGpu::new(gpu, level)))
+    Ok(Box::new(OnGpu::new(gpu, level, may_leap)))
 }

@@ -18,8 +18,8 @@ const MOST_TILES: usize = 3;
 /// A search is cut into this many tiles, if they are still large enough to fill the device.
 const TILES_A_SEARCH: f64 = 12.0;
 
-/// What a kind of adapter is taken to be like. Nothing here is measured: these are guesses from the
-/// makers' counts of cores, and they shape tiles and estimates, never an answer.
+/// What a kind of adapter is taken to be like. The speed of a discrete GPU is that of the sweep on
+/// an NVIDIA H200, and the rest are guesses. They shape tiles and estimates, never an answer.
 struct Profile {
     /// The fewest and the most lanes of a tile. 2^20 give each of 128 multiprocessors 16 warps.
     lanes: (f64, f64),
@@ -32,7 +32,7 @@ const ROW_SECONDS: f64 = 1e-7;
 impl Profile {
     fn of(kind: Kind) -> Self {
         let (least_bits, most_bits, cells_a_second) = match kind {
-            Kind::Discrete => (18, 20, 1e12),
+            Kind::Discrete => (18, 20, 3.5e12),
             Kind::Integrated | Kind::Unknown => (16, 18, 1e11),
             Kind::Software => (11, 14, 1e8),
         };
@@ -45,13 +45,14 @@ pub(crate) struct OnGpu {
     gpu: Arc<Gpu>,
     profile: Profile,
     level: Level,
+    may_leap: bool,
     uploads: Mutex<Vec<(Weak<Wanted>, Arc<Goals>)>>,
 }
 
 impl OnGpu {
     /// `level` is for the processor's samples.
-    pub fn new(gpu: Arc<Gpu>, level: Level) -> Self {
-        Self { profile: Profile::of(gpu.kind), gpu, level, uploads: Mutex::default() }
+    pub fn new(gpu: Arc<Gpu>, level: Level, may_leap: bool) -> Self {
+        Self { profile: Profile::of(gpu.kind), gpu, level, may_leap, uploads: Mutex::default() }
     }
 
     fn goals(&self, wanted: &Arc<Wanted>) -> Result<Arc<Goals>> {
@@ -70,9 +71,10 @@ impl OnGpu {
 
 impl Backend for OnGpu {
     fn method(&self, _: &Shape) -> String {
-        Method::Sweep.name().to_owned()
+        if self.may_leap { Method::Leap } else { Method::Sweep }.name().to_owned()
     }
 
+    /// That of the sweep, since the leap has not been timed on a GPU.
     fn seconds(&self, shape: &Shape) -> f64 {
         shape.top as f64 * (shape.lanes / self.profile.cells_a_second).max(ROW_SECONDS)
     }
@@ -91,7 +93,12 @@ impl Backend for OnGpu {
         let tile = &descent.tile;
         let mut search = match descent.on_gpu.take() {
             Some(search) => search,
-            None => Box::new(Search::new(self.goals(&tile.wanted)?, &tile.steps, self.level)?),
+            None => Box::new(Search::new(
+                self.goals(&tile.wanted)?,
+                &tile.steps,
+                self.level,
+                self.may_leap,
+            )?),
         };
         match search.advance(TASK_TIME)? {
             Some(hits) => descent.finish_with(hits),

@@ -8,6 +8,7 @@ use wgpu::{BufferUsages, SubmissionIndex};
 
 use super::block::{Block, Widths};
 use super::device::DISPATCH_BYTES;
+use super::leaps::rows_to_leap;
 use super::pace::{Dispatch, Pace};
 use super::sample::{Sample, mismatch};
 use super::{BLOCK_LANES, Goals};
@@ -55,6 +56,7 @@ impl Batch {
         level: Level,
         row: u64,
         capacity: usize,
+        may_leap: bool,
     ) -> Result<Self> {
         let gpu = &goals.gpu;
         let widths = Widths::of(&blocks);
@@ -63,6 +65,7 @@ impl Batch {
         let hit_bytes = 8 * (1 + capacity as u64);
         let least_bytes = 4 * if goals.first_only { goals.cases.into() } else { 1 };
         let result_bytes = hit_bytes + 4 * sample.slots.len() as u64;
+        let leap_rows = if may_leap { rows_to_leap(&blocks) } else { 0..0 };
         Ok(Self {
             steps: gpu.upload(&widths.encode(&blocks), BufferUsages::STORAGE)?,
             positions: gpu.buffer((4 * BLOCK_LANES * blocks.len()) as u64, copied)?,
@@ -71,7 +74,7 @@ impl Batch {
             results: gpu.buffer(result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
             mapping: None,
             slices: VecDeque::new(),
-            pace: Pace::new(widths, row),
+            pace: Pace::new(widths, row, leap_rows, gpu.kind),
             blocks,
             widths,
             sample,
@@ -99,12 +102,13 @@ impl Batch {
     fn send_slice(&mut self, goals: &Goals) -> Result<()> {
         let gpu = &goals.gpu;
         let (dispatches, weight) = self.pace.next_slice(&goals.targets);
-        let spacing = gpu.device.limits().min_uniform_buffer_offset_alignment;
+        let alignment = gpu.device.limits().min_uniform_buffer_offset_alignment;
+        let spacing = (DISPATCH_BYTES as u32).next_multiple_of(alignment);
         let bindings = self.bind(goals, &dispatches, spacing)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&gpu.pipeline);
-        for index in 0..dispatches.len() as u32 {
+        for (index, dispatch) in (0..).zip(&dispatches) {
+            pass.set_pipeline(if dispatch.reach.is_some() { gpu.leap() } else { &gpu.sweep });
             pass.set_bind_group(0, &bindings, &[index * spacing]);
             pass.dispatch_workgroups(self.blocks.len() as u32, 1, 1);
         }
@@ -137,10 +141,11 @@ impl Batch {
         spacing: u32,
     ) -> Result<wgpu::BindGroup> {
         let mut words = Vec::new();
-        for Dispatch { above, first_row, last_row, targets } in dispatches {
+        for Dispatch { above, first_row, last_row, targets, reach } in dispatches {
             words.extend([*above, *first_row, *last_row].map(|row| row as u32));
             words.extend([targets.start as u32, targets.end as u32]);
             words.extend([self.widths.step, self.widths.stride, goals.first_only.into()]);
+            words.push(reach.unwrap_or(0) as u32);
             words.resize(words.len().next_multiple_of(spacing as usize / 4), 0);
         }
         let uniforms = goals.gpu.upload(&words, BufferUsages::UNIFORM)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use wgpu::util::DeviceExt;
 use wgpu::{BufferBindingType, BufferUsages, DeviceType};
 
-use super::THREADS;
+use super::{LEAST_ORDER, TEAM, THREADS};
 use crate::{Error, Result};
 
 /// The environment variable that picks an adapter, by its number or a part of its name.
@@ -17,10 +17,10 @@ const CHOOSER: &str = "JOSEPHUS_GPU";
 /// The value of [`CHOOSER`] that takes a GPU only if no other can be seen.
 const ONLY: &str = "only";
 
-const SHADER: &str = include_str!("sweep.wgsl");
+const SHADER: &str = concat!(include_str!("sweep.wgsl"), include_str!("leap.wgsl"));
 
-/// The size of `Dispatch` in the shader.
-pub(super) const DISPATCH_BYTES: u64 = 32;
+/// The size of `Dispatch` in the shader, rounded up to 16 bytes.
+pub(super) const DISPATCH_BYTES: u64 = 48;
 
 /// Far longer than the slices that can be queued, unless the device hangs.
 const DRAINING_TIME: Duration = Duration::from_secs(2);
@@ -62,7 +62,10 @@ pub(crate) struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) layout: wgpu::BindGroupLayout,
-    pub(super) pipeline: wgpu::ComputePipeline,
+    module: wgpu::ShaderModule,
+    pub(super) sweep: wgpu::ComputePipeline,
+    /// Compiled on first use, so that a run that sweeps does not wait for it or depend on it.
+    leap: OnceLock<wgpu::ComputePipeline>,
     /// The first thing that went wrong. Nothing read from the device after it can be trusted.
     fault: Arc<OnceLock<String>>,
     /// Read by each thread that is using the device.
@@ -126,9 +129,14 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             on_loss.get_or_init(|| format!("the device was lost ({reason:?}) {message}"));
         });
-        let (layout, pipeline) = compile(&device, shader);
+        let (layout, module) = compile(&device, shader);
+        let (sweep, leap) = (pipeline(&device, &layout, &module, "sweep"), OnceLock::new());
         let (kind, users) = (Kind::of(&info), RwLock::new(()));
-        Ok(Self { kind, name, device, queue, layout, pipeline, fault, users })
+        Ok(Self { kind, name, device, queue, layout, module, sweep, leap, fault, users })
+    }
+
+    pub(super) fn leap(&self) -> &wgpu::ComputePipeline {
+        self.leap.get_or_init(|| pipeline(&self.device, &self.layout, &self.module, "leaps"))
     }
 
     /// Runs `work`, whose result counts only if the device was sound to the end. wgpu reports some
@@ -278,8 +286,10 @@ pub(super) fn position_of(wanted: &str, names: &[String]) -> Result<usize> {
     })
 }
 
-fn compile(device: &wgpu::Device, shader: &str) -> (wgpu::BindGroupLayout, wgpu::ComputePipeline) {
-    let source = format!("const THREADS = {THREADS}u;\n{shader}");
+fn compile(device: &wgpu::Device, shader: &str) -> (wgpu::BindGroupLayout, wgpu::ShaderModule) {
+    let source = format!(
+        "const THREADS = {THREADS}u; const TEAM = {TEAM}u; const LEAST_ORDER = {LEAST_ORDER}u;\n{shader}"
+    );
     let source = wgpu::ShaderSource::Wgsl(source.into());
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let entries = Vec::from_iter((0..7).map(|binding| wgpu::BindGroupLayoutEntry {
@@ -299,20 +309,28 @@ fn compile(device: &wgpu::Device, shader: &str) -> (wgpu::BindGroupLayout, wgpu:
         label: None,
         entries: &entries,
     });
+    (layout, module)
+}
+
+fn pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    module: &wgpu::ShaderModule,
+    entry_point: &str,
+) -> wgpu::ComputePipeline {
     let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
-        bind_group_layouts: &[Some(&layout)],
+        bind_group_layouts: &[Some(layout)],
         immediate_size: 0,
     });
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: Some(&pipeline_layout),
-        module: &module,
-        entry_point: Some("sweep"),
+        module,
+        entry_point: Some(entry_point),
         compilation_options: Default::default(),
         cache: None,
-    });
-    (layout, pipeline)
+    })
 }
 
 /// The result of `work`, or the message of its panic, which is not printed.

@@ -7,14 +7,24 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::THREADS;
 use super::block::Widths;
+use super::leaps::reach_of;
+use super::{Kind, THREADS};
 use crate::math::steps::kernel::Target;
 
 const MOST_TURNS: u64 = 48_000;
 const ROW_TURNS: u64 = 4;
 /// Each of a thread's 16 lanes may meet it.
 const TARGET_TURNS: u64 = 20;
+/// Each of them may walk it, and a leap of as few as 8 rows may take 160 turns besides.
+const LEAP_ROW_TURNS: u64 = 36;
+
+/// Leaps take far fewer turns than they might. Where no driver counts them, they weigh this many
+/// times less, so that the ends of dispatches seldom cut them short.
+const LEAP_DISCOUNT: u64 = 16;
+
+/// Leaps stop at each target that they cannot watch for. Between nearer stops, the rows are swept.
+const FEWEST_ROWS_TO_A_STOP: u64 = 256;
 
 /// From sending a slice to seeing it done. That includes its time in the queue, so it bounds the
 /// slice's own time from above. Windows resets a device after 2 s.
@@ -34,6 +44,8 @@ pub(super) struct Dispatch {
     pub first_row: u64,
     pub last_row: u64,
     pub targets: Range<usize>,
+    /// If it leaps: the targets before its last row are this near an end of their rows.
+    pub reach: Option<u64>,
 }
 
 /// How far a batch has been sent, and how much to send next.
@@ -44,25 +56,30 @@ pub(super) struct Pace {
     /// For the residues and the targets of one chunk of rows.
     chunk_turns: u64,
     slice_turns: u64,
+    leap_rows: Range<u64>,
+    leap_discount: u64,
 }
 
 impl Pace {
-    /// Starts after `row`, with a slice that is short on any device.
-    pub fn new(widths: Widths, row: u64) -> Self {
+    /// Starts after `row`, with a slice that is short on any device. It may leap from `leap_rows`.
+    pub fn new(widths: Widths, row: u64, leap_rows: Range<u64>, kind: Kind) -> Self {
         let chunk_turns = 32 + 35 * u64::from(widths.step + widths.stride);
-        let mut pace = Self { row, next_target: 0, chunk_turns, slice_turns: 0 };
+        // A virtual adapter may have a software driver behind it.
+        let leap_discount = if kind <= Kind::Integrated { LEAP_DISCOUNT } else { 1 };
+        let mut pace =
+            Self { row, next_target: 0, chunk_turns, slice_turns: 0, leap_rows, leap_discount };
         pace.slice_turns = pace.least_turns();
         pace
     }
 
     /// A chunk, with a target in each row. Any dispatch of this weight gets somewhere.
     fn least_turns(&self) -> u64 {
-        self.turns(THREADS as u64, THREADS)
+        self.turns(THREADS as u64, ROW_TURNS, THREADS)
     }
 
-    fn turns(&self, rows: u64, targets: usize) -> u64 {
+    fn turns(&self, rows: u64, row_turns: u64, targets: usize) -> u64 {
         rows.div_ceil(THREADS as u64) * self.chunk_turns
-            + rows * ROW_TURNS
+            + rows * row_turns
             + targets as u64 * TARGET_TURNS
     }
 
@@ -75,27 +92,77 @@ impl Pace {
         let (mut slice, mut weight) = (Vec::new(), 0);
         while !self.is_at_end(targets) && weight + self.least_turns() <= self.slice_turns {
             let dispatch = self.next_dispatch(targets, MOST_TURNS.min(self.slice_turns - weight));
-            weight +=
-                self.turns(dispatch.last_row - dispatch.first_row + 1, dispatch.targets.len());
+            weight += self.weight(&dispatch);
             (self.row, self.next_target) = (dispatch.last_row, dispatch.targets.end);
             slice.push(dispatch);
         }
         (slice, weight)
     }
 
+    fn weight(&self, dispatch: &Dispatch) -> u64 {
+        let (rows, targets) = (dispatch.last_row - dispatch.first_row + 1, dispatch.targets.len());
+        let weight = match dispatch.reach {
+            Some(_) => self.turns(rows, LEAP_ROW_TURNS, targets) / self.leap_discount,
+            None => self.turns(rows, ROW_TURNS, targets),
+        };
+        // However short, a dispatch takes time to encode.
+        weight.max(self.least_turns())
+    }
+
     fn next_dispatch(&self, targets: &[Target], turns: u64) -> Dispatch {
+        let sweep_to = |last_row| self.longest(targets, last_row, ROW_TURNS, turns);
+        let Range { start: first_leap, end: last_landing } = self.leap_rows;
+        if self.leap_rows.is_empty() || self.row >= last_landing {
+            return sweep_to(u64::MAX);
+        }
+        if self.row < first_leap || targets[self.next_target].row == self.row {
+            return sweep_to(first_leap.max(self.row));
+        }
+        let stops = |dispatch: Dispatch| {
+            let unwatched = targets[dispatch.targets].iter().filter(|t| reach_of(t).is_none());
+            unwatched.map(|target| target.row)
+        };
+        let mut crowded_to = self.row;
+        for stop in stops(sweep_to(u64::MAX)) {
+            if stop - crowded_to >= FEWEST_ROWS_TO_A_STOP {
+                break;
+            }
+            crowded_to = stop;
+        }
+        if crowded_to > self.row {
+            return sweep_to(crowded_to);
+        }
+        let leap_to =
+            |last_row| self.longest(targets, last_row, LEAP_ROW_TURNS, turns * self.leap_discount);
+        let leap = leap_to(stops(leap_to(last_landing)).next().unwrap_or(last_landing));
+        let reach = targets[leap.targets.clone()].iter().filter_map(reach_of).max();
+        Dispatch { reach: Some(reach.unwrap_or(0)), ..leap }
+    }
+
+    /// As many of the rows up to `last_row` as `turns` allow.
+    fn longest(&self, targets: &[Target], last_row: u64, row_turns: u64, turns: u64) -> Dispatch {
         let rest = &targets[self.next_target..];
         let first_row = rest[0].row.min(self.row + 1);
         let count = |rows| rest.partition_point(|target| target.row < first_row + rows);
-        let (mut fits, mut too_many) = (1, rest[rest.len() - 1].row - first_row + 2);
+        let (mut fits, mut too_many) = (1, rest[rest.len() - 1].row.min(last_row) - first_row + 2);
         while fits + 1 < too_many {
             let rows = fits.midpoint(too_many);
-            if self.turns(rows, count(rows)) <= turns { fits = rows } else { too_many = rows }
+            if self.turns(rows, row_turns, count(rows)) <= turns {
+                fits = rows
+            } else {
+                too_many = rows
+            }
         }
         // Only a single row can have more targets than fit. The next dispatch visits it again.
-        let count = count(fits).min(((turns - self.turns(fits, 0)) / TARGET_TURNS) as usize);
-        let targets = self.next_target..self.next_target + count;
-        Dispatch { above: self.row, first_row, last_row: first_row + fits - 1, targets }
+        let room = (turns - self.turns(fits, row_turns, 0)) / TARGET_TURNS;
+        let targets = self.next_target..self.next_target + count(fits).min(room as usize);
+        Dispatch {
+            above: self.row,
+            first_row,
+            last_row: first_row + fits - 1,
+            targets,
+            reach: None,
+        }
     }
 
     /// A slice of this weight was seen done `latency` after it was sent. If it was not awaited, it

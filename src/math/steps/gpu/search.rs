@@ -15,6 +15,7 @@ pub(crate) struct Search {
     goals: Arc<Goals>,
     /// For the samples.
     level: Level,
+    may_leap: bool,
     batch: Option<Batch>,
     /// The blocks of the batches to come. The next is last.
     waiting: Vec<Vec<Block>>,
@@ -28,12 +29,18 @@ pub(crate) struct Search {
 
 impl Search {
     /// The lanes are `runs`, end to end, and there is at least one.
-    pub fn new(goals: Arc<Goals>, runs: &[Progression], level: Level) -> Result<Self> {
+    pub fn new(
+        goals: Arc<Goals>,
+        runs: &[Progression],
+        level: Level,
+        may_leap: bool,
+    ) -> Result<Self> {
         Ok(Self {
             capacity: goals.room_for_hits(runs.iter().map(|run| run.len).sum()),
             waiting: vec![Block::cut(runs)?],
             goals,
             level,
+            may_leap,
             batch: None,
             hits: Vec::new(),
             first_row: 0,
@@ -63,8 +70,16 @@ impl Search {
         if self.batch.is_some() {
             return Ok(self.batch.take());
         }
-        let start =
-            |blocks| Batch::new(blocks, &self.goals, self.level, self.first_row, self.capacity);
+        let start = |blocks| {
+            Batch::new(
+                blocks,
+                &self.goals,
+                self.level,
+                self.first_row,
+                self.capacity,
+                self.may_leap,
+            )
+        };
         self.waiting.pop().map(start).transpose()
     }
 

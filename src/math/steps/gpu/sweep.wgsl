@@ -16,6 +16,8 @@ struct Dispatch {
     step_words: u32,
     stride_words: u32,
     first_only: u32,
+    // For leaps: the goals before the last row are this near an end of their rows.
+    reach: u32,
 }
 
 // A `Target` of the host (the word is reserved here).
@@ -153,6 +155,13 @@ fn record(goal: Goal, offset: u32, lane: u32) {
     }
 }
 
+// An array indexed by the lane would be moved out of the registers.
+fn pick(a: vec4u, b: vec4u, c: vec4u, d: vec4u, lane: u32) -> u32 {
+    let four = select(select(a, b, (lane & 4u) != 0u), select(c, d, (lane & 4u) != 0u), lane >= 8u);
+    let two = select(four.xy, four.zw, (lane & 2u) != 0u);
+    return select(two.x, two.y, (lane & 1u) != 0u);
+}
+
 // Records those of a thread's first `live` lanes that meet a goal. They are given as offsets.
 fn look(goal: Goal, a: vec4u, b: vec4u, c: vec4u, d: vec4u, first_lane: u32, live: u32) {
     let bits = vec4u(1u, 2u, 4u, 8u);
@@ -163,10 +172,7 @@ fn look(goal: Goal, a: vec4u, b: vec4u, c: vec4u, d: vec4u, first_lane: u32, liv
     while left != 0u {
         let lane = firstTrailingBit(left);
         left &= left - 1u;
-        // An array indexed by the lane would be moved out of the registers.
-        let four = select(select(a, b, (lane & 4u) != 0u), select(c, d, (lane & 4u) != 0u), lane >= 8u);
-        let two = select(four.xy, four.zw, (lane & 2u) != 0u);
-        record(goal, select(two.x, two.y, (lane & 1u) != 0u), first_lane + lane);
+        record(goal, pick(a, b, c, d, lane), first_lane + lane);
     }
 }
 

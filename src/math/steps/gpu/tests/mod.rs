@@ -1,5 +1,7 @@
 //! The real shader against the recurrence. These tests fail if there is no adapter.
 
+mod leaps;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,6 +25,7 @@ struct Job {
     open: CaseSet,
     first_only: bool,
     first_row: u64,
+    may_leap: bool,
 }
 
 fn run(first: impl Into<BigUint>, stride: impl Into<BigUint>, len: usize) -> Progression {
@@ -52,7 +55,14 @@ impl Job {
             Target { row, position, stride, len, case: cases - len }
         }));
         let open = CaseSet::full(cases as usize);
-        Self { runs: runs.to_vec(), targets, open, first_only: false, first_row: 0 }
+        Self {
+            runs: runs.to_vec(),
+            targets,
+            open,
+            first_only: false,
+            first_row: 0,
+            may_leap: false,
+        }
     }
 
     fn tidy(&self, mut hits: Vec<Hit>) -> Vec<Hit> {
@@ -81,7 +91,7 @@ impl Job {
 
     fn search(&self, gpu: &Arc<Gpu>) -> Result<Search> {
         let goals = Goals::new(gpu, &self.targets, &self.open, self.first_only)?;
-        let mut search = Search::new(Arc::new(goals), &self.runs, Level::best())?;
+        let mut search = Search::new(Arc::new(goals), &self.runs, Level::best(), self.may_leap)?;
         search.first_row = self.first_row;
         Ok(search)
     }
@@ -291,7 +301,7 @@ fn what_is_too_wide_is_refused() {
 #[test]
 fn slices_grow_on_a_quick_device_and_shrink_on_a_slow_one() {
     let targets = [Target::single(LAST_ROW, 0, 0)];
-    let mut pace = Pace::new(Widths { step: 1, stride: 1 }, 0);
+    let mut pace = Pace::new(Widths { step: 1, stride: 1 }, 0, 0..0, super::Kind::Discrete);
     let mut settle = |row_time: Duration| {
         let mut send = || {
             let before = pace.row;
@@ -339,7 +349,7 @@ fn two_runs_share_the_device() {
     use crate::math::steps::{Backend, Descent, Seating, Tile, Wanted, steps};
 
     let search = |n: u64| {
-        let backend = super::OnGpu::new(Gpu::shared().unwrap(), Level::best());
+        let backend = super::OnGpu::new(Gpu::shared().unwrap(), Level::best(), false);
         let seating = Seating::new(&Start::default());
         let wanted =
             Arc::new(Wanted::new(&seating, [(n, 1)].into_iter(), &CaseSet::full(1), false));
