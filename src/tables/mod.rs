@@ -31,8 +31,8 @@ pub use specs::*;
 pub use stored::{merge, merge_to};
 
 pub use crate::engine::{
-    Array, Batch, Batches, Cancel, Device, Estimate, Format, Heading, Integer, Kind as ColumnKind,
-    Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table, Value,
+    Array, Batch, Batches, Cancel, Device, Estimate, Format, Fraction, Heading, Integer,
+    Kind as ColumnKind, Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table, Value,
 };
 
 // Circles.

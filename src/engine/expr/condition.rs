@@ -124,7 +124,7 @@ fn number(field: &Value) -> Option<Number> {
     match field {
         Value::Word(word) => Some(Number::from_unsigned(*word)),
         Value::Big(big) => Some(big.clone().into()),
-        Value::Empty | Value::List(_) | Value::Text(_) => None,
+        _ => None,
     }
 }
 
@@ -139,7 +139,7 @@ impl Names for Schema {
 
     fn all(&self) -> Vec<&str> {
         let numbers = self.headings.iter().filter(|heading| heading.kind == Kind::Number);
-        numbers.map(|heading| heading.name).collect()
+        numbers.map(|heading| heading.name()).collect()
     }
 
     fn advice(&self) -> String {

@@ -69,8 +69,8 @@ impl Layout {
         self.shown.iter().map(|&column| self.schema.headings[column].clone()).collect()
     }
 
-    pub fn shown_names(&self) -> Vec<&'static str> {
-        self.shown.iter().map(|&column| self.schema.headings[column].name).collect()
+    pub fn shown_names(&self) -> Vec<&str> {
+        self.shown.iter().map(|&column| self.schema.headings[column].name()).collect()
     }
 
     /// The memory for text that is held back, in a table of `rows` before any limit.

@@ -107,7 +107,9 @@ impl LineWriter {
     fn write_value(&self, value: &Value, text: &mut Text) {
         match (value, self.format) {
             (Value::Word(word), _) => text.push_word(*word),
-            (Value::Big(number), _) => text.push(number.to_string().as_bytes()),
+            (Value::Big(_) | Value::Fraction(_) | Value::Double(_), _) => {
+                text.push(value.to_string().as_bytes())
+            }
             (Value::Empty, Format::Jsonl) => text.push(b"null"),
             // Readers of CSV skip a blank line, which would lose the row.
             (Value::Empty, Format::Csv) if self.fields.len() == 1 => text.push(b"\"\""),

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-
 use super::lines::LineWriter;
 use super::{Batch, Column, Form, Layout, Text, Value};
 use crate::Error;
@@ -46,29 +44,10 @@ pub(crate) struct Rows {
     /// The size of the block before, for which the next makes room at once.
     last_len: usize,
     block: Block,
-    highest_key: Option<Key>,
+    highest_key: Option<Value>,
     scratch: Scratch,
     holds: Vec<bool>,
     kept: Vec<usize>,
-}
-
-/// A record's key, ordered as the number is.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Key {
-    Negative(BigInt),
-    Word(u64),
-    Large(BigInt),
-}
-
-impl Key {
-    fn of(value: &Value) -> Option<Self> {
-        match value {
-            Value::Word(word) => Some(Self::Word(*word)),
-            Value::Big(number) if *number < BigInt::ZERO => Some(Self::Negative(number.clone())),
-            Value::Big(number) => Some(Self::Large(number.clone())),
-            _ => None,
-        }
-    }
 }
 
 impl Rows {
@@ -216,17 +195,17 @@ impl Rows {
     fn add_records(&mut self, columns: &[Column], rows: &[usize], key_column: usize) {
         for &row in rows {
             let value = columns[key_column].at(row);
-            let key = Key::of(&value);
-            if key <= self.highest_key {
+            let is_below = |highest: &Value| value.compare(highest).is_le();
+            if !value.is_number() || self.highest_key.as_ref().is_some_and(is_below) {
                 continue;
             }
             match *value {
                 Value::Word(word) => self.add_key(itoa::Buffer::new().format(word).as_bytes()),
-                _ => self.add_key(value.to_string().as_bytes()),
+                _ => self.add_key(value.exact_text().as_bytes()),
             }
             self.add(columns, row..row + 1);
             if !self.layout.is_double_checked {
-                self.highest_key = key;
+                self.highest_key = Some(value.into_owned());
             }
         }
     }

@@ -1,6 +1,5 @@
 //! What depends on the order of rows: `--records`, `--limit`, indices and alignment.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -9,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aligned::Aligned;
 use super::rows::ALWAYS_KEPT;
-use super::{Block, Format, Heading, Layout};
+use super::{Block, Format, Heading, Layout, Value};
 
 /// Why a table ends before its question does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +23,7 @@ pub(crate) enum Cut {
 pub(crate) struct SinkState {
     #[serde(rename = "rows")]
     rows: u64,
-    /// The highest key so far, in decimal.
+    /// The highest key so far, as [`Value::exact_text`] gives it.
     #[serde(rename = "record")]
     record: Option<String>,
     #[serde(rename = "is_endless")]
@@ -113,7 +112,7 @@ impl Sink {
     }
 
     fn why_empty(&self) -> String {
-        let Heading { name, if_empty, .. } = self.layout.schema.headings[self.layout.shown[0]];
+        let Heading { name, if_empty, .. } = &self.layout.schema.headings[self.layout.shown[0]];
         let general = || format!("`{name}` is not one number; keep the rows --where '{name}>0'");
         if_empty.map_or_else(general, str::to_owned)
     }
@@ -125,7 +124,7 @@ impl Sink {
         if let Some(keys) = self.layout.records.and_then(|_| batch.pop_column()) {
             let failed_row = failure.as_ref().map(|_| batch.len() - 1);
             let kept = (keys.values().enumerate()).filter(|(row, key)| {
-                Some(*row) == failed_row || self.is_record(key.to_string().as_bytes())
+                Some(*row) == failed_row || self.is_record(key.exact_text().as_bytes())
             });
             *batch = batch.select(Vec::from_iter(kept.map(|(row, _)| row)).into_iter());
         }
@@ -158,13 +157,12 @@ impl Sink {
         is_kept.then(|| if self.is_shard() { line } else { &line[tab + 1..] })
     }
 
-    /// Whether `key`, in decimal, is above all before it.
+    /// Whether `key`, the exact text of a number, is above all before it.
     fn is_record(&mut self, key: &[u8]) -> bool {
-        let record = self.state.record.as_ref();
-        let is_record =
-            record.is_none_or(|record| compare_decimals(key, record.as_bytes()).is_gt());
+        let key = String::from_utf8_lossy(key);
+        let is_record = self.state.record.as_ref().is_none_or(|record| is_above(&key, record));
         if is_record {
-            self.state.record = Some(String::from_utf8_lossy(key).into_owned());
+            self.state.record = Some(key.into_owned());
         }
         is_record
     }
@@ -203,13 +201,13 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
-fn compare_decimals(a: &[u8], b: &[u8]) -> Ordering {
-    match (a.strip_prefix(b"-"), b.strip_prefix(b"-")) {
-        (None, None) => (a.len(), a).cmp(&(b.len(), b)),
-        (Some(a), Some(b)) => compare_decimals(b, a),
-        (None, Some(_)) => Ordering::Greater,
-        (Some(_), None) => Ordering::Less,
+/// Compares the exact texts of two numbers. Plain digits, the usual case, need not be read.
+fn is_above(a: &str, b: &str) -> bool {
+    if a.bytes().chain(b.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return (a.len(), a) > (b.len(), b);
     }
+    let numbers = Value::from_exact_text(a).zip(Value::from_exact_text(b));
+    numbers.is_some_and(|(a, b)| a.compare(&b).is_gt())
 }
 
 #[cfg(test)]
@@ -217,11 +215,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn decimals_compare_as_their_numbers_do() {
-        let numbers = [-100, -99, -10, -9, -1, 0, 1, 9, 10, 99, 100];
-        for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
-            let order = compare_decimals(a.to_string().as_bytes(), b.to_string().as_bytes());
-            assert_eq!(order, a.cmp(b), "{a} and {b}");
+    fn keys_compare_as_their_numbers_do() {
+        let keys = ["-100", "-99", "-9", "-1/2", "0", "1", "1.5e0", "9", "10", "99/2", "100"];
+        for (i, a) in keys.iter().enumerate() {
+            for (j, b) in keys.iter().enumerate() {
+                assert_eq!(is_above(a, b), i > j, "{a} and {b}");
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What rows are made of: typed fields, and the columns that hold them.
 
 mod batch;
+pub(crate) mod fraction;
 mod schema;
 mod value;
 
 pub use batch::{Array, Batch};
+pub use fraction::Fraction;
 pub(crate) use schema::Schema;
 pub use schema::{Heading, Kind};
 pub(crate) use value::Column;

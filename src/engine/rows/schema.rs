@@ -1,5 +1,7 @@
 //! The columns that a table has.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 
 /// What a column's fields hold.
@@ -12,12 +14,23 @@ pub enum Kind {
     List,
     /// Text, such as the cycles of a shuffle.
     Text,
+    /// An exact fraction, or an empty field.
+    Fraction,
+    /// A number in double precision, or an empty field.
+    Double,
+}
+
+impl Kind {
+    /// Whether a field is one number, so that it can be compared and computed with.
+    pub(crate) fn is_numeric(self) -> bool {
+        matches!(self, Self::Number | Self::Fraction | Self::Double)
+    }
 }
 
 /// The name and kind of a column.
 #[derive(Clone, Debug)]
 pub struct Heading {
-    pub(crate) name: &'static str,
+    pub(crate) name: Cow<'static, str>,
     pub(crate) kind: Kind,
     pub(crate) shown_by_default: bool,
     /// A message about a row gives this field, even if nothing else reads it.
@@ -29,7 +42,7 @@ pub struct Heading {
 impl Heading {
     /// The name, as in a header line.
     pub fn name(&self) -> &str {
-        self.name
+        &self.name
     }
 
     /// What its fields hold.
@@ -38,6 +51,10 @@ impl Heading {
     }
 
     pub(crate) const fn new(name: &'static str, kind: Kind) -> Self {
+        Self::named(Cow::Borrowed(name), kind)
+    }
+
+    pub(crate) const fn named(name: Cow<'static, str>, kind: Kind) -> Self {
         Self { name, kind, shown_by_default: true, names_the_row: false, if_empty: None }
     }
 
@@ -47,16 +64,20 @@ impl Heading {
 
     /// A number that says which row this is.
     pub(crate) const fn key(name: &'static str) -> Self {
-        Self { names_the_row: true, ..Self::number(name) }
+        let mut heading = Self::number(name);
+        heading.names_the_row = true;
+        heading
     }
 
     /// The same column, left out unless `--columns` names it.
-    pub(crate) const fn on_request(self) -> Self {
-        Self { shown_by_default: false, ..self }
+    pub(crate) const fn on_request(mut self) -> Self {
+        self.shown_by_default = false;
+        self
     }
 
-    pub(crate) const fn if_empty(self, advice: &'static str) -> Self {
-        Self { if_empty: Some(advice), ..self }
+    pub(crate) const fn if_empty(mut self, advice: &'static str) -> Self {
+        self.if_empty = Some(advice);
+        self
     }
 }
 

@@ -1,12 +1,17 @@
 //! The typed fields that rows are made of.
 
+use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+use num_traits::{Signed, ToPrimitive};
+
+use super::fraction::{self, Fraction};
+use crate::engine::input::decimal;
 
 /// One field of a row. It is displayed as in a CSV file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
     /// No value, as where a search found none.
@@ -19,7 +24,14 @@ pub enum Value {
     List(Vec<u64>),
     /// Anything else. In a column of numbers, expressions read this as empty.
     Text(String),
+    /// An exact fraction, which may be whole. It is displayed as a decimal.
+    Fraction(Box<Fraction>),
+    /// A number in double precision. It is finite, and never -0.
+    Double(f64),
 }
+
+// No double here is NaN.
+impl Eq for Value {}
 
 impl Value {
     /// The integer in this field, if it holds one.
@@ -29,6 +41,73 @@ impl Value {
             Self::Big(number) => Some(number.clone()),
             _ => None,
         }
+    }
+
+    /// The double nearest to the number in this field, if it holds one. That may be infinite.
+    pub fn to_f64(&self) -> Option<f64> {
+        match self {
+            Self::Word(word) => Some(*word as f64),
+            Self::Double(double) => Some(*double),
+            _ => self.to_fraction().map(|exact| fraction::nearest_double(&exact)),
+        }
+    }
+
+    /// The exact value of the number in this field, of whatever kind, if it holds one.
+    pub(crate) fn to_fraction(&self) -> Option<Cow<'_, Fraction>> {
+        match self {
+            Self::Fraction(exact) => Some(Cow::Borrowed(exact)),
+            Self::Double(double) => Some(Cow::Owned(fraction::from_double(*double))),
+            _ => self.to_integer().map(|integer| Cow::Owned(integer.into())),
+        }
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        !matches!(self, Self::Empty | Self::List(_) | Self::Text(_))
+    }
+
+    /// The exact order of numbers of any kinds. Fields that hold none come last, and are all equal.
+    #[inline]
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Word(a), Self::Word(b)) => a.cmp(b),
+            (Self::Big(a), Self::Big(b)) => a.cmp(b),
+            (Self::Double(a), Self::Double(b)) => a.total_cmp(b),
+            _ => match (self.to_fraction(), other.to_fraction()) {
+                (Some(a), Some(b)) => fraction::compare(&a, &b),
+                (a, b) => a.is_none().cmp(&b.is_none()),
+            },
+        }
+    }
+
+    /// A number with its kind and nothing lost: `-7`, `3/1` or `1.5e0`. Any other field gives no
+    /// text. A stored format.
+    pub(crate) fn exact_text(&self) -> String {
+        match self {
+            Self::Word(_) | Self::Big(_) => self.to_string(),
+            Self::Fraction(exact) => format!("{}/{}", exact.numer(), exact.denom()),
+            Self::Double(double) => format!("{double:e}"),
+            Self::Empty | Self::List(_) | Self::Text(_) => String::new(),
+        }
+    }
+
+    /// The reverse of [`Self::exact_text`]. `None` if the text is damaged.
+    pub(crate) fn from_exact_text(text: &str) -> Option<Self> {
+        if text.is_empty() {
+            Some(Self::Empty)
+        } else if let Some((above, below)) = text.split_once('/') {
+            let below = decimal(below).filter(Signed::is_positive)?;
+            Some(Self::Fraction(Box::new(Fraction::new_raw(decimal(above)?, below))))
+        } else if text.contains('e') {
+            Self::double(text.parse().ok()?)
+        } else {
+            decimal(text).map(Self::from)
+        }
+    }
+
+    /// `None` unless `double` is finite.
+    pub(crate) fn double(double: f64) -> Option<Self> {
+        // Adding 0 turns -0 into 0.
+        double.is_finite().then_some(Self::Double(double + 0.0))
     }
 
     /// The field for a message, with the middle of a long one left out.
@@ -50,6 +129,8 @@ impl fmt::Display for Value {
                 out.pad(&words.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
             }
             Self::Text(text) => out.pad(text),
+            Self::Fraction(exact) => out.pad(&fraction::decimal(exact)),
+            Self::Double(double) => double.fmt(out),
         }
     }
 }
@@ -97,12 +178,32 @@ impl<'a> Column<'a> {
     }
 
     #[inline]
-    pub fn at(self, row: usize) -> std::borrow::Cow<'a, Value> {
-        use std::borrow::Cow;
+    pub fn at(self, row: usize) -> Cow<'a, Value> {
         match self {
             Self::Same(value) => Cow::Borrowed(value),
             Self::Words(words) => Cow::Owned(Value::Word(words[row])),
             Self::Values(values) => Cow::Borrowed(&values[row]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_kind_are_ordered_and_stored_exactly() {
+        let ascending = "-1e300 -100 -99 -1/3 0e0 1/10 1e-1 1 3/2 9.007199254740992e15 \
+            9007199254740993 18446744073709551616/1 18446744073709551617 ";
+        let read = |text| Value::from_exact_text(text).unwrap();
+        for (i, a) in ascending.split(' ').enumerate() {
+            assert_eq!(read(a).exact_text(), a);
+            for (j, b) in ascending.split(' ').enumerate() {
+                assert_eq!(read(a).compare(&read(b)), i.cmp(&j), "{a} and {b}");
+            }
+        }
+        for damaged in ["1/0", "1e999", "1.5", "-"] {
+            assert_eq!(Value::from_exact_text(damaged), None, "{damaged}");
         }
     }
 }

@@ -50,7 +50,7 @@ impl Options {
                 .collect::<Result<_>>()?,
         };
         if let Some(twice) = (1..shown.len()).find(|&at| shown[..at].contains(&shown[at])) {
-            let name = headings[shown[twice]].name;
+            let name = headings[shown[twice]].name();
             return Err(Error::bad_input(format!(
                 "--columns: `{name}` is named twice; name it once"
             )));
@@ -59,7 +59,7 @@ impl Options {
             shown.drain(..shown.len() - 1);
         }
         if self.format() == Format::Bfile {
-            number_column("--format bfile", headings[shown[0]].name, schema)?;
+            number_column("--format bfile", headings[shown[0]].name(), schema)?;
         }
         Ok(shown)
     }
@@ -79,7 +79,7 @@ impl Options {
 
 fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     let name = name.trim();
-    let names: Vec<_> = schema.headings.iter().map(|heading| heading.name).collect();
+    let names: Vec<_> = schema.headings.iter().map(|heading| heading.name()).collect();
     names.iter().position(|&known| known == name).ok_or_else(|| {
         Error::bad_input(format!(
             "{flag}: there is no column `{name}`.{} The columns are {}",

@@ -23,7 +23,7 @@ pub(super) enum Field {
     CycleList,
 }
 
-const HEADINGS: [Heading; 11] = [
+static HEADINGS: [Heading; 11] = [
     Heading::key("n"),
     Heading::key("p"),
     Heading::number("order"),
@@ -38,7 +38,7 @@ const HEADINGS: [Heading; 11] = [
 ];
 
 pub(super) fn headings(has_p: bool) -> Vec<Heading> {
-    HEADINGS.into_iter().filter(|heading| has_p || heading.name != "p").collect()
+    HEADINGS.iter().filter(|heading| has_p || heading.name != "p").cloned().collect()
 }
 
 /// The text of one number of a list, and the word that it is made from.
