@@ -7,6 +7,7 @@ mod docs;
 mod driver;
 mod elimination;
 mod engine;
+mod expressions;
 mod gpu;
 mod groups;
 mod leaps;

@@ -84,7 +84,16 @@ impl Prepared {
         })?;
         let sink = Sink::new(self.layout.clone(), sink.unwrap_or_default());
         let settings = self.settings.clone();
-        Ok(Running { source, sink, settings, workers, has_begun, last_report: None, ending: None })
+        Ok(Running {
+            source,
+            sink,
+            settings,
+            workers,
+            has_begun,
+            has_noted_rounding: false,
+            last_report: None,
+            ending: None,
+        })
     }
 
     /// Starts a run that has nothing to save, so that its workers can stop as soon as it is cancelled.

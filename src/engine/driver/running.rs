@@ -26,6 +26,7 @@ pub(crate) struct Running {
     pub(super) workers: Workers,
     /// Whether what comes before the first row has been written.
     pub(super) has_begun: bool,
+    pub(super) has_noted_rounding: bool,
     pub(super) last_report: Option<Instant>,
     pub ending: Option<Ending>,
 }
@@ -75,7 +76,7 @@ impl Running {
                 let verdict = self.source.verdict().filter(|_| !self.sink.is_shard());
                 Ok(Some(Ending { verdict, is_cut_short: false }))
             }
-            Step::Block(mut block) => match accept(&mut self.sink, &mut block)? {
+            Step::Block(mut block) => match self.pass_on(&mut block, accept)? {
                 Some(cut) => Ok(Some(Ending { verdict: verdict_on(cut), is_cut_short: true })),
                 None => {
                     self.source.recycle(block.text);
@@ -83,6 +84,21 @@ impl Running {
                 }
             },
         }
+    }
+
+    fn pass_on(
+        &mut self,
+        block: &mut Block,
+        accept: impl FnOnce(&mut Sink, &mut Block) -> Result<Option<Cut>>,
+    ) -> Result<Option<Cut>> {
+        let cut = accept(&mut self.sink, block)?;
+        if let Some(rounding) = &block.rounding
+            && self.sink.goes_past(rounding.lines_before)
+            && !std::mem::replace(&mut self.has_noted_rounding, true)
+        {
+            self.settings.notes.warn(&rounding.message);
+        }
+        Ok(cut)
     }
 
     pub(super) fn report(&mut self, is_finished: bool) {

@@ -1,7 +1,8 @@
 //! A program run on many rows at once, a step at a time, in machine words.
 //!
 //! It is tried in 32-bit lanes, and again in 64-bit lanes if a value outgrows them. A row that
-//! outgrows those too, meets an empty field or errs is *doubtful*, and left to the exact evaluator.
+//! outgrows those too, meets an empty field, a fraction or a double, or errs is *doubtful*, and left
+//! to the exact evaluator.
 
 use std::ops::Range;
 
@@ -23,53 +24,91 @@ pub(super) struct Registers {
     wide_batches_left: u32,
 }
 
-/// Appends the truth of each of `rows` to `holds`, and returns the rows where that is not sure.
+/// What the last value of a program is kept as.
+pub(super) trait Results: Copy {
+    fn of(word: i64) -> Self;
+}
+
+impl Results for bool {
+    fn of(word: i64) -> Self {
+        word & 1 == 1
+    }
+}
+
+/// In two's complement.
+impl Results for u64 {
+    fn of(word: i64) -> Self {
+        word as u64
+    }
+}
+
+/// Appends the value of each of `rows` to `results`, and returns the rows where that is not sure.
+/// With `doubts_rounding`, those include the rows where a `/` drops a remainder.
 pub(super) fn run(
     program: &Program,
     columns: &[Column],
     rows: Range<usize>,
+    doubts_rounding: bool,
     registers: &mut Registers,
-    holds: &mut Vec<bool>,
+    results: &mut Vec<impl Results>,
 ) -> Vec<usize> {
     if registers.wide_batches_left == 0 {
-        match Machine::new(rows.clone(), &mut registers.narrow).run(program, columns, holds) {
+        let narrow = Machine::new(rows.clone(), doubts_rounding, &mut registers.narrow);
+        match narrow.run(program, columns, results) {
             Some(doubtful) => return doubtful,
             None => registers.wide_batches_left = WIDE_BATCHES,
         }
     }
     registers.wide_batches_left -= 1;
-    let doubtful = Machine::new(rows, &mut registers.wide).run(program, columns, holds);
-    doubtful.expect("the widest lanes are never given up")
+    let wide = Machine::new(rows, doubts_rounding, &mut registers.wide);
+    wide.run(program, columns, results).expect("the widest lanes are never given up")
 }
 
 struct Machine<'a, L> {
     rows: Range<usize>,
     stack: Vec<Lanes<L>>,
     spare: &'a mut Vec<Vec<L>>,
-    /// For each `&&` and `||` whose right side is running: where its left side is on the stack,
-    /// and the value of it that decides.
+    /// For each branch of `if` and right side of `&&` or `||` that is running: where its condition
+    /// is on the stack, and the value of that for which it does not count.
     guards: Vec<(usize, i64)>,
     /// Empty until a row is doubtful.
     is_doubtful: Vec<bool>,
+    doubts_rounding: bool,
     needs_wider_lanes: bool,
 }
 
 impl<'a, L: Lane> Machine<'a, L> {
-    fn new(rows: Range<usize>, spare: &'a mut Vec<Vec<L>>) -> Self {
+    fn new(rows: Range<usize>, doubts_rounding: bool, spare: &'a mut Vec<Vec<L>>) -> Self {
         let (stack, guards, is_doubtful) = Default::default();
-        Self { rows, stack, spare, guards, is_doubtful, needs_wider_lanes: false }
+        Self { rows, stack, spare, guards, is_doubtful, doubts_rounding, needs_wider_lanes: false }
     }
 
-    fn run(
+    fn run<R: Results>(
         mut self,
         program: &Program,
         columns: &[Column],
-        holds: &mut Vec<bool>,
+        results: &mut Vec<R>,
     ) -> Option<Vec<usize>> {
         let mut steps = program.steps.iter();
         while let Some(step) = steps.next() {
             let result = match *step {
                 Step::Constant(ref number) => self.same(number.word()),
+                Step::Rounded(ref number) => {
+                    self.same(number.word().filter(|_| !self.doubts_rounding))
+                }
+                Step::Branch { is_then, skip } => {
+                    if !is_then {
+                        self.guards.pop();
+                    }
+                    let condition = self.stack.len() - if is_then { 1 } else { 2 };
+                    let not_taken = i64::from(!is_then);
+                    self.guards.push((condition, not_taken));
+                    match self.stack[condition] {
+                        Lanes::Same(truth) if truth.as_() == not_taken => _ = steps.nth(skip - 1),
+                        _ => continue,
+                    }
+                    Lanes::Same(L::zero())
+                }
                 Step::Variable(column) => self.load(columns[column]),
                 Step::Apply(operator) => self.apply(operator),
                 Step::ShortCircuit { deciding, skip } => {
@@ -87,10 +126,10 @@ impl<'a, L: Lane> Machine<'a, L> {
             self.stack.push(result);
         }
         match self.pop() {
-            Lanes::Same(truth) => holds.resize(self.rows.end, !truth.is_zero()),
-            Lanes::Each(truths) => {
-                holds.extend(truths.iter().map(|truth| truth.as_() & 1 == 1));
-                self.spare.push(truths);
+            Lanes::Same(lane) => results.resize(self.rows.end, R::of(lane.as_())),
+            Lanes::Each(lanes) => {
+                results.extend(lanes.iter().map(|lane| R::of(lane.as_())));
+                self.spare.push(lanes);
             }
         }
         Some(self.rows.zip(self.is_doubtful).filter_map(|(row, is)| is.then_some(row)).collect())
@@ -161,8 +200,28 @@ impl<'a, L: Lane> Machine<'a, L> {
         }
     }
 
+    /// Doubts the rows in which `quotient`, of `a` by `b`, leaves a remainder.
+    fn doubt_remainders(&mut self, a: &Lanes<L>, b: &Lanes<L>, quotient: &Lanes<L>) {
+        let mut remainders = self.spare.pop().unwrap_or_default();
+        remainders.resize(self.rows.len(), L::zero());
+        // The product is within `b` of `a`, so the spare bit holds it.
+        lanes::update(quotient, b, &mut remainders, |_, quotient, b| quotient * b);
+        lanes::update(a, a, &mut remainders, |product, a, _| product ^ a);
+        for &(condition, ignored) in &self.guards {
+            let ignored = Lanes::Same(L::truncate(ignored));
+            let mask = |lane: L, truth: L, ignored: L| lane & -(truth ^ ignored);
+            lanes::update(&self.stack[condition], &ignored, &mut remainders, mask);
+        }
+        if !remainders.iter().fold(L::zero(), |union, &lane| union | lane).is_zero() {
+            for row in (0..remainders.len()).filter(|&row| !remainders[row].is_zero()) {
+                self.doubt(row, None);
+            }
+        }
+        self.spare.push(remainders);
+    }
+
     fn apply(&mut self, operator: Operator) -> Lanes<L> {
-        if matches!(operator, Operator::And | Operator::Or) {
+        if matches!(operator, Operator::And | Operator::Or | Operator::If) {
             self.guards.pop();
         }
         let mut operands = [(); 3].map(|()| Lanes::Same(L::zero()));
@@ -176,8 +235,11 @@ impl<'a, L: Lane> Machine<'a, L> {
                 let row = (0..self.rows.len()).find(|&row| self.matters(row));
                 self.same(row.map_or(Some(0), one))
             }
-            _ => self.each(|out| lanes::apply(operator, a, b, out), one),
+            _ => self.each(|out| lanes::apply(operator, &operands, out), one),
         };
+        if operator == Operator::Divide && self.doubts_rounding {
+            self.doubt_remainders(a, b, &result);
+        }
         for operand in operands {
             if let Lanes::Each(register) = operand {
                 self.spare.push(register);

@@ -127,7 +127,9 @@ impl Bounds {
             (Subtract, [a, b]) => Some(a.minus(b)),
             (Multiply, [a, b]) if a.constant.is_some() => b.times(a),
             (Multiply, [a, b]) => a.times(b),
-            (Divide, [a, b]) => b.constant.as_ref().filter(|b| b.is_positive()).map(|b| a.over(b)),
+            (Divide | FloorDivide, [a, b]) => {
+                b.constant.as_ref().filter(|b| b.is_positive()).map(|b| a.over(b))
+            }
             (Remainder | PowerModulo, [.., m]) => m.least(1).map(|_| up_to(m).minus(&one)),
             // 2^b >= b + 1.
             (Power, [a, b]) if a.constant.is_some() => {
@@ -150,13 +152,16 @@ impl Program {
         let mut stack: Vec<Bounds> = Vec::new();
         for step in &self.steps {
             let bounds = match step {
-                Step::Constant(number) => Bounds::constant(number.clone().into_big()),
+                Step::Constant(number) | Step::Rounded(number) => match number.is_integer() {
+                    true => Bounds::constant(number.clone().into_big()),
+                    false => Bounds::default(),
+                },
                 Step::Variable(_) => Bounds::size(least),
                 Step::Apply(operator) => {
                     let operands = stack.split_off(stack.len() - operator.arity());
                     Bounds::of(*operator, &operands).unwrap_or_default()
                 }
-                Step::ShortCircuit { .. } => return Bounds::default(),
+                Step::ShortCircuit { .. } | Step::Branch { .. } => return Bounds::default(),
             };
             stack.push(bounds);
         }

@@ -83,12 +83,7 @@ pub(super) fn load<L: Lane>(words: &[u64], out: &mut [L]) -> bool {
 }
 
 /// Fills `out` with the results. False if the operator has no such loop, or a result does not fit.
-pub(super) fn apply<L: Lane>(
-    operator: Operator,
-    a: &Lanes<L>,
-    b: &Lanes<L>,
-    out: &mut [L],
-) -> bool {
+pub(super) fn apply<L: Lane>(operator: Operator, [a, b, c]: &[Lanes<L>; 3], out: &mut [L]) -> bool {
     use Operator::*;
     let (one, fits) = (L::one(), |_| L::zero());
     let if_negative = |lane: L| lane & lane.signed_shr(L::BITS - 1);
@@ -108,19 +103,50 @@ pub(super) fn apply<L: Lane>(
         Not => zip(a, b, out, |a, _| a ^ one, fits),
         And => zip(a, b, out, |a, b| a & b, fits),
         Or => zip(a, b, out, |a, b| a | b, fits),
+        If => {
+            select(a, b, c, out);
+            true
+        }
         Multiply if a.bits() + b.bits() <= L::BITS - 2 => zip(a, b, out, |a, b| a * b, fits),
         Multiply => zip(a, b, out, |a, b| a.saturating_mul(&b), L::excess),
-        Divide | Remainder => match *b {
+        Divide | FloorDivide | Remainder => match *b {
             Lanes::Same(divisor) if divisor > L::zero() && a.bits().max(b.bits()) <= 31 => {
                 let quotient = quotient_by(divisor);
                 match operator {
-                    Divide => zip(a, b, out, |a, _| quotient(a), fits),
-                    _ => zip(a, b, out, |a, b| a - quotient(a) * b, fits),
+                    Remainder => zip(a, b, out, |a, b| a - quotient(a) * b, fits),
+                    _ => zip(a, b, out, |a, _| quotient(a), fits),
                 }
             }
             _ => false,
         },
         _ => false,
+    }
+}
+
+fn select<L: Lane>(condition: &Lanes<L>, then: &Lanes<L>, otherwise: &Lanes<L>, out: &mut [L]) {
+    out.fill(L::zero());
+    for (branch, not_taken) in [(then, L::zero()), (otherwise, L::one())] {
+        update(condition, branch, out, |lane, truth, value| lane | value & -(truth ^ not_taken));
+    }
+}
+
+/// Replaces each lane of `out` with `change` of it and of that row in `a` and `b`.
+#[inline]
+pub(super) fn update<L: Lane>(
+    a: &Lanes<L>,
+    b: &Lanes<L>,
+    out: &mut [L],
+    mut change: impl FnMut(L, L, L) -> L,
+) {
+    let mut set = |lane: &mut L, a, b| *lane = change(*lane, a, b);
+    let lanes = out.iter_mut();
+    match (a, b) {
+        (Lanes::Each(a), Lanes::Each(b)) => {
+            lanes.zip(a).zip(b).for_each(|((lane, &a), &b)| set(lane, a, b))
+        }
+        (Lanes::Each(a), &Lanes::Same(b)) => lanes.zip(a).for_each(|(lane, &a)| set(lane, a, b)),
+        (&Lanes::Same(a), Lanes::Each(b)) => lanes.zip(b).for_each(|(lane, &b)| set(lane, a, b)),
+        (&Lanes::Same(a), &Lanes::Same(b)) => lanes.for_each(|lane| set(lane, a, b)),
     }
 }
 
@@ -144,18 +170,10 @@ fn zip<L: Lane>(
     check: impl Fn(L) -> L,
 ) -> bool {
     let mut checks = L::zero();
-    let mut set = |lane: &mut L, a, b| {
-        *lane = operation(a, b);
-        checks = checks | check(*lane);
-    };
-    let lanes = out.iter_mut();
-    match (a, b) {
-        (Lanes::Each(a), Lanes::Each(b)) => {
-            lanes.zip(a).zip(b).for_each(|((lane, &a), &b)| set(lane, a, b))
-        }
-        (Lanes::Each(a), &Lanes::Same(b)) => lanes.zip(a).for_each(|(lane, &a)| set(lane, a, b)),
-        (&Lanes::Same(a), Lanes::Each(b)) => lanes.zip(b).for_each(|(lane, &b)| set(lane, a, b)),
-        (Lanes::Same(_), Lanes::Same(_)) => return false,
-    }
+    update(a, b, out, |_, a, b| {
+        let lane = operation(a, b);
+        checks = checks | check(lane);
+        lane
+    });
     !checks.is_negative()
 }

@@ -1,4 +1,4 @@
-//! The expression language: conditions on rows, and the arithmetic inside numbers and ranges.
+//! The expression language: conditions on rows, computed columns, and the arithmetic inside numbers and ranges.
 //!
 //! Text becomes a flat postfix [`Program`], and nothing here recurses, so no input can overflow
 //! the stack. A program runs on one row exactly, or on many rows in machine words.
@@ -6,17 +6,24 @@
 mod batch;
 mod bounds;
 mod condition;
+mod curve;
+mod formula;
 mod lanes;
 mod number;
 mod operator;
 mod parser;
 mod program;
+mod real;
+mod sequences;
 #[cfg(test)]
 mod tests;
 mod token;
+mod types;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use condition::{Condition, Scratch};
+pub(crate) use condition::Condition;
+pub(crate) use curve::Curve;
+pub(crate) use formula::{Formula, Scratch};
 pub(crate) use number::Number;
 pub(crate) use parser::{Names, parse_arithmetic};
 pub(crate) use program::Program;

@@ -1,4 +1,4 @@
-//! Exact integers, held in a word while they fit, and the limit on their size.
+//! The numbers of expressions, and the limit on their size.
 
 use std::borrow::Cow;
 
@@ -6,37 +6,77 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use crate::engine::{Fraction, Value, fraction};
 use crate::{Error, Result};
 
 pub(super) const MAX_DIGITS: i64 = 10_000_000;
 
-/// An integer of any size. Truth is 1 and falsehood 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A number of the type that its expression has. Truth is 1 and falsehood 0.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Number {
     Word(i64),
     /// Outside `i64`.
     Big(BigInt),
+    Fraction(Box<Fraction>),
+    /// Finite, and never -0.
+    Double(f64),
 }
 
+impl Eq for Number {}
+
 impl Number {
-    pub fn word(&self) -> Option<i64> {
-        match self {
-            Self::Word(word) => Some(*word),
-            Self::Big(_) => None,
+    /// The number in a field, if it holds one.
+    pub fn of(field: &Value) -> Option<Self> {
+        match field {
+            Value::Word(word) => Some(Self::from_unsigned(*word)),
+            Value::Big(big) => Some(big.clone().into()),
+            Value::Fraction(exact) => Some(Self::Fraction(exact.clone())),
+            Value::Double(double) => Some(Self::Double(*double)),
+            Value::Empty | Value::List(_) | Value::Text(_) => None,
         }
     }
 
+    pub fn is_integer(&self) -> bool {
+        matches!(self, Self::Word(_) | Self::Big(_))
+    }
+
+    pub(super) fn exact(&self) -> Cow<'_, Fraction> {
+        match self {
+            Self::Fraction(exact) => Cow::Borrowed(exact),
+            Self::Double(double) => Cow::Owned(fraction::from_double(*double)),
+            _ => Cow::Owned(self.big().into_owned().into()),
+        }
+    }
+
+    /// It may be infinite.
+    pub(super) fn nearest_double(&self) -> f64 {
+        match *self {
+            Self::Word(word) => word as f64,
+            Self::Double(double) => double,
+            _ => fraction::nearest_double(&self.exact()),
+        }
+    }
+
+    pub fn word(&self) -> Option<i64> {
+        match self {
+            Self::Word(word) => Some(*word),
+            _ => None,
+        }
+    }
+
+    /// Of an integer only.
     pub fn big(&self) -> Cow<'_, BigInt> {
         match self {
             Self::Word(word) => Cow::Owned((*word).into()),
             Self::Big(big) => Cow::Borrowed(big),
+            _ => unreachable!("the parser lets only an integer through"),
         }
     }
 
     pub fn into_big(self) -> BigInt {
         match self {
-            Self::Word(word) => word.into(),
             Self::Big(big) => big,
+            _ => self.big().into_owned(),
         }
     }
 
@@ -55,6 +95,27 @@ impl From<BigInt> for Number {
     fn from(big: BigInt) -> Self {
         big.to_i64().map_or(Self::Big(big), Self::Word)
     }
+}
+
+impl From<Fraction> for Number {
+    fn from(exact: Fraction) -> Self {
+        Self::Fraction(Box::new(exact))
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Word(word @ 0..) => Self::Word(word as u64),
+            Number::Fraction(exact) => Self::Fraction(exact),
+            Number::Double(double) => Self::Double(double),
+            _ => number.into_big().into(),
+        }
+    }
+}
+
+pub(super) fn require(holds: bool, message: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::bad_input(message)) }
 }
 
 pub(super) fn too_many_digits() -> Error {
@@ -84,7 +145,9 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
         return Ok(BigInt::one());
     }
     if exponent.is_negative() && !base.magnitude().is_one() {
-        return Err(Error::bad_input("a negative exponent gives no whole number"));
+        return Err(Error::bad_input(
+            "a negative exponent gives no whole number; write ratio(1,a^b)",
+        ));
     }
     if base.bits() <= 1 {
         return Ok(base.clone());
@@ -105,6 +168,9 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
 
 /// One step of Euclid first: the binary gcd is quadratic in its larger argument.
 pub(super) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    if let (Some(a), Some(b)) = (a.magnitude().to_u64(), b.magnitude().to_u64()) {
+        return a.gcd(&b).into();
+    }
     let (small, large) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
     if small.is_zero() { large.abs() } else { (large % small).gcd(small) }
 }

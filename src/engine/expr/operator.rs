@@ -4,11 +4,12 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::number::{self, Number};
+use super::number::{self, Number, require};
+use super::{real, sequences};
+use crate::Result;
 use crate::limits::ensure_time;
 use crate::math::circle::Rule;
 use crate::math::{arithmetic, survivor};
-use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -16,7 +17,12 @@ pub(super) enum Operator {
     Add,
     Subtract,
     Multiply,
+    /// `/` on integers, which is remarked on where it drops a remainder.
     Divide,
+    /// `//` on integers.
+    FloorDivide,
+    /// Division with no rounding to an integer.
+    Ratio,
     Remainder,
     Power,
     /// `a^b % m`, which never builds the power.
@@ -41,11 +47,25 @@ pub(super) enum Operator {
     IsEmpty,
     Znorder,
     Josephus,
+    Numerator,
+    Denominator,
+    Floor,
+    Ceil,
+    Log,
+    Exp,
+    Sqrt,
+    If,
+    Prime,
+    Fibonacci,
+    Letters,
+    Period,
+    ToFraction,
+    ToDouble,
 }
 
 use Operator::*;
 
-pub(super) const FUNCTIONS: [(&str, Operator); 11] = [
+pub(super) const FUNCTIONS: [(&str, Operator); 24] = [
     ("abs", Abs),
     ("min", Min),
     ("max", Max),
@@ -57,13 +77,28 @@ pub(super) const FUNCTIONS: [(&str, Operator); 11] = [
     ("isempty", IsEmpty),
     ("znorder", Znorder),
     ("josephus", Josephus),
+    ("ratio", Ratio),
+    ("numerator", Numerator),
+    ("denominator", Denominator),
+    ("floor", Floor),
+    ("ceil", Ceil),
+    ("log", Log),
+    ("exp", Exp),
+    ("sqrt", Sqrt),
+    ("if", If),
+    ("prime", Prime),
+    ("fibonacci", Fibonacci),
+    ("letters", Letters),
+    ("period", Period),
 ];
 
 impl Operator {
     pub fn arity(self) -> usize {
         match self {
             Negate | Not | Abs | Isqrt | Ilog2 | IsPrime | IsEmpty => 1,
-            PowerModulo => 3,
+            Numerator | Denominator | Floor | Ceil | Log | Exp | Sqrt => 1,
+            Prime | Fibonacci | Letters | Period | ToFraction | ToDouble => 1,
+            PowerModulo | If => 3,
             _ => 2,
         }
     }
@@ -72,7 +107,8 @@ impl Operator {
         matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
     }
 
-    /// The result in a word. `None` leaves it to [`Self::on_numbers`]: it is large, or an error.
+    /// The result in a word. `None` leaves it to [`Self::on_numbers`]: it is large, no integer,
+    /// or an error.
     /// Operands past the arity are ignored.
     #[inline]
     pub fn on_words(self, [a, b, c]: [i64; 3]) -> Option<i64> {
@@ -84,7 +120,9 @@ impl Operator {
             Add => a.checked_add(b),
             Subtract => a.checked_sub(b),
             Multiply => a.checked_mul(b),
-            Divide => Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0))),
+            Divide | FloorDivide => {
+                Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0)))
+            }
             Remainder => a.checked_rem_euclid(b),
             Power => a.checked_pow(b.try_into().ok()?),
             PowerModulo => {
@@ -117,12 +155,21 @@ impl Operator {
                 let rule = Rule::step(unsigned(b)?).ok()?;
                 signed(survivor::survivor(unsigned(a)?, &rule).ok()?)
             }
+            Numerator | Floor | Ceil => Some(a),
+            Denominator => Some(1),
+            If => Some(if a == 1 { b } else { c }),
+            Prime => signed(sequences::prime(&a.into()).ok()?),
+            Letters => sequences::letters(&a.into()).ok()?.try_into().ok(),
+            Ratio | Log | Exp | Sqrt | ToFraction | ToDouble | Fibonacci | Period => None,
         }
     }
 
     /// The exact result, where `None` is an empty value.
     pub fn on_numbers(self, operands: &[Option<Number>]) -> Result<Option<Number>> {
         let holds = |truth: i64| operands.contains(&Some(Number::Word(truth)));
+        if let (If, [condition, then, otherwise]) = (self, operands) {
+            return Ok(if *condition == Some(1.into()) { then } else { otherwise }.clone());
+        }
         if operands.contains(&None) {
             return Ok(match self {
                 IsEmpty => Some(1.into()),
@@ -139,15 +186,29 @@ impl Operator {
         {
             return Ok(Some(word.into()));
         }
+        if matches!(self, Ratio | Log | Exp | Sqrt | ToFraction | ToDouble)
+            || !operands.iter().all(|operand| operand.is_integer())
+        {
+            return real::apply(self, operands).map(Some);
+        }
         let [a, b, c] = operands.map(Number::big);
         Ok(self.on_big(&a, &b, &c)?.map(Number::from))
     }
 
+    /// Whether this is a `/` that dropped a remainder on its way to `result`.
+    pub fn has_rounded(self, operands: &[Option<Number>], result: Option<&Number>) -> bool {
+        match (self, operands, result) {
+            (Divide, [Some(Number::Word(a)), Some(Number::Word(b))], Some(_)) => {
+                a.wrapping_rem(*b) != 0
+            }
+            (Divide, [Some(a), Some(b)], Some(quotient)) => {
+                &*quotient.big() * &*b.big() != *a.big()
+            }
+            _ => false,
+        }
+    }
+
     fn on_big(self, a: &BigInt, b: &BigInt, c: &BigInt) -> Result<Option<BigInt>> {
-        let require = |holds: bool, message: &str| match holds {
-            true => Ok(()),
-            false => Err(Error::bad_input(message)),
-        };
         let modulus = |divisor: &BigInt| {
             require(!divisor.is_zero(), "division by zero").map(|()| divisor.abs())
         };
@@ -157,7 +218,7 @@ impl Operator {
             Add => within_limit(a + b)?,
             Subtract => within_limit(a - b)?,
             Multiply => number::product(a, b)?,
-            Divide => modulus(b).map(|_| a.div_floor(b))?,
+            Divide | FloorDivide => modulus(b).map(|_| a.div_floor(b))?,
             Remainder => a.mod_floor(&modulus(b)?),
             Power => number::power(a, b)?,
             PowerModulo if b.is_negative() => number::power(a, b)?.mod_floor(&modulus(c)?),
@@ -208,6 +269,15 @@ impl Operator {
                 )?;
                 let rule = Rule::big_step(b.magnitude().clone())?;
                 survivor::survivor_big(a.magnitude(), &rule)?.into()
+            }
+            Numerator | Floor | Ceil => a.clone(),
+            Denominator => 1.into(),
+            Prime => sequences::prime(a)?.into(),
+            Fibonacci => sequences::fibonacci(a)?,
+            Letters => sequences::letters(a)?.into(),
+            Period => sequences::period(a)?,
+            If | Ratio | Log | Exp | Sqrt | ToFraction | ToDouble => {
+                unreachable!("{self:?} is applied elsewhere")
             }
         }))
     }

@@ -1,11 +1,11 @@
 //! From tokens to a typed program, by the shunting-yard method.
 
-use std::ops::Range;
-
 use super::operator::{FUNCTIONS, Operator};
 use super::program::{Program, Step};
 use super::token::{Fault, Token, Tokens, numeral_parts, quoted};
+use super::types::{self, Operand, Type};
 use super::{Number, nearest_name};
+use crate::engine::Kind;
 
 const MAX_BRACKETS: usize = 200;
 
@@ -14,59 +14,55 @@ pub(crate) trait Names {
     /// The variable's index, or why it cannot be used; `None` if the name is unknown.
     fn look_up(&self, name: &str) -> Option<Result<usize, String>>;
 
+    fn kind(&self, _variable: usize) -> Kind {
+        Kind::Number
+    }
+
     fn all(&self) -> Vec<&str>;
 
     /// What to say of an unknown name that is near no other.
     fn advice(&self) -> String;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Type {
-    Number,
-    Truth,
-}
-
-/// Reads one expression that gives a number, and stops at the first token that is not its own.
+/// Reads one expression that gives an integer, and stops at the first token that is not its own.
 pub(crate) fn parse_arithmetic(tokens: &mut Tokens, names: &dyn Names) -> Result<Program, Fault> {
     let (program, result) = parse(tokens, names)?;
-    result.require(Type::Number)?;
+    result.require(Type::Integer)?;
     Ok(program)
 }
 
-pub(super) fn parse(tokens: &mut Tokens, names: &dyn Names) -> Result<(Program, Operand), Fault> {
+/// Reads all that is left, as one expression that will run many times.
+pub(super) fn parse_whole(
+    tokens: &mut Tokens,
+    names: &dyn Names,
+    wanted: Type,
+) -> Result<(Program, Type), Fault> {
+    if wanted == Type::Truth && tokens.current() == Token::End {
+        return Err(tokens.expected("a condition, such as `n > 5`"));
+    }
+    let (program, result) = parse(tokens, names)?;
+    if tokens.current() != Token::End {
+        return Err(tokens.expected("an operator"));
+    }
+    result.require(wanted)?;
+    Ok((program.with_constants_folded(), result.kind))
+}
+
+fn parse(tokens: &mut Tokens, names: &dyn Names) -> Result<(Program, Operand), Fault> {
     let mut parser = Parser::default();
     loop {
         parser.read_operand(tokens, names)?;
         if !parser.read_operator(tokens)? {
             parser.reduce_above(0)?;
             let result = parser.pop();
-            return Ok((Program { steps: parser.steps }, result));
+            return Ok((Program::linked(parser.steps), result));
         }
     }
 }
 
-/// A value that the steps so far leave on the stack.
-pub(super) struct Operand {
-    kind: Type,
-    span: Range<usize>,
-}
-
-impl Operand {
-    pub fn require(&self, wanted: Type) -> Result<(), Fault> {
-        let message = match wanted {
-            _ if self.kind == wanted => return Ok(()),
-            Type::Number => "this is true or false, where a number is needed",
-            Type::Truth => {
-                "this is a number, where a condition is needed; compare it, as in `n % 2 == 1`"
-            }
-        };
-        Err(Fault::new(self.span.clone(), message))
-    }
-}
-
-/// What has been read and still waits for its right side. `start` is a byte and `step` a step.
+/// What has been read and still waits for its right side. `start` is a byte.
 enum Pending {
-    Operator { operator: Operator, start: usize, step: usize },
+    Operator { operator: Operator, start: usize },
     Bracket { start: usize },
     Call { name: &'static str, function: Operator, start: usize, arguments: usize },
 }
@@ -78,6 +74,7 @@ fn infix(symbol: &str) -> Option<Operator> {
         "-" => Subtract,
         "*" => Multiply,
         "/" => Divide,
+        "//" => FloorDivide,
         "%" => Remainder,
         "^" => Power,
         "==" => Equal,
@@ -99,7 +96,7 @@ fn precedence(operator: Operator) -> u8 {
         And => 2,
         Not => 3,
         Add | Subtract => 5,
-        Multiply | Divide | Remainder | PowerModulo => 6,
+        Multiply | Divide | FloorDivide | Remainder | PowerModulo => 6,
         Negate => 7,
         Power => 8,
         _comparison => 4,
@@ -117,28 +114,35 @@ struct Parser {
 impl Parser {
     /// Reads prefixes and opening brackets, up to a numeral or a variable.
     fn read_operand(&mut self, tokens: &mut Tokens, names: &dyn Names) -> Result<(), Fault> {
-        loop {
+        let kind = loop {
             let (token, span) = (tokens.current(), tokens.span());
-            let (start, step) = (span.start, self.steps.len());
+            let start = span.start;
             let fault = |message| Fault::new(span.clone(), message);
-            let prefix = |operator| Pending::Operator { operator, start, step };
+            let prefix = |operator| Pending::Operator { operator, start };
             match token {
                 Token::Symbol("+") => {}
                 Token::Symbol("-") => self.pending.push(prefix(Operator::Negate)),
                 Token::Symbol("!") => self.pending.push(prefix(Operator::Not)),
                 Token::Symbol("(") => self.open(Pending::Bracket { start }, tokens)?,
                 Token::Numeral(text) => {
-                    self.push_numeral(numeral_parts(text).map_err(fault)?);
-                    break;
+                    break self.push_numeral(numeral_parts(text).map_err(fault)?);
                 }
                 Token::Name(name) => {
-                    if let Some(variable) = names.look_up(name) {
-                        self.steps.push(Step::Variable(variable.map_err(fault)?));
-                        break;
+                    let mut ahead = tokens.clone();
+                    ahead.advance();
+                    let is_call = ahead.current() == Token::Symbol("(");
+                    let known = FUNCTIONS.into_iter().find(|function| function.0 == name);
+                    // A column may have the name of a function.
+                    if let Some(variable) =
+                        names.look_up(name).filter(|_| !is_call || known.is_none())
+                    {
+                        let variable = variable.map_err(fault)?;
+                        let kind = Type::of(names.kind(variable));
+                        self.steps.push(Step::Variable(variable));
+                        self.steps.extend(kind.conversion().map(Step::Apply));
+                        break kind;
                     }
                     tokens.advance();
-                    let is_call = tokens.current() == Token::Symbol("(");
-                    let known = FUNCTIONS.into_iter().find(|function| function.0 == name);
                     let (name, function) =
                         known.ok_or_else(|| fault(unknown(name, is_call, names)))?;
                     if !is_call {
@@ -149,19 +153,21 @@ impl Parser {
                 Token::Symbol(_) | Token::End => return Err(tokens.expected("a number")),
             }
             tokens.advance();
-        }
-        self.operands.push(Operand { kind: Type::Number, span: tokens.span() });
+        };
+        self.operands.push(Operand { kind, span: tokens.span() });
         tokens.advance();
         Ok(())
     }
 
     /// A large power of ten stays a step, so that sizes are checked before it is built.
-    fn push_numeral(&mut self, (significand, exponent): (Number, Number)) {
+    fn push_numeral(&mut self, (significand, exponent): (Number, i64)) -> Type {
         self.steps.push(Step::Constant(significand));
-        if exponent != 0.into() {
-            self.steps.extend([Step::Constant(10.into()), Step::Constant(exponent)]);
-            self.steps.extend([Operator::Power, Operator::Multiply].map(Step::Apply));
+        if exponent != 0 {
+            let scale = if exponent > 0 { Operator::Multiply } else { Operator::Ratio };
+            self.steps.extend([10, exponent.abs()].map(|word| Step::Constant(word.into())));
+            self.steps.extend([Operator::Power, scale].map(Step::Apply));
         }
+        if exponent < 0 { Type::Fraction } else { Type::Integer }
     }
 
     fn open(&mut self, bracket: Pending, tokens: &Tokens) -> Result<(), Fault> {
@@ -188,7 +194,12 @@ impl Parser {
         } else {
             self.reduce_above(0)?;
             match (self.pending.last_mut(), tokens.current()) {
-                (Some(Pending::Call { arguments, .. }), Token::Symbol(",")) => *arguments += 1,
+                (Some(Pending::Call { function, arguments, .. }), Token::Symbol(",")) => {
+                    if *function == Operator::If {
+                        self.steps.push(Step::Branch { is_then: *arguments == 1, skip: 0 });
+                    }
+                    *arguments += 1;
+                }
                 _ => return Err(tokens.expected("an operator or `)`")),
             }
         }
@@ -205,31 +216,24 @@ impl Parser {
         {
             return Err(tokens.fault("comparisons do not chain; write `a < b && b < c`"));
         }
-        let step = self.steps.len();
         if matches!(operator, Operator::And | Operator::Or) {
             self.steps.push(Step::ShortCircuit { deciding: operator == Operator::Or, skip: 0 });
         } else if operator == Operator::Remainder
-            && self.steps[step - 1] == Step::Apply(Operator::Power)
+            && self.steps.last() == Some(&Step::Apply(Operator::Power))
         {
             self.steps.pop();
             operator = Operator::PowerModulo;
         }
-        self.pending.push(Pending::Operator { operator, start: tokens.span().start, step });
+        self.pending.push(Pending::Operator { operator, start: tokens.span().start });
         Ok(())
     }
 
     /// Applies the waiting operators that bind tighter than `level`, as far as a bracket.
     fn reduce_above(&mut self, level: u8) -> Result<(), Fault> {
-        while let Some(&Pending::Operator { operator, start, step }) = self.pending.last()
+        while let Some(&Pending::Operator { operator, start }) = self.pending.last()
             && precedence(operator) > level
         {
             self.pending.pop();
-            let end = self.steps.len();
-            if let (Operator::And | Operator::Or, Step::ShortCircuit { skip, .. }) =
-                (operator, &mut self.steps[step.min(end - 1)])
-            {
-                *skip = end - step;
-            }
             self.apply(operator, start)?;
         }
         Ok(())
@@ -244,9 +248,10 @@ impl Parser {
                 let (needed, takes_more) =
                     (function.arity(), matches!(function, Min | Max | Gcd | Lcm));
                 if arguments < needed || (arguments > needed && !takes_more) {
-                    let count = if needed == 1 { "1 argument" } else { "2 arguments" };
+                    let noun = if needed == 1 { "argument" } else { "arguments" };
                     let more = if takes_more { " or more" } else { "" };
-                    let message = format!("{name} takes {count}{more}, and has {arguments}");
+                    let message =
+                        format!("{name} takes {needed} {noun}{more}, and has {arguments}");
                     return Err(Fault::new(tokens.span_since(start), message));
                 }
                 (needed..=arguments).try_for_each(|_| self.apply(function, start))?;
@@ -261,22 +266,13 @@ impl Parser {
     }
 
     fn apply(&mut self, operator: Operator, start: usize) -> Result<(), Fault> {
-        use Operator::{And, Equal, IsEmpty, IsPrime, Not, NotEqual, Or};
-        let right = self.pop();
-        let left = (operator.arity() > 1).then(|| self.pop());
-        let first = left.as_ref().unwrap_or(&right);
-        let wanted = match operator {
-            And | Or | Not => Type::Truth,
-            Equal | NotEqual | IsEmpty => first.kind,
-            _ => Type::Number,
-        };
-        first.require(wanted)?;
-        right.require(wanted)?;
-        let is_truth =
-            operator.is_comparison() || matches!(operator, And | Or | Not | IsPrime | IsEmpty);
-        let kind = if is_truth { Type::Truth } else { Type::Number };
-        self.operands.push(Operand { kind, span: start.min(first.span.start)..right.span.end });
-        self.steps.push(Step::Apply(operator));
+        // The `a^b` of `a^b % m` was typed as one operand.
+        let count = if operator == Operator::PowerModulo { 2 } else { operator.arity() };
+        let operands = self.operands.split_off(self.operands.len() - count);
+        let (kind, operators) = types::resolve(operator, &operands)?;
+        let span = start.min(operands[0].span.start)..operands[count - 1].span.end;
+        self.operands.push(Operand { kind, span });
+        self.steps.extend(operators.into_iter().map(Step::Apply));
         Ok(())
     }
 

@@ -9,12 +9,20 @@ use crate::Result;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Step {
     Constant(Number),
+    /// A constant that was folded from a `/` that dropped a remainder.
+    Rounded(Number),
     Variable(usize),
     Apply(Operator),
     /// Follows the left side of `&&` or `||`. If that side is `deciding`, it is the result, and
     /// the next `skip` steps (the right side and the operator) do not run.
     ShortCircuit {
         deciding: bool,
+        skip: usize,
+    },
+    /// Comes before each branch of an `if`. Where that branch is not taken, its `skip` steps do not
+    /// run, and a value that is never read stands for it.
+    Branch {
+        is_then: bool,
         skip: usize,
     },
 }
@@ -26,6 +34,27 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// Sets the `skip` of every step that has one.
+    pub(super) fn linked(mut steps: Vec<Step>) -> Self {
+        let mut open = Vec::new();
+        for end in 0..steps.len() {
+            if let Step::Branch { is_then: false, .. }
+            | Step::Apply(Operator::And | Operator::Or | Operator::If) = steps[end]
+                && let Some(start) = open.pop()
+            {
+                match &mut steps[start] {
+                    Step::ShortCircuit { skip, .. } => *skip = end - start,
+                    Step::Branch { skip, .. } => *skip = end - start - 1,
+                    _ => unreachable!("only those two are opened"),
+                }
+            }
+            if let Step::ShortCircuit { .. } | Step::Branch { .. } = steps[end] {
+                open.push(end);
+            }
+        }
+        Self { steps }
+    }
+
     pub fn constant(number: Number) -> Self {
         Self { steps: vec![Step::Constant(number)] }
     }
@@ -52,6 +81,16 @@ impl Program {
         stack: &mut Vec<Option<Number>>,
         variable: impl Fn(usize) -> Option<Number>,
     ) -> Result<Option<Number>> {
+        self.run_noting(stack, variable, &mut false)
+    }
+
+    /// [`Self::run`], which also sets `has_rounded` if a `/` drops a remainder.
+    pub(super) fn run_noting(
+        &self,
+        stack: &mut Vec<Option<Number>>,
+        variable: impl Fn(usize) -> Option<Number>,
+        has_rounded: &mut bool,
+    ) -> Result<Option<Number>> {
         match &self.steps[..] {
             [Step::Constant(number)] => return Ok(Some(number.clone())),
             [Step::Variable(index)] => return Ok(variable(*index)),
@@ -61,10 +100,22 @@ impl Program {
         while let Some(step) = steps.next() {
             match *step {
                 Step::Constant(ref number) => stack.push(Some(number.clone())),
+                Step::Rounded(ref number) => {
+                    *has_rounded = true;
+                    stack.push(Some(number.clone()));
+                }
+                Step::Branch { is_then, skip } => {
+                    let condition = &stack[stack.len() - if is_then { 1 } else { 2 }];
+                    if (*condition == Some(Number::Word(1))) != is_then {
+                        steps.nth(skip - 1);
+                        stack.push(None);
+                    }
+                }
                 Step::Variable(index) => stack.push(variable(index)),
                 Step::Apply(operator) => {
                     let below = stack.len() - operator.arity();
                     let result = operator.on_numbers(&stack[below..])?;
+                    *has_rounded |= operator.has_rounded(&stack[below..], result.as_ref());
                     stack.truncate(below);
                     stack.push(result);
                 }
@@ -84,12 +135,12 @@ impl Program {
         let mut stack: Vec<Size> = Vec::new();
         for step in &self.steps {
             let size = match step {
-                Step::Constant(number) => Size::Exact(number.clone()),
-                Step::Variable(_) => Size::Unknown,
+                Step::Constant(number) if number.is_integer() => Size::Exact(number.clone()),
+                Step::Constant(_) | Step::Rounded(_) | Step::Variable(_) => Size::Unknown,
                 Step::Apply(operator) => {
                     Size::of(*operator, &stack.split_off(stack.len() - operator.arity()))
                 }
-                Step::ShortCircuit { .. } => return Ok(()),
+                Step::ShortCircuit { .. } | Step::Branch { .. } => return Ok(()),
             };
             if let Size::Log10(log10) = size {
                 number::ensure_size(log10)?;
@@ -102,41 +153,31 @@ impl Program {
     /// Does, once, the arithmetic that no row can change. What fails is left for a row to meet.
     pub fn with_constants_folded(self) -> Self {
         let mut steps: Vec<Step> = Vec::with_capacity(self.steps.len());
-        let mut open_circuits = Vec::new();
         for step in self.steps {
-            match step {
-                Step::ShortCircuit { .. } => open_circuits.push(steps.len()),
-                Step::Apply(Operator::And | Operator::Or) => {
-                    let end = steps.len();
-                    if let Some(at) = open_circuits.pop()
-                        && let Step::ShortCircuit { skip, .. } = &mut steps[at]
-                    {
-                        *skip = end - at;
-                    }
-                }
-                Step::Apply(operator) => {
-                    let below = steps.len() - operator.arity();
-                    if let Some(result) = folded(operator, &steps[below..]) {
-                        steps.truncate(below);
-                        steps.push(Step::Constant(result));
-                        continue;
-                    }
-                }
-                _ => {}
+            if let Step::Apply(operator) = step
+                && let below = steps.len() - operator.arity()
+                && let Some(result) = folded(operator, &steps[below..])
+            {
+                steps.truncate(below);
+                steps.push(result);
+            } else {
+                steps.push(step);
             }
-            steps.push(step);
         }
-        Self { steps }
+        Self::linked(steps)
     }
 }
 
-fn folded(operator: Operator, operands: &[Step]) -> Option<Number> {
+fn folded(operator: Operator, steps: &[Step]) -> Option<Step> {
     let constant = |step: &Step| match step {
-        Step::Constant(number) => Some(Some(number.clone())),
+        Step::Constant(number) | Step::Rounded(number) => Some(Some(number.clone())),
         _ => None,
     };
-    let operands: Vec<_> = operands.iter().map(constant).collect::<Option<_>>()?;
-    operator.on_numbers(&operands).ok()?
+    let operands: Vec<_> = steps.iter().map(constant).collect::<Option<_>>()?;
+    let result = operator.on_numbers(&operands).ok()??;
+    let has_rounded = operator.has_rounded(&operands, Some(&result))
+        || steps.iter().any(|step| matches!(step, Step::Rounded(_)));
+    Some(if has_rounded { Step::Rounded(result) } else { Step::Constant(result) })
 }
 
 /// What is known of a value without building anything large.
@@ -149,10 +190,13 @@ enum Size {
 
 impl Size {
     fn of(operator: Operator, operands: &[Size]) -> Self {
-        use Operator::{Add, Divide, Multiply, Power, Subtract};
+        use Operator::{Add, Divide, FloorDivide, Multiply, Power, Subtract};
         let [a, b] = operands else { return Self::Unknown };
-        if let (Add | Subtract | Multiply | Divide | Power, Self::Exact(a), Self::Exact(b)) =
-            (operator, a, b)
+        if let (
+            Add | Subtract | Multiply | Divide | FloorDivide | Power,
+            Self::Exact(a),
+            Self::Exact(b),
+        ) = (operator, a, b)
             && let (Some(a), Some(b)) = (a.word(), b.word())
             && let Some(word) = operator.on_words([a, b, 0])
         {

@@ -3,15 +3,19 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use proptest::prelude::*;
 
-use super::{Condition, Scratch};
-use crate::engine::{Column, Heading, Kind, Schema, Value};
+use super::{Condition, Curve, Formula, Scratch};
+use crate::engine::{Column, Fraction, Heading, Kind, Schema, Value};
 
 const NAMES: [&str; 3] = ["n", "p", "survivor"];
 
-fn parse(text: &str) -> crate::Result<Condition> {
+fn schema() -> Schema {
     let mut headings = NAMES.map(Heading::number).to_vec();
     headings.push(Heading::new("pile", Kind::List));
-    Condition::parse("--where", text, &Schema { headings, consecutive_from: None })
+    Schema { headings, consecutive_from: None }
+}
+
+fn parse(text: &str) -> crate::Result<Condition> {
+    Condition::parse("--where", text, &schema())
 }
 
 /// The truth on the rows before the first error, and that error.
@@ -78,7 +82,7 @@ fn errors_point_at_the_place() {
         ("1<n<5", "do not chain"),
         ("n>1 and p>1", "`&&`"),
         ("is_prime(n)", "did you mean `isprime`"),
-        ("sqrt(n)>1", "did you mean `isqrt`"),
+        ("isqr(n)>1", "did you mean `isqrt`"),
         ("N>1", "did you mean `n`"),
         ("x>1", "can use n, p, survivor"),
         ("pile>1", "not one number"),
@@ -123,6 +127,32 @@ fn division_by_a_reciprocal_is_exact_at_the_seams() {
     }
 }
 
+#[test]
+fn a_curve_has_no_value_outside_its_domain() {
+    let curve = Curve::parse("--curve", "x/2 + log(x)", "x").unwrap();
+    assert_eq!([1.0, 0.0, f64::NAN].map(|x| curve.at(x)), [Some(0.5), None, None]);
+    let error = Curve::parse("--curve", "log(y)", "size").unwrap_err().to_string();
+    assert!(error.contains("can use `size`"), "{error}");
+}
+
+/// The values of `text` on the rows before the first error, and the first of those that rounds.
+fn computed(text: &str, len: usize, columns: &[Column]) -> (Vec<Value>, Option<usize>) {
+    let (_, formula) = Formula::definition("--add", &format!("x={text}"), &schema()).unwrap();
+    let mut scratch = Scratch::default();
+    let values = Vec::from_iter(formula.values(len, columns, &mut scratch).0.values());
+    let rounded = scratch.first_rounded.filter(|&row| row < values.len());
+    (values, rounded)
+}
+
+#[test]
+fn the_first_remainder_is_found_in_any_batch() {
+    let sizes: Vec<u64> = (0..4000).collect();
+    for row in [1, 1023, 1025, 2047, 3999] {
+        let text = format!("if(n<{row}, 2*n/2 + n//3, n/2)");
+        assert_eq!(computed(&text, sizes.len(), &[Column::Words(&sizes)]).1, Some(row));
+    }
+}
+
 /// An expression with a meaning of its own, in plain big integers.
 #[derive(Clone, Debug)]
 enum Tree {
@@ -152,6 +182,9 @@ impl Tree {
             Self::Apply(name, operands) => (*name, operands),
         };
         let a = operands[0].value(row)?;
+        if name == "if" {
+            return operands[if a == Some(1.into()) { 1 } else { 2 }].value(row);
+        }
         let deciding = matches!(name, "&&" | "||").then(|| BigInt::from(name == "||"));
         if deciding.is_some() && a == deciding {
             return Ok(a);
@@ -166,8 +199,8 @@ impl Tree {
             "+" => a + b,
             "-" => a - b,
             "*" => a * b,
-            "/" | "%" if b.is_zero() => return Err(()),
-            "/" => a.div_floor(&b),
+            "/" | "//" | "%" if b.is_zero() => return Err(()),
+            "/" | "//" => a.div_floor(&b),
             "%" => a.mod_floor(&b.abs()),
             "^" => a.pow(b.to_u32().unwrap()),
             "abs" => a.abs(),
@@ -217,8 +250,10 @@ fn arithmetic() -> BoxedStrategy<Tree> {
     };
     let tree = leaf.prop_recursive(3, 12, 2, move |inner| {
         prop_oneof![
-            6 => applied(&["+", "-", "*", "/", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),
+            6 => applied(&["+", "-", "*", "/", "//", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),
             2 => applied(&["-", "abs", "isqrt", "ilog2"], inner.clone(), 1),
+            2 => (applied(&["<", "!="], inner.clone(), 2), inner.clone(), inner.clone())
+                .prop_map(|(condition, a, b)| Tree::Apply("if", vec![condition, a, b])),
             1 => (inner, 0..5u8).prop_map(power),
         ]
     });
@@ -269,7 +304,51 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_the_parser_panic(text in r"\PC{0,20}|([np012()+*/%!<>,é -]|\^2|==|&&|\|\||gcd\(|isempty\(|n>1){0,14}") {
+    fn lanes_give_the_values_and_the_first_remainder_of_single_rows(
+        tree in prop_oneof![arithmetic(), (condition(), arithmetic())
+            .prop_map(|(condition, a)| Tree::Apply("if", vec![condition, a, Tree::Column(1)]))],
+        n in integer(),
+        fields in fields(),
+    ) {
+        let words: Vec<u64> = fields.iter().map(|field| field.0).collect();
+        let values: Vec<Value> = fields.iter().map(|field| field.1.clone().into()).collect();
+        let size = n.clone().into();
+        let columns = [Column::Same(&size), Column::Words(&words), Column::Values(&values)];
+        let plain = |(p, survivor): &(u64, Option<BigInt>)| {
+            tree.value(&[Some(n.clone()), Some((*p).into()), survivor.clone()]).ok().map(Value::from)
+        };
+        let expected: Vec<Value> = fields.iter().map_while(plain).collect();
+        let text = tree.text();
+        let rounds = |&row: &usize| computed(&text, 1, &columns.map(|all| all.slice(row..row + 1))).1.is_some();
+        let rounded = (0..expected.len()).find(rounds);
+        prop_assert_eq!(computed(&text, fields.len(), &columns), (expected, rounded));
+    }
+
+    #[test]
+    fn fractions_match_plain_rationals([a, b, c, d] in [integer(), integer(), integer(), integer()]) {
+        prop_assume!(!b.is_zero() && !c.is_zero() && !d.is_zero());
+        let (x, y) = (Fraction::new(a.clone(), b.clone()), Fraction::new(c.clone(), d.clone()));
+        let exact = |fraction| Value::Fraction(Box::new(fraction));
+        for (text, expected) in [
+            ("X+Y", exact(&x + &y)),
+            ("X-Y", exact(&x - &y)),
+            ("X*Y", exact(&x * &y)),
+            ("X/Y", exact(&x / &y)),
+            ("X%Y", exact(&x - (&x / y.abs()).floor() * y.abs())),
+            ("Y^-3", exact(y.pow(-3))),
+            ("max(abs(X),Y)", exact(x.abs().max(y.clone()))),
+            ("X//Y", (&x / &y).floor().to_integer().into()),
+            ("ceil(X)", x.ceil().to_integer().into()),
+            ("if(X<Y,1,0)", u64::from(x < y).into()),
+        ] {
+            let text = text.replace('X', &format!("ratio({a},{b})")).replace('Y', &format!("ratio({c},{d})"));
+            let (values, rounded) = computed(&text, 2, &[]);
+            prop_assert_eq!((values[1].exact_text(), rounded), (expected.exact_text(), None), "{}", text);
+        }
+    }
+
+    #[test]
+    fn no_text_makes_the_parser_panic(text in r"\PC{0,20}|([np012()+*/%!<>,é -]|\^2|==|&&|\|\||gcd\(|if\(|log\(|\.5|isempty\(|n>1){0,14}") {
         if let Ok(condition) = parse(&text) {
             condition.requires_equal(0, 1);
             on_fields(&text, &1.into(), &vec![(0, None), (3, None)]);

@@ -144,7 +144,7 @@ fn token<'a>(input: &mut &'a str) -> Result<Token<'a>, EmptyError> {
     alt((
         alt((other_base, numeral.take())).map(Token::Numeral),
         take_while(1.., in_name).map(Token::Name),
-        alt((range_mark, comparison, "&&", "||", "**", any.take())).map(Token::Symbol),
+        alt((range_mark, comparison, "&&", "||", "**", "//", any.take())).map(Token::Symbol),
     ))
     .parse_next(input)
 }
@@ -164,32 +164,30 @@ fn numeral<'a>(input: &mut &'a str) -> Result<[&'a str; 3], EmptyError> {
         .parse_next(input)
 }
 
-/// A numeral as `significand * 10^exponent`, both whole, or why it is not a whole number.
-pub(super) fn numeral_parts(mut text: &str) -> Result<(Number, Number), String> {
+/// A numeral as `significand * 10^exponent`, both whole. The exponent is negative just where
+/// the value is not whole.
+pub(super) fn numeral_parts(mut text: &str) -> Result<(Number, i64), String> {
     if let Ok(word) = text.parse::<i64>() {
-        return Ok((word.into(), 0.into()));
+        return Ok((word.into(), 0));
     }
     if other_base.parse_peek(text).is_ok() {
         return Err(format!("{} is not in decimal; write the number in base 10", quoted(text)));
     }
-    let not_whole = format!("{} is not a whole number, and only those are allowed", quoted(text));
-    let parts = numeral.parse_next(&mut text).map_err(|_| not_whole.clone())?;
+    let no_number = format!("{} is not a number", quoted(text));
+    let parts = numeral.parse_next(&mut text).map_err(|_| no_number.clone())?;
     let [whole, fraction, exponent] = parts.map(|part| part.replace('_', ""));
     let digits = whole + &fraction;
     let significant = digits.trim_end_matches('0');
     if significant.is_empty() {
-        return Ok((0.into(), 0.into()));
+        return Ok((0.into(), 0));
     }
     let beyond_any_limit = if exponent.starts_with('-') { i32::MIN } else { i32::MAX };
     let exponent = i64::from(exponent.parse().unwrap_or(beyond_any_limit)) - fraction.len() as i64
         + (digits.len() - significant.len()) as i64;
     let significant = significant.trim_start_matches('0');
-    if exponent < 0 {
-        return Err(not_whole);
-    }
-    if significant.len() as i64 + exponent > MAX_DIGITS {
+    if significant.len() as i64 + exponent.max(0) > MAX_DIGITS || -exponent >= MAX_DIGITS {
         return Err(number::too_many_digits().to_string());
     }
-    let significand = decimal(significant).ok_or(not_whole)?;
-    Ok((significand.into(), exponent.into()))
+    let significand = decimal(significant).ok_or(no_number)?;
+    Ok((significand.into(), exponent))
 }

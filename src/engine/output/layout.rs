@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::{Heading, Schema, aligned};
 use crate::engine::choices;
-use crate::engine::expr::Condition;
+use crate::engine::expr::{Condition, Formula};
 
 choices! {
     /// How a table is written as text.
@@ -35,7 +35,9 @@ pub(crate) enum Form {
 
 #[derive(Clone)]
 pub(crate) struct Layout {
+    /// The question's columns, and then those of `--add`.
     pub schema: Schema,
+    pub added: Vec<Formula>,
     /// Places in the schema. `list` and `bfile` show one column.
     pub shown: Vec<usize>,
     pub format: Format,
@@ -54,12 +56,18 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// How many columns come from the question.
+    pub fn supplied(&self) -> usize {
+        self.schema.headings.len() - self.added.len()
+    }
+
     /// For each column of the schema, whether anything reads it.
     pub fn needed(&self) -> Vec<bool> {
         let conditions = || self.filter.iter().chain(self.assertion.iter().map(|(test, _)| test));
         let is_needed = |column| {
             self.shown.contains(&column)
                 || self.records == Some(column)
+                || self.added.iter().any(|formula| formula.uses(column))
                 || conditions().any(|condition| condition.uses(column))
         };
         (0..self.schema.headings.len()).map(is_needed).collect()

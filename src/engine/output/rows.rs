@@ -1,16 +1,20 @@
-//! What a worker does with rows: `--where`, `--assert`, and formatting or collecting.
+//! What a worker does with rows: `--add`, `--where`, `--assert`, and formatting or collecting.
 
 use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::lines::LineWriter;
 use super::{Batch, Column, Form, Layout, Text, Value};
 use crate::Error;
+use crate::engine::Array;
 use crate::engine::expr::Scratch;
 
 /// In place of a record's key: the row that failed the assertion is written in any case.
 pub(super) const ALWAYS_KEPT: &[u8] = b"!";
 
-const MOST_COLUMNS: usize = 16;
+/// The columns of some rows, with no allocation unless they are many.
+type Columns<'a> = SmallVec<[Column<'a>; 16]>;
 
 /// Conditions are evaluated on this many rows at a time, which stay in the nearest cache.
 const ROWS_AT_ONCE: usize = 2048;
@@ -27,6 +31,15 @@ pub(crate) struct Block {
     pub failed_assertion: Option<String>,
     /// What went wrong after the last line.
     pub error: Option<Error>,
+    pub rounding: Option<Rounding>,
+}
+
+/// A row on which a `/` dropped a remainder. The first that the table reaches is remarked on.
+#[derive(Debug)]
+pub(crate) struct Rounding {
+    /// How many lines of its block come from earlier rows.
+    pub lines_before: u64,
+    pub message: String,
 }
 
 impl Block {
@@ -48,6 +61,10 @@ pub(crate) struct Rows {
     scratch: Scratch,
     holds: Vec<bool>,
     kept: Vec<usize>,
+    /// How many of the rows in hand come before an error, or up to a failed assertion.
+    reached: usize,
+    /// The first of them on which a `/` dropped a remainder, and the flag that has it.
+    rounded: Option<(usize, String)>,
 }
 
 impl Rows {
@@ -62,6 +79,8 @@ impl Rows {
             scratch: Scratch::default(),
             holds: Vec::new(),
             kept: Vec::new(),
+            reached: 0,
+            rounded: None,
         }
     }
 
@@ -71,17 +90,17 @@ impl Rows {
     }
 
     pub fn push(&mut self, row: &[Value]) {
-        let mut columns = [Column::Words(&[]); MOST_COLUMNS];
-        for (column, value) in columns.iter_mut().zip(row) {
-            *column = Column::Same(value);
-        }
-        self.batch(1, &columns[..row.len()]);
+        self.batch(1, &row.iter().map(Column::Same).collect::<Columns>());
     }
 
     pub fn batch(&mut self, len: usize, columns: &[Column]) {
-        debug_assert_eq!(columns.len(), self.layout.schema.headings.len());
+        debug_assert_eq!(columns.len(), self.layout.supplied());
         let layout = &self.layout;
-        if layout.filter.is_none() && layout.assertion.is_none() && layout.records.is_none() {
+        if layout.added.is_empty()
+            && layout.filter.is_none()
+            && layout.assertion.is_none()
+            && layout.records.is_none()
+        {
             return self.add(columns, 0..len);
         }
         for start in (0..len).step_by(ROWS_AT_ONCE) {
@@ -89,11 +108,10 @@ impl Rows {
                 return;
             }
             let end = len.min(start + ROWS_AT_ONCE);
-            let mut part = [Column::Words(&[]); MOST_COLUMNS];
-            for (part, column) in part.iter_mut().zip(columns) {
-                *part = column.slice(start..end);
-            }
-            self.sift(end - start, &part[..columns.len()]);
+            let part: Columns = columns.iter().map(|column| column.slice(start..end)).collect();
+            self.reached = end - start;
+            let added = self.added_columns(&part);
+            self.sift(&joined(&part, &added));
         }
     }
 
@@ -104,20 +122,54 @@ impl Rows {
         std::mem::replace(&mut self.block, Block { text: spare, ..Block::default() })
     }
 
-    fn sift(&mut self, len: usize, columns: &[Column]) {
-        self.apply_filter(len, columns);
-        let failed = self.apply_assertion(len, columns);
-        let kept = std::mem::take(&mut self.kept);
-        match self.layout.records {
-            Some(key_column) => self.add_records(columns, &kept, key_column),
-            None => self.add(columns, kept.iter().copied()),
+    /// The columns of `--add`, as far as the first row on which one errs.
+    fn added_columns(&mut self, supplied: &[Column]) -> Vec<Array> {
+        let mut added = Vec::with_capacity(self.layout.added.len());
+        for formula in &self.layout.added {
+            let columns = joined(supplied, &added);
+            let (values, failure) = formula.values(self.reached, &columns, &mut self.scratch);
+            keep_earlier(&mut self.rounded, self.scratch.first_rounded, formula.flag());
+            if let Some((row, error)) = failure {
+                self.reached = row;
+                self.block.error = Some(self.name_row(error, &columns, row));
+            }
+            drop(columns);
+            added.push(values);
         }
+        added
+    }
+
+    fn sift(&mut self, columns: &[Column]) {
+        self.apply_filter(columns);
+        let failed = self.apply_assertion(columns);
+        let kept = std::mem::take(&mut self.kept);
+        let mut rest = &kept[..];
+        if let Some((row, flag)) = self.rounded.take().filter(|(row, _)| *row < self.reached) {
+            let before;
+            (before, rest) = kept.split_at(kept.partition_point(|&kept| kept < row));
+            self.add_kept(columns, before);
+            let at = self.describe(columns, row);
+            let message = format!(
+                "{flag}: `/` rounds down, and first drops a remainder at {at}; write a//b if that is meant, or ratio(a,b) for the exact fraction"
+            );
+            self.block.rounding = Some(Rounding { lines_before: self.block.lines, message });
+            // Whatever rows come here later are later in the table.
+            self.scratch.ignores_rounding = true;
+        }
+        self.add_kept(columns, rest);
         self.kept = kept;
         if let Some(row) = failed {
             if self.layout.records.is_some() {
                 self.add_key(ALWAYS_KEPT);
             }
             self.add(columns, row..row + 1);
+        }
+    }
+
+    fn add_kept(&mut self, columns: &[Column], rows: &[usize]) {
+        match self.layout.records {
+            Some(key_column) => self.add_records(columns, rows, key_column),
+            None => self.add(columns, rows.iter().copied()),
         }
     }
 
@@ -137,24 +189,23 @@ impl Rows {
         self.block.text.push(b"\t");
     }
 
-    fn apply_filter(&mut self, len: usize, columns: &[Column]) {
+    fn apply_filter(&mut self, columns: &[Column]) {
         self.kept.clear();
         let Some(filter) = &self.layout.filter else {
-            return self.kept.extend(0..len);
+            return self.kept.extend(0..self.reached);
         };
-        let mut evaluated = len;
-        self.holds.clear();
-        if let Err((row, error)) = filter.evaluate(len, columns, &mut self.scratch, &mut self.holds)
-        {
-            evaluated = row;
+        let outcome = filter.evaluate(self.reached, columns, &mut self.scratch, &mut self.holds);
+        keep_earlier(&mut self.rounded, self.scratch.first_rounded, filter.flag());
+        if let Err((row, error)) = outcome {
+            self.reached = row;
             self.block.error = Some(self.name_row(error, columns, row));
         }
-        let holds: &[u8] = bytemuck::cast_slice(&self.holds[..evaluated]);
+        let holds: &[u8] = bytemuck::cast_slice(&self.holds);
         self.kept.extend(memchr::memchr_iter(1, holds));
     }
 
     /// Keeps the rows before the first that fails, and gives that one.
-    fn apply_assertion(&mut self, len: usize, columns: &[Column]) -> Option<usize> {
+    fn apply_assertion(&mut self, columns: &[Column]) -> Option<usize> {
         let (assertion, text) = self.layout.assertion.as_ref()?;
         if self.kept.is_empty() {
             return None;
@@ -162,7 +213,7 @@ impl Rows {
         // The assertion must not see rows that the filter dropped: they may divide by zero.
         let gathered: Vec<Gathered>;
         let gathered_columns: Vec<Column>;
-        let seen = if self.kept.len() == len {
+        let seen = if self.kept.len() == self.reached {
             columns
         } else {
             let gather = |(place, column): (usize, &Column)| match assertion.uses(place) {
@@ -175,17 +226,21 @@ impl Rows {
         };
         self.holds.clear();
         let outcome = assertion.evaluate(self.kept.len(), seen, &mut self.scratch, &mut self.holds);
+        let rounded = self.scratch.first_rounded.map(|place| self.kept[place]);
+        keep_earlier(&mut self.rounded, rounded, assertion.flag());
         let evaluated = outcome.as_ref().err().map_or(self.kept.len(), |(place, _)| *place);
         if let Some(place) = memchr::memchr(0, bytemuck::cast_slice(&self.holds[..evaluated])) {
             let row = self.kept[place];
             let at = self.describe(columns, row);
             self.block.failed_assertion = Some(format!("counterexample: {text} fails at {at}"));
             self.block.error = None;
+            self.reached = row + 1;
             self.kept.truncate(place);
             return Some(row);
         }
         if let Err((place, error)) = outcome {
-            self.block.error = Some(self.name_row(error, columns, self.kept[place]));
+            self.reached = self.kept[place];
+            self.block.error = Some(self.name_row(error, columns, self.reached));
             self.kept.truncate(place);
         }
         None
@@ -225,6 +280,16 @@ impl Rows {
             (is_needed || names_the_row).then(|| format!("{}={}", heading.name, value.brief()))
         });
         fields.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn joined<'a>(supplied: &[Column<'a>], added: &'a [Array]) -> Columns<'a> {
+    supplied.iter().copied().chain(added.iter().map(Array::column)).collect()
+}
+
+fn keep_earlier(first: &mut Option<(usize, String)>, row: Option<usize>, flag: &str) {
+    if let Some(row) = row.filter(|row| first.as_ref().is_none_or(|(first, _)| row < first)) {
+        *first = Some((row, flag.to_owned()));
     }
 }
 

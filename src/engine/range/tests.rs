@@ -45,7 +45,7 @@ fn mistakes_name_the_flag_and_the_cause() {
     for (text, cause) in [
         ("0", "zero"),
         ("-3", "negative"),
-        ("1.5", "1.5 is not a whole number"),
+        ("1.5", "round it with floor"),
         ("1.000", "thousands"),
         ("1..2.500", "thousands"),
         ("3,1.000.000", "thousands"),
@@ -53,7 +53,7 @@ fn mistakes_name_the_flag_and_the_cause() {
         ("0x10", "0x10 is not in decimal"),
         ("0b11..9", "0b11 is not in decimal"),
         ("0k", "found `k`"),
-        ("1e-3", "not a whole number"),
+        ("1e-3", "a whole number is needed"),
         ("2^-1", "negative exponent"),
         ("1/0", "division by zero"),
         ("9..2", "backwards"),

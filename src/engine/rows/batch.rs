@@ -23,6 +23,11 @@ impl Array {
         (0..self.len()).map(|row| self.column().at(row).into_owned())
     }
 
+    pub(crate) fn from_values(values: Vec<Value>) -> Self {
+        let word = |value: &Value| if let Value::Word(word) = value { Some(*word) } else { None };
+        values.iter().map(word).collect::<Option<_>>().map_or(Self::Values(values), Self::Words)
+    }
+
     fn len(&self) -> usize {
         match self {
             Self::Words(words) => words.len(),

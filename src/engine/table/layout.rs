@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::Options;
-use crate::engine::expr::{Condition, suggestion};
+use crate::engine::expr::{Condition, Formula, suggestion};
 use crate::engine::range::{parse_number, parse_word};
 use crate::engine::{Form, Format, Integer, Kind, Layout, Schema};
 use crate::{Error, Result};
@@ -19,7 +19,13 @@ impl Options {
         self.no_header != Some(true)
     }
 
-    pub(super) fn layout(&self, schema: Schema, form: Form) -> Result<Layout> {
+    pub(super) fn layout(&self, mut schema: Schema, form: Form) -> Result<Layout> {
+        let mut added = Vec::new();
+        for text in &self.add {
+            let (heading, formula) = Formula::definition("--add", text, &schema)?;
+            schema.headings.push(heading);
+            added.push(formula);
+        }
         let condition = |flag, text: &String| Condition::parse(flag, text, &schema).map(Arc::new);
         let assertion = |text: &String| Ok((condition("--assert", text)?, text.trim().to_owned()));
         let records = |name: &String| number_column("--records", name, &schema);
@@ -37,6 +43,7 @@ impl Options {
             is_double_checked: self.double_check == Some(true),
             is_shard: self.shard.is_some(),
             schema,
+            added,
         })
     }
 
@@ -59,7 +66,12 @@ impl Options {
             shown.drain(..shown.len() - 1);
         }
         if self.format() == Format::Bfile {
-            number_column("--format bfile", headings[shown[0]].name(), schema)?;
+            let name = headings[shown[0]].name();
+            if headings[number_column("--format bfile", name, schema)?].kind != Kind::Number {
+                return Err(Error::bad_input(format!(
+                    "--format bfile: a b-file holds integers, and `{name}` does not; --add its floor, or its numerator"
+                )));
+            }
         }
         Ok(shown)
     }
@@ -91,7 +103,7 @@ fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
 
 fn number_column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     let at = column(flag, name, schema)?;
-    if schema.headings[at].kind != Kind::Number {
+    if !schema.headings[at].kind.is_numeric() {
         return Err(Error::bad_input(format!(
             "{flag}: the column `{name}` does not hold one number a row; choose a column that does"
         )));

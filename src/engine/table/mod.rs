@@ -36,6 +36,8 @@ flags! {
         columns: Option<String> = Flag::unspaced("--columns", "NAMES"),
         /// Leave out the header line
         no_header: Option<bool> = Flag::switch("--no-header"),
+        /// One more column, which later options may use: 'r=ratio(p,n)'; it may be repeated
+        add: Vec<String> = Flag::unspaced("--add", "NAME=EXPR"),
         /// Keep the rows where this holds: 'p > n && isprime(n)'
         filter: Option<String> = Flag::unspaced("--where", "EXPR"),
         /// Stop, with exit code 1, at the first row where this fails

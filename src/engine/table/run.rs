@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Options, Share, Table};
-use crate::engine::expr::suggestion;
+use crate::engine::expr::{Formula, suggestion};
 use crate::engine::{
     AnyQuestion, Batches, Choice, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
     Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files,
@@ -114,8 +114,9 @@ impl Table {
     fn question(&self, layout: &Layout, settings: &Settings) -> Result<Box<dyn AnyQuestion>> {
         let shard = self.options.shard.as_ref().map(Share::shard).transpose();
         let request = Request {
-            needed: layout.needed(),
-            filter: layout.filter.clone(),
+            needed: layout.needed()[..layout.supplied()].to_vec(),
+            // A row that is skipped must not hide an error in `--add`, which comes first.
+            filter: layout.filter.clone().filter(|_| !layout.added.iter().any(Formula::can_fail)),
             algorithm: self.choice()?,
             level: settings.machine.level(),
             on_gpu: settings.machine.device() == Device::Gpu,

@@ -1,0 +1,45 @@
+//! An expression in one real variable.
+
+use super::parser::{Names, parse_whole};
+use super::types::Type;
+use super::{Number, Program, Tokens};
+use crate::Result;
+use crate::engine::Kind;
+
+/// A function to draw. Its variable is a double, so `n/2` does not round.
+#[derive(Clone, Debug)]
+pub(crate) struct Curve(Program);
+
+impl Curve {
+    pub fn parse(flag: &str, text: &str, variable: &str) -> Result<Self> {
+        let parsed = parse_whole(&mut Tokens::new(text), &Variable(variable), Type::Double);
+        parsed.map(|(program, _)| Self(program)).map_err(|fault| fault.report(flag, text))
+    }
+
+    /// `None` where the function has no value, or none that a double can hold.
+    pub fn at(&self, x: f64) -> Option<f64> {
+        let x = x.is_finite().then_some(Number::Double(x + 0.0));
+        let y = self.0.run(&mut Vec::new(), |_| x.clone()).ok()??.nearest_double();
+        y.is_finite().then_some(y)
+    }
+}
+
+struct Variable<'a>(&'a str);
+
+impl Names for Variable<'_> {
+    fn look_up(&self, name: &str) -> Option<std::result::Result<usize, String>> {
+        (name == self.0).then_some(Ok(0))
+    }
+
+    fn kind(&self, _: usize) -> Kind {
+        Kind::Double
+    }
+
+    fn all(&self) -> Vec<&str> {
+        vec![self.0]
+    }
+
+    fn advice(&self) -> String {
+        format!("a curve can use `{}`", self.0)
+    }
+}

@@ -1,0 +1,114 @@
+//! The type of each part of an expression, which follows from its text and never from a row.
+
+use std::ops::Range;
+
+use super::Fault;
+use super::operator::Operator::{self, *};
+use crate::engine::Kind;
+
+/// Of two types of number, arithmetic gives the later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Type {
+    Integer,
+    Fraction,
+    Double,
+    Truth,
+}
+
+impl Type {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Fraction => Self::Fraction,
+            Kind::Double => Self::Double,
+            _ => Self::Integer,
+        }
+    }
+
+    /// The kind of column that holds it.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Fraction => Kind::Fraction,
+            Self::Double => Kind::Double,
+            Self::Integer | Self::Truth => Kind::Number,
+        }
+    }
+
+    /// What makes a number of an earlier type into one of this.
+    pub fn conversion(self) -> Option<Operator> {
+        match self {
+            Self::Fraction => Some(ToFraction),
+            Self::Double => Some(ToDouble),
+            Self::Integer | Self::Truth => None,
+        }
+    }
+}
+
+/// A value that the steps so far leave on the stack.
+pub(super) struct Operand {
+    pub kind: Type,
+    pub span: Range<usize>,
+}
+
+impl Operand {
+    /// Fails unless this is of type `wanted`, or a number of an earlier type.
+    pub fn require(&self, wanted: Type) -> Result<(), Fault> {
+        let message = match (self.kind, wanted) {
+            (Type::Truth, Type::Truth) => return Ok(()),
+            (Type::Truth, _) => {
+                "this is true or false, where a number is needed; if(CONDITION,1,0) makes one"
+            }
+            (_, Type::Truth) => {
+                "this is a number, where a condition is needed; compare it, as in `n % 2 == 1`"
+            }
+            (kind, _) if kind <= wanted => return Ok(()),
+            (Type::Fraction, _) => {
+                "this is a fraction, where a whole number is needed; round it with floor(...) or ceil(...)"
+            }
+            (_, Type::Fraction) => "this is a double, where an exact number is needed",
+            _ => {
+                "this is a double, where a whole number is needed; round it with floor(...) or ceil(...)"
+            }
+        };
+        Err(Fault::new(self.span.clone(), message))
+    }
+}
+
+/// The type of `operator` on `operands`, and the operators that compute it on their types.
+pub(super) fn resolve(
+    operator: Operator,
+    operands: &[Operand],
+) -> Result<(Type, Vec<Operator>), Fault> {
+    let operands = match operator {
+        If => operands[0].require(Type::Truth).map(|()| &operands[1..])?,
+        _ => operands,
+    };
+    let wanted = match operator {
+        And | Or | Not => Type::Truth,
+        Equal | NotEqual | IsEmpty | If => operands[0].kind.max(Type::Double),
+        Gcd | Lcm | IsPrime | Znorder | Josephus | Prime | Fibonacci | Letters | Period => {
+            Type::Integer
+        }
+        Numerator | Denominator => Type::Fraction,
+        _ => Type::Double,
+    };
+    operands.iter().try_for_each(|operand| operand.require(wanted))?;
+    let widest = operands.iter().fold(Type::Integer, |widest, operand| widest.max(operand.kind));
+    let kind = match operator {
+        _ if operator.is_comparison() => Type::Truth,
+        IsPrime | IsEmpty => Type::Truth,
+        FloorDivide | Isqrt | Ilog2 | Floor | Ceil | Numerator | Denominator => Type::Integer,
+        Ratio => widest.max(Type::Fraction),
+        Log | Exp | Sqrt => Type::Double,
+        Power if operands[1].kind != Type::Integer => Type::Double,
+        _ => widest,
+    };
+    let operators = match (operator, widest) {
+        (_, Type::Integer) => vec![operator],
+        (Divide, _) => vec![Ratio],
+        (FloorDivide, _) => vec![Ratio, Floor],
+        (Isqrt | Ilog2, _) => vec![Floor, operator],
+        (If, _) => [If].into_iter().chain(kind.conversion()).collect(),
+        _ => vec![operator],
+    };
+    Ok((kind, operators))
+}

@@ -1,0 +1,192 @@
+//! Fractions, doubles and `--add`, as users meet them.
+
+use std::sync::{Arc, Mutex};
+
+use josephus::tables::{ColumnKind, Fraction, Settings, Survivor, Table, Value};
+
+use crate::common::{Scratch, table};
+
+/// The values of `expression` for the sizes in `range`.
+fn values(range: &str, expression: &str) -> String {
+    table(&format!("survivor -n {range} --add 'x={expression}' --format list")).trim().to_owned()
+}
+
+/// What `survivor ARGUMENTS` says of a `/`.
+fn remarks(arguments: &str) -> Vec<String> {
+    let script =
+        format!("josephus survivor {arguments} 2>&1 > /dev/null | grep 'rounds down'; true");
+    Scratch::new().ok(&script).lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn questions_about_least_steps_get_their_answers() {
+    let sizes = |options: &str| table(&format!("least-step {options} --columns n --format list"));
+    assert_eq!(sizes("-n 1..40 --where 'p > 1.5*n'"), "3, 7, 13, 19, 27, 34\n");
+    assert_eq!(sizes("-n 2..200 --where 'p > 0.8*n*log(n)'"), "2, 3, 7, 151\n");
+    assert_eq!(
+        table("least-step -n 1..200 --add 'r=ratio(p,n)' --records r --columns n,r"),
+        "n,r\n1,1\n3,1.6666666666666667\n19,1.7894736842105263\n34,2.2058823529411766\n\
+         53,2.5849056603773586\n89,2.9775280898876404\n133,3.857142857142857\n151,4.841059602649007\n"
+    );
+    assert_eq!(
+        table("eliminate -n 6 -p 4 --add 'label=seat-1' --format list"),
+        "3, 1, 0, 2, 5, 4\n"
+    );
+    let scratch = Scratch::new();
+    let claim =
+        |claim: &str| format!("josephus least-step -n 10..150 --assert '{claim}' 2>&1 > /dev/null");
+    assert!(scratch.ok(&claim("p/n <= 3")).contains("ratio"));
+    assert_eq!(scratch.ok(&claim("p//n <= 3")), "");
+    scratch.fails("josephus least-step -n 10..150 --assert 'ratio(p,n) <= 3'", 1, "n=133");
+}
+
+#[test]
+fn types_follow_from_the_expression() {
+    for (expression, expected) in [
+        ("ratio(2*n,2)/2", "0.5, 1, 1.5"),
+        ("n*1.0/2", "0, 1, 1"),
+        ("1.500*n", "1.5, 3, 4.5"),
+        ("if(n<3,n,0.5)/2", "0.5, 1, 0.25"),
+        ("min(n,2.5)/2", "0.5, 1, 1.25"),
+        ("floor(sqrt(n*n))/2", "0, 1, 1"),
+        ("sqrt(n*n)/2", "0.5, 1, 1.5"),
+        ("-n//0.4", "-3, -5, -8"),
+        ("ceil(-n*0.5)", "0, -1, -1"),
+        ("-n % 0.75", "0.5, 0.25, 0"),
+        ("0.5^-n % 3", "2, 1, 2"),
+        ("(n*n)^0.5", "1, 2, 3"),
+        ("(-sqrt(4))^n", "-2, 4, -8"),
+        ("-log(1)*n", "0, 0, 0"),
+        ("numerator(ratio(n,-6))*10+denominator(ratio(n,-6))", "-4, -7, -8"),
+        ("isqrt(n*1.5)+ilog2(n*1.5)", "1, 2, 4"),
+        ("floor(log(10^(1000*n)))", "2302, 4605, 6907"),
+        ("ceil(log(ratio(1,10^(1000*n))))", "-2302, -4605, -6907"),
+        ("log(sqrt(2^(2000+n)))//1", "693, 693, 694"),
+        ("if(sqrt(2^106) < 2^53+n-1, 1, 0)", "0, 1, 1"),
+        ("if(0.1*n == sqrt(0.01)*n, 1, 0)", "0, 0, 0"),
+        ("if(n>1, 6//(n-1), -1)", "-1, 6, 3"),
+        ("if(znorder(2,n)>0, 1, 7)", "1, 7, 1"),
+        ("prime(n)*100+fibonacci(n)", "201, 301, 502"),
+        ("letters(120+n)", "19, 19, 21"),
+        ("2^64*n", "18446744073709551616, 36893488147419103232, 55340232221128654848"),
+    ] {
+        assert_eq!(values("1..3", expression), expected, "{expression}");
+    }
+    assert_eq!(table("survivor -n 6 -p '1..period(n)' --no-header").lines().count(), 60);
+    assert_eq!(values("'floor(2.5)..prime(2)'", "n"), "2, 3");
+}
+
+#[test]
+fn mistakes_are_named() {
+    let scratch = Scratch::new();
+    for (options, words) in [
+        ("--add 'n=p+1'", "--add: the table has a column `n` already"),
+        ("--add a=1 --add a=2", "a column `a` already"),
+        ("--add n+1", "NAME=EXPR"),
+        ("--add 2x=1", "NAME=EXPR"),
+        ("--add 'a,b=1'", "NAME=EXPR"),
+        ("--add a=", "expected a number"),
+        ("--add a=b --add b=1", "unknown name `b`"),
+        ("--add 'a=n>1'", "if(CONDITION,1,0)"),
+        ("--add 'a=if(n,1,2)'", "a condition is needed"),
+        ("--add 'a=if(n>1,1)'", "if takes 3 arguments"),
+        ("--add 'a=if(n>1,1,2,3)'", "if takes 3 arguments"),
+        ("--add 'a=gcd(n,1.5)'", "floor"),
+        ("--add 'a=numerator(log(n))'", "an exact number"),
+        ("--add a=n*0.5 --format bfile", "a b-file holds integers"),
+        ("-p '1..sqrt(n)'", "floor"),
+        ("--add 'a=log(3-n)'", "at the row n=3, p=2, survivor=3: --add a: log needs"),
+        ("--add 'a=exp(100*n)'", "n=8"),
+        ("--add 'a=ratio(1,n-2)'", "division by zero"),
+        ("--add 'a=(-n)^0.5'", "a whole exponent"),
+        ("--add 'a=prime(10^30)'", "10^9"),
+        ("--add 'a=prime(0)'", "10^9"),
+        ("--add 'a=fibonacci(10^9)'", "10^7 digits"),
+        ("--add 'a=period(10^9)'", "10^7 digits"),
+        ("--add 'a=letters(10^66)'", "10^66"),
+        ("--add a=1e-99999999999", "10^7 digits"),
+    ] {
+        scratch.fails(&format!("josephus survivor -n 1..9 {options}"), 2, words);
+    }
+    scratch.fails("josephus shuffle -n 1..9 --add 'a=1//(n-4)' --where cycles==1", 2, "n=4");
+}
+
+#[test]
+fn a_dropped_remainder_is_remarked_once_and_only_if_reached() {
+    for method in ["--threads 1", "--threads 5", "--double-check"] {
+        let remarks = |options: &str| remarks(&format!("-n 1..300000 {options} {method}"));
+        let late = "max(n,70000)/min(n,70000)";
+        let said = remarks(&format!("--add 'a=if(n>70000,{late},0)' --where 'n<80000 || n/7>0'"));
+        assert!(
+            said.len() == 1 && said[0].contains("--add a:") && said[0].contains("n=70001,"),
+            "{said:?}"
+        );
+        for (options, count) in [
+            ("--where 'n>3/2'", 1),
+            ("--where 'n/2<0'", 1),
+            ("--where 'n>9 && 3/2==1' --limit 1", 1),
+            ("--add 'a=if(n<5,0,n/2)' --limit 4", 0),
+            ("--add 'a=if(n<5,0,n/2)' --limit 5", 1),
+            ("--add 'a=if(n<5,0,n/2)' --records survivor --limit 2", 0),
+            ("--add 'a=if(n<5,0,n/2)' --records survivor --limit 3", 1),
+            ("--add 'a=if(n<5,0,n/2)' --assert 'n<4'", 0),
+            ("--add 'a=if(n<5,0,n/2)' --assert 'n<5'", 1),
+            ("--where 'n%2==0' --assert 'n/2>0'", 0),
+            ("--where 'n<0 && 3/2==1 || n%3==0 && n/3>0'", 0),
+            ("--where 'n*0.5/7>9 && n<99' -p 7/2", 0),
+        ] {
+            assert_eq!(remarks(options).len(), count, "{options} {method}");
+        }
+    }
+}
+
+#[test]
+fn added_columns_reach_every_format_and_may_be_many() {
+    let job =
+        "survivor -n 2..3 --add 'ratio=ratio(1,n)' --add 'down = -ratio(ratio,2)' --columns n,down";
+    assert_eq!(table(&format!("{job} --format jsonl --limit 1")), "{\"n\":2,\"down\":-0.25}\n");
+    assert_eq!(table(&format!("{job} --format table --limit 1")), "n   down\n2  -0.25\n");
+    assert_eq!(table("survivor -n 2..3 --add a=n-3 --format bfile"), "2 -1\n3 0\n");
+    assert_eq!(table("least-step -n 3 -p 1 --add a=p*0.5 --no-header"), "3,1,,\n");
+    assert_eq!(table("shuffle -n 5 --add a=sign*sign --columns a"), "a\n1\n");
+    let many: String = (1..=40).map(|at| format!(" --add a{at}=a{}+1", at - 1)).collect();
+    assert_eq!(table(&format!("survivor -n 1..3 --add a0=n{many} --format list")), "41, 42, 43\n");
+}
+
+#[test]
+fn records_are_compared_exactly_through_shards_and_verify() {
+    // As doubles, all of these fractions are 1.
+    for key in ["1+ratio(survivor,10^30)", "-1/sqrt(survivor)"] {
+        let scratch = Scratch::new();
+        let job = format!("josephus survivor -n 1..3000 --add 'Key={key}' --records Key");
+        scratch.ok(&format!(
+            "{job} -o whole && for i in 1 2 3; do {job} --shard $i/3 -o s$i; done && \
+             josephus merge s1 s2 s3 -o merged && cmp whole merged && josephus verify merged && \
+             josephus verify merged --sample 5 && {job} --double-check | cmp - whole && \
+             cp whole bare && josephus verify bare --job \"survivor -n 1..3000 --add Key={key} --records Key\""
+        ));
+        let plain = table("survivor -n 1..3000 --records survivor");
+        assert_eq!(scratch.ok("cut -d, -f1-3 merged"), plain);
+    }
+}
+
+#[test]
+fn rust_gets_typed_values_and_the_note() {
+    let notes = Arc::new(Mutex::new(Vec::new()));
+    let heard = notes.clone();
+    let settings =
+        Settings::new().on_note(move |note| heard.lock().unwrap().push(note.to_string()));
+    let table = Table::new(Survivor::new(4..=9)).add("r=ratio(n,6)").add("s=sqrt(n)").add("h=n/2");
+    let table = table.columns("r,s,h");
+    let kinds: Vec<_> = table.headings().unwrap().iter().map(|heading| heading.kind()).collect();
+    assert_eq!(kinds, [ColumnKind::Fraction, ColumnKind::Double, ColumnKind::Number]);
+    let rows = |table: Table| {
+        table.batches(&settings).unwrap().rows().map(Result::unwrap).collect::<Vec<_>>()
+    };
+    let two_thirds = Value::Fraction(Box::new(Fraction::new(2.into(), 3.into())));
+    assert_eq!(rows(table.clone().limit(1)), [[two_thirds, Value::Double(2.0), Value::Word(2)]]);
+    assert_eq!(rows(table.clone().records("h").limit(1)).len(), 1);
+    assert!(notes.lock().unwrap().is_empty());
+    assert_eq!(rows(table.records("r")).len(), 6);
+    assert_eq!(notes.lock().unwrap().len(), 1);
+}
