@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use num_traits::{One, ToPrimitive};
 
 use super::flags::Group;
+use super::meter::say;
 use crate::engine::files;
 use crate::engine::range::parse_positive;
 use crate::math::circle::{Rule, Start};
@@ -71,6 +72,7 @@ impl Draw {
             Subject::Circle(picture) => picture.circle()?,
             Subject::Cycles(cycles) => cycles.scene()?,
         };
+        format.notes(&scene).iter().for_each(say);
         files::replace(&picture.output, &format.render(&scene)?)
     }
 }

@@ -7,14 +7,16 @@ use same_file::Handle;
 use super::meter::say;
 use crate::engine::files;
 use crate::engine::input::Lines;
-use crate::tools::plot::{Format, Points, Series, Size, Variable, chart};
+use crate::tools::plot::{Curves, Format, Histogram, Points, Series, Size, Variable, chart};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
   josephus least-step -n 1..2000 | josephus plot - -x n -y p -o steps.png
   josephus survivor -n 1..200 -p 1..200 | josephus plot - -x n -y p -z survivor -o map.svg
-  josephus oeis A081614 --terms 2000 | josephus plot - -x index -y value --log-y -o growth.svg";
+  josephus oeis A081614 --terms 2000 | josephus plot - -x index -y value --log-y -o growth.svg
+  josephus least-step -n 1..2000 | josephus plot - -x n -y p --curve 'n*log(n)' -o bound.png
+  josephus least-step -n 1..2000 --add 'r=ratio(p,n)' | josephus plot - -x r --histogram -o r.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -25,8 +27,8 @@ pub(super) struct Plot {
     #[arg(short, value_name = "COLUMN")]
     x: String,
     /// The column up
-    #[arg(short, value_name = "COLUMN")]
-    y: String,
+    #[arg(short, value_name = "COLUMN", required_unless_present = "histogram")]
+    y: Option<String>,
     /// The column shown as colour, which makes a heat map
     #[arg(short, value_name = "COLUMN")]
     z: Option<String>,
@@ -36,6 +38,21 @@ pub(super) struct Plot {
     /// Join the points, from left to right
     #[arg(long, conflicts_with = "z")]
     lines: bool,
+    /// Show how the values of the x column are distributed
+    #[arg(long, conflicts_with_all = ["y", "z", "by", "lines", "log_z"])]
+    histogram: bool,
+    /// The histogram's number of bars [default: chosen to suit the values]
+    #[arg(
+        long,
+        value_name = "K",
+        requires = "histogram",
+        conflicts_with = "y",
+        value_parser = clap::value_parser!(u32).range(1..=4000)
+    )]
+    bins: Option<u32>,
+    /// Draw this formula in the x column's name, such as 'n*log(n)'; it may be repeated
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    curve: Vec<String>,
     /// Use a logarithmic x axis
     #[arg(long)]
     log_x: bool,
@@ -48,6 +65,12 @@ pub(super) struct Plot {
     /// A line of text above the plot
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// The name of the x axis [default: the column's]
+    #[arg(long, value_name = "TEXT")]
+    x_label: Option<String>,
+    /// The name of the y axis [default: the column's]
+    #[arg(long, value_name = "TEXT")]
+    y_label: Option<String>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x600")]
     size: Size,
@@ -60,18 +83,24 @@ impl Plot {
     pub fn run(self) -> Result<()> {
         let format = Format::of(&self.output)?;
         self.ensure_input_is_kept()?;
+        let curves = Curves::parse(&self.curve, &self.x)?;
         let axes = [
-            (Some(&self.x), self.log_x),
-            (Some(&self.y), self.log_y),
-            (self.z.as_ref(), self.log_z),
+            (Some(&self.x), self.x_label.as_deref(), self.log_x),
+            (self.y.as_ref(), self.y_label.as_deref(), self.log_y),
+            (self.z.as_ref(), None, self.log_z),
         ];
         let variables: Vec<Variable> = (axes.into_iter())
-            .filter_map(|(column, is_log)| Some(Variable { column: column?, is_log }))
+            .filter_map(|(column, label, is_log)| Some(Variable { column: column?, label, is_log }))
             .collect();
-        let points =
-            Points::read(Lines::open(&self.file)?, &variables, Series::new(self.by, self.lines))?;
-        points.notes.iter().for_each(say);
-        let scene = chart(points, self.title.as_deref(), self.size);
+        let (lines, title) = (Lines::open(&self.file)?, self.title.as_deref());
+        let scene = if self.histogram {
+            let histogram = Histogram::read(lines, &variables, self.bins)?;
+            histogram.draw(self.y_label.as_deref(), self.log_y, &curves, title, self.size)?
+        } else {
+            let points = Points::read(lines, &variables, Series::new(self.by, self.lines))?;
+            chart(points, &curves, title, self.size)?
+        };
+        format.notes(&scene).iter().for_each(say);
         files::replace(&self.output, &format.render(&scene)?)
     }
 

@@ -10,6 +10,8 @@ pub(super) struct Axis {
     pub is_log: bool,
     /// Every value is an integer, so no tick falls between two.
     pub is_whole: bool,
+    /// What the values are distances from, where they are huge and lie close together.
+    pub origin: f64,
 }
 
 pub(super) type Tick = (f64, String);
@@ -61,15 +63,20 @@ fn round_values(
     is_whole: bool,
 ) -> (impl Iterator<Item = i64>, i64) {
     let least = ((high - low) / count.max(3.0)).max(if is_whole { 1.0 } else { 1e-300 });
-    let power = least.log10().floor() as i64;
-    let fits = |digit: &i64| scaled(*digit, power) >= least;
-    let (digit, power) = [1, 2, 5].into_iter().find(fits).map_or((1, power + 1), |d| (d, power));
+    let (digit, power) = round_step(least);
     let step = scaled(digit, power);
     let indices = (low / step).ceil() as i64..=(high / step).floor() as i64;
     (indices.map(move |index| index * digit), power)
 }
 
-fn scaled(multiple: i64, power: i64) -> f64 {
+/// The first of 1, 2 and 5 times a power of ten to reach `least`, as that digit and that power.
+pub(super) fn round_step(least: f64) -> (i64, i64) {
+    let power = least.log10().floor() as i64;
+    let fits = |digit: &i64| scaled(*digit, power) >= least;
+    [1, 2, 5].into_iter().find(fits).map_or((1, power + 1), |digit| (digit, power))
+}
+
+pub(super) fn scaled(multiple: i64, power: i64) -> f64 {
     multiple as f64 * 10f64.powi(power as i32)
 }
 
@@ -120,7 +127,7 @@ mod tests {
             (0.0, 1000.0, true, false, "10⁰ 10²⁰⁰ 10⁴⁰⁰ 10⁶⁰⁰ 10⁸⁰⁰ 10¹⁰⁰⁰"),
             (500.01, 500.5, true, false, "1.5×10⁵⁰⁰ 2×10⁵⁰⁰ 2.5×10⁵⁰⁰ 3×10⁵⁰⁰"),
         ] {
-            let axis = Axis { label: String::new(), low, high, is_log, is_whole };
+            let axis = Axis { label: String::new(), low, high, is_log, is_whole, origin: 0.0 };
             let labels: Vec<String> = axis.ticks(6.0).into_iter().map(|(_, label)| label).collect();
             assert_eq!(labels.join(" "), expected);
         }

@@ -3,22 +3,30 @@
 use plotters::style::RGBColor;
 
 use super::axis::Axis;
+use super::columns::Extent;
+use super::curves::Curves;
 use super::frame::Frame;
 use super::points::Points;
 use super::raster::{self, Band, Coverage};
 use super::scene::{BLUE, INK, MOST_MARKS, PAPER, Raster, Scene, Size, TITLE_SIZE, mix, shade};
+use crate::Result;
 
 /// A z column whose points fill less of their grid than this is drawn as coloured dots.
 const LEAST_OCCUPANCY: f64 = 0.15;
 
 /// A scatter plot of `points`, or a heat map if they have a z.
-pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scene {
-    let z = points.axes.get(2).map(|z| z.padded(0.0));
-    let is_few = points.count <= MOST_MARKS;
+pub(crate) fn chart(
+    mut points: Points,
+    curves: &Curves,
+    title: Option<&str>,
+    size: Size,
+) -> Result<Scene> {
+    let z = points.extent.axes.get(2).map(|z| z.padded(0.0));
+    let is_few = points.extent.count <= MOST_MARKS;
     if z.is_some() || !is_few {
         points.bins.add(&points.loose);
     }
-    let Points { bins, shifts, axes, series, .. } = &points;
+    let Points { bins, extent: Extent { axes, shifts, count, notes }, series, .. } = &points;
     let cells = z.as_ref().map(|_| raster::cells(bins, *shifts));
     let cells = cells.filter(|cells| raster::occupancy(bins, cells) >= LEAST_OCCUPANCY);
     let [x, y] = [0, 1].map(|at| match &cells {
@@ -27,12 +35,14 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
     });
 
     let mut scene = Scene::new(size);
-    let frame = Frame::new(size, [x, y], z.as_ref(), series.legend_width(), title.is_some());
+    scene.notes.clone_from(notes);
+    let frame =
+        Frame::new(size, [x, y], z.as_ref(), series.legend_width(), title.is_some(), curves);
     let colour = |value: f64| z.as_ref().map_or(BLUE, |z| shade(z.share(value + shifts[2])));
     let mut shows_means = false;
     if cells.is_none() && is_few {
         frame.draw_grid(&mut scene);
-        let radius = (9.0 / (points.count as f64).powf(0.2)).clamp(1.2, 4.0);
+        let radius = (9.0 / (*count as f64).powf(0.2)).clamp(1.2, 4.0);
         let placed =
             points.loose.iter().map(|&[x, y, z]| (frame.place(x + shifts[0], y + shifts[1]), z));
         if series.is_wanted() {
@@ -59,6 +69,7 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
         });
         scene.rasters.push(Raster { left: *left, top: *top, size: *size, rgb });
     }
+    curves.draw(&mut scene, &frame, series.colours())?;
     frame.draw_axes(&mut scene);
     if let Some(mut z) = z {
         if shows_means {
@@ -69,7 +80,7 @@ pub(crate) fn chart(mut points: Points, title: Option<&str>, size: Size) -> Scen
     if let Some(title) = title {
         scene.caption(title, 24.0, TITLE_SIZE, INK);
     }
-    scene
+    Ok(scene)
 }
 
 fn spanning(axis: &Axis, bands: &[Band]) -> Axis {

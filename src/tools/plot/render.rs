@@ -1,19 +1,24 @@
 //! From a scene to the bytes of a file, through plotters.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Once;
 
+use ab_glyph::{Font, FontRef};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use plotters::prelude::{BitMapBackend, Color, DrawingBackend, IntoFont, SVGBackend};
 use plotters::style::text_anchor::{Pos, VPos};
 use plotters::style::{FontDesc, FontStyle, FontTransform, register_font};
 
 use super::scene::{Point, Raster, Scene, Shape, Size};
+use crate::limits::excerpt;
 use crate::{Error, Result};
 
 /// The name of the embedded font, and what an SVG viewer falls back on.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+static FONT: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
 
 /// A font's size as each backend of plotters counts it, in ems.
 const SVG_EMS: f64 = 1.24;
@@ -45,6 +50,15 @@ impl Format {
         }
     }
 
+    /// What the picture leaves out in this format, for the user.
+    pub fn notes(self, scene: &Scene) -> Vec<String> {
+        let on_font = match self {
+            Self::Svg => None,
+            Self::Png => note_on_missing_letters(scene),
+        };
+        scene.notes.iter().cloned().chain(on_font).collect()
+    }
+
     pub fn render(self, scene: &Scene) -> Result<Vec<u8>> {
         match self {
             Self::Svg => svg(scene).map(String::into_bytes),
@@ -56,10 +70,24 @@ impl Format {
 fn font(size: f64) -> FontDesc<'static> {
     static REGISTERED: Once = Once::new();
     REGISTERED.call_once(|| {
-        let bytes = include_bytes!("font/DejaVuSans-subset.ttf");
-        assert!(register_font(FAMILY, FontStyle::Normal, bytes).is_ok(), "the font is built in");
+        assert!(register_font(FAMILY, FontStyle::Normal, FONT).is_ok(), "the font is built in");
     });
     (FAMILY, size).into_font()
+}
+
+fn note_on_missing_letters(scene: &Scene) -> Option<String> {
+    let font = FontRef::try_from_slice(FONT).expect("the font is built in");
+    let letters = scene.shapes.iter().flat_map(|shape| match shape {
+        Shape::Text(text) => text.text.chars(),
+        _ => "".chars(),
+    });
+    let missing: BTreeSet<char> = letters.filter(|&letter| font.glyph_id(letter).0 == 0).collect();
+    (!missing.is_empty()).then(|| {
+        format!(
+            "the built-in font lacks `{}`, so the picture has boxes there; an .svg file uses the viewer's fonts",
+            excerpt(&String::from_iter(missing))
+        )
+    })
 }
 
 pub(super) fn text_width(text: &str, size: f64) -> f64 {

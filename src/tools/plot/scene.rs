@@ -124,11 +124,13 @@ pub(crate) struct Scene {
     /// These lie under the shapes.
     pub(super) rasters: Vec<Raster>,
     pub(super) shapes: Vec<Shape>,
+    /// What the picture leaves out, for the user.
+    pub(super) notes: Vec<String>,
 }
 
 impl Scene {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, rasters: Vec::new(), shapes: Vec::new() }
+        Self { size, rasters: Vec::new(), shapes: Vec::new(), notes: Vec::new() }
     }
 
     pub(super) fn width(&self) -> f64 {

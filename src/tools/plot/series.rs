@@ -47,6 +47,11 @@ impl Series {
         Ok(self.names.len() - 1)
     }
 
+    /// How many of the palette's colours the points take.
+    pub(super) fn colours(&self) -> usize {
+        self.names.len().max(1)
+    }
+
     /// Whether rows need their series' number.
     pub(super) fn is_wanted(&self) -> bool {
         self.column.is_some() || self.is_joined

@@ -1,5 +1,6 @@
 //! `oeis`, `lookup`, `plot` and `draw`, as users run them.
 
+mod charts;
 mod lookup;
 mod oeis;
 mod pictures;

@@ -1,12 +1,12 @@
 use crate::common::Scratch;
 
 /// The text elements of an SVG file, in order.
-fn texts(svg: &str) -> Vec<&str> {
+pub(super) fn texts(svg: &str) -> Vec<&str> {
     svg.split("<text ").skip(1).map(|element| element.lines().nth(1).unwrap()).collect()
 }
 
 /// The centres of its discs, in tenths of a pixel.
-fn discs(svg: &str) -> Vec<(i64, i64)> {
+pub(super) fn discs(svg: &str) -> Vec<(i64, i64)> {
     let centre = |element: &str| {
         let mut values = element.split('"').skip(1).step_by(2).map(|value| value.parse().unwrap());
         (values.next().unwrap(), values.next().unwrap())

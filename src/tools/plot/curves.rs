@@ -1,0 +1,148 @@
+//! Formulas drawn over a chart, with their legend above it.
+
+use plotters::style::text_anchor::HPos;
+
+use super::axis::Axis;
+use super::frame::Frame;
+use super::render::text_width;
+use super::scene::{LABEL_SIZE, PALETTE, Point, Scene, Size, Text};
+use crate::engine::expr::Curve;
+use crate::engine::input::{column_name, excerpt};
+use crate::{Error, Result};
+
+/// The legend of more would fill the smallest picture.
+const MOST_CURVES: usize = 8;
+
+const LINE_WIDTH: f64 = 2.0;
+
+/// The pixels from one value of a curve to the next.
+const STRIDE: f64 = 2.0;
+
+const ROW_HEIGHT: u32 = 18;
+const SWATCH_WIDTH: f64 = 30.0;
+const ENTRY_GAP: f64 = 24.0;
+
+/// Each with its formula as it was typed.
+pub(crate) struct Curves(Vec<(String, Curve)>);
+
+impl Curves {
+    /// `texts` are formulas in the name of the x column, as typed or as `column_name` gives it.
+    pub fn parse(texts: &[String], column: &str) -> Result<Self> {
+        if texts.len() > MOST_CURVES {
+            return Err(Error::bad_input(format!(
+                "--curve: a plot has room for {MOST_CURVES} curves; leave some out"
+            )));
+        }
+        let parse = |text: &String| {
+            let curve = Curve::parse("--curve", text, &column_name(column))
+                .or_else(|error| Curve::parse("--curve", text, column).map_err(|_| error))?;
+            Ok((text.trim().to_owned(), curve))
+        };
+        texts.iter().map(parse).collect::<Result<_>>().map(Self)
+    }
+
+    /// The legend's rows, each as the widths of its entries.
+    fn legend_rows(&self, picture: Size) -> Vec<Vec<f64>> {
+        let (room, mut rows) = (f64::from(picture.width), Vec::<Vec<f64>>::new());
+        for (text, _) in &self.0 {
+            let width = (SWATCH_WIDTH + text_width(text, LABEL_SIZE) + ENTRY_GAP).min(room);
+            match rows.last_mut().filter(|row| row.iter().sum::<f64>() + width <= room) {
+                Some(row) => row.push(width),
+                None => rows.push(vec![width]),
+            }
+        }
+        rows
+    }
+
+    pub(super) fn legend_height(&self, picture: Size) -> u32 {
+        self.legend_rows(picture).len() as u32 * ROW_HEIGHT
+    }
+
+    /// The chart's own marks have `taken` the first colours of the palette.
+    pub(super) fn draw(&self, scene: &mut Scene, frame: &Frame, taken: usize) -> Result<()> {
+        let is_too_fine = |axis: &Axis| axis.high - axis.low < axis.origin.abs() * 1e-12;
+        if !self.0.is_empty() && (is_too_fine(&frame.x) || is_too_fine(&frame.y)) {
+            return Err(Error::bad_input(
+                "--curve is computed in double precision, which cannot tell these values apart; \
+                 plot a column of their differences, which --add can make",
+            ));
+        }
+        let rows = self.legend_rows(scene.size);
+        let mut places = Vec::new();
+        for (row, above) in rows.iter().zip((0..rows.len() as u32).rev()) {
+            let y = f64::from(frame.top - above * ROW_HEIGHT) - 14.0;
+            let mut left = (scene.width() - row.iter().sum::<f64>() + ENTRY_GAP) / 2.0;
+            for width in row {
+                places.push((left, y));
+                left += width;
+            }
+        }
+        let colours = PALETTE.into_iter().cycle().skip(taken);
+        for (((text, curve), colour), (left, y)) in self.0.iter().zip(colours).zip(places) {
+            let pieces = Trace { curve, frame }.pieces();
+            if pieces.is_empty() {
+                let text = excerpt(text);
+                scene.notes.push(format!("--curve: `{text}` has no value within the picture"));
+            }
+            // One line for each piece, since plotters draws sharp corners as long spikes.
+            pieces.into_iter().for_each(|piece| scene.line(piece, LINE_WIDTH, colour));
+            scene.line([(left, y), (left + SWATCH_WIDTH - 8.0, y)], LINE_WIDTH, colour);
+            let left = left + SWATCH_WIDTH;
+            let name = Text::new(text, (left, y), LABEL_SIZE).within(scene.width() - left - 4.0);
+            scene.text(Text { align: HPos::Left, ..name });
+        }
+        Ok(())
+    }
+}
+
+/// One curve, in the pixels of a frame.
+struct Trace<'a> {
+    curve: &'a Curve,
+    frame: &'a Frame,
+}
+
+impl Trace<'_> {
+    /// The point at `across` pixels, which may lie above or below the frame.
+    fn point(&self, across: f64) -> Option<Point> {
+        let (Frame { x, y, .. }, [left, _, right, _]) = (self.frame, self.frame.edges());
+        let at = x.low + (x.high - x.low) * (across - left) / (right - left);
+        let argument = if x.is_log { 10f64.powf(at) } else { at + x.origin };
+        let value = self.curve.at(argument)?;
+        let (_, down) =
+            self.frame.place(at, if y.is_log { value.log10() } else { value - y.origin });
+        down.is_finite().then_some((across, down))
+    }
+
+    /// The straight pieces that lie within the frame.
+    fn pieces(&self) -> Vec<[Point; 2]> {
+        let [left, top, right, bottom] = self.frame.edges();
+        let steps = ((right - left) / STRIDE).ceil();
+        let across = |step: u32| left + (right - left) * f64::from(step) / steps;
+        let points: Vec<_> = (0..=steps as u32).map(|step| self.point(across(step))).collect();
+        let piece = |pair: &[Option<Point>]| {
+            let (from, to) = (pair[0]?, pair[1]?);
+            let is_outside = from.1.max(to.1) < top || from.1.min(to.1) > bottom;
+            let clipped = |end: Point| match end.1.clamp(top, bottom) {
+                down if down == end.1 => end,
+                down => (from.0 + (to.0 - from.0) * (down - from.1) / (to.1 - from.1), down),
+            };
+            (!is_outside && self.is_unbroken(from, to)).then(|| [from, to].map(clipped))
+        };
+        points.windows(2).filter_map(piece).collect()
+    }
+
+    /// A steep rise shrinks when its steeper half is taken again and again. A jump or a pole does not.
+    fn is_unbroken(&self, mut from: Point, mut to: Point) -> bool {
+        const HALVINGS: u32 = 30;
+        let rise = |from: Point, to: Point| (to.1 - from.1).abs();
+        for _ in 0..HALVINGS {
+            if rise(from, to) < 2.0 * STRIDE {
+                return true;
+            }
+            let Some(middle) = self.point((from.0 + to.0) / 2.0) else { return false };
+            (from, to) =
+                if rise(from, middle) > rise(middle, to) { (from, middle) } else { (middle, to) };
+        }
+        false
+    }
+}
