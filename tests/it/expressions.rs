@@ -82,6 +82,7 @@ fn mistakes_are_named() {
     for (options, words) in [
         ("--add 'n=p+1'", "--add: the table has a column `n` already"),
         ("--add a=1 --add a=2", "a column `a` already"),
+        ("--add N=2*n", "a column `n` already"),
         ("--add n+1", "NAME=EXPR"),
         ("--add 2x=1", "NAME=EXPR"),
         ("--add 'a,b=1'", "NAME=EXPR"),

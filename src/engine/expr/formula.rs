@@ -125,10 +125,14 @@ fn new_name<'a>(tokens: &mut Tokens<'a>, schema: &Schema) -> std::result::Result
     let (token, span) = (tokens.current(), tokens.span());
     tokens.advance();
     let message = match token {
-        Token::Name(name) if name.is_ascii() && tokens.take("=") => match schema.look_up(name) {
-            None => return Ok(name),
-            Some(_) => format!("the table has a column `{name}` already; choose another name"),
-        },
+        Token::Name(name) if name.is_ascii() && tokens.take("=") => {
+            // Whatever reads a table's header pays no heed to letter case.
+            let mut names = schema.headings.iter().map(Heading::name);
+            let Some(taken) = names.find(|taken| taken.eq_ignore_ascii_case(name)) else {
+                return Ok(name);
+            };
+            format!("the table has a column `{taken}` already; choose another name")
+        }
         _ => "write NAME=EXPR, as in 'gap=n-p', with a name of ASCII letters, digits and `_` that starts with no digit".to_owned(),
     };
     Err(Fault::new(span, message))

@@ -7,7 +7,9 @@ use std::path::Path;
 use super::fields;
 use super::interpretation::{taken_for_step, unread_columns};
 use crate::engine::files::read_error;
-use crate::engine::input::{B_FILE_COLUMNS, ColumnMap, Lines, StepColumn, TableReader, excerpt};
+use crate::engine::input::{
+    B_FILE_COLUMNS, ColumnMap, Lines, StepColumn, TableReader, column_name, excerpt,
+};
 use crate::engine::{Form, Format, Settings, Table, Wants};
 use crate::{Error, Result};
 
@@ -90,9 +92,10 @@ pub(super) fn compare_rows(
     let is_b_file = format == Format::Bfile;
     let table = if is_b_file { table } else { table.format(Format::Tsv).no_header(true) };
     let job = table.prepare(Form::Text, settings)?;
+    let shown = Vec::from_iter(job.layout.shown_names().into_iter().map(column_name));
     let (names, separator) = match is_b_file {
         true => (B_FILE_COLUMNS.to_vec(), ' '),
-        false => (job.layout.shown_names(), '\t'),
+        false => (shown.iter().map(String::as_str).collect(), '\t'),
     };
     map.ensure_read(&names)?;
     let lines = Lines::open(path)?;
