@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 use super::axis::Axis;
 use super::frame::Frame;
 use super::render::text_width;
-use super::scene::{LABEL_SIZE, PALETTE, Point, Scene, Size, Text};
+use super::scene::{LABEL_SIZE, PALETTE, PAPER, Point, Scene, Size, Text};
 use crate::engine::expr::Curve;
 use crate::engine::input::{column_name, excerpt};
 use crate::{Error, Result};
@@ -79,11 +79,17 @@ impl Curves {
         }
         let colours = PALETTE.into_iter().cycle().skip(taken);
         for (((text, curve), colour), (left, y)) in self.0.iter().zip(colours).zip(places) {
-            let pieces = Trace { curve, frame }.pieces();
-            if pieces.is_empty() {
+            let (pieces, dots) = Trace { curve, frame }.marks();
+            if pieces.is_empty() && dots.is_empty() {
                 let text = excerpt(text);
                 scene.notes.push(format!("--curve: `{text}` has no value within the picture"));
             }
+            // A pale border keeps a curve in sight on a heat map, which has every colour.
+            if !scene.rasters.is_empty() {
+                pieces.iter().for_each(|&piece| scene.line(piece, 2.0 * LINE_WIDTH, PAPER));
+                dots.iter().for_each(|&dot| scene.disc(dot, LINE_WIDTH + 0.5, PAPER));
+            }
+            dots.into_iter().for_each(|dot| scene.disc(dot, LINE_WIDTH - 0.5, colour));
             // One line for each piece, since plotters draws sharp corners as long spikes.
             pieces.into_iter().for_each(|piece| scene.line(piece, LINE_WIDTH, colour));
             scene.line([(left, y), (left + SWATCH_WIDTH - 8.0, y)], LINE_WIDTH, colour);
@@ -113,8 +119,9 @@ impl Trace<'_> {
         down.is_finite().then_some((across, down))
     }
 
-    /// The straight pieces that lie within the frame.
-    fn pieces(&self) -> Vec<[Point; 2]> {
+    /// The straight pieces that lie within the frame, and the points there that no piece reaches, as
+    /// on a staircase with narrow steps.
+    fn marks(&self) -> (Vec<[Point; 2]>, Vec<Point>) {
         let [left, top, right, bottom] = self.frame.edges();
         let steps = ((right - left) / STRIDE).ceil();
         let across = |step: u32| left + (right - left) * f64::from(step) / steps;
@@ -128,7 +135,13 @@ impl Trace<'_> {
             };
             (!is_outside && self.is_unbroken(from, to)).then(|| [from, to].map(clipped))
         };
-        points.windows(2).filter_map(piece).collect()
+        let pieces: Vec<_> = points.windows(2).map(piece).collect();
+        let is_lone = |at: usize| {
+            pieces.iter().skip(at.saturating_sub(1)).take(at.min(1) + 1).all(Option::is_none)
+        };
+        let lone = (0..points.len()).filter(|&at| is_lone(at)).filter_map(|at| points[at]);
+        let dots = lone.filter(|dot| (top..=bottom).contains(&dot.1)).collect();
+        (pieces.into_iter().flatten().collect(), dots)
     }
 
     /// A steep rise shrinks when its steeper half is taken again and again. A jump or a pole does not.

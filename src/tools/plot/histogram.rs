@@ -66,8 +66,8 @@ impl Histogram {
         let label = y_label.map_or_else(|| self.name_of_counts(), str::to_owned);
         let Self { x, intervals: Intervals { edges, .. }, counts, notes } = self;
         let height = |count: u64| if is_log { (count as f64).log10() } else { count as f64 };
-        // On a log axis, the bars rise from a half, so that a count of 1 shows.
-        let low = if is_log { 0.5f64.log10() } else { 0.0 };
+        // On a log axis, the bars rise from below a count of 1, but above the tick at a half.
+        let low = if is_log { 0.6f64.log10() } else { 0.0 };
         let high = low + 1.05 * (height(counts.iter().copied().max().unwrap_or(1)) - low);
         let y = Axis { label, low, high, is_log, is_whole: true, origin: 0.0 };
         let x = Axis { low: edges[0], high: edges[counts.len()], ..x }.padded(0.025);

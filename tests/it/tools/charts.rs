@@ -201,6 +201,8 @@ fn a_curve_has_gaps_where_it_has_no_value_or_jumps() {
         );
         assert!(pieces.concat().iter().all(|at| (380..=5420).contains(&at.1)), "{curve}");
     }
+    let svg = plot(&scratch, "n,p\n0,0\n1,1\n", "-x n -y p --curve 'ratio(floor(2000*n)%7,7)'");
+    assert!(discs(&svg).len() > 300, "a curve that jumps everywhere is drawn as dots");
     let command = "josephus plot t.csv -x n -y p -o t.svg --curve";
     scratch.fails(&format!("{command} 'n+100'"), 0, "`n+100` has no value within the picture");
     scratch.fails(&format!("{command} 'p+1'"), 2, "--curve");
