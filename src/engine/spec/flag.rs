@@ -234,6 +234,7 @@ macro_rules! flags {
     (@setter [$($path:ident)*] $(#[$help:meta])* $field:ident: $type:ty) => {
         $(#[$help])*
         #[must_use]
+        #[allow(clippy::should_implement_trait, reason = "`add` is named for its flag")]
         pub fn $field(mut self, value: impl Into<$type>) -> Self {
             $crate::engine::Give::give(&mut self$(.$path)*.$field, value.into());
             self
