@@ -13,5 +13,6 @@ pub(crate) mod leap;
 pub(crate) mod runs;
 pub mod shuffle;
 pub(crate) mod simd;
+pub(crate) mod sizes;
 pub mod steps;
 pub mod survivor;

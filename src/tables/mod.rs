@@ -1,6 +1,6 @@
 //! Whole tables, as the command line makes them: on every core, with checkpoints and shards.
 //!
-//! State a job as a [`Table`] of one of the specs: [`Survivor`], [`Steps`], [`LeastStep`],
+//! State a job as a [`Table`] of one of the specs: [`Survivor`], [`Sizes`], [`Steps`], [`LeastStep`],
 //! [`Eliminate`], [`Shuffle`], [`Gergonne`], [`Check`], [`Certificate`] or [`Impossible`]. Each flag
 //! of the command line is a method of the same name, except that `--where` is [`Table::filter`].
 //! Then read it with [`Table::batches`], write it with [`Table::write`], or ask its cost with
@@ -40,6 +40,7 @@ pub(crate) mod eliminate;
 pub(crate) mod grid;
 #[cfg(test)]
 mod shard_bounds;
+pub(crate) mod sizes;
 pub(crate) mod survivor;
 
 // Step searches.

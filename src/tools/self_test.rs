@@ -28,6 +28,7 @@ const JOBS: &[&str] = &[
     "check always-possible -n 1..20 --seat all",
     "least-step -n 2..16:2 --keep 2..n:2",
     "impossible -n 1..10",
+    "sizes -p 1..9,2^64 -n 1..200 --seat 1..p-1,(n+1)/2,n",
     "eliminate -n 1..70 -p 1..5,63..65",
     "eliminate -n 1023..1025,16385 -p 2,3,17,1e9+7",
     "shuffle -n 1..300 -p 2,3,7",

@@ -132,7 +132,7 @@ impl Prepared {
                 advanced = Err(Error::cancelled());
             }
             if let Err(error) = advanced {
-                // Rows held for alignment are right, whatever came after them.
+                // Rows held for alignment are right, whatever came after, and a `tabular` must end.
                 let _ = write(running.sink.finish());
                 return Err(error);
             }

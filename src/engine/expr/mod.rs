@@ -9,6 +9,7 @@ mod condition;
 mod curve;
 mod formula;
 mod lanes;
+mod linear;
 mod number;
 mod operator;
 mod parser;

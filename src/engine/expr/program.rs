@@ -67,6 +67,15 @@ impl Program {
         self.steps.contains(&Step::Variable(variable))
     }
 
+    /// The same, with `value` in place of `variable`.
+    pub fn with_value(&self, variable: usize, value: &Number) -> Self {
+        let mut program = self.clone();
+        for step in program.steps.iter_mut().filter(|step| **step == Step::Variable(variable)) {
+            *step = Step::Constant(value.clone());
+        }
+        program.with_constants_folded()
+    }
+
     /// Whether this is like `1-9`, which some other programs read as a range.
     pub fn is_difference_of_constants(&self) -> bool {
         matches!(

@@ -82,6 +82,10 @@ impl Header {
         let Opening { seen, found } = Opening::read(lines, has_all)?;
         let found = found.unwrap_or_else(|| {
             let row = seen.iter().find(|(_, text)| !is_decoration(text));
+            if row.is_some_and(|(_, text)| text.trim_start().starts_with('|')) {
+                // A row of Markdown has a separator before its first field.
+                return (0, Self::assumed(Layout::Delimited(b'|'), &[&[""], names].concat()));
+            }
             let row = row.and_then(|(_, text)| Self::read(text, |row| row.len() == names.len()));
             (0, Self::assumed(row.map_or(Layout::Delimited(b','), |row| row.layout), names))
         });

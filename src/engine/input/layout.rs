@@ -38,6 +38,7 @@ impl Layout {
             Self::Delimited(delimiter) => {
                 let mut record = StringRecord::new();
                 let found = csv_reader(delimiter, line.as_bytes()).read_record(&mut record);
+                unescape_markdown(delimiter, &mut record);
                 let fields = record.iter().filter(|_| found.is_ok());
                 fields.map(|field| bare(field).to_owned()).collect()
             }
@@ -55,6 +56,26 @@ pub(super) fn csv_reader<R: std::io::Read>(delimiter: u8, source: R) -> csv::Rea
         .has_headers(false)
         .flexible(true)
         .from_reader(source)
+}
+
+/// In a row of Markdown, which begins with `|`, a backslash makes text of the punctuation after it.
+pub(super) fn unescape_markdown(delimiter: u8, record: &mut StringRecord) {
+    let is_markdown =
+        delimiter == b'|' && record.get(0).is_some_and(|field| field.trim().is_empty());
+    if !is_markdown || !record.as_slice().contains('\\') {
+        return;
+    }
+    let (line, mut field) = (Vec::from_iter(record.iter()).join("|"), String::new());
+    let mut characters = line.chars().peekable();
+    record.clear();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => field.push(characters.next_if(char::is_ascii_punctuation).unwrap_or('\\')),
+            '|' => record.push_field(&std::mem::take(&mut field)),
+            _ => field.push(character),
+        }
+    }
+    record.push_field(&field);
 }
 
 /// A field without its padding, or the quotes that padding hid from the CSV parser.

@@ -8,7 +8,7 @@ use csv::StringRecord;
 use super::header::Header;
 use super::layout::{
     Layout, aligned_spans, bare, csv_reader, is_decoration, json_members, not_a_pair, pair_fields,
-    uncommented,
+    uncommented, unescape_markdown,
 };
 use super::lines::{LONGEST_LINE, too_long};
 use super::{ColumnMap, Lines, column_name, decimal, excerpt};
@@ -152,8 +152,10 @@ impl TableReader {
 
     fn read_record(&mut self) -> Result<bool> {
         self.parser.get_mut().row_bytes = 0;
-        if let Layout::Delimited(_) = self.header.layout {
-            return self.parser.read_record(&mut self.record).map_err(|error| {
+        if let Layout::Delimited(delimiter) = self.header.layout {
+            let found = self.parser.read_record(&mut self.record);
+            unescape_markdown(delimiter, &mut self.record);
+            return found.map_err(|error| {
                 let feed = self.parser.get_mut();
                 feed.failure
                     .take()

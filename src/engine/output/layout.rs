@@ -23,6 +23,10 @@ choices! {
         List = "list",
         /// An index and the last column, as the OEIS takes them.
         Bfile = "bfile",
+        /// A pipe table, for a page.
+        Markdown = "markdown",
+        /// A `tabular`, for a paper.
+        Latex = "latex",
     }
 }
 

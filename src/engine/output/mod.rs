@@ -7,6 +7,7 @@ mod aligned;
 mod digits;
 mod layout;
 mod lines;
+mod markup;
 mod rows;
 mod sink;
 mod text;

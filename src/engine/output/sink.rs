@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use super::aligned::Aligned;
+use super::markup::Markup;
 use super::rows::ALWAYS_KEPT;
 use super::{Block, Format, Heading, Layout, Value};
 
@@ -79,6 +80,8 @@ impl Sink {
         let names = self.layout.shown_names().join(self.layout.separator());
         if self.is_shard() {
             self.out.extend(Self::shard_header(&self.layout).unwrap_or_default().bytes());
+        } else if let Some(markup) = Markup::of(self.layout.format) {
+            markup.open(&self.layout.shown_headings(), self.layout.has_header, &mut self.out);
         } else if self.layout.has_header
             && matches!(self.layout.format, Format::Csv | Format::Tsv | Format::Table)
         {
@@ -160,6 +163,9 @@ impl Sink {
         if self.layout.format == Format::List && !self.is_shard() && self.state.rows > 0 {
             self.out.push(b'\n');
         }
+        if let Some(markup) = Markup::of(self.layout.format).filter(|_| !self.is_shard()) {
+            markup.close(&mut self.out);
+        }
         &self.out
     }
 
@@ -191,6 +197,8 @@ impl Sink {
             Format::Table => {
                 return self.state.aligned.add(line, self.state.is_endless, &mut self.out);
             }
+            Format::Markdown => return Markup::Markdown.row(line, &mut self.out),
+            Format::Latex => return Markup::Latex.row(line, &mut self.out),
             Format::List => {
                 if self.state.rows > 0 {
                     self.out.extend_from_slice(b", ");

@@ -4,6 +4,7 @@
 
 mod numbers;
 mod progression;
+mod seats;
 mod set;
 mod spec;
 mod syntax;

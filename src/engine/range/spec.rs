@@ -20,15 +20,19 @@ use crate::{Error, Result};
 pub(crate) struct RangeSpec {
     flag: String,
     /// The items that do not use `n`.
-    fixed: Numbers,
-    fixed_words: Words,
-    formulas: Vec<Formula>,
+    pub(super) fixed: Numbers,
+    pub(super) fixed_words: Words,
+    pub(super) formulas: Vec<Formula>,
 }
 
 impl RangeSpec {
     pub fn parse(flag: &str, text: &str) -> Result<Self> {
+        Self::parse_in(flag, text, Scope::WithN)
+    }
+
+    pub(super) fn parse_in(flag: &str, text: &str, scope: Scope) -> Result<Self> {
         let (mut parts, mut formulas) = (Vec::new(), Vec::new());
-        for item in parse_list(flag, text, Scope::WithN)? {
+        for item in parse_list(flag, text, scope)? {
             match item {
                 Item::Constant(part) => parts.push(part),
                 Item::Formula(formula) => formulas.push(formula),
@@ -158,7 +162,7 @@ impl Formula {
     }
 }
 
-fn value(program: &Program, n: &Number) -> Result<Number> {
+pub(super) fn value(program: &Program, n: &Number) -> Result<Number> {
     program.run(&mut Vec::new(), |_| Some(n.clone()))?.ok_or_else(super::syntax::no_value)
 }
 

@@ -57,24 +57,40 @@ pub(super) fn no_value() -> Error {
 pub(super) enum Scope {
     Constants,
     WithN,
+    /// With `n` and `p`.
+    WithStep,
 }
+
+/// The variable `p`. The variable 0 is `n`.
+pub(super) const STEP: usize = 1;
 
 impl Names for Scope {
     fn look_up(&self, name: &str) -> Option<std::result::Result<usize, String>> {
         match (name, self) {
-            ("n", Self::WithN) => Some(Ok(0)),
-            ("all", Self::WithN) => Some(Err("`all` stands alone; write the range with n".into())),
+            ("n", Self::WithN | Self::WithStep) => Some(Ok(0)),
+            ("p", Self::WithStep) => Some(Ok(STEP)),
+            ("all", Self::WithN | Self::WithStep) => {
+                Some(Err("`all` stands alone; write the range with n".into()))
+            }
             ("n" | "all", _) => Some(Err(format!("`{name}` has no meaning here; give numbers"))),
             _ => None,
         }
     }
 
     fn all(&self) -> Vec<&str> {
-        if *self == Self::WithN { vec!["n", "all"] } else { Vec::new() }
+        match self {
+            Self::Constants => Vec::new(),
+            Self::WithN => vec!["n", "all"],
+            Self::WithStep => vec!["n", "p", "all"],
+        }
     }
 
     fn advice(&self) -> String {
-        let more = if *self == Self::WithN { ", a formula in `n`, or `all`" } else { "" };
+        let more = match self {
+            Self::Constants => "",
+            Self::WithN => ", a formula in `n`, or `all`",
+            Self::WithStep => ", a formula in `n` and `p`, or `all`",
+        };
         format!("write a number such as 41, 1e6 or 2^64-1{more}")
     }
 }
@@ -142,7 +158,7 @@ fn item(tokens: &mut Tokens, text: &str, scope: Scope) -> Parsed<Item> {
     let start = tokens.span().start;
     let one = || Bound::Constant(BigUint::one());
     let (first, last, stride) = match tokens.current() {
-        Token::Name("all") if scope == Scope::WithN => {
+        Token::Name("all") if scope != Scope::Constants => {
             tokens.advance();
             let (first, last, stride) =
                 (one().program(), Some(Program::variable(0)), one().program());
@@ -213,7 +229,7 @@ fn bound(tokens: &mut Tokens, scope: Scope, role: &str) -> Parsed<Bound> {
         return Err(tokens.expected("an operator, `..` or `,`"));
     }
     let span = tokens.span_since(start);
-    if program.uses(0) {
+    if program.uses(0) || program.uses(STEP) {
         program.ensure_size().map_err(|error| Fault::new(span, error.to_string()))?;
         return Ok(Bound::Formula(program.with_constants_folded()));
     }

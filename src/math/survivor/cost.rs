@@ -22,7 +22,7 @@ const LISTED_ROW: f64 = 40e-9;
 const LIMB: f64 = 15e-9;
 
 /// `ln(a / b)`, for positive numbers of any size.
-pub(super) fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {
+pub(crate) fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {
     let parts = |x: &BigUint| {
         let exponent = x.bits().saturating_sub(64);
         (rough(&(x >> exponent)), exponent as f64)

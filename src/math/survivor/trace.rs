@@ -32,7 +32,7 @@ impl TraceState {
         Self::new(BigUint::one(), BigUint::ZERO)
     }
 
-    fn new(size: BigUint, position: BigUint) -> Self {
+    pub fn new(size: BigUint, position: BigUint) -> Self {
         Self { size, position, laps: None }
     }
 

@@ -1,6 +1,6 @@
 //! The flags that say how a circle is counted.
 
-use super::{Check, Eliminate, LeastStep, Shuffle, Survivor};
+use super::{Check, Eliminate, LeastStep, Shuffle, Sizes, Survivor};
 use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive};
 use crate::engine::{Flag, Integer, Range, flags, text_or};
 use crate::limits::abridged;
@@ -13,7 +13,7 @@ const DEFAULT_STEP: &str = "2";
 
 flags! {
     struct StartFlags in [
-        Survivor.counting.from, Eliminate.counting.from, Shuffle.counting.from,
+        Survivor.counting.from, Eliminate.counting.from, Shuffle.counting.from, Sizes.counting.from,
         Steps.search.from, LeastStep.search.from, Check.search.from
     ] {
         /// Counting starts at this seat
@@ -50,7 +50,7 @@ impl StartFlags {
 }
 
 flags! {
-    struct CountingFlags in [Survivor.counting, Eliminate.counting, Shuffle.counting] {
+    struct CountingFlags in [Survivor.counting, Eliminate.counting, Shuffle.counting, Sizes.counting] {
         /// Every p-th leaves: 3, 1..100, n, 1..n
         p: Option<Range> = Flag::range("-p", "RANGE").default(DEFAULT_STEP),
         from: StartFlags,

@@ -6,6 +6,7 @@ mod eliminate;
 mod gergonne;
 mod impossible;
 mod shuffle;
+mod sizes;
 mod step_search;
 mod survivor;
 
@@ -16,6 +17,7 @@ pub use gergonne::Gergonne;
 pub use impossible::Impossible;
 pub(crate) use shuffle::KindFlags;
 pub use shuffle::{Kinds, Shuffle};
+pub use sizes::Sizes;
 pub use step_search::{Check, Conjecture, LeastStep, Steps};
 pub use survivor::Survivor;
 
@@ -36,4 +38,15 @@ macro_rules! tables {
     };
 }
 
-tables!(Survivor, Steps, LeastStep, Eliminate, Shuffle, Gergonne, Check, Certificate, Impossible);
+tables!(
+    Survivor,
+    Sizes,
+    Steps,
+    LeastStep,
+    Eliminate,
+    Shuffle,
+    Gergonne,
+    Check,
+    Certificate,
+    Impossible
+);

@@ -17,6 +17,10 @@ pub(super) struct Interpretation {
 
 /// The tables that `header` may be, the likeliest first, each with the column taken for `p`.
 pub(super) fn shapes(header: &[String], job: Option<&Job>) -> Vec<(Shape, Option<usize>)> {
+    let sizes = Shape::of_sizes(header).filter(|shape| job.is_some_and(|job| shape.fits(job)));
+    if let Some(shape) = sizes {
+        return vec![(shape, None)];
+    }
     let with_step = |place: usize| {
         let mut header = header.to_vec();
         header[place] = "p".to_owned();

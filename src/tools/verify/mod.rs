@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub(crate) use self::row_by_row::Sample;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Job, Manifest, Settings, Table, hash_file};
+use crate::engine::{Format, Job, Manifest, Settings, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Verifier<'a> {
@@ -28,6 +28,11 @@ impl<'a> Verifier<'a> {
     /// What was checked, and what was not. `job` stands in for a manifest.
     pub fn report(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
         match (job, sample) {
+            // LaTeX is not read as a table, so it must be as it was written.
+            (Some(job), None) if Table::from_words(&job.0)?.options.format() == Format::Latex => {
+                let method = self.compare_bytes(job)?;
+                Ok(format!("every byte agrees with {method}, and no row is missing"))
+            }
             (Some(job), None) => self.compare_rows(job),
             (Some(job), _) => self.row_by_row(Some(job), sample),
             (None, _) => match Manifest::of(self.file)? {

@@ -176,6 +176,9 @@ impl<'a> Checker<'a> {
         if self.shape.family == Family::Steps {
             unchecked.push("whether each step is the least".into());
         }
+        if self.shape.family == Family::Sizes {
+            unchecked.push("whether each seat is one of --seat".into());
+        }
         if self.empty_steps > 0 {
             unchecked.push(format!("that {} rows with an empty p have no step", self.empty_steps));
         }
@@ -244,7 +247,7 @@ impl<'a> Checker<'a> {
             Family::Impossible | Family::Gergonne => {
                 batch.iter().try_for_each(|row| at(row, self.check_alone(reading, &row.fields)))
             }
-            Family::Survivor | Family::Elimination | Family::Shuffle => {
+            Family::Survivor | Family::Sizes | Family::Elimination | Family::Shuffle => {
                 let mut keyed = Vec::new();
                 for record in batch {
                     let keys = self.shape.columns.iter().zip(&record.fields).take(self.shape.keys);
@@ -287,7 +290,8 @@ impl<'a> Checker<'a> {
         let axes: Vec<_> = (0..*keys).map(axis).collect();
         let cells = axes.iter().fold(1usize, |cells, axis| cells.saturating_mul(axis.len()));
         let lists: Vec<Vec<String>> = axes.iter().map(as_ranges).collect();
-        let mut flags = vec![format!("--columns={}", columns.join(","))];
+        let names = Vec::from_iter(columns.iter().map(|column| self.shape.recomputed(column)));
+        let mut flags = vec![format!("--columns={}", names.join(","))];
         for (column, list) in columns.iter().zip(&lists) {
             let dashes = if column.len() == 1 { "-" } else { "--" };
             flags.push(format!("{dashes}{column}={}", list.join(",")));

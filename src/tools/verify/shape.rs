@@ -31,6 +31,8 @@ const RULE_FLAGS: &[&str] = &[
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Family {
     Survivor,
+    /// Survivors too, under the name `seat`.
+    Sizes,
     Elimination,
     Shuffle,
     Gergonne,
@@ -78,6 +80,22 @@ impl Shape {
         Some(Self { family, keys: keys.len(), columns: [keys, facts].concat() })
     }
 
+    /// Only its job tells `sizes` from `steps`, which has the same columns.
+    pub fn of_sizes(header: &[String]) -> Option<Self> {
+        let has = |name: &&str| header.iter().any(|found| found == name);
+        let columns = Vec::from_iter(["n", "p", "seat"].into_iter().filter(has));
+        (has(&"n") && has(&"seat")).then(|| Self {
+            family: Family::Sizes,
+            keys: columns.len() - 1,
+            columns,
+        })
+    }
+
+    /// The name that the command of a reading has for `column`.
+    pub fn recomputed(&self, column: &'static str) -> &'static str {
+        if self.family == Family::Sizes && column == "seat" { "survivor" } else { column }
+    }
+
     pub fn finds_step(&self) -> bool {
         self.family == Family::Steps
     }
@@ -98,6 +116,7 @@ impl Shape {
     pub fn fits(&self, job: &Job) -> bool {
         let commands: &[&str] = match self.family {
             Family::Survivor => &["survivor"],
+            Family::Sizes => &["sizes"],
             Family::Elimination => &["eliminate"],
             Family::Shuffle => &["shuffle"],
             Family::Gergonne => &["gergonne"],
@@ -111,7 +130,7 @@ impl Shape {
     /// `first_keys` are the first fields of some rows.
     pub fn readings(&self, job: Option<&Job>, first_keys: &[&str]) -> Vec<Vec<String>> {
         let command = match self.family {
-            Family::Survivor => "survivor",
+            Family::Survivor | Family::Sizes => "survivor",
             Family::Elimination => "eliminate",
             Family::Shuffle => "shuffle",
             Family::Gergonne => "gergonne",

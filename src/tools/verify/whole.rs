@@ -18,7 +18,7 @@ const CONTEXT_BYTES: usize = 30;
 
 pub(super) fn has_header(table: &Table) -> bool {
     let (options, format) = (&table.options, table.options.format());
-    let has_names = matches!(format, Format::Csv | Format::Tsv | Format::Table);
+    let has_names = matches!(format, Format::Csv | Format::Tsv | Format::Table | Format::Markdown);
     options.shard.is_none() && (format == Format::Jsonl || (has_names && options.has_header()))
 }
 
@@ -83,7 +83,7 @@ pub(super) fn compare_rows(
 ) -> Result<String> {
     let (format, has_header) = (table.options.format(), has_header(&table));
     if table.options.shard.is_some()
-        || (!has_header && matches!(format, Format::List | Format::Table))
+        || (!has_header && matches!(format, Format::List | Format::Table | Format::Latex))
     {
         return Err(Error::bad_input(
             "--job: a shard, a list or an aligned table with no header is verified only by its manifest; give a job that writes CSV or a b-file",

@@ -8,7 +8,7 @@ use proptest::test_runner::TestRunner;
 use super::running::{Running, resumed_at};
 use crate::common::{Scratch, seeded};
 
-/// With the 20 tests below, this makes 200.
+/// With the 22 tests below, this makes 220.
 const KILLS_A_JOB: u32 = 10;
 
 fn survives_kills(preparation: &str, job: &str) {
@@ -72,6 +72,8 @@ killed! {
     least_steps_of_every_seat: "least-step -n 1..500 --seat all",
     a_check: "check always-possible -n 1..400 --seat all",
     a_group_search: "least-step -n 20..36:2 --keep 2..n:2",
+    sizes_by_laps: "sizes -p 40..45 --seat n -n 1..10^120",
+    sizes_one_by_one: "sizes --counts 1.. -n 1..7000 --seat 1..9",
     impossible_sets: "impossible -n 9..21",
     one_long_elimination: "eliminate -n 2e6 -p 1e9+7 --where 'seat%1000==0'",
     many_eliminations: "eliminate -n 1..1000 -p 3..5 --by-seat",

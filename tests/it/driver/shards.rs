@@ -43,6 +43,8 @@ const JOBS: &[&str] = &[
     "gergonne --piles 4",
     "certificate -n 1..20 --seat all",
     "impossible -n 1..15",
+    "sizes -p 2..20 --seat n --first 7 --format latex",
+    "sizes -p 3 --seat 1..n/9 -n 1..3000 --format markdown",
 ];
 
 #[test]

@@ -1,0 +1,180 @@
+//! A slice of the search of one step.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use serde::{Deserialize, Serialize};
+
+use super::{Method, SizesTable, Step};
+use crate::Result;
+use crate::engine::{Column, Rows, Value};
+use crate::math::runs;
+use crate::math::sizes::{Halt, Laps, SeatRange, Survivors, plain_step, row_by_row};
+use crate::math::survivor::TraceState;
+
+/// Sizes that fit a word are tested, and their rows written, this many at a time.
+const SIZES_AT_ONCE: u64 = 4096;
+
+/// The time to test such a size, and to write a row. The second also bounds the text of a task.
+const WORD_SECONDS: f64 = 30e-9;
+const BYTE_SECONDS: f64 = 20e-9;
+
+/// How far the table has come. A stored format, and the same for every algorithm.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cursor {
+    /// The steps below this are done.
+    #[serde(rename = "p")]
+    pub p: BigUint,
+    /// And so are the sizes below this, for the step `p`.
+    #[serde(rename = "n")]
+    pub n: BigUint,
+    /// The rows that they gave.
+    #[serde(rename = "found")]
+    pub found: u64,
+    /// The survivor of some size up to `n`.
+    #[serde(rename = "place")]
+    pub place: Option<TraceState>,
+}
+
+impl Cursor {
+    pub fn after_step(p: &BigUint) -> Self {
+        Self { p: p + 1u8, ..Self::default() }
+    }
+}
+
+/// Where the rows go.
+pub(super) enum Found<'a> {
+    Written(&'a mut Rows),
+    /// Seats and sizes, for a task that cannot know how many rows `--first` leaves it.
+    Held(&'a mut Vec<[Value; 2]>),
+}
+
+pub(super) struct Search<'a, 'b> {
+    pub table: &'a SizesTable,
+    pub step: &'a Step,
+    pub at: &'a mut Cursor,
+    pub found: &'a mut Found<'b>,
+    /// The time that is left.
+    pub seconds: &'a mut f64,
+}
+
+impl SizesTable {
+    pub(super) fn write(&self, rows: &mut Rows, p: &BigUint, len: usize, [seat, n]: [Column; 2]) {
+        let p = p.clone().into();
+        rows.batch(len, &[Column::Same(&p), seat, n][usize::from(!self.counting.has_p())..]);
+    }
+}
+
+impl Search<'_, '_> {
+    /// Searches the sizes up to `last`. False if the time ran out first.
+    pub fn run(&mut self, last: Option<&BigUint>) -> Result<bool> {
+        let Self { table, step, .. } = *self;
+        let mut survivors = table.method.survivors(&step.rule, self.at.place.take());
+        let all = [SeatRange::all()];
+        let ranges = step.ranges.as_deref().unwrap_or(&all);
+        let by_labels = table.method == Method::Ceiling;
+        let laps = table.method.takes_laps().then(|| Laps::new(&step.p, ranges, by_labels));
+        let has_rows = table.method != Method::Naive && table.sizes.is_consecutive();
+        let word_step = plain_step(&step.rule).and_then(|p| p.to_u64()).filter(|_| has_rows);
+        let is_done = loop {
+            let next = table.sizes.next_from(&self.at.n).filter(|_| !self.is_full());
+            let Some(n) = next.filter(|n| last.is_none_or(|last| n <= last)) else { break true };
+            self.at.n.clone_from(&n);
+            if *self.seconds <= 0.0 {
+                break false;
+            }
+            let Some(seat) = survivors.seat(&n, self.seconds)? else { break false };
+            match (&laps, word_step.zip(n.to_u64().zip(seat.to_u64()))) {
+                (Some(laps), _) => self.by_laps(laps, &mut survivors, [n, seat], last)?,
+                (None, Some((p, (n, seat)))) => {
+                    let last = last.and_then(ToPrimitive::to_u64).unwrap_or(u64::MAX);
+                    let mut at = [n, seat];
+                    self.test_words([n, last], |n| row_by_row(&mut at, p, n))?;
+                    survivors.know(at[0].into(), &at[1].into());
+                }
+                (None, None) => self.test(n, seat)?,
+            }
+        };
+        self.at.place = survivors.place();
+        Ok(is_done)
+    }
+
+    fn is_full(&self) -> bool {
+        self.table.first.is_some_and(|first| self.at.found >= first)
+    }
+
+    /// Goes on to the next candidates, and tests some of them.
+    fn by_laps(
+        &mut self,
+        laps: &Laps,
+        survivors: &mut Survivors,
+        [mut size, mut seat]: [BigUint; 2],
+        last: Option<&BigUint>,
+    ) -> Result<()> {
+        let halt = laps.walk(&mut size, &mut seat, last, self.seconds);
+        survivors.know(size.clone(), &seat);
+        self.at.n = &size + u8::from(halt == Halt::Passed);
+        let Halt::Candidates(last) = halt else { return Ok(()) };
+        match [&size, &last, &seat, &self.step.p].map(ToPrimitive::to_u64) {
+            [Some(size), Some(last), Some(seat), Some(p)] => {
+                self.test_words([size, last], |n| seat + (n - size) * p)
+            }
+            _ if self.table.sizes.contains(&size) => self.test(size, seat),
+            _ => Ok(()),
+        }
+    }
+
+    fn test(&mut self, n: BigUint, seat: BigUint) -> Result<()> {
+        let (next, bytes) = (&n + 1u8, 24 + n.bits());
+        if self.step.seats.contains(&n, &seat)? {
+            self.at.found += 1;
+            *self.seconds -= bytes as f64 * BYTE_SECONDS;
+            self.keep(1, [&seat.into(), &n.into()].map(Column::Same));
+        }
+        self.at.n = next;
+        Ok(())
+    }
+
+    /// Tests the first of the table's sizes in `first..=last`, in order.
+    fn test_words(
+        &mut self,
+        [first, last]: [u64; 2],
+        mut survivor: impl FnMut(u64) -> u64,
+    ) -> Result<()> {
+        let run = self.table.size_words.run_from(first, SIZES_AT_ONCE);
+        let Some(run) = run.and_then(|run| runs::up_to(run, last)) else {
+            self.at.n = BigUint::from(last) + 1u8;
+            return Ok(());
+        };
+        let (mut seats, mut sizes, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+        for n in runs::members(run) {
+            let seat = survivor(n);
+            match self.step.seats.contains_word(n, seat) {
+                Ok(false) => continue,
+                Ok(true) => self.at.found += 1,
+                Err(error) => {
+                    outcome = Err(error);
+                    break;
+                }
+            }
+            seats.push(seat);
+            sizes.push(n);
+            if self.is_full() {
+                break;
+            }
+        }
+        *self.seconds -= run.len as f64 * WORD_SECONDS + 24.0 * sizes.len() as f64 * BYTE_SECONDS;
+        self.keep(sizes.len(), [Column::Words(&seats), Column::Words(&sizes)]);
+        self.at.n = BigUint::from(run.last()) + 1u8;
+        outcome
+    }
+
+    fn keep(&mut self, len: usize, columns: [Column; 2]) {
+        match self.found {
+            Found::Written(_) if len == 0 => {}
+            Found::Written(rows) => self.table.write(rows, &self.step.p, len, columns),
+            Found::Held(held) => {
+                held.extend((0..len).map(|row| columns.map(|column| column.at(row).into_owned())));
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The spec of `sizes`.
+
+use super::CountingFlags;
+use crate::Result;
+use crate::engine::range::{RangeSpec, parse_word};
+use crate::engine::{
+    About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
+};
+use crate::tables::sizes::{self, SizesTable};
+
+const DEFAULT_SEAT: &str = "1";
+const DEFAULT_SIZES: &str = "1..";
+
+const EXAMPLES: &str = "\
+Examples:
+  josephus sizes -p 3 --seat n --first 9          the circles in which the last seat is last
+  josephus sizes -p 3..10 -n 1..10^300            those in which seat 1 is, for eight steps
+  josephus sizes -p 4 --seat 1..p-1 -n 1..100     seats may depend on n and p
+  josephus sizes --counts 1.. -n 1..10000         another rule, for which each n is tested";
+
+flags! {
+    /// The circles in which a given seat is last: the columns `p`, `seat` and `n`.
+    pub struct Sizes {
+        /// The numbers of people to search
+        n: Option<Range> = Flag::range("-n", "RANGE").default(DEFAULT_SIZES),
+        /// The seats that are to be last, which may use n and p: 1, n, (n+1)/2, 1..p-1
+        seat: Option<Range> = Flag::range("--seat", "RANGE").default(DEFAULT_SEAT),
+        /// Stop after K rows for each step
+        first: Option<Integer> = Flag::number("--first", "K"),
+        counting: CountingFlags,
+    }
+}
+
+impl Sizes {
+    /// The table for seat 1, step 2 and every number of people, until its methods say otherwise.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Spec for Sizes {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "sizes",
+            summary: "The circles in which a given seat is last",
+            examples: EXAMPLES,
+            algorithms: sizes::ALGORITHMS,
+            has_gpu_kernel: false,
+        }
+    }
+
+    fn schema(&self) -> Result<Schema> {
+        Ok(sizes::schema(&self.counting.counting()?))
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        let counting = self.counting.counting()?;
+        let sizes = self.counting.sizes(&Some(text_or(&self.n, DEFAULT_SIZES).into()))?;
+        let parse = if counting.has_p() { RangeSpec::parse_with_step } else { RangeSpec::parse };
+        let seats = parse("--seat", text_or(&self.seat, DEFAULT_SEAT))?;
+        let first = self.first.as_ref().map(|k| parse_word("--first", k.text())).transpose()?;
+        SizesTable::new(counting, sizes, seats, first, request).map(erased)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::tables::testing::assert_resumable;
+
+    #[test]
+    fn the_table_can_be_stopped_within_a_step() {
+        for job in [
+            "sizes -p 3000 --seat n -n 1..10^40",
+            "sizes -p 3,4 --seat 1..n/2 --first 200000 --format latex",
+            "sizes -p 3 -n 1..9e6 --seat 'isqrt(n)..isqrt(n)+2'",
+            "sizes --counts 1.. --first 60 --seat 1..9 --format markdown",
+            "sizes -p 5 -n 2e8..2e8+9 --seat all --algorithm recurrence",
+        ] {
+            assert!(assert_resumable(job) > 2, "{job}");
+        }
+    }
+}
