@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use num_traits::{One, ToPrimitive};
 
 use super::flags::Group;
-use super::meter::say;
-use crate::engine::files;
+use super::meter::{say, say_note};
 use crate::engine::range::parse_positive;
+use crate::engine::{Settings, files, read_list_files};
 use crate::math::circle::{Rule, Start};
 use crate::math::elimination::Elimination;
 use crate::tables::counting::Steps;
@@ -65,7 +65,10 @@ struct Cycles {
 }
 
 impl Draw {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) =
+            &mut self.subject;
+        read_list_files(&mut picture.counting.0, &Settings::new().on_note(say_note).notes)?;
         let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) = &self.subject;
         let format = Format::of(&picture.output)?;
         let scene = match &self.subject {

@@ -12,9 +12,15 @@ const NAMES: &[&str] =
 
 pub(super) fn add_arguments(command: Command, flags: &mut dyn Flags) -> Command {
     let mut heading = None;
-    command.args(flags.fields().iter().map(|(flag, field)| {
+    let fields = flags.fields();
+    let has_input = fields.iter().any(|(flag, _)| flag.name == "--input");
+    command.args(fields.iter().map(|(flag, field)| {
         heading = flag.heading.or(heading);
-        argument(flag, *field).help_heading(heading)
+        let argument = argument(flag, *field).help_heading(heading);
+        match flag.is_required && has_input {
+            true => argument.required(false).required_unless_present("--input"),
+            false => argument,
+        }
     }))
 }
 

@@ -6,6 +6,7 @@
 pub(crate) mod cells;
 mod driver;
 pub(crate) mod expr;
+mod file_rows;
 pub(crate) mod input;
 mod output;
 pub(crate) mod range;
@@ -15,6 +16,7 @@ mod storage;
 mod table;
 
 pub use driver::*;
+pub(crate) use file_rows::SmallRows;
 pub use output::*;
 pub use rows::*;
 pub use spec::*;

@@ -31,7 +31,7 @@ pub use specs::*;
 pub use stored::{merge, merge_to};
 
 pub use crate::engine::{
-    Array, Batch, Batches, Cancel, Device, Estimate, Format, Fraction, Heading, Integer,
+    Array, Batch, Batches, Cancel, Device, Estimate, FileName, Format, Fraction, Heading, Integer,
     Kind as ColumnKind, Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table, Value,
 };
 

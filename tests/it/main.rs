@@ -10,6 +10,7 @@ mod engine;
 mod expressions;
 mod gpu;
 mod groups;
+mod input;
 mod leaps;
 mod markup;
 mod plans;

@@ -3,6 +3,7 @@
 mod batches;
 mod cancel;
 mod double_check;
+mod part;
 mod prepared;
 mod question;
 mod request;
@@ -18,6 +19,7 @@ mod workers;
 pub use batches::Batches;
 pub use cancel::Cancel;
 pub(crate) use double_check::double_checked;
+pub(crate) use part::Part;
 pub use prepared::Outcome;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
+use super::part::{Part, part};
 use super::source::{Source, Step, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Question, Verdict, Workers};
 use crate::engine::{Layout, Rows, Text};
@@ -44,6 +45,10 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
             idle_rows: Vec::new(),
             spare_texts: Vec::new(),
         }))
+    }
+
+    fn as_part(&self) -> Result<Box<dyn Part>> {
+        part(self.0.clone())
     }
 
     fn combine(

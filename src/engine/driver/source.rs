@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Estimate, Progress, Verdict, Workers};
+use super::{Estimate, Part, Progress, Verdict, Workers};
 use crate::engine::{Block, Layout, Text};
 use crate::{Error, Result};
 
@@ -21,6 +21,13 @@ pub(crate) trait AnyQuestion: Send + Sync {
         layout: &Arc<Layout>,
         workers: &Workers,
     ) -> Result<Box<dyn Source>>;
+
+    /// Starts work within the tasks of another question. Every question of a spec can.
+    fn as_part(&self) -> Result<Box<dyn Part>> {
+        Err(Error::unfinished(
+            "this question cannot be a part of another; please report the command",
+        ))
+    }
 
     /// [`Question::combine`](super::Question::combine), on stored states.
     fn combine(

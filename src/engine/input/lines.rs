@@ -27,16 +27,26 @@ impl Lines {
     /// Opens `path`, or standard input for `-`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if path == Path::new("-") {
-            return Self::new("standard input", Box::new(io::stdin()));
-        }
-        let name = path.display();
-        let file = File::open(path)
-            .map_err(|error| Error::bad_input(format!("cannot open {name}: {error}")))?;
-        Self::new(name, Box::new(file))
+        Self::new(Self::name_of(path), Self::source_of(path)?)
     }
 
-    pub(super) fn new(name: impl Display, source: Source) -> Result<Self> {
+    /// What messages call the file that `open` reads.
+    pub fn name_of(path: &Path) -> String {
+        if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
+    }
+
+    /// The bytes that `open` reads.
+    pub fn source_of(path: &Path) -> Result<Source> {
+        if path == Path::new("-") {
+            return Ok(Box::new(io::stdin()));
+        }
+        let file = File::open(path).map_err(|error| {
+            Error::bad_input(format!("cannot open {}: {error}", path.display()))
+        })?;
+        Ok(Box::new(file))
+    }
+
+    pub fn new(name: impl Display, source: Source) -> Result<Self> {
         let source = source::decode(source)
             .map_err(|error| Error::bad_input(error.to_string()).about(&name))?;
         Ok(Self {
@@ -140,6 +150,11 @@ impl Lines {
     fn refuse(&self, reason: impl Display) -> Error {
         Error::bad_input(reason.to_string()).about(&self.name)
     }
+}
+
+/// Whether `path` is standard input, a pipe or a device.
+pub(crate) fn is_read_once(path: &str) -> bool {
+    path == "-" || crate::engine::files::is_stream(path.as_ref())
 }
 
 fn binary() -> Error {

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::layout::{has_digit_first, is_cell_error, uncommented};
-use super::{Lines, excerpt, integer};
+use super::{Lines, excerpt, typed_integer};
 use crate::{Error, Result};
 
 /// Two of these with nothing between them enclose an empty field.
@@ -37,7 +37,16 @@ impl List {
     }
 
     /// The first `most` terms of a file.
-    pub fn read(mut file: Lines, most: usize) -> Result<Self> {
+    pub fn read(file: Lines, most: usize) -> Result<Self> {
+        Self::read_terms(file, most, true)
+    }
+
+    /// All the terms of a file. Unless it `is_ordered`, an empty row shifts nothing and is skipped.
+    pub fn read_all(file: Lines, is_ordered: bool) -> Result<Self> {
+        Self::read_terms(file, usize::MAX, is_ordered)
+    }
+
+    fn read_terms(mut file: Lines, most: usize, is_ordered: bool) -> Result<Self> {
         let (mut lines, mut count, mut header, mut gap) = (Vec::new(), 0, None, None);
         while count < most.saturating_mul(2) && file.advance()? {
             let text = uncommented(file.text());
@@ -52,7 +61,8 @@ impl List {
             } else if lines.is_empty() && !words(text).any(is_term) {
                 header = Some(text.to_owned());
             } else {
-                let line = Line::new(file.number(), text, gap.take(), most.saturating_mul(2));
+                let gap = gap.take().filter(|_| is_ordered);
+                let line = Line::new(file.number(), text, gap, most.saturating_mul(2));
                 let line = line.map_err(|error| file.locate(error))?;
                 count += line.terms.len();
                 lines.push(line);
@@ -101,7 +111,7 @@ impl Line {
         if later.any(|word| is_group(&word) && word.bytes().all(|byte| byte.is_ascii_digit())) {
             return Err(grouped(text.trim()));
         }
-        let terms = words(text).take(most).filter_map(|word| integer(word).transpose());
+        let terms = words(text).take(most).filter_map(|word| typed_integer(word).transpose());
         Ok(Self { number, text: text.trim().to_owned(), terms: terms.collect::<Result<_>>()?, gap })
     }
 }

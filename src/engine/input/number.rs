@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::{decimal, excerpt};
+use crate::engine::range::parse_number;
 use crate::{Error, Result};
 
 /// Marks that can only separate thousands. A plain space is not one: it separates a list's numbers.
@@ -96,6 +97,18 @@ pub(crate) fn integer(field: &str) -> Result<Option<BigInt>> {
         return Err(Error::bad_input(format!("`{}` is not a whole number", excerpt(field))));
     }
     Ok(Some(number.signed(whole)))
+}
+
+/// As [`integer`], and also what people type for a large number, as in a flag: `10^100+1` or `1e6`.
+/// A program that rounds writes `1E+06` or `1e+06`, and a date has no power.
+pub(crate) fn typed_integer(field: &str) -> Result<Option<BigInt>> {
+    integer(field).or_else(|error| {
+        let has_power = |(_, power): (&str, &str)| power.starts_with(|c: char| c.is_ascii_digit());
+        if !field.contains('^') && !field.split_once('e').is_some_and(has_power) {
+            return Err(error);
+        }
+        parse_number("the number", field).map(Some)
+    })
 }
 
 /// Whether `found` is `exact` cut or rounded to the digits that a spreadsheet keeps.

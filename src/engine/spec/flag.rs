@@ -89,6 +89,11 @@ pub(crate) trait Spelled: Sized {
 
     /// `None` for a value that is said by leaving its flag out.
     fn spelled(&self) -> Option<String>;
+
+    /// Its text, if it is a list of numbers, for which `@FILE` can stand.
+    fn list(&mut self) -> Option<&mut String> {
+        None
+    }
 }
 
 impl Spelled for String {
@@ -120,6 +125,9 @@ pub(crate) trait Field {
     /// The value of each time that the flag is given.
     fn texts(&self) -> Vec<String>;
 
+    /// The text of each value that is a list.
+    fn lists(&mut self) -> Vec<&mut String>;
+
     fn repeats(&self) -> bool;
 
     /// How to check a value with no field at hand, and all the values if they are few.
@@ -133,6 +141,8 @@ pub(crate) trait Give {
     fn give(&mut self, value: Self::Value);
 
     fn given(&self) -> &[Self::Value];
+
+    fn given_mut(&mut self) -> &mut [Self::Value];
 }
 
 impl<T: Spelled> Give for Option<T> {
@@ -145,6 +155,10 @@ impl<T: Spelled> Give for Option<T> {
 
     fn given(&self) -> &[T] {
         self.as_slice()
+    }
+
+    fn given_mut(&mut self) -> &mut [T] {
+        self.as_mut_slice()
     }
 }
 
@@ -159,6 +173,10 @@ impl<T: Spelled> Give for Vec<T> {
     fn given(&self) -> &[T] {
         self
     }
+
+    fn given_mut(&mut self) -> &mut [T] {
+        self
+    }
 }
 
 impl<G: Give> Field for G {
@@ -168,6 +186,10 @@ impl<G: Give> Field for G {
 
     fn texts(&self) -> Vec<String> {
         self.given().iter().filter_map(Spelled::spelled).collect()
+    }
+
+    fn lists(&mut self) -> Vec<&mut String> {
+        self.given_mut().iter_mut().filter_map(Spelled::list).collect()
     }
 
     fn repeats(&self) -> bool {

@@ -4,17 +4,19 @@
 //! stored jobs, and its option and help on the command line.
 
 mod flag;
+mod list_files;
 mod values;
 mod words;
 
 use std::fmt::Debug;
 
 pub(crate) use flag::{Field, Fields, Flag, Flags, Give, Spelled, choices, flags};
+pub(crate) use list_files::{list_files, read_list_files};
 pub(crate) use values::text_or;
-pub use values::{Integer, Range, Size};
+pub use values::{FileName, Integer, Range, Size};
 pub(crate) use words::{ensure_complete, read_words, write_words};
 
-use super::{Algorithm, AnyQuestion, Request, Schema};
+use super::{Algorithm, AnyQuestion, Request, Schema, SmallRows};
 use crate::Result;
 
 /// What is the same for every table of one kind.
@@ -35,6 +37,17 @@ pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
     fn schema(&self) -> Result<Schema>;
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>>;
+
+    /// The flags that `--input` takes from a file with this `header`, by their columns' names, `n`
+    /// first.
+    fn input_columns(&self, _header: &[String]) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// A quicker way than a job for each row, for a file that has these `columns`.
+    fn small_rows(&self, _columns: &[&str], _: &Request) -> Result<Option<Box<dyn SmallRows>>> {
+        Ok(None)
+    }
 }
 
 pub(crate) trait Boxed {

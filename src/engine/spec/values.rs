@@ -2,6 +2,7 @@
 //! say `1..n` and `10^100000`, and are evaluated when the table is run.
 
 use std::ops;
+use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -27,16 +28,36 @@ pub struct Size(String);
 /// ```
 ///
 /// Text is read as on the command line, so it holds both its ends, and can have a stride or use `n`:
-/// `"2..n:2"`.
+/// `"2..n:2"`. `"@FILE"` stands for the numbers in that file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Range(String);
+
+/// The name of a file to read, made from a path or from text. `"-"` is standard input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileName(String);
+
+impl<P: AsRef<Path>> From<P> for FileName {
+    fn from(path: P) -> Self {
+        Self(path.as_ref().display().to_string())
+    }
+}
+
+impl Spelled for FileName {
+    fn read(text: &str) -> Result<Self> {
+        Ok(text.into())
+    }
+
+    fn spelled(&self) -> Option<String> {
+        Some(self.0.clone())
+    }
+}
 
 pub(crate) fn text_or<'a>(range: &'a Option<Range>, default: &'a str) -> &'a str {
     range.as_ref().map_or(default, Range::text)
 }
 
 macro_rules! notation {
-    ($name:ident from $($source:ty),*) => {
+    ($name:ident from $($source:ty),* $(; $list:item)?) => {
         $(impl From<$source> for $name {
             fn from(value: $source) -> Self {
                 Self(value.to_string())
@@ -57,16 +78,20 @@ macro_rules! notation {
             fn spelled(&self) -> Option<String> {
                 Some(self.0.clone())
             }
+
+            $($list)?
         }
     };
-    ($name:ident) => {
+    ($name:ident $(; $list:item)?) => {
         notation!($name from u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize,
-            BigUint, &BigUint, BigInt, &BigInt, &str, String);
+            BigUint, &BigUint, BigInt, &BigInt, &str, String $(; $list)?);
     };
 }
 
 notation!(Integer);
-notation!(Range);
+notation!(Range; fn list(&mut self) -> Option<&mut String> {
+    Some(&mut self.0)
+});
 notation!(Size from u32, u64, usize, i32, &str, String);
 
 impl<T: Into<BigInt>> From<ops::RangeInclusive<T>> for Range {

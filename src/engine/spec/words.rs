@@ -66,7 +66,8 @@ pub(crate) fn ensure_complete(fields: &Fields) -> Result<()> {
     let given: Vec<&str> = given.map(|(flag, _)| flag.name).collect();
     for (flag, _) in fields {
         if !given.contains(&flag.name) {
-            if flag.is_required {
+            // A file may have a column for it.
+            if flag.is_required && !given.contains(&"--input") {
                 return Err(Error::bad_input(format!("{} is missing; give it", flag.label())));
             }
         } else if let Some(other) = flag.excludes.iter().find(|other| given.contains(other)) {

@@ -34,6 +34,9 @@ impl Job {
         let flags: BTreeSet<&str> = self.0.iter().chain(&stored.0).map(|w| flag_of(w)).collect();
         let differences = flags.into_iter().filter_map(|flag| {
             let [now, then] = [self, stored].map(|job| Self(job.words_of(&[flag])));
+            if flag == "--file-hash" {
+                return now.changed_file(&then);
+            }
             let show = |job: Self| match job.0.is_empty() {
                 true => format!("no {flag}"),
                 false => abridged(&job.to_string()),
@@ -41,6 +44,15 @@ impl Job {
             (now != then).then(|| format!("that job has {} and this one {}", show(then), show(now)))
         });
         Some(differences.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    }
+
+    /// Says which file has another hash in `stored`. Both hold only words of `--file-hash`.
+    fn changed_file(&self, stored: &Self) -> Option<String> {
+        self.0.iter().filter(|word| !stored.0.contains(word)).find_map(|word| {
+            let (start, _) = word.rsplit_once('=')?;
+            let name = start.split_once('=')?.1;
+            stored.value_of(start).map(|_| format!("{name} has changed between the two runs"))
+        })
     }
 }
 

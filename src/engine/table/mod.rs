@@ -1,5 +1,6 @@
 //! A table as its user states it: a spec, and the options that every table has.
 
+mod files;
 mod layout;
 mod run;
 
@@ -54,6 +55,8 @@ flags! {
         double_check: Option<bool> = Flag::switch("--double-check"),
         /// Do share I of N, counting from 1; `josephus merge` joins the shares
         shard: Option<Share> = Flag::unspaced("--shard", "I/N"),
+        /// Refuse a file of --input or @FILE unless it has this hash; a stored job has one for each
+        file_hash: Vec<String> = Flag::new("--file-hash", "FILE=SHA256"),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::engine::{
     Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files,
 };
 use crate::math::interrupt;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 impl Table {
     /// The columns that [`batches`](Self::batches) gives.
@@ -19,7 +19,7 @@ impl Table {
     /// # Errors
     /// If the job is malformed.
     pub fn headings(&self) -> Result<Vec<Heading>> {
-        Ok(self.layout(Form::Typed)?.shown_headings())
+        Ok(self.with_files(&Default::default())?.layout(Form::Typed)?.shown_headings())
     }
 
     /// The rough cost of the job. It is quick, and computes no row.
@@ -78,19 +78,29 @@ impl Table {
             let mut out = files::open_stream(path)?;
             return prepared.deliver_to(&mut out, &path.display().to_string());
         }
-        prepared.write_file(path, &self.job(), &|stored| self.restated(stored))?.unless_failed()
+        let job = self.job_for(path)?;
+        match (prepared.write_file(path, &job, &|stored| self.restated(stored)), self.pipe()) {
+            (Err(error), Some(pipe)) if error.kind() == ErrorKind::Cancelled => Err(Error::new(
+                error.kind(),
+                format!("stopped; {pipe} cannot be resumed: start again with --restart"),
+            )),
+            (outcome, _) => outcome?.unless_failed(),
+        }
     }
 
     /// Fails if writing `path` would be refused because it belongs to another job.
     pub(crate) fn ensure_open_to(&self, path: &Path, settings: &Settings) -> Result<()> {
-        Store::ensure_open_to(path, &self.job(), settings.restart, &|stored| self.restated(stored))
+        let job = self.job_for(path)?;
+        Store::ensure_open_to(path, &job, settings.restart, &|stored| self.restated(stored))
     }
 
     pub(crate) fn prepare(&self, form: Form, settings: &Settings) -> Result<Prepared> {
         // Evaluating the job's numbers can itself take long.
         interrupt::watching(settings.cancel.flag(), || {
-            let layout = self.layout(form)?;
-            let question = settings.machine.within_memory(|| self.question(&layout, settings))?;
+            self.ensure_readable(settings.restart)?;
+            let table = self.with_files(&settings.notes)?;
+            let layout = table.layout(form)?;
+            let question = settings.machine.within_memory(|| table.question(&layout, settings))?;
             Ok(Prepared {
                 question,
                 layout: Arc::new(layout),

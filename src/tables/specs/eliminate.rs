@@ -1,6 +1,6 @@
 //! The spec of `eliminate`.
 
-use super::CountingFlags;
+use super::{CountingFlags, InputFlags};
 use crate::Result;
 use crate::engine::range::RangeSpec;
 use crate::engine::{About, AnyQuestion, Flag, Range, Request, Schema, Spec, erased, flags};
@@ -28,6 +28,7 @@ flags! {
         seat: Option<Range> = Flag::range("--seat", "RANGE").excludes(&["--turn", "--last"]),
         /// Every seat, sorted by seat
         by_seat: Option<bool> = Flag::switch("--by-seat").excludes(&["--turn", "--last", "--seat"]),
+        file: InputFlags,
     }
 }
 
@@ -69,5 +70,11 @@ impl Spec for Eliminate {
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
         Ok(erased(Departures::new(sizes, counting, self.selection()?, request)?))
+    }
+
+    fn input_columns(&self, header: &[String]) -> &'static [&'static str] {
+        // With a turn, the seat is the answer.
+        let has_turn = self.turn.is_some() || header.iter().any(|name| name == "turn");
+        if has_turn { &["n", "p", "turn"] } else { &["n", "p", "seat", "turn"] }
     }
 }

@@ -1,6 +1,6 @@
 //! The spec of `shuffle`.
 
-use super::CountingFlags;
+use super::{CountingFlags, InputFlags};
 use crate::engine::range::parse_number;
 use crate::engine::{
     About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, Spelled, erased, flags,
@@ -31,6 +31,7 @@ flags! {
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
         kinds: KindFlags,
         counting: CountingFlags,
+        file: InputFlags,
     }
 }
 
@@ -140,5 +141,9 @@ impl Spec for Shuffle {
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         Ok(erased(self.decks()?.question(request)?))
+    }
+
+    fn input_columns(&self, _: &[String]) -> &'static [&'static str] {
+        &["n", "p"]
     }
 }

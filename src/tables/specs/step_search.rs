@@ -1,5 +1,6 @@
 //! The specs of `steps`, `least-step` and `check`, which are one search with different goals.
 
+use super::InputFlags;
 use super::counting::StartFlags;
 use crate::engine::range::{RangeSpec, parse_word};
 use crate::engine::{
@@ -143,6 +144,7 @@ flags! {
     /// The least step that leaves a seat last: the columns `n`, `seat` (or `keep`) and `p`.
     pub struct LeastStep {
         search: SearchFlags,
+        file: InputFlags,
     }
 }
 
@@ -170,6 +172,10 @@ impl Spec for LeastStep {
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         self.search.question(Goal::Least, request)
+    }
+
+    fn input_columns(&self, _: &[String]) -> &'static [&'static str] {
+        &["n", "seat"]
     }
 }
 

@@ -11,6 +11,7 @@ mod computing;
 mod forecast;
 mod job;
 mod links;
+mod pairs;
 pub(super) mod shards;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ use self::blocks::NARROWEST_LANES;
 use self::computing::{Computing, SLICE_SECONDS};
 use self::forecast::Forecast;
 use self::job::{Job, ROW_SECONDS};
+pub(crate) use self::pairs::Pairs;
 use super::Counting;
 use super::grid::{Cursor, consecutive_from};
 use crate::engine::range::Numbers;

@@ -57,16 +57,22 @@ impl<'a> Verifier<'a> {
 
     fn with_manifest(&self, manifest: &Manifest, sample: Option<Sample>) -> Result<String> {
         let name = self.file.display();
+        // The rows of a pipe are gone, so only those that the table shows can be checked.
+        let read_a_pipe = Table::from_words(&manifest.job.0)?.lacks_a_hash();
         if hash_file(self.file)? != manifest.sha256 {
             let finding = match sample {
                 Some(_) => "verify it without --sample to find the line".to_owned(),
+                None if read_a_pipe => match self.row_by_row(Some(&manifest.job), None) {
+                    Ok(_) => "its rows are right, but some may be missing or moved".to_owned(),
+                    Err(error) => error.to_string(),
+                },
                 None => self.find_change(&manifest.job)?,
             };
             return Err(Error::check_failed(format!(
                 "{name} does not have the SHA-256 in its manifest: {finding}"
             )));
         }
-        let report = if sample.is_some() {
+        let report = if sample.is_some() || read_a_pipe {
             let checked = row_by_row::check(
                 self.file,
                 &self.map,
@@ -80,7 +86,11 @@ impl<'a> Verifier<'a> {
                     checked.rows, manifest.rows
                 )));
             }
-            checked.report(&[])
+            checked.report(if read_a_pipe {
+                &["whether these are the rows of the pipe that the job read"]
+            } else {
+                &[]
+            })
         } else {
             let method = self.compare_bytes(&manifest.job)?;
             let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {

@@ -152,7 +152,8 @@ impl<'a> Checker<'a> {
 
     /// Lines that say what `reading` assumes, and which columns are not read.
     fn remarks(&self, reading: &[String]) -> String {
-        let lacks_step = self.job.is_none() && self.shape.lacks_step(reading);
+        let may_hide_step = self.job.is_none_or(|job| job.value_of("--input").is_some());
+        let lacks_step = may_hide_step && self.shape.lacks_step(reading);
         let step = lacks_step.then_some(
             "assumed: step 2; if a column holds the step, name it with --map 'p=COLUMN'",
         );

@@ -1,0 +1,59 @@
+//! `@FILE` in place of a list.
+
+use num_traits::Signed;
+
+use super::Flags;
+use crate::engine::Notes;
+use crate::engine::input::{Lines, List, excerpt};
+use crate::{Error, Result};
+
+fn file_of(list: &str) -> Option<&str> {
+    list.trim().strip_prefix('@')
+}
+
+/// The files that stand for lists, in the order of the flags.
+pub(crate) fn list_files(flags: &mut dyn Flags) -> Vec<String> {
+    let lists = flags.fields().into_iter().flat_map(|(_, field)| field.lists());
+    lists.filter_map(|list| file_of(list).map(str::to_owned)).collect()
+}
+
+/// Puts the numbers of each such file in its place.
+pub(crate) fn read_list_files(flags: &mut dyn Flags, notes: &Notes) -> Result<()> {
+    for (flag, field) in flags.fields() {
+        for list in field.lists() {
+            if let Some(file) = file_of(list) {
+                // A `RANGE` is a set.
+                let is_ordered = flag.value_name == "LIST";
+                *list =
+                    numbers_in(file, is_ordered, notes).map_err(|error| error.about(flag.name))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn numbers_in(file: &str, is_ordered: bool, notes: &Notes) -> Result<String> {
+    if file.is_empty() {
+        return Err(Error::bad_input("the name of a file must follow `@`, as in @sizes.txt"));
+    }
+    let lines = Lines::open(file)?;
+    let name = lines.name().to_owned();
+    let List { terms, is_b_file } = List::read_all(lines, is_ordered)?;
+    if is_b_file {
+        notes.tell(format_args!(
+            "{name} is read as a b-file: the second number of each line is used"
+        ));
+    }
+    let problem = match terms.iter().position(|term| !term.is_positive()) {
+        Some(at) => format!(
+            "number {} of the list is {}, and each must be at least 1; correct or remove it",
+            at + 1,
+            excerpt(&terms[at].to_string())
+        ),
+        None if terms.is_empty() => {
+            "the file has no numbers; check the command that made it".into()
+        }
+        None => return Ok(terms.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")),
+    };
+    Err(Error::bad_input(problem).about(name))
+}

@@ -1,0 +1,100 @@
+//! The files that a job reads, through `--input` and `@FILE`, and their place in a stored job.
+
+use std::path::Path;
+
+use super::Table;
+use crate::engine::file_rows::{text_of, with_input};
+use crate::engine::input::{Lines, is_read_once};
+use crate::engine::{Flags, Job, Notes, Paths, Restart, hash_file, list_files, read_list_files};
+use crate::limits::excerpt;
+use crate::{Error, Result};
+
+impl Table {
+    /// The same table with the numbers of each `@FILE` in its place, and ready to read `--input`.
+    pub(super) fn with_files(&self, notes: &Notes) -> Result<Self> {
+        let Self { mut spec, options } = self.clone();
+        read_list_files(&mut *spec, notes)?;
+        Ok(Self { spec: with_input(spec, options.double_check == Some(true))?, options })
+    }
+
+    /// The names of the files that it reads, as they were given.
+    fn files(&self) -> Vec<String> {
+        let spec: &mut dyn Flags = &mut *self.spec.cloned();
+        list_files(spec).into_iter().chain(text_of(spec, "--input")).collect()
+    }
+
+    /// The first file that can be read only once, as messages call it.
+    pub(crate) fn pipe(&self) -> Option<String> {
+        self.files()
+            .iter()
+            .find(|file| is_read_once(file))
+            .map(|file| Lines::name_of(file.as_ref()))
+    }
+
+    /// Whether this stored job read a pipe, so that nothing can compute it again.
+    pub(crate) fn lacks_a_hash(&self) -> bool {
+        let is_hashed = |file: &String| self.hashes().any(|(name, _)| name == file);
+        !self.files().iter().all(is_hashed)
+    }
+
+    fn hashes(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.options.file_hash.iter().map(|word| word.trim().rsplit_once('=').unwrap_or((word, "")))
+    }
+
+    /// Fails if a file has changed, or cannot be read as often as the run needs.
+    pub(super) fn ensure_readable(&self, restart: Restart) -> Result<()> {
+        let files = self.files();
+        if files.iter().filter(|file| *file == "-").count() > 1 {
+            return Err(Error::bad_input("two flags read standard input; give one of them a file"));
+        }
+        if let Some(pipe) = self.pipe() {
+            let refuse = |what: &str| Err(Error::bad_input(format!("{pipe} cannot be {what}")));
+            if self.options.shard.is_some() {
+                return refuse("sharded, as it can be read only once; save it to a file first");
+            } else if restart == Restart::Resume {
+                return refuse(
+                    "resumed, as it can be read only once; save it to a file first, or use --restart",
+                );
+            }
+        }
+        for (name, hash) in self.hashes() {
+            if !files.iter().any(|file| file == name) || is_read_once(name) {
+                return Err(Error::bad_input(format!(
+                    "--file-hash: `{}` is no file of --input or @FILE; write FILE=SHA256",
+                    excerpt(name)
+                )));
+            }
+            let found = hash_file(name.as_ref()).map_err(|error| {
+                Error::bad_input(format!(
+                    "{error}; the job reads that file, so run this in the folder where the job ran"
+                ))
+            })?;
+            if !found.eq_ignore_ascii_case(hash) {
+                return Err(Error::bad_input(format!(
+                    "{name} has changed: it does not have the SHA-256 that the job gives it; restore the file, or compute the table again"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The job as it is stored beside `output`: with the hash of each file that it reads.
+    pub(super) fn job_for(&self, output: &Path) -> Result<Job> {
+        let (mut table, written) = (self.clone(), Paths::new(output));
+        table.options.file_hash.clear();
+        for file in self.files() {
+            // The shell may have opened the output as standard input.
+            if written.include(Path::new(if file == "-" { "/dev/stdin" } else { &file })) {
+                return Err(Error::bad_input(format!(
+                    "-o: writing {} would replace {}, which this job reads; choose another name",
+                    output.display(),
+                    Lines::name_of(file.as_ref())
+                )));
+            }
+            if !is_read_once(&file) {
+                table.options.file_hash.push(format!("{file}={}", hash_file(file.as_ref())?));
+            }
+        }
+        Ok(table.job())
+    }
+}

@@ -1,0 +1,137 @@
+//! The survivors for the small rows of a file, whose pairs `(n, p)` come in any order.
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+
+use super::job::{ROW_SECONDS, choose};
+use crate::Result;
+use crate::engine::range::Numbers;
+use crate::engine::{Column, Request, Rows, SmallRows, Value};
+use crate::math::circle::Rule;
+use crate::math::survivor::{Method, Place, Step, Stepping, recurrence, rotate_seats, survivor};
+use crate::tables::Counting;
+
+/// Beside a row that takes longer or has more steps, setting up a job is nothing.
+const MOST_SECONDS: f64 = 2e-3;
+const MOST_STEPS: u64 = 256;
+
+/// Where a number comes from: a place in the row, or a flag.
+enum Origin<T> {
+    Column(usize),
+    Flag(T),
+}
+
+pub(crate) struct Pairs {
+    size: Origin<u64>,
+    /// The flag has none where the steps depend on `n`.
+    steps: Origin<Option<Vec<u64>>>,
+    counting: Counting,
+    /// The rule for `p = 1`, if there is a `p`. It holds the start.
+    rule: Rule,
+    least_size: u64,
+    method: Method,
+}
+
+impl Pairs {
+    /// `None` if every row needs a job of its own. `sizes` are those of `-n`, if it is given.
+    pub fn new(
+        columns: &[&str],
+        sizes: Option<Numbers>,
+        counting: Counting,
+        request: &Request,
+    ) -> Result<Option<Self>> {
+        let (method, is_naive) = choose(request.algorithm, counting.support()?, counting.has_p())?;
+        let is_taken = match method {
+            Method::Auto | Method::Recurrence => !is_naive,
+            Method::Binary => false,
+            _ => counting.has_p(),
+        };
+        let place = |name: &str| columns.iter().position(|&column| column == name);
+        let size = match (place("n"), sizes.as_ref().and_then(few).as_deref()) {
+            (Some(place), _) => Origin::Column(place),
+            (_, Some(&[n])) => Origin::Flag(n),
+            _ => return Ok(None),
+        };
+        let fixed = || counting.p_range().map_or(Some(vec![1]), |steps| few(steps.fixed()?));
+        let steps = place("p").map_or_else(|| Origin::Flag(fixed()), Origin::Column);
+        let rule = counting.rule(&BigUint::one())?;
+        let least_size = rule.start().seat().to_u64().filter(|_| is_taken);
+        Ok(least_size.map(|least_size| Self { size, steps, counting, rule, least_size, method }))
+    }
+
+    /// No less than the time for one pair. That of the usual method must be quick to find.
+    fn seconds(&self, n: u64, p: u64) -> f64 {
+        let climb = |step: Step| step.seconds(&BigUint::one(), &n.into(), self.method);
+        ROW_SECONDS
+            + match self.method {
+                _ if !self.counting.has_p() => {
+                    climb(Stepping::new(&self.rule, self.method).at(&n.into()))
+                }
+                Method::Auto if p < 1 << 16 => 2e-9 * n.min(64 * p) as f64,
+                _ => climb(Step::Word(p)),
+            }
+    }
+
+    /// Pairs with the same step share one climb, from the smallest circle to the largest.
+    fn climbed(&self, sizes: &[u64], steps: &[u64]) -> Vec<u64> {
+        let mut order: Vec<(u64, u64, usize)> =
+            (0..sizes.len()).map(|at| (steps[at], sizes[at], at)).collect();
+        order.sort_unstable();
+        let mut seats = vec![0; sizes.len()];
+        for same in order.chunk_by(|a, b| a.0 == b.0) {
+            let (step, mut place) = (Step::Word(same[0].0), Place { size: 1, position: 0 });
+            for &(_, size, at) in same {
+                if size > place.size {
+                    place = Place { size, position: step.climb(place, size, self.method) };
+                }
+                seats[at] = place.position + 1;
+            }
+        }
+        rotate_seats(&self.rule, &mut seats, sizes, steps);
+        seats
+    }
+}
+
+fn few(numbers: &Numbers) -> Option<Vec<u64>> {
+    let words = numbers.fits_words().then(|| numbers.words())?;
+    (words.len() <= MOST_STEPS).then(|| words.iter().collect())
+}
+
+impl SmallRows for Pairs {
+    fn add(&self, row: &[Value], pairs: &mut Vec<[u64; 2]>) -> Option<f64> {
+        let word =
+            |place: usize| if let Value::Word(word) = row[place] { Some(word) } else { None };
+        let n = match self.size {
+            Origin::Column(place) => word(place)?,
+            Origin::Flag(n) => n,
+        };
+        let mut add = |steps: &[u64]| {
+            let seconds: f64 = steps.iter().map(|&p| self.seconds(n, p)).sum();
+            (n >= self.least_size && seconds <= MOST_SECONDS).then(|| {
+                pairs.extend(steps.iter().map(|&p| [n, p]));
+                seconds
+            })
+        };
+        match &self.steps {
+            Origin::Column(place) => add(&[word(*place)?]),
+            Origin::Flag(Some(steps)) => add(steps),
+            Origin::Flag(None) => add(&few(&self.counting.p_range()?.at(&n.into()).ok()?)?),
+        }
+    }
+
+    fn write(&self, pairs: &[[u64; 2]], rows: &mut Rows) -> Result<()> {
+        let (sizes, steps): (Vec<u64>, Vec<u64>) = pairs.iter().map(|&[n, p]| (n, p)).unzip();
+        let seats = if self.counting.has_p() {
+            self.climbed(&sizes, &steps)
+        } else {
+            let last = if self.method == Method::Auto { survivor } else { recurrence };
+            sizes.iter().map(|&n| last(n, &self.rule)).collect::<Result<_>>()?
+        };
+        self.counting.write(
+            rows,
+            pairs.len(),
+            [&sizes, &steps, &seats].map(|all| Column::Words(all)),
+        );
+        Ok(())
+    }
+}
