@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::engine::range::Numbers;
-use crate::engine::{Cancel, Field, Flags, Form, Hashing, Settings, Table};
+use crate::engine::{Cancel, Field, Flags, Form, Hashing, Settings, Table, read_list_files};
 use crate::limits::excerpt;
 use crate::{Error, ErrorKind, Result};
 
@@ -72,12 +72,14 @@ impl Bench {
 
     /// Times the whole job.
     pub fn run(mut self) -> Result<Timings> {
+        self.read_lists()?;
         self.table.prepare(Form::Text, &self.settings)?.ensure_feasible()?;
         self.compare()
     }
 
     /// The job's circles, to be given to [`Self::run_at`] in ascending order.
     pub fn sizes(&mut self) -> Result<Numbers> {
+        self.read_lists()?;
         let text = field(&mut self.table, "-n").and_then(|n| n.texts().pop());
         let sizes = text.map(|text| Numbers::parse("-n", &text)).transpose()?;
         sizes.filter(|sizes| !sizes.is_open()).ok_or_else(|| {
@@ -91,6 +93,16 @@ impl Bench {
         self.n = Some(n.clone());
         self.table.prepare(Form::Text, &self.settings)?;
         self.compare()
+    }
+
+    /// The job runs many times, so each `@FILE` is read beforehand, and `--input` is no pipe.
+    fn read_lists(&mut self) -> Result<()> {
+        read_list_files(&mut self.table, &self.settings.notes)?;
+        self.table.pipe().map_or(Ok(()), |pipe| {
+            Err(Error::bad_input(format!(
+                "--input: bench runs the job many times, and {pipe} can be read only once; save it to a file first"
+            )))
+        })
     }
 
     fn compare(&mut self) -> Result<Timings> {

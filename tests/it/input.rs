@@ -197,6 +197,7 @@ fn a_pipe_is_stored_but_neither_resumed_nor_sharded() {
     scratch.fails(&format!("{job} --resume"), 2, "standard input cannot be resumed");
     scratch.fails(&format!("{job} --shard 1/2"), 2, "standard input cannot be sharded");
     scratch.fails("echo 5 | josephus survivor -n @- -o t.csv --resume", 2, "cannot be resumed");
+    scratch.fails("josephus bench survivor --input - < in.csv", 2, "can be read only once");
     scratch.ok(job);
     assert!(scratch.ok("josephus verify t.csv").contains("4 of 4 rows recomputed"));
     scratch.fails("sed -i s/,50/,51/ t.csv; josephus verify t.csv", 1, "line 4");
