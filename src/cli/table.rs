@@ -142,12 +142,16 @@ impl TableCommand {
         };
         let (device, simd) = (machine.device().name(), machine.level().name());
         let worker = if machine.device() == Device::Gpu { " on one GPU" } else { " on one core" };
+        let before = match self.table.options.has_summary() {
+            true => ", before any filter and the summary",
+            false => ", before any filter",
+        };
         let plan = [
             ("job", format!("josephus {}", self.table)),
             ("algorithm", estimate.method),
             ("machine", format!("{device}, {} threads, simd {simd}", machine.threads()?)),
             ("columns", prepared.layout.shown_names().join(",")),
-            ("rows", about(estimate.rows.map(magnitude), ", before any filter")),
+            ("rows", about(estimate.rows.map(magnitude), before)),
             ("time", about(estimate.seconds.map(duration), worker)),
             ("memory", about(Some(size(estimate.bytes)), "")),
         ];

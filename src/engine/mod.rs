@@ -13,6 +13,7 @@ pub(crate) mod range;
 mod rows;
 mod spec;
 mod storage;
+mod summary;
 mod table;
 
 pub use driver::*;
@@ -21,5 +22,6 @@ pub use output::*;
 pub use rows::*;
 pub use spec::*;
 pub(crate) use storage::*;
+pub(crate) use summary::*;
 pub(crate) use table::Options;
 pub use table::{Share, Table};

@@ -18,5 +18,6 @@ mod shuffle;
 mod sizes;
 mod slurm;
 mod steps;
+mod summaries;
 mod survivor;
 mod tools;

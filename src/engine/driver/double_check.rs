@@ -30,6 +30,10 @@ impl AnyQuestion for Pair {
         }
     }
 
+    fn has_end(&self) -> bool {
+        self.0[0].has_end()
+    }
+
     fn start(
         &self,
         mut saved: Option<&mut dyn Read>,
@@ -212,6 +216,10 @@ impl Source for Lockstep {
             block.error = Some(mismatch(&first.claim(), &second.claim()));
         } else if first.is_done != second.is_done {
             block.error = Some(mismatch("--assert fails with one algorithm", "not with the other"));
+        } else if first.lead.failed_assertion != second.lead.failed_assertion {
+            // A summary has no line that would show this.
+            block.error =
+                Some(mismatch("--assert fails with both algorithms", "not at the same row"));
         } else if !first.is_done {
             block.failed_assertion = first.lead.failed_assertion.clone();
         } else if failure_of(first) != failure_of(second) {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::running::Running;
+use super::source::Source;
 use super::{AnyQuestion, Estimate, Settings, Verdict, Workers};
 use crate::engine::files::write_error;
-use crate::engine::{Layout, Shards, Sink, SinkState};
+use crate::engine::{Layout, Rows, Shards, Sink, SinkState, Summarising};
 use crate::limits::{ensure_memory, ensure_time};
 use crate::{Error, Result};
 
@@ -64,7 +65,13 @@ impl Prepared {
     pub fn estimate(&self) -> Estimate {
         let estimate = self.question.estimate();
         let held = estimate.rows.map_or(0.0, |rows| self.layout.held_bytes(rows));
-        Estimate { bytes: estimate.bytes + held, ..estimate }
+        // A summary waits for all the work, unless shards have done it.
+        let is_waiting = self.layout.summarised.is_some() && self.shards.is_none();
+        let threads = self.settings.machine.threads().unwrap_or(1) as f64;
+        let wait = estimate.seconds.filter(|_| is_waiting).map_or(0.0, |all| all / threads);
+        let first_row_seconds =
+            if wait > estimate.first_row_seconds { wait } else { estimate.first_row_seconds };
+        Estimate { bytes: estimate.bytes + held, first_row_seconds, ..estimate }
     }
 
     pub fn ensure_feasible(&self) -> Result<()> {
@@ -78,10 +85,7 @@ impl Prepared {
         let workers = Workers::new(&self.settings.machine)?;
         let has_begun = saved.is_some();
         let (sink, state) = saved.unzip();
-        let source = self.settings.machine.within_memory(|| match &self.shards {
-            Some(shards) if !has_begun => shards.source(&*self.question, &self.layout, &workers),
-            _ => self.question.start(state, &self.layout, &workers),
-        })?;
+        let source = self.settings.machine.within_memory(|| self.source(state, &workers))?;
         let sink = Sink::new(self.layout.clone(), sink.unwrap_or_default());
         let settings = self.settings.clone();
         Ok(Running {
@@ -94,6 +98,24 @@ impl Prepared {
             last_report: None,
             ending: None,
         })
+    }
+
+    fn source(
+        &self,
+        mut saved: Option<&mut dyn Read>,
+        workers: &Workers,
+    ) -> Result<Box<dyn Source>> {
+        let rows = self.layout.summarised.as_ref().unwrap_or(&self.layout);
+        let table = match (saved.as_deref_mut(), &self.shards) {
+            (Some(state), _) => self.question.start(Some(state), rows, workers)?,
+            (None, None) => self.question.start(None, rows, workers)?,
+            (None, Some(shards)) => {
+                shards.source(&*self.question, rows, Sink::shard_header(&self.layout), workers)?
+            }
+        };
+        let Some(summary) = &rows.summary else { return Ok(table) };
+        let writer = (!self.layout.is_shard).then(|| Rows::new(&self.layout));
+        Summarising::start(table, summary, writer, saved)
     }
 
     /// Starts a run that has nothing to save, so that its workers can stop as soon as it is cancelled.

@@ -24,6 +24,12 @@ pub(crate) trait Question: Send + Sync + 'static {
     /// Must be quick. The driver refuses a job that would not fit in memory or in a year.
     fn estimate(&self) -> Estimate;
 
+    /// Whether the table ends by itself, as one must to have a summary.
+    fn has_end(&self) -> bool {
+        let estimate = self.estimate();
+        estimate.rows.or(estimate.seconds).is_some()
+    }
+
     /// The state at the start, or after `saved`.
     fn open(&self, saved: Option<Self::Saved>) -> Result<Self::State>;
 

@@ -77,6 +77,10 @@ impl Running {
                 Ok(Some(Ending { verdict, is_cut_short: false }))
             }
             Step::Block(mut block) => match self.pass_on(&mut block, accept)? {
+                // The question has ended before a summary's first row, so its verdict stands.
+                Some(Cut::Limit) if self.sink.is_summary() => {
+                    Ok(Some(Ending { verdict: self.source.verdict(), is_cut_short: true }))
+                }
                 Some(cut) => Ok(Some(Ending { verdict: verdict_on(cut), is_cut_short: true })),
                 None => {
                     self.source.recycle(block.text);

@@ -28,6 +28,10 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
         self.0.estimate()
     }
 
+    fn has_end(&self) -> bool {
+        self.0.has_end()
+    }
+
     fn start(
         &self,
         saved: Option<&mut dyn Read>,

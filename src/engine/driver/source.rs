@@ -14,6 +14,8 @@ use crate::{Error, Result};
 pub(crate) trait AnyQuestion: Send + Sync {
     fn estimate(&self) -> Estimate;
 
+    fn has_end(&self) -> bool;
+
     /// Starts work, after the state that `saved` holds if there is one.
     fn start(
         &self,

@@ -92,6 +92,8 @@ fn prepared(question: Box<dyn AnyQuestion>) -> Prepared {
         form: Form::Text,
         is_double_checked: false,
         is_shard: false,
+        summary: None,
+        summarised: None,
     });
     Prepared { question, layout, settings: Settings::new().threads(3), shards: None }
 }

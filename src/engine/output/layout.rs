@@ -5,8 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 use super::{Heading, Schema, aligned};
-use crate::engine::choices;
 use crate::engine::expr::{Condition, Formula};
+use crate::engine::{Summary, choices};
 
 choices! {
     /// How a table is written as text.
@@ -57,6 +57,10 @@ pub(crate) struct Layout {
     pub is_double_checked: bool,
     /// A shard keeps its lines as they are, for `merge` to finish.
     pub is_shard: bool,
+    /// What the rows are folded into, in place of being written.
+    pub summary: Option<Arc<Summary>>,
+    /// Where these are the rows of a summary: the layout of those folded into it.
+    pub summarised: Option<Arc<Layout>>,
 }
 
 impl Layout {
@@ -87,7 +91,7 @@ impl Layout {
 
     /// The memory for text that is held back, in a table of `rows` before any limit.
     pub fn held_bytes(&self, rows: f64) -> f64 {
-        if self.format != Format::Table || self.is_shard {
+        if self.format != Format::Table || self.is_shard || self.summarised.is_some() {
             return 0.0;
         }
         aligned::bytes(self.limit.map_or(rows, |limit| rows.min(limit as f64)), self.shown.len())

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigInt;
 use smallvec::SmallVec;
 
 use super::lines::LineWriter;
 use super::{Batch, Column, Form, Layout, Text, Value};
 use crate::Error;
-use crate::engine::Array;
 use crate::engine::expr::Scratch;
+use crate::engine::{Array, Groups};
 
 /// In place of a record's key: the row that failed the assertion is written in any case.
 pub(super) const ALWAYS_KEPT: &[u8] = b"!";
@@ -26,6 +27,10 @@ pub(crate) struct Block {
     pub text: Text,
     /// The rows, where they leave typed. With `--records`, their keys are one more column.
     pub batch: Batch,
+    /// The rows, where they are folded into a summary.
+    pub groups: Option<Box<Groups>>,
+    /// A b-file's first index, where only the rows can tell it.
+    pub first_index: Option<BigInt>,
     pub lines: u64,
     /// Says that the last line failed the assertion.
     pub failed_assertion: Option<String>,
@@ -71,7 +76,8 @@ impl Rows {
     pub fn new(layout: &Arc<Layout>) -> Self {
         Self {
             layout: layout.clone(),
-            writer: (layout.form == Form::Text || layout.is_double_checked)
+            writer: (layout.summary.is_none()
+                && (layout.form == Form::Text || layout.is_double_checked))
                 .then(|| LineWriter::new(layout)),
             last_len: 0,
             block: Block::default(),
@@ -180,6 +186,10 @@ impl Rows {
 
     fn add(&mut self, columns: &[Column], rows: impl ExactSizeIterator<Item = usize> + Clone) {
         self.block.lines += rows.len() as u64;
+        if let Some(summary) = &self.layout.summary {
+            let groups = self.block.groups.get_or_insert_with(|| Box::new(Groups::new(summary)));
+            return groups.fold(columns, rows);
+        }
         if self.layout.form == Form::Typed {
             let shown = self.layout.shown.iter().chain(&self.layout.records);
             self.block.batch.extend(shown.map(|&at| columns[at]), rows.clone(), self.last_len);

@@ -10,6 +10,7 @@ use super::aligned::Aligned;
 use super::markup::Markup;
 use super::rows::ALWAYS_KEPT;
 use super::{Block, Format, Heading, Layout, Value};
+use crate::engine::SHARD_HEADER;
 
 /// Why a table ends before its question does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +52,10 @@ impl Sink {
         self.layout.is_shard
     }
 
+    pub fn is_summary(&self) -> bool {
+        self.layout.summarised.is_some()
+    }
+
     pub fn state(&self) -> &SinkState {
         &self.state
     }
@@ -66,6 +71,9 @@ impl Sink {
 
     /// The line that starts a shard of this layout, if it has one.
     pub fn shard_header(layout: &Layout) -> Option<String> {
+        if layout.summarised.is_some() {
+            return Some(SHARD_HEADER.to_owned());
+        }
         let is_final = matches!(layout.format, Format::Csv | Format::Tsv);
         (layout.has_header && is_final).then(|| {
             let key = if layout.records.is_some() { "key\t" } else { "" };
@@ -92,6 +100,9 @@ impl Sink {
 
     /// The bytes that `block` adds, and the reason if the table ends with them.
     pub fn accept<'a>(&'a mut self, block: &'a Block) -> (&'a [u8], Option<Cut>) {
+        if let Some(first_index) = &block.first_index {
+            Arc::make_mut(&mut self.layout).first_index.clone_from(first_index);
+        }
         // A shard cannot know which of its records will count.
         let limit = self.layout.limit.filter(|_| !self.is_shard() || self.layout.records.is_none());
         let failure = block.failed_assertion.clone().map(Cut::FailedAssertion);

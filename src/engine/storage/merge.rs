@@ -10,7 +10,8 @@ use std::time::Duration;
 use super::files::read_error;
 use super::{Canonical, Job, Manifest, Paths, hash_file};
 use crate::engine::driver::source::{Source, Step};
-use crate::engine::{AnyQuestion, Block, Layout, Progress, Sink, Text, Verdict, Workers};
+use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers};
+use crate::limits::excerpt;
 use crate::{Error, Result};
 
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -71,10 +72,12 @@ impl Shards {
         &self.job
     }
 
+    /// Each shard starts with the line `header`, if there is one.
     pub fn source(
         &self,
         question: &dyn AnyQuestion,
         layout: &Arc<Layout>,
+        header: Option<String>,
         workers: &Workers,
     ) -> Result<Box<dyn Source>> {
         let mut unread = VecDeque::new();
@@ -100,8 +103,7 @@ impl Shards {
         let mut combined = combined.as_deref().filter(|_| !is_cut_short);
         let saved = combined.as_mut().map(|state| state as &mut dyn Read);
         let rest = question.start(saved, layout, workers)?;
-        let has_header = Sink::shard_header(layout).is_some();
-        Ok(Box::new(Replay { unread, open: None, has_header, is_cut_short, rest }))
+        Ok(Box::new(Replay { unread, open: None, header, is_cut_short, rest }))
     }
 }
 
@@ -150,7 +152,7 @@ struct Replay {
     /// Each shard, and its message if its last line failed the assertion.
     unread: VecDeque<(PathBuf, Option<String>)>,
     open: Option<BufReader<File>>,
-    has_header: bool,
+    header: Option<String>,
     /// The table must end within the shards, by `--limit` or `--assert`.
     is_cut_short: bool,
     rest: Box<dyn Source>,
@@ -163,8 +165,16 @@ impl Replay {
             Some(file) => file,
             None => {
                 let mut file = BufReader::new(File::open(path)?);
-                if self.has_header {
-                    file.skip_until(b'\n')?;
+                if let Some(header) = &self.header {
+                    let mut first_line = String::new();
+                    file.read_line(&mut first_line)?;
+                    if first_line != *header {
+                        return Err(std::io::Error::other(format!(
+                            "it starts with `{}`, and this release expects `{}`; use a newer josephus",
+                            excerpt(first_line.trim_end()),
+                            header.trim_end()
+                        )));
+                    }
                 }
                 file
             }

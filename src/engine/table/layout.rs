@@ -42,6 +42,8 @@ impl Options {
             form,
             is_double_checked: self.double_check == Some(true),
             is_shard: self.shard.is_some(),
+            summary: None,
+            summarised: None,
             schema,
             added,
         })
@@ -89,7 +91,7 @@ impl Options {
     }
 }
 
-fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
+pub(in crate::engine) fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     let name = name.trim();
     let names: Vec<_> = schema.headings.iter().map(|heading| heading.name()).collect();
     names.iter().position(|&known| known == name).ok_or_else(|| {
@@ -101,7 +103,7 @@ fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     })
 }
 
-fn number_column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
+pub(in crate::engine) fn number_column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     let at = column(flag, name, schema)?;
     if !schema.headings[at].kind.is_numeric() {
         return Err(Error::bad_input(format!(

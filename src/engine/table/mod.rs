@@ -3,9 +3,11 @@
 mod files;
 mod layout;
 mod run;
+mod summary;
 
 use std::fmt;
 
+pub(super) use self::layout::{column, number_column};
 use super::{
     About, Fields, Flag, Flags, Format, Integer, Job, Shard, Spec, flags, read_words, write_words,
 };
@@ -43,6 +45,12 @@ flags! {
         filter: Option<String> = Flag::unspaced("--where", "EXPR"),
         /// Stop, with exit code 1, at the first row where this fails
         assert: Option<String> = Flag::unspaced("--assert", "EXPR"),
+        /// One row for each combination of the values of these columns: n,p
+        group_by: Option<String> = Flag::unspaced("--group-by", "NAMES"),
+        /// What to say of all rows, or of each group: 'count,min(p),max(p),sum(p),mean(p)'
+        summary: Option<String> = Flag::unspaced("--summary", "LIST"),
+        /// Keep the rows of the summary where this holds: 'count > 1'
+        having: Option<String> = Flag::unspaced("--having", "EXPR"),
         /// Keep the rows where this column reaches a new maximum
         records: Option<String> = Flag::new("--records", "COLUMN"),
         /// Stop after this many rows

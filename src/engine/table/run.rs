@@ -8,7 +8,7 @@ use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
 use crate::engine::{
     AnyQuestion, Batches, Choice, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
-    Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files,
+    Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files, summed_up,
 };
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
@@ -100,7 +100,13 @@ impl Table {
             self.ensure_readable(settings.restart)?;
             let table = self.with_files(&settings.notes)?;
             let layout = table.layout(form)?;
-            let question = settings.machine.within_memory(|| table.question(&layout, settings))?;
+            let rows = layout.summarised.as_deref().unwrap_or(&layout);
+            let question = settings.machine.within_memory(|| table.question(rows, settings))?;
+            if layout.summarised.is_some() && !question.has_end() {
+                return Err(Error::bad_input(
+                    "this job has no end, so its summary would never come; give each range an end (--limit applies after the summary)",
+                ));
+            }
             Ok(Prepared {
                 question,
                 layout: Arc::new(layout),
@@ -114,10 +120,9 @@ impl Table {
         ensure_complete(&self.clone().fields())?;
         let schema = self.spec.schema()?;
         match form {
-            Form::Text => self.options.layout(schema, form),
-            Form::Typed => {
-                Options { format: None, offset: None, ..self.options.clone() }.layout(schema, form)
-            }
+            Form::Text => self.options.final_layout(schema, form),
+            Form::Typed => Options { format: None, offset: None, ..self.options.clone() }
+                .final_layout(schema, form),
         }
     }
 
@@ -132,7 +137,7 @@ impl Table {
             on_gpu: settings.machine.device() == Device::Gpu,
             threads: settings.machine.threads()?,
             shard: shard.map_err(|error| error.about("--shard"))?,
-            may_end_early: self.options.limit.is_some() && self.options.shard.is_none(),
+            may_end_early: layout.limit.is_some() && !layout.is_shard,
             notes: settings.notes.clone(),
         };
         if request.on_gpu && !self.about().has_gpu_kernel {
@@ -145,7 +150,10 @@ impl Table {
             self.second_opinion(&*question, &request)
         } else if layout.is_double_checked {
             let second = self.second_opinion(&*question, &request)?;
-            Ok(double_checked([question, second]))
+            Ok(double_checked([question, second].map(|question| match &layout.summary {
+                Some(summary) => summed_up(question, summary),
+                None => question,
+            })))
         } else {
             Ok(question)
         }

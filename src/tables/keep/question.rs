@@ -96,10 +96,6 @@ impl KeepTable {
         Ok(table)
     }
 
-    fn has_end(&self) -> bool {
-        !self.job.sizes.is_open() && (self.job.goal.quota().is_some() || !self.job.steps.is_open())
-    }
-
     fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
         self.job.search(n, method, self.level)
     }
@@ -193,6 +189,10 @@ impl Question for KeepTable {
             // Larger needs depend on the bound that the search reaches, and are guarded when they arise.
             bytes: (4 << 20) as f64 * self.threads as f64 + SEAT_BYTES * self.most_seats,
         }
+    }
+
+    fn has_end(&self) -> bool {
+        !self.job.sizes.is_open() && (self.job.goal.quota().is_some() || !self.job.steps.is_open())
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {

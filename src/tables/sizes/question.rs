@@ -144,6 +144,10 @@ impl Question for SizesTable {
         }
     }
 
+    fn has_end(&self) -> bool {
+        !self.is_endless
+    }
+
     fn open(&self, saved: Option<Cursor>) -> Result<State> {
         let at = saved.unwrap_or_default();
         if at.place.as_ref().is_some_and(|place| *place.size() > at.n) {

@@ -27,6 +27,7 @@ impl<'a> Verifier<'a> {
 
     /// What was checked, and what was not. `job` stands in for a manifest.
     pub fn report(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
+        job.map_or(Ok(()), |job| ensure_can_be_sampled(job, sample))?;
         match (job, sample) {
             // LaTeX is not read as a table, so it must be as it was written.
             (Some(job), None) if Table::from_words(&job.0)?.options.format() == Format::Latex => {
@@ -56,6 +57,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn with_manifest(&self, manifest: &Manifest, sample: Option<Sample>) -> Result<String> {
+        ensure_can_be_sampled(&manifest.job, sample)?;
         let name = self.file.display();
         // The rows of a pipe are gone, so only those that the table shows can be checked.
         let read_a_pipe = Table::from_words(&manifest.job.0)?.lacks_a_hash();
@@ -122,4 +124,13 @@ impl<'a> Verifier<'a> {
             Err(error) => Err(error),
         }
     }
+}
+
+fn ensure_can_be_sampled(job: &Job, sample: Option<Sample>) -> Result<()> {
+    if sample.is_some() && Table::from_words(&job.0)?.options.has_summary() {
+        return Err(Error::bad_input(
+            "--sample: a row of a summary can depend on the whole job; verify it without --sample",
+        ));
+    }
+    Ok(())
 }

@@ -10,8 +10,8 @@ use super::fields::{self, joined, positive, positives};
 use super::interpretation::{Interpretation, shapes};
 use super::shape::{Family, Shape};
 use super::step_rows;
-use crate::engine::input::{ColumnMap, Lines, Row, TableReader};
-use crate::engine::{Job, Settings, Table, Value, Workers};
+use crate::engine::input::{ColumnMap, Lines, Row, TableReader, excerpt};
+use crate::engine::{Job, Settings, Summary, Table, Value, Workers};
 use crate::{Error, ErrorKind, Result};
 
 /// Rows are recomputed together, so that they share work as they did when they were made.
@@ -98,7 +98,18 @@ pub(super) fn check<'a>(
         Some(at) => unreadable.map_or(Ok(checkers.swap_remove(at)), Err),
         None => {
             let (line, error) = latest.expect("each interpretation has failed");
-            Err(error.about(format_args!("{}, line {line}", reader.name())))
+            let error = error.about(format_args!("{}, line {line}", reader.name()));
+            let summed = reader.header().iter().find(|name| Summary::could_name(name));
+            Err(match summed.filter(|_| job.is_none()) {
+                None => error,
+                Some(name) => Error::new(
+                    error.kind(),
+                    format!(
+                        "{error}\nThe column {} suggests a summary. If it is one, give the command that made it with --job",
+                        excerpt(name)
+                    ),
+                ),
+            })
         }
     }
 }

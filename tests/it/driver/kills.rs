@@ -1,4 +1,4 @@
-//! Runs of each kind are killed at seeded random points, 200 times in all, and resumed.
+//! Runs of each kind are killed at seeded random points, and resumed.
 
 use std::time::Instant;
 
@@ -8,7 +8,6 @@ use proptest::test_runner::TestRunner;
 use super::running::{Running, resumed_at};
 use crate::common::{Scratch, seeded};
 
-/// With the 22 tests below, this makes 220.
 const KILLS_A_JOB: u32 = 10;
 
 fn survives_kills(preparation: &str, job: &str) {
@@ -81,6 +80,9 @@ killed! {
     pile_tricks: "gergonne --piles 7",
     certificates: "certificate -n 1..200 --seat all",
     a_double_check: "survivor -n 1..1000 -p 1..500 --double-check",
+    a_summary: "survivor -n 1..2000 -p 1..2000 --group-by survivor --summary 'count,max(p),mean(n)'",
+    a_double_checked_summary: "survivor -n 1..1000 -p 1..1000 --group-by survivor --double-check",
+    a_shard_of_a_summary: "least-step -n 1..14000 --group-by p --shard 2/3",
     a_shard: "least-step -n 1..14000 --shard 2/3",
 }
 

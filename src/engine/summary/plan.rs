@@ -1,0 +1,129 @@
+//! What a summary asks for, and the columns that it has.
+
+use crate::engine::expr::suggestion;
+use crate::engine::table::{column, number_column};
+use crate::engine::{Heading, Kind, Schema};
+use crate::limits::excerpt;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Function {
+    Min,
+    Max,
+    Sum,
+    Mean,
+}
+
+const FUNCTIONS: [(&str, Function); 4] = [
+    ("min", Function::Min),
+    ("max", Function::Max),
+    ("sum", Function::Sum),
+    ("mean", Function::Mean),
+];
+
+/// A function of one column, such as `max(p)`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Measure {
+    pub function: Function,
+    pub column: usize,
+    /// The kind of the result.
+    pub kind: Kind,
+}
+
+#[derive(Debug)]
+pub(crate) struct Summary {
+    /// The places of the `--group-by` columns.
+    pub(super) keys: Vec<usize>,
+    /// The items of `--summary` other than `count`.
+    pub(super) measures: Vec<Measure>,
+    /// How many measures stand before `count`, if that is shown.
+    pub(super) count_at: Option<usize>,
+    /// The columns of the summary's own rows.
+    pub schema: Schema,
+    /// A b-file's index is the only key, if its values turn out to be consecutive.
+    pub may_index_by_key: bool,
+}
+
+impl Summary {
+    /// Reads `--group-by` and `--summary` against the columns of the `rows` to be folded.
+    pub fn parse(group_by: Option<&str>, list: Option<&str>, rows: &Schema) -> Result<Self> {
+        let names = group_by.into_iter().flat_map(|names| names.split(','));
+        let keys: Vec<usize> = names
+            .map(|name| column("--group-by", name, rows).map_err(advising(name)))
+            .collect::<Result<_>>()?;
+        let key_heading = |&key: &usize| Heading {
+            shown_by_default: true,
+            names_the_row: true,
+            ..rows.headings[key].clone()
+        };
+        let mut headings = Vec::from_iter(keys.iter().map(key_heading));
+        let (mut measures, mut count_at) = (Vec::new(), None);
+        for item in list.unwrap_or("count").split(',') {
+            let item: String = item.split_whitespace().collect();
+            if item == "count" {
+                count_at = Some(measures.len());
+                headings.push(Heading::number("count"));
+            } else {
+                let (measure, name) = Measure::parse(&item, rows)?;
+                headings.push(Heading::named(name.into(), measure.kind));
+                measures.push(measure);
+            }
+        }
+        for (at, heading) in headings.iter().enumerate() {
+            if headings[..at].iter().any(|earlier| earlier.name == heading.name) {
+                let flag = if at < keys.len() { "--group-by" } else { "--summary" };
+                return Err(Error::bad_input(format!(
+                    "{flag}: the summary would have two columns `{}`; leave out or rename one",
+                    heading.name
+                )));
+            }
+        }
+        let may_index_by_key = keys.len() == 1 && headings[0].name == "n";
+        let schema = Schema { headings, consecutive_from: None };
+        Ok(Self { keys, measures, count_at, schema, may_index_by_key })
+    }
+
+    /// Whether `--summary` gives columns names like this one.
+    pub fn could_name(column: &str) -> bool {
+        let function = column.split_once('_').map(|(function, _)| function);
+        column == "count" || FUNCTIONS.iter().any(|(name, _)| Some(*name) == function)
+    }
+
+    /// The columns that it reads.
+    pub fn columns(&self) -> Vec<usize> {
+        let measured = self.measures.iter().map(|measure| measure.column);
+        self.keys.iter().copied().chain(measured).collect()
+    }
+}
+
+impl Measure {
+    /// The measure, and the name of its column.
+    fn parse(item: &str, rows: &Schema) -> Result<(Self, String)> {
+        let (name, argument) = item.split_once('(').unwrap_or((item, ""));
+        let known = FUNCTIONS.iter().find(|(known, _)| *known == name);
+        let Some((&(_, function), argument)) = known.zip(argument.strip_suffix(')')) else {
+            let hint = match known.is_some() || name == "count" {
+                true => String::new(),
+                false => suggestion(name, &["count", "min", "max", "sum", "mean"]),
+            };
+            return Err(Error::bad_input(format!(
+                "--summary: cannot read `{}`.{hint} Each item is count, min(x), max(x), sum(x) or mean(x), for a column x",
+                excerpt(item)
+            )));
+        };
+        let column = number_column("--summary", argument, rows).map_err(advising(argument))?;
+        let kind = match (function, rows.headings[column].kind) {
+            (Function::Mean, Kind::Number) => Kind::Fraction,
+            (_, kind) => kind,
+        };
+        Ok((Self { function, column, kind }, format!("{name}_{argument}")))
+    }
+}
+
+/// Tells one who gave a formula for a column's `name` how to make it a column.
+fn advising(name: &str) -> impl FnOnce(Error) -> Error {
+    move |error| match name.trim().chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        true => error,
+        false => Error::bad_input(format!("{error}. A formula needs a name first: --add 'x=...'")),
+    }
+}

@@ -1,0 +1,207 @@
+//! The blocks of a summary, which come once those of its table have all been merged.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use num_bigint::BigInt;
+
+use super::{Groups, Summary};
+use crate::engine::driver::source::{Source, Step};
+use crate::engine::{
+    AnyQuestion, Block, Estimate, Layout, Progress, Rounding, Rows, Text, Verdict, Workers,
+};
+use crate::limits::ensure_memory;
+use crate::{Error, Result};
+
+const GROUPS_A_BLOCK: usize = 4096;
+
+/// The memory is measured again after merging this share of the groups.
+const MEASURED_EVERY: usize = 8;
+
+pub(crate) struct Summarising {
+    table: Box<dyn Source>,
+    groups: Groups,
+    /// Makes the summary's rows. Without it the groups leave as lines, to be merged elsewhere.
+    rows: Option<Rows>,
+    /// The groups that are still to be given, once the table has ended.
+    unwritten: Option<std::vec::IntoIter<usize>>,
+    merged_since_measuring: usize,
+    /// The groups are out of step with the table's state.
+    is_torn: bool,
+}
+
+impl Summarising {
+    /// `table` gives groups, or their lines. `saved` goes on from where the table's own state ended.
+    pub fn start(
+        table: Box<dyn Source>,
+        summary: &Arc<Summary>,
+        rows: Option<Rows>,
+        saved: Option<&mut dyn Read>,
+    ) -> Result<Box<dyn Source>> {
+        let (groups, unwritten) = (Groups::new(summary), None);
+        let mut source =
+            Self { table, groups, rows, unwritten, merged_since_measuring: 0, is_torn: false };
+        for lines in saved.map(Groups::saved_pieces).transpose()?.into_iter().flatten() {
+            source.merge(&Block::of_lines(lines?.into_vec()))?;
+        }
+        Ok(Box::new(source))
+    }
+
+    fn merge(&mut self, block: &Block) -> Result<()> {
+        match &block.groups {
+            Some(groups) => self.groups.merge(groups),
+            None => {
+                let merged = self.groups.merge_lines(block.text.as_bytes());
+                merged.inspect_err(|_| self.is_torn = true)?;
+            }
+        }
+        self.merged_since_measuring +=
+            block.groups.as_ref().map_or(block.lines as usize, |g| g.len());
+        if self.merged_since_measuring * MEASURED_EVERY <= self.groups.len() {
+            return Ok(());
+        }
+        self.merged_since_measuring = 0;
+        let what = format!("too many groups: a summary of {} so far", self.groups.len());
+        ensure_memory(self.groups.bytes() as f64, &what)
+    }
+
+    /// Begins to give the groups.
+    fn sort(&mut self) -> Block {
+        if self.rows.is_some() {
+            self.groups.add_only_group();
+        }
+        let ascending = self.groups.keys.ascending();
+        let first_index = self.first_of_consecutive_keys(&ascending);
+        self.unwritten = Some(ascending.into_iter());
+        Block { first_index, ..Block::default() }
+    }
+
+    fn first_of_consecutive_keys(&self, ascending: &[usize]) -> Option<BigInt> {
+        let key = |group: &usize| self.groups.keys.of(*group)[0].to_integer();
+        let first = key(ascending.first().filter(|_| self.groups.summary.may_index_by_key)?)?;
+        (key(ascending.last()?)? == &first + (ascending.len() - 1)).then_some(first)
+    }
+
+    fn write(&mut self) -> Step {
+        let Some(unwritten) = self.unwritten.as_mut().filter(|groups| groups.len() > 0) else {
+            return Step::Done;
+        };
+        let groups = unwritten.take(GROUPS_A_BLOCK);
+        let Some(rows) = &mut self.rows else {
+            return Step::Block(Block::of_lines(self.groups.lines(groups)));
+        };
+        let (mut row, mut error) = (Vec::new(), None);
+        for group in groups {
+            if let Err(name) = self.groups.row(group, &mut row) {
+                error = Some(Error::bad_input(format!(
+                    "--summary: `{name}` is too large for a double; divide its terms by a constant"
+                )));
+                break;
+            }
+            rows.push(&row);
+            if rows.is_stopped() {
+                break;
+            }
+        }
+        let mut block = rows.take_block(Text::default());
+        block.error = block.error.or(error);
+        Step::Block(block)
+    }
+}
+
+impl Source for Summarising {
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
+        if self.unwritten.is_some() {
+            return Ok(self.write());
+        }
+        Ok(match self.table.next(patience, is_settling)? {
+            Step::Waiting => Step::Waiting,
+            Step::Done => Step::Block(self.sort()),
+            Step::Block(block) => {
+                let merged = self.merge(&block);
+                let Block { text, failed_assertion, error, rounding, .. } = block;
+                self.table.recycle(text);
+                Step::Block(Block {
+                    failed_assertion,
+                    error: error.or(merged.err()),
+                    rounding: rounding.map(|rounding| Rounding { lines_before: 0, ..rounding }),
+                    ..Block::default()
+                })
+            }
+        })
+    }
+
+    /// A state does not say how many groups have been given, so it must be none, or all as lines.
+    fn can_save(&self) -> bool {
+        let is_at_rest = match &self.unwritten {
+            None => true,
+            Some(unwritten) => unwritten.len() == 0 && self.rows.is_none(),
+        };
+        is_at_rest && !self.is_torn && self.table.can_save()
+    }
+
+    /// The table's state comes first, so that `merge` can read a shard's as it does any other.
+    fn save(&self, out: &mut dyn Write) -> Result<()> {
+        self.table.save(out)?;
+        match self.unwritten {
+            None => self.groups.save(out),
+            Some(_) => Groups::new(&self.groups.summary).save(out),
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        self.table.progress()
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.table.verdict()
+    }
+}
+
+/// `question`, giving the lines of its groups, which a double check can compare with another's.
+pub(crate) fn summed_up(
+    question: Box<dyn AnyQuestion>,
+    summary: &Arc<Summary>,
+) -> Box<dyn AnyQuestion> {
+    Box::new(SummedUp { question, summary: summary.clone() })
+}
+
+struct SummedUp {
+    question: Box<dyn AnyQuestion>,
+    summary: Arc<Summary>,
+}
+
+impl AnyQuestion for SummedUp {
+    fn estimate(&self) -> Estimate {
+        self.question.estimate()
+    }
+
+    fn has_end(&self) -> bool {
+        self.question.has_end()
+    }
+
+    fn start(
+        &self,
+        mut saved: Option<&mut dyn Read>,
+        layout: &Arc<Layout>,
+        workers: &Workers,
+    ) -> Result<Box<dyn Source>> {
+        let state = saved.as_mut().map(|saved| saved as &mut dyn Read);
+        let table = self.question.start(state, layout, workers)?;
+        Summarising::start(table, &self.summary, None, saved)
+    }
+
+    fn combine(
+        &self,
+        earlier: &mut dyn Read,
+        later: &mut dyn Read,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        self.question.combine(earlier, later, out)?;
+        // A finished shard has written all its groups, so no piece follows.
+        Groups::saved_pieces(earlier).map(drop)?;
+        Groups::saved_pieces(later).map(drop)?;
+        Groups::new(&self.summary).save(out)
+    }
+}
