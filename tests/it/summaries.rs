@@ -252,6 +252,13 @@ fn a_dropped_remainder_is_remarked_on() {
 }
 
 #[test]
+fn the_standard_input_has_an_end() {
+    let script =
+        "printf 'n,p\\n41,3\\n10,2\\n41,3\\n' | josephus survivor --input - --group-by survivor";
+    assert_eq!(Scratch::new().ok(script), "survivor,count\n5,1\n31,2\n");
+}
+
+#[test]
 fn a_limit_does_not_hide_the_verdict() {
     let job = "josephus check always-possible -n 1..9 -p 1..5 --group-by p --limit 1";
     Scratch::new().fails(job, 3, "undecided");

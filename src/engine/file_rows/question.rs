@@ -265,6 +265,11 @@ impl Question for FileRows {
         self.estimate.clone()
     }
 
+    /// The standard input ends too, though its length is not known.
+    fn has_end(&self) -> bool {
+        true
+    }
+
     fn open(&self, saved: Option<Saved>) -> Result<State> {
         let line = saved.map_or(self.bounds.0, |saved| saved.line);
         let records = self.file.records(&*self.spec)?.between(line, self.bounds.1);
