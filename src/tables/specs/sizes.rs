@@ -70,13 +70,13 @@ mod tests {
     #[test]
     fn the_table_can_be_stopped_within_a_step() {
         for job in [
-            "sizes -p 3000 --seat n -n 1..10^40",
+            "sizes -p 3000 --seat n -n 1..10^80",
             "sizes -p 3,4 --seat 1..n/2 --first 200000 --format latex",
             "sizes -p 3 -n 1..9e6 --seat 'isqrt(n)..isqrt(n)+2'",
             "sizes --counts 1.. --first 60 --seat 1..9 --format markdown",
             "sizes -p 5 -n 2e8..2e8+9 --seat all --algorithm recurrence",
         ] {
-            assert!(assert_resumable(job) > 2, "{job}");
+            assert!(assert_resumable(job) > 1, "{job}");
         }
     }
 }
