@@ -39,7 +39,7 @@ Examples:
 
 Numbers are exact: 41, 10_000, 1e6, 2^64-1. Ranges hold both ends: 1..100, 2..100:2, 2.., 2,3,5.
 
-Exit codes: 0 done, 1 a check failed, 2 bad input, 3 could not finish, 130 and 143 interrupted.";
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 could not finish, 129, 130, 143 interrupted.";
 
 /// A fast, exact research engine for counting-out circles and card shuffles
 #[derive(Parser)]

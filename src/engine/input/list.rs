@@ -56,7 +56,10 @@ impl List {
                 has_digit_first(word) || is_cell_error(word) || is_missing
             };
             if words(text).next().is_none() {
-                let is_comment = text.trim().is_empty() && !file.text().trim().is_empty();
+                // A spreadsheet shows a number that is too wide for its cell as `####`.
+                let whole = file.text().trim();
+                let is_too_wide = whole.len() >= 3 && whole.bytes().all(|byte| byte == b'#');
+                let is_comment = text.trim().is_empty() && !whole.is_empty() && !is_too_wide;
                 gap = gap.or((!is_comment && !lines.is_empty()).then(|| file.number()));
             } else if lines.is_empty() && !words(text).any(is_term) {
                 header = Some(text.to_owned());

@@ -73,15 +73,18 @@ impl Paths {
     /// Fails if a run would replace or remove a file that no run has made.
     pub(super) fn ensure_none_is_foreign(&self) -> Result<()> {
         self.ensure_ours(&self.manifest, Manifest::could_begin_with)?;
-        // A run writes a checkpoint before any row, so one shows whose the other files are.
+        // A run writes a checkpoint before any row, so one shows whose the rows are. The other
+        // names stand free while a run is stopped, and something else may have taken them.
         let is_checkpoint = |path| start_of(path).is_some_and(|s| s.starts_with(checkpoint::MARK));
         if is_checkpoint(&self.checkpoint) || is_checkpoint(&self.previous) {
-            return Ok(());
+            let mut passing = [&self.draft, &self.next_manifest].into_iter();
+            return passing.try_for_each(|path| match path.is_file() {
+                true => self.ensure_ours(path, could_be_a_draft),
+                false => Ok(()),
+            });
         }
         for path in [&self.checkpoint, &self.previous, &self.draft] {
-            self.ensure_ours(path, |start| {
-                start.starts_with(checkpoint::MARK) || checkpoint::MARK.starts_with(start)
-            })?;
+            self.ensure_ours(path, could_be_a_checkpoint)?;
         }
         self.ensure_ours(&self.next_manifest, Manifest::could_begin_with)?;
         let is_harmless = |start: &[u8]| start.is_empty() || self.is_complete(&self.partial);
@@ -102,7 +105,7 @@ impl Paths {
             return Ok(());
         }
         Err(Error::bad_input(format!(
-            "{} is in the way: writing {} needs that name, and the file is not known to be left from an earlier run; move it, or choose another -o",
+            "{} is in the way: writing {} needs that name, and the file is not known to be left from an earlier run; move or delete it, or choose another -o",
             path.display(),
             self.table.display()
         )))
@@ -151,6 +154,17 @@ impl Paths {
         Manifest::read(&self.next_manifest)
             .is_ok_and(|manifest| hash_file(data).is_ok_and(|hash| hash == manifest.sha256))
     }
+}
+
+fn could_be_a_checkpoint(start: &[u8]) -> bool {
+    start.starts_with(checkpoint::MARK) || checkpoint::MARK.starts_with(start)
+}
+
+/// After a power cut, a file that was being written may hold only zeros.
+fn could_be_a_draft(start: &[u8]) -> bool {
+    could_be_a_checkpoint(start)
+        || Manifest::could_begin_with(start)
+        || start.iter().all(|&byte| byte == 0)
 }
 
 /// The first bytes of a regular file.

@@ -160,9 +160,10 @@ fn margins_near_the_guard_land_where_the_recurrence_does() {
 }
 
 #[test]
-fn both_of_those_tests_fail_with_half_the_guard() {
-    GUARD_FACTOR.set(0.5);
+fn both_of_those_tests_fail_with_too_small_a_guard() {
+    GUARD_FACTOR.set(0.25);
     assert!(every_position().1 > 0);
+    GUARD_FACTOR.set(0.7);
     assert!(near_the_guard().1 > 0);
 }
 

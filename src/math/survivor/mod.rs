@@ -222,8 +222,7 @@ pub fn seat_at_turn_big(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigU
 
 /// [`seat_at_turn_big`] with no leap, to check an answer that leaps may have found.
 pub(crate) fn seat_without_leaps(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigUint> {
-    let method = if n.bits() <= 64 { Method::Jump } else { Method::Second };
-    finish(Trace::seat_by(method, n, turn, rule)?)
+    finish(Trace::seat_without_leaps(n, turn, rule)?)
 }
 
 /// The turn on which `seat` leaves: the inverse of [`seat_at_turn`], in O(min(n, p log n)) time.

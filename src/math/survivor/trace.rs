@@ -239,6 +239,11 @@ impl Trace {
         Self::seat_by(Method::Auto, n, turn, rule)
     }
 
+    /// The same with no leap, to check an answer that leaps may have found.
+    pub fn seat_without_leaps(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
+        Self::seat_by(if n.bits() <= 64 { Method::Jump } else { Method::Second }, n, turn, rule)
+    }
+
     /// The same, by a given method.
     pub fn seat_by(method: Method, n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
         ensure_within("turn", turn, n, rule)?;

@@ -154,10 +154,15 @@ impl Router {
     }
 
     fn tracing(&self, route: Route, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
-        let ways = if route == Route::TraceBothWays { 2.0 } else { 1.0 };
-        let seconds_for = |key: Option<BigUint>| match key {
-            Some(key) => Ok::<_, Error>(ways * self.trace(n, &key, rule, false)?.seconds()),
-            None => Ok(0.0),
+        let seconds_for = |key: Option<BigUint>| -> Result<f64> {
+            let Some(key) = key else { return Ok(0.0) };
+            let there = self.trace(n, &key, rule, false)?.seconds();
+            Ok(match route {
+                Route::TraceBothWays if self.selection.is_by_seat() => 2.0 * there,
+                // The way back from a seat to its turn crosses the same rows, but cannot leap.
+                Route::TraceBothWays => there + Trace::seat_without_leaps(n, &key, rule)?.seconds(),
+                _ => there,
+            })
         };
         let (first, last) = (seconds_for(keys.first())?, seconds_for(keys.last())?);
         let rows = roughly(keys.len().as_ref());

@@ -29,9 +29,15 @@ pub(super) fn shapes(header: &[String], job: Option<&Job>) -> Vec<(Shape, Option
     let any_step = StepColumn::of(header, &[]);
     let known = any_step.places().first().and_then(|&place| with_step(place));
     let step = match known {
-        // A job's own flags give the step, unless the step is what it finds.
         Some(shape) if job.is_none() || shape.finds_step() => {
             StepColumn::of(header, &shape.columns)
+        }
+        // Where the job's own flags can give the step, nothing is guessed.
+        Some(shape) if job.is_some_and(has_a_step) => {
+            match StepColumn::of(header, &shape.columns) {
+                StepColumn::Guessed(_) => StepColumn::None,
+                step => step,
+            }
         }
         _ => StepColumn::None,
     };
@@ -39,6 +45,10 @@ pub(super) fn shapes(header: &[String], job: Option<&Job>) -> Vec<(Shape, Option
     let plain = Shape::of(header).filter(|_| !matches!(step, StepColumn::Taken(_)));
     let all = taken.chain(plain.map(|shape| (shape, None)));
     all.filter(|(shape, _)| job.is_none_or(|job| shape.fits(job))).collect()
+}
+
+fn has_a_step(job: &Job) -> bool {
+    job.words_of(&["--counts", "--pattern"]).is_empty()
 }
 
 impl Interpretation {

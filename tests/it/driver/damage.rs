@@ -26,7 +26,7 @@ fn each_kind_of_damage_is_recovered_from_or_named() {
         ("rm t.csv.checkpoint".to_owned(), "resumed at"),
         (": > t.csv.checkpoint.previous".to_owned(), "resumed at"),
         ("printf '7,7,' >> t.csv.partial".to_owned(), "resumed at"),
-        ("echo x > t.csv.manifest.next; echo x > t.csv.draft".to_owned(), "resumed at"),
+        ("printf { > t.csv.manifest.next; truncate -s 99 t.csv.draft".to_owned(), "resumed at"),
     ];
     let fatal = [
         ("truncate -s 40 t.csv.checkpoint*".to_owned(), "t.csv.checkpoint.previous is damaged"),
@@ -110,6 +110,18 @@ fn a_full_disk_keeps_the_old_file_and_the_saved_work() {
     let finished = scratch.run(&format!("{job} -o t.csv --resume && {job} | cmp - t.csv"));
     assert_eq!(finished.code, 0, "{}", finished.stderr);
     assert!(resumed_at(&finished.stderr).unwrap() > 0.0);
+}
+
+#[test]
+fn a_file_that_took_a_free_name_of_a_stopped_run_is_left_alone() {
+    let scratch = interrupted(LONG_JOB);
+    for name in ["t.csv.draft", "t.csv.manifest.next"] {
+        scratch.write(name, "mine\n");
+        for flag in ["--resume", "--restart"] {
+            scratch.fails(&format!("josephus {LONG_JOB} -o t.csv {flag}"), 2, "is in the way");
+        }
+        assert_eq!(scratch.ok(&format!("cat {name}; rm {name}")), "mine\n");
+    }
 }
 
 #[test]

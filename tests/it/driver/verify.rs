@@ -175,6 +175,9 @@ fn the_step_may_have_another_name() {
     verdict("n,keep,k\n4,1 2,2\n", "", 1, "step 2 leaves 1 3 last");
     verdict("n,k,survivor\n9,3,1\n", "--job 'survivor -n 9 -p 3'", 0, "column k is the step");
     verdict("n,k,survivor\n9,2,1\n", "--job 'survivor -n 9 -p 3'", 1, "should be 3");
+    let sampled = "--job 'survivor -n 9 -p 2..3' --sample 5";
+    verdict("n,k,survivor\n9,2,3\n9,3,1\n", sampled, 0, "column k is the step");
+    verdict("n,k,survivor\n9,2,1\n", "--job 'survivor -n 9 -p 3' --sample 5", 1, "should be 3");
     verdict("n,p,k,survivor\n9,3,2,1\n", "", 0, "not checked: the columns k");
 }
 

@@ -102,6 +102,7 @@ fn terms_that_could_be_misread_are_refused_with_the_cause() {
         ("169 441 1.000", "thousands"),
         ("p\n2\n5\n\"\"\n3\n", "line 4: a term is empty"),
         ("p\n2\n5\n\n3\n", "line 4: a term is empty"),
+        ("p\n2\n5\n####\n3\n", "line 4: a term is empty"),
         ("2, 5, , 3", "empty"),
         ("2\t5\t\t3", "empty"),
         ("2, 5, ..., 3", "left out"),
