@@ -143,11 +143,23 @@ impl Load {
     /// The time to leap through `rows`.
     pub fn seconds(&self, rows: Range<u64>) -> f64 {
         let part = |part: Range<u64>| {
-            let layout = self.layout(part.start + (part.end - part.start) / 5 * 2, part.end);
+            let row = part.start + (part.end - part.start) / 5 * 2;
+            let layout = self.layout(row, part.end);
             let ends = ENDS / layout.lanes as f64 + 4.0 * layout.prices.row;
-            (part.end - part.start) as f64 * layout.nanoseconds + ends + 3.0 * layout.prices.leap
+            let each_row = layout.nanoseconds * self.shortfall(&layout, row);
+            (part.end - part.start) as f64 * each_row + ends + 3.0 * layout.prices.leap
         };
         1e-9 * self.len * doublings(rows).map(part).sum::<f64>()
+    }
+
+    /// How many times longer a block takes than if every leap were of the best length. A fraction
+    /// must suit all its steps, and there are none between 0 and `1 / order`, where the slopes lie
+    /// once the row is far above the step.
+    fn shortfall(&self, layout: &Layout, row: u64) -> f64 {
+        if layout.lanes == 1 || layout.order == 0 {
+            return 1.0;
+        }
+        (2.0 + 4.0 * row as f64 / (self.step * layout.order as f64)).min(16.0)
     }
 
     /// Whether leaps from `row` on can keep watch so far from the ends, and still mostly be sure.

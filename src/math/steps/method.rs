@@ -51,6 +51,10 @@ mod nanoseconds {
     pub const FLOAT_VECTOR: f64 = 3.0;
     pub const DIVISION: f64 = 8.0;
     pub const JUMP: f64 = 12.0;
+    /// A jump over a whole lap, in the rows above the step.
+    pub const LAP: f64 = 4.0;
+    /// A second of leaps, whose costs were read on a core that is twice as fast.
+    pub const LEAPING_SECOND: f64 = 2e9;
     /// Moving one person round the literal circle.
     pub const MOVE: f64 = 0.5;
 }
@@ -106,16 +110,21 @@ impl Method {
                 let residue = if words > 1.0 { words * DIVISION } else { RUN_ROW };
                 runs * (rows * residue + (rows + targets / 2.0) * blocks * BLOCK_ROW)
             }
-            Self::Leap => {
-                leaping::plan(level, shape, above).map_or(f64::INFINITY, |plan| 1e9 * plan.1)
-            }
+            Self::Leap => leaping::plan(level, shape, above)
+                .map_or(f64::INFINITY, |plan| LEAPING_SECOND * plan.1),
             Self::Reciprocal => {
                 let vectors = (lanes * 64.0 / f64::from(level.bits().max(64))).ceil();
                 (rows + targets) * (vectors * FLOAT_VECTOR).max(DIVISION)
             }
-            Self::Jump => lanes * (wraps(largest_step, above, top) + targets) * JUMP * words,
+            Self::Jump => {
+                let (rows, laps) = wraps(largest_step, above, top);
+                lanes * ((rows + targets) * JUMP + laps * LAP) * words
+            }
             Self::Recurrence => lanes * (rows + targets) * DIVISION * words,
-            Self::Follow => lanes * targets * wraps(largest_step, 1, top) * JUMP * words,
+            Self::Follow => {
+                let (rows, laps) = wraps(largest_step, 1, top);
+                lanes * targets * (rows + laps) * JUMP * words
+            }
             Self::Naive => {
                 let n = top as f64;
                 lanes * targets * n * (DIVISION * words + MOVE * largest_step.min(n / 4.0))
@@ -125,12 +134,13 @@ impl Method {
     }
 }
 
-/// About how often the position wraps in the rows after `above`, up to `last`.
-fn wraps(step: f64, above: u64, last: u64) -> f64 {
+/// About how often the position wraps in the rows after `above`, up to `last`: in those up to the
+/// step, and in those beyond it.
+fn wraps(step: f64, above: u64, last: u64) -> (f64, f64) {
     let knee = step.clamp(above as f64, last as f64);
     let beyond =
         if knee < last as f64 { step * ((last as f64 - knee) / knee).ln_1p() } else { 0.0 };
-    1.0 + (knee - above as f64) + beyond
+    (1.0 + (knee - above as f64), beyond)
 }
 
 /// The methods allowed, of which the cheapest is used for each slice of rows.
