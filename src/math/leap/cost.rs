@@ -18,9 +18,6 @@ const ROWS_BY_ORDER: f64 = 1.7;
 const PLAN: f64 = 55.0;
 const ENDS: f64 = 700.0;
 
-/// Below this row, the older loops are always faster.
-const FIRST_ROW_TO_PAY: u64 = 1 << 16;
-
 /// Some steps that climb side by side, as far as the cost depends on them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Load {
@@ -121,6 +118,11 @@ impl Load {
         (first as u64).min(LAST_ROW)..((self.step * self.step) as u64).min(LAST_ROW)
     }
 
+    /// Below this row the older loops are always faster, the more so once the steps fill vectors.
+    pub fn first_row_to_pay(&self) -> u64 {
+        if self.len < 64.0 { 1 << 16 } else { 1 << 19 }
+    }
+
     /// The part of `rows` in which leaps are faster than `rival`, which times any part. It may be
     /// empty. With no rival, it is all the part in which they fit.
     pub fn rows_to_leap(
@@ -129,13 +131,13 @@ impl Load {
         rival: Option<&dyn Fn(Range<u64>) -> f64>,
     ) -> Range<u64> {
         let none = rows.end..rows.end;
-        if rival.is_some() && (rows.end <= FIRST_ROW_TO_PAY || rows.end - rows.start < 256) {
+        if rival.is_some() && (rows.end <= self.first_row_to_pay() || rows.end - rows.start < 256) {
             return none;
         }
         let fit = self.rows_that_fit();
         let within = rows.start.max(fit.start)..rows.end.min(fit.end);
         let Some(rival) = rival else { return if within.is_empty() { none } else { within } };
-        let parts = doublings(within.start.max(FIRST_ROW_TO_PAY)..within.end);
+        let parts = doublings(within.start.max(self.first_row_to_pay())..within.end);
         let paying = parts.filter(|part| self.seconds(part.clone()) < rival(part.clone()));
         paying.reduce(|first, last| first.start..last.end).unwrap_or(none)
     }

@@ -210,7 +210,10 @@ impl Methods {
             }
             allowed => allowed,
         };
-        let carriers = allowed.iter().filter(|method| method.carries_positions());
+        let may_leap =
+            allowed.len() == 1 || above >= leaping::load(self.level, shape).first_row_to_pay();
+        let carriers = (allowed.iter())
+            .filter(|&&method| method.carries_positions() && (may_leap || method != Method::Leap));
         let timed = carriers.map(|&method| (method, method.seconds(self.level, shape, above)));
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.allowed[0], f64::INFINITY))
     }
