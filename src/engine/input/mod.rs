@@ -19,7 +19,9 @@ pub(crate) use decimal::decimal;
 pub(crate) use header::{B_FILE_COLUMNS, column_name};
 pub(crate) use lines::{Lines, is_read_once};
 pub(crate) use list::{List, words};
-pub(crate) use number::{integer, is_spreadsheet_rounding, real, typed_integer};
+pub(crate) use number::{
+    Likeness, integer, is_spreadsheet_rounding, likeness, real, typed_integer,
+};
 pub(crate) use table::{Row, TableReader};
 
 pub(crate) use crate::limits::excerpt;

@@ -118,6 +118,37 @@ pub(crate) fn is_spreadsheet_rounding(found: &BigInt, exact: &BigInt) -> bool {
     found != exact && found % &unit == BigInt::ZERO && (found - exact).abs() < unit
 }
 
+/// How a number in a file stands to the right one.
+pub(crate) enum Likeness {
+    Same,
+    /// To the digits that a spreadsheet keeps, or to the decimal places that it shows.
+    Rounded,
+    Different,
+}
+
+/// Compares two decimals exactly, however each is spelled.
+pub(crate) fn likeness(found: &str, right: &str) -> Likeness {
+    let (Some(found), Some(right)) = (Decimal::parse(found), Decimal::parse(right)) else {
+        return Likeness::Different;
+    };
+    // Numbers that share no place differ, and to line them up could take a billion digits.
+    if found.exponent.abs_diff(right.exponent) > (found.digits.len() + right.digits.len()) as u64 {
+        return Likeness::Different;
+    }
+    let least = found.exponent.min(right.exponent);
+    let unit = |number: &Decimal| BigInt::from(10).pow((number.exponent - least) as u32);
+    let [a, b] = [&found, &right].map(|number| number.signed(&number.digits) * unit(number));
+    if a == b {
+        Likeness::Same
+    } else if is_spreadsheet_rounding(&a, &b)
+        || (found.exponent < 0 && (a - b).abs() < unit(&found))
+    {
+        Likeness::Rounded
+    } else {
+        Likeness::Different
+    }
+}
+
 /// A number of any size, to the precision of an `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Real {

@@ -2,7 +2,9 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::input::{decimal, excerpt, integer, is_spreadsheet_rounding};
+use crate::engine::input::{
+    Likeness, decimal, excerpt, integer, is_spreadsheet_rounding, likeness,
+};
 use crate::limits::abridged;
 use crate::{Error, Result};
 
@@ -22,6 +24,16 @@ pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
                 return Err(about_column(Error::bad_input(format!("{number}: {ROUNDING_ADVICE}"))));
             }
             number => number == Some(right),
+        },
+        None if right.parse::<f64>().is_ok() => match likeness(found, right) {
+            Likeness::Rounded => {
+                return Err(about_column(Error::bad_input(format!(
+                    "{} is {} rounded, as a spreadsheet does; use the original file, or import the column as text",
+                    excerpt(found),
+                    excerpt(right)
+                ))));
+            }
+            likeness => matches!(likeness, Likeness::Same),
         },
         None => found.split_whitespace().eq(right.split_whitespace()),
     };
