@@ -6,6 +6,7 @@ use super::run_options::seconds;
 use super::stdout::{has_reader_left, print_with};
 use super::table::TableCommand;
 use crate::limits::excerpt;
+use crate::tables::grid::NO_STEPS;
 use crate::tools::bench::{self, Timing, Timings};
 use crate::{Error, Result};
 
@@ -72,7 +73,7 @@ impl Bench {
         }
         let (mut header, mut outcome) = (Some(format!("n,{COLUMNS}")), Ok(()));
         for n in bench.sizes()?.iter() {
-            let timings = bench.run_at(&n)?;
+            let Some(timings) = bench.run_at(&n)? else { continue };
             print_rows(header.take().as_deref(), &format!("{n},"), &timings)?;
             let place = format!("n = {}", excerpt(&n.to_string()));
             outcome = outcome.and(verdict(&timings).map_err(|error| error.about(place)));
@@ -80,7 +81,7 @@ impl Bench {
                 break;
             }
         }
-        outcome
+        if header.is_some() { Err(Error::bad_input(NO_STEPS)) } else { outcome }
     }
 }
 

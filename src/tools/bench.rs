@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use crate::engine::range::Numbers;
 use crate::engine::{Cancel, Field, Flags, Form, Hashing, Settings, Table, read_list_files};
 use crate::limits::excerpt;
+use crate::tables::grid::NO_STEPS;
 use crate::{Error, ErrorKind, Result};
 
 /// One run of a small job is mostly the luck of starting threads, so a repeat lasts this long.
@@ -88,11 +89,15 @@ impl Bench {
     }
 
     /// Times the job for one circle, without the algorithms that were given up on before.
-    pub fn run_at(&mut self, n: &BigUint) -> Result<Timings> {
+    /// `None` if that circle has no step, as with `-p 2..n` at 1.
+    pub fn run_at(&mut self, n: &BigUint) -> Result<Option<Timings>> {
         field(&mut self.table, "-n").map_or(Ok(()), |field| field.read(&n.to_string()))?;
         self.n = Some(n.clone());
-        self.table.prepare(Form::Text, &self.settings)?;
-        self.compare()
+        match self.table.prepare(Form::Text, &self.settings).err() {
+            Some(error) if error.to_string() == NO_STEPS => Ok(None),
+            Some(error) => Err(error),
+            None => self.compare().map(Some),
+        }
     }
 
     /// The job runs many times, so each `@FILE` is read beforehand, and `--input` is no pipe.

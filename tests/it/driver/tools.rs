@@ -58,6 +58,14 @@ fn bench_leaves_an_algorithm_out_once_it_cannot_run() {
 }
 
 #[test]
+fn bench_passes_over_a_circle_that_has_no_step() {
+    let scratch = Scratch::new();
+    let bench = "josephus bench --each-n --repeats 1 survivor";
+    assert_eq!(scratch.ok(&format!("{bench} -n 1..2 -p 2..n | cut -d, -f1 | uniq")), "n\n2\n");
+    scratch.fails(&format!("{bench} -n 1..2 -p 3..n"), 2, "no step of 1 or more");
+}
+
+#[test]
 fn the_self_test_passes() {
     assert!(table("self-test").ends_with("self-test passed\n"));
 }
