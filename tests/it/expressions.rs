@@ -56,6 +56,11 @@ fn types_follow_from_the_expression() {
         ("0.5^-n % 3", "2, 1, 2"),
         ("(n*n)^0.5", "1, 2, 3"),
         ("(-sqrt(4))^n", "-2, 4, -8"),
+        ("log(1+n*1e-20)*1e20 // 0.9", "1, 2, 3"),
+        ("floor(-sqrt(1e-40) % n)", "0, 1, 2"),
+        ("sqrt(n*n)+1e-400+exp(-1000)", "1, 2, 3"),
+        ("gcd(-6^200*n, 6^100+6*n)", "6, 12, 18"),
+        ("denominator(1e-100+n)/10^100", "1, 1, 1"),
         ("-log(1)*n", "0, 0, 0"),
         ("numerator(ratio(n,-6))*10+denominator(ratio(n,-6))", "-4, -7, -8"),
         ("isqrt(n*1.5)+ilog2(n*1.5)", "1, 2, 4"),
@@ -97,6 +102,10 @@ fn mistakes_are_named() {
         ("--add a=n*0.5 --format bfile", "a b-file holds integers"),
         ("-p '1..sqrt(n)'", "floor"),
         ("--add 'a=log(3-n)'", "at the row n=3, p=2, survivor=3: --add a: log needs"),
+        ("--add 'a=sqrt(n)/1e-400'", "too small for double precision"),
+        ("--add 'a=1e-400^0.5'", "too small for double precision"),
+        ("--add 'a=ln(n)'", "logarithm is `log`"),
+        ("--add 'a=log2(n)'", "log(a)/log(2)"),
         ("--add 'a=exp(100*n)'", "n=8"),
         ("--add 'a=ratio(1,n-2)'", "division by zero"),
         ("--add 'a=(-n)^0.5'", "a whole exponent"),
@@ -169,6 +178,26 @@ fn records_are_compared_exactly_through_shards_and_verify() {
         let plain = table("survivor -n 1..3000 --records survivor");
         assert_eq!(scratch.ok("cut -d, -f1-3 merged"), plain);
     }
+}
+
+#[test]
+fn verify_reads_decimals_as_numbers_and_names_rounding() {
+    let scratch = Scratch::new();
+    let verify = |first: &str, second: &str| {
+        scratch.write("copy", format!("n;p;survivor;r\n2;2;1;{first}\n3;2;3;{second}\n"));
+        "josephus verify copy --job 'survivor -n 2..3 --add r=ratio(5,n)'"
+    };
+    for same in ["2,5", "2.50", "2.5E+00"] {
+        scratch.ok(verify(same, "1.6666666666666667"));
+    }
+    for rounded in ["1.66666666666667", "1,66666666666666", "1.666666667", "1.67"] {
+        scratch.fails(verify("2.5", rounded), 2, "is 1.6666666666666667 rounded");
+    }
+    for wrong in ["1.6666666666666668", "1.68", "2", "-1.67", "1e-999999999", "x", ""] {
+        scratch.fails(verify("2.5", wrong), 1, "should be 1.6666666666666667");
+    }
+    let sample = "josephus survivor -n 1..9 --add r=n*0.5 -o t && josephus verify t --sample 2";
+    assert!(scratch.ok(sample).contains("not checked: the columns r"));
 }
 
 #[test]

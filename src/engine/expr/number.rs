@@ -166,11 +166,18 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     Ok(BigInt::from_biguint(sign, odd_power << (twos * u64::from(exponent))))
 }
 
-/// One step of Euclid first: the binary gcd is quadratic in its larger argument.
+/// Euclid goes first while the sizes differ: the binary gcd is quadratic in its larger argument.
 pub(super) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     if let (Some(a), Some(b)) = (a.magnitude().to_u64(), b.magnitude().to_u64()) {
         return a.gcd(&b).into();
     }
     let (small, large) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
-    if small.is_zero() { large.abs() } else { (large % small).gcd(small) }
+    if small.is_zero() {
+        return large.abs();
+    }
+    let (mut small, mut large) = (large % small, small.clone());
+    while !small.is_zero() && large.bits() - small.bits() > u64::BITS.into() {
+        (small, large) = (large % &small, small);
+    }
+    small.gcd(&large)
 }

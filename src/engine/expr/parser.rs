@@ -289,6 +289,12 @@ fn unknown(name: &str, is_call: bool, names: &dyn Names) -> String {
     } else {
         ("name", nearest_name(name, names.all()), names.advice())
     };
-    let advice = nearest.map_or(advice, |nearest| format!("did you mean `{nearest}`?"));
+    // The nearest name is not always the one meant: `ilog2` rounds down.
+    let advice = match (name, is_call) {
+        ("ln", true) => "the natural logarithm is `log`".to_owned(),
+        ("log2", true) => "write log(a)/log(2), or ilog2(a) to round it down".to_owned(),
+        ("log10", true) => "write log(a)/log(10)".to_owned(),
+        _ => nearest.map_or(advice, |nearest| format!("did you mean `{nearest}`?")),
+    };
     format!("unknown {kind} `{}`; {advice}", quoted(name))
 }

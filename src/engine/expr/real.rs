@@ -33,6 +33,12 @@ pub(super) fn apply(operator: Operator, [a, b, c]: [&Number; 3]) -> Result<Numbe
         Log => {
             require(compare(a, &0.into()).is_gt(), "log needs a number above 0")?;
             let (rest, twos) = split(a);
+            // Near 1, the digits that matter are those that rounding the fraction would lose.
+            if let (Number::Fraction(exact), 0.5..2.0, 0) = (a, rest, twos) {
+                let excess =
+                    Fraction::new_raw(exact.numer() - exact.denom(), exact.denom().clone());
+                return finite(libm::log1p(fraction::nearest_double(&excess)));
+            }
             finite(libm::log(rest) + f64::from(twos) * std::f64::consts::LN_2)
         }
         Sqrt => {
@@ -76,6 +82,13 @@ fn on_fractions(operator: Operator, a: &Fraction, b: &Fraction) -> Result<Number
 fn on_doubles(operator: Operator, a: &Number, b: &Number) -> Result<Number> {
     let (x, y) = (a.nearest_double(), b.nearest_double());
     finite(x).and(finite(y))?;
+    // A sum can spare so small a term, but a factor taken for 0 would be all the answer.
+    let vanishes = |number: &Number, nearest: f64| matches!(number, Number::Fraction(exact) if !exact.is_zero() && !nearest.is_normal());
+    require(
+        !(matches!(operator, Multiply | Ratio | Remainder | Power)
+            && (vanishes(a, x) || vanishes(b, y))),
+        "a fraction is too small for double precision, which ends near 2.2e-308; work with its log",
+    )?;
     let divides = matches!(operator, Ratio | Remainder);
     require(
         !(divides && y == 0.0 || operator == Power && x == 0.0 && y < 0.0),
@@ -90,7 +103,8 @@ fn on_doubles(operator: Operator, a: &Number, b: &Number) -> Result<Number> {
         Subtract => x - y,
         Multiply => x * y,
         Ratio => x / y,
-        Remainder => x.rem_euclid(y),
+        // Just below a multiple of y, the remainder can round up to y itself.
+        Remainder => x.rem_euclid(y).min(y.abs().next_down()),
         Power if x < 0.0 => {
             let exponent = b.exact();
             require(exponent.is_integer(), "a power of a negative number needs a whole exponent")?;
