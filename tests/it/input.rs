@@ -318,3 +318,39 @@ proptest! {
         prop_assert_eq!(text(&[job, flags].concat(), threads), right);
     }
 }
+
+#[test]
+fn verify_says_where_it_lacks_the_data_of_a_pipe() {
+    for job in [
+        "cat in.csv | josephus survivor --input - --group-by n,survivor",
+        "cat in.csv | josephus survivor --input - --summary count",
+        "cat in.csv | josephus survivor --input - --format latex",
+        "cat in.csv | josephus survivor --input - --format list",
+        "echo 3 1 | josephus survivor -n 1..9 --counts @-",
+        "echo 3 | josephus survivor -n 1..9 -p @- --columns n,survivor",
+    ] {
+        let scratch = with_file(PAIRS);
+        scratch.fails(&format!("{job} -o t; josephus verify t"), 2, "its job read a pipe");
+        scratch.fails("echo >> t; josephus verify t", 1, "does not have the SHA-256");
+    }
+}
+
+#[test]
+fn verify_calls_no_row_wrong_whose_step_is_hidden_in_the_input() {
+    let scratch = with_file(PAIRS);
+    scratch.ok("josephus survivor --input in.csv --columns n,survivor -o t");
+    scratch.fails("josephus verify t --sample 4", 2, "no column p");
+    assert!(scratch.ok("josephus verify t").contains("all 4 rows agree"));
+    scratch.ok("cat in.csv | josephus survivor --input - --columns n,survivor -o u");
+    scratch.fails("josephus verify u", 2, "no column p");
+}
+
+#[test]
+fn latex_is_refused_by_name() {
+    let scratch = Scratch::new();
+    scratch.ok("josephus survivor -n 1..5 --format latex > t");
+    for command in ["verify t", "survivor --input t", "survivor -n @t", "plot t -x n -y p -o p.svg"]
+    {
+        scratch.fails(&format!("josephus {command}"), 2, "this is a LaTeX table");
+    }
+}

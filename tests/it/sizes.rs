@@ -191,3 +191,17 @@ fn stored_tables_are_verified() {
     let report = Scratch::new().ok("josephus sizes -p 3 --first 80 > t; josephus verify t");
     assert!(report.contains("80 of 80"), "{report}");
 }
+
+#[test]
+fn a_summary_with_first_is_not_charged_for_all_of_n() {
+    for sizes in ["1..", "1..10^30"] {
+        let job = format!("sizes -p 3 --seat 'isqrt(n)' -n {sizes} --first 3");
+        for check in ["", "--double-check"] {
+            let summary = table(&format!("{job} --summary 'count,max(n)' {check}"));
+            assert_eq!(summary, "count,max_n\n3,361\n");
+        }
+        assert!(table(&format!("{job} --dry-run")).contains("time       not known"));
+    }
+    let whole = "josephus sizes -p 3 --seat 'isqrt(n)' -n 1..10^30 --summary count";
+    Scratch::new().fails(whole, 3, "year");
+}

@@ -47,6 +47,10 @@ pub(super) fn impostor(line: &str) -> Option<&'static str> {
         Some("this is an HTML page, not the data; download the raw text file again")
     } else if start.starts_with("version https://git-lfs") {
         Some("this is a Git LFS pointer, not the data; fetch the file with `git lfs pull`")
+    } else if start.starts_with("\\begin{tabular}") {
+        Some(
+            "this is a LaTeX table, which is not read back; write it as CSV or Markdown (`verify` can compare it with its manifest or --job, without --sample)",
+        )
     } else if start.chars().any(|c| is_odd(&c)) {
         Some("this is a binary file; save it as CSV or plain text")
     } else {

@@ -126,7 +126,8 @@ impl Question for SizesTable {
 
     fn estimate(&self) -> Estimate {
         let step_at = |index: BigUint| self.step(self.steps.nth(&index)?).ok();
-        let seconds = self.steps.len().and_then(|len| {
+        // Nothing tells how soon `--first` is met, and the end of `-n` may never be approached.
+        let seconds = self.steps.len().filter(|_| self.first.is_none()).and_then(|len| {
             let Some(step) = step_at(&len / 2u8) else { return Some(0.0) };
             Some(rough(&len) * self.seconds_to(&step, step.last.as_ref()?))
         });

@@ -14,6 +14,8 @@ use crate::engine::input::ColumnMap;
 use crate::engine::{Format, Job, Manifest, Settings, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
 
+const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
+
 pub(crate) struct Verifier<'a> {
     file: &'a Path,
     map: ColumnMap,
@@ -60,9 +62,13 @@ impl<'a> Verifier<'a> {
         ensure_can_be_sampled(&manifest.job, sample)?;
         let name = self.file.display();
         // The rows of a pipe are gone, so only those that the table shows can be checked.
-        let read_a_pipe = Table::from_words(&manifest.job.0)?.lacks_a_hash();
+        let table = Table::from_words(&manifest.job.0)?;
+        let read_a_pipe = table.lacks_a_hash();
+        let has_names = whole::has_header(&table) || !self.map.is_empty();
+        let is_beyond_checking = read_a_pipe && (table.options.has_summary() || !has_names);
         if hash_file(self.file)? != manifest.sha256 {
             let finding = match sample {
+                _ if is_beyond_checking => PIPE_IS_GONE.to_owned(),
                 Some(_) => "verify it without --sample to find the line".to_owned(),
                 None if read_a_pipe => match self.row_by_row(Some(&manifest.job), None) {
                     Ok(_) => "its rows are right, but some may be missing or moved".to_owned(),
@@ -72,6 +78,11 @@ impl<'a> Verifier<'a> {
             };
             return Err(Error::check_failed(format!(
                 "{name} does not have the SHA-256 in its manifest: {finding}"
+            )));
+        }
+        if is_beyond_checking {
+            return Err(Error::bad_input(format!(
+                "{name} has the SHA-256 in its manifest, but {PIPE_IS_GONE}"
             )));
         }
         let report = if sample.is_some() || read_a_pipe {

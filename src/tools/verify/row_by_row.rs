@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::fields::{self, joined, positive, positives};
 use super::interpretation::{Interpretation, shapes};
 use super::shape::{Family, Shape};
-use super::step_rows;
-use crate::engine::input::{ColumnMap, Lines, Row, TableReader, excerpt};
+use super::{PIPE_IS_GONE, step_rows};
+use crate::engine::input::{ColumnMap, Lines, Row, TableReader, excerpt, is_read_once};
 use crate::engine::{Job, Settings, Summary, Table, Value, Workers};
 use crate::{Error, ErrorKind, Result};
 
@@ -217,6 +217,10 @@ impl<'a> Checker<'a> {
         if self.readings.is_empty() {
             let first_keys: Vec<&str> = batch.iter().map(|record| &*record.fields[0]).collect();
             self.readings = self.shape.readings(self.job, &first_keys);
+            let mut files = self.readings.iter().flatten().filter_map(|word| word.split_once("=@"));
+            if files.any(|(_, file)| is_read_once(file)) {
+                return Err((batch[0].line, Error::bad_input(PIPE_IS_GONE)));
+            }
         }
         self.checked += batch.len() as u64;
         if self.shape.family == Family::Steps {
@@ -234,6 +238,14 @@ impl<'a> Checker<'a> {
             }
         }
         let Some((line, error, reading)) = latest else { return Ok(()) };
+        let has_input = self.job.is_some_and(|job| job.value_of("--input").is_some());
+        if has_input && self.shape.lacks_step(&reading.0) && error.kind() == ErrorKind::CheckFailed
+        {
+            let problem = format!(
+                "{error} if the step is 2. But --input may have given another, and the table has no column p; verify it whole, by a job whose --input is a file"
+            );
+            return Err((line, Error::bad_input(problem)));
+        }
         let is_guessed = self.job.is_none() && error.kind() == ErrorKind::CheckFailed;
         let advice =
             format!(" (read as `{reading}`; if other flags made it, give them with --job)");
