@@ -62,10 +62,12 @@ impl Bench {
         repeats: u32,
         budget: Duration,
     ) -> Result<Self> {
-        if field(&mut table, "--input").is_some_and(|input| input.texts() == ["-"]) {
-            return Err(Error::bad_input(
-                "--input: bench reads the rows many times, and standard input can be read once; give a file",
-            ));
+        // The job runs many times, so each `@FILE` is read beforehand.
+        read_list_files(&mut table, &settings.notes)?;
+        if let Some(pipe) = table.pipe() {
+            return Err(Error::bad_input(format!(
+                "--input: bench runs the job many times, and {pipe} can be read only once; save it to a file first"
+            )));
         }
         let (given_up, refused) = Default::default();
         Ok(Self { table, settings, repeats, budget, n: None, given_up, refused })
@@ -73,14 +75,12 @@ impl Bench {
 
     /// Times the whole job.
     pub fn run(mut self) -> Result<Timings> {
-        self.read_lists()?;
         self.table.prepare(Form::Text, &self.settings)?.ensure_feasible()?;
         self.compare()
     }
 
     /// The job's circles, to be given to [`Self::run_at`] in ascending order.
     pub fn sizes(&mut self) -> Result<Numbers> {
-        self.read_lists()?;
         let text = field(&mut self.table, "-n").and_then(|n| n.texts().pop());
         let sizes = text.map(|text| Numbers::parse("-n", &text)).transpose()?;
         sizes.filter(|sizes| !sizes.is_open()).ok_or_else(|| {
@@ -98,16 +98,6 @@ impl Bench {
             Some(error) => Err(error),
             None => self.compare().map(Some),
         }
-    }
-
-    /// The job runs many times, so each `@FILE` is read beforehand, and `--input` is no pipe.
-    fn read_lists(&mut self) -> Result<()> {
-        read_list_files(&mut self.table, &self.settings.notes)?;
-        self.table.pipe().map_or(Ok(()), |pipe| {
-            Err(Error::bad_input(format!(
-                "--input: bench runs the job many times, and {pipe} can be read only once; save it to a file first"
-            )))
-        })
     }
 
     fn compare(&mut self) -> Result<Timings> {
