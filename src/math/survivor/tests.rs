@@ -230,7 +230,8 @@ fn bad_and_endless_questions_are_refused() {
         assert_eq!(kind(seat_at_turn(5, outside, &rule)), crate::ErrorKind::BadInput);
         assert_eq!(kind(turn_of_seat(5, outside, &rule)), crate::ErrorKind::BadInput);
     }
-    let (n, rule) = (10u64.pow(18), Rule::step(10u64.pow(18)).unwrap());
+    // Half of these rows are past the last that can be leapt.
+    let (n, rule) = (u64::MAX, Rule::step(u64::MAX).unwrap());
     for algorithm in [survivor, naive, recurrence, jump] {
         assert_eq!(kind(algorithm(n, &rule)), crate::ErrorKind::Unfinished);
     }
