@@ -21,9 +21,6 @@ pub mod bindings;
 mod cli;
 #[cfg(feature = "engine")]
 mod engine;
-mod error;
-mod limits;
-mod math;
 #[cfg(feature = "engine")]
 pub mod tables;
 #[cfg(test)]
@@ -36,8 +33,11 @@ mod tools;
 pub use cli::ExitingAllocator;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use error::{Error, ErrorKind, Result};
-pub use math::{certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor};
+use josephus_math::{self as math, limits};
+pub use josephus_math::{Error, ErrorKind, Result};
+pub use josephus_math::{
+    certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor,
+};
 pub use num_bigint::{BigInt, BigUint};
 
 /// The manual's page on the library, whose examples are run with the others.

@@ -130,9 +130,9 @@ impl Picture {
         };
         let rule = counting.rule_at(&n.into(), &p)?;
         match rule.start() {
-            Start::At(seat) if seat.is_one() => {}
-            Start::At(seat) => words += &format!(", from seat {seat}"),
+            Start::At(seat) if !seat.is_one() => words += &format!(", from seat {seat}"),
             Start::FirstOut(seat) => words += &format!(", seat {seat} first out"),
+            _ => {}
         }
         Ok((rule, p, words))
     }

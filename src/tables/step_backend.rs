@@ -6,14 +6,16 @@ mod gpu;
 #[cfg(feature = "gpu")]
 pub(crate) use gpu::{close_gpu, gpu_name};
 
+use std::sync::Arc;
+
 use crate::engine::{Choice, Request};
 use crate::math::steps::{Backend, Method, Methods, Processor};
 use crate::{Error, Result};
 
 /// `methods` are those of `request`, from [`methods`].
-pub(crate) fn backend(request: &Request, methods: Methods) -> Result<Box<dyn Backend>> {
+pub(crate) fn backend(request: &Request, methods: Methods) -> Result<Arc<dyn Backend>> {
     if !request.on_gpu {
-        return Ok(Box::new(Processor { methods, threads: request.threads }));
+        return Ok(Arc::new(Processor { methods, threads: request.threads }));
     }
     if let Choice::Named(name) = request.algorithm
         && ![Method::Sweep.name(), Method::Leap.name()].contains(&name)

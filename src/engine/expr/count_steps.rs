@@ -37,7 +37,7 @@ impl CountExpression {
         for left in 2..=counted {
             for last in 0..=most(LAST, n) {
                 for before in 0..=most(BEFORE, left) {
-                    let values = values(Turn { number: n - left + 1, left, last, before });
+                    let values = values(Turn::new(n - left + 1, left, last, before));
                     let form = self.program.form(|variable| match variable {
                         P => Form::step(),
                         _ => Form::Constant(Some(Number::from(BigInt::from(values[variable])))),

@@ -54,10 +54,7 @@ impl Route {
     pub fn name(self) -> &'static str {
         match self {
             Self::Simulate(CircleKind::Literal) => "naive",
-            Self::Simulate(CircleKind::Indexed(Method::Auto)) => "sweep-then-tree",
-            Self::Simulate(CircleKind::Indexed(Method::Sweep)) => "sweep",
-            Self::Simulate(CircleKind::Indexed(Method::Tree)) => "tree",
-            Self::Simulate(CircleKind::Indexed(Method::Fenwick)) => "fenwick",
+            Self::Simulate(CircleKind::Indexed(method)) => method.name(),
             Self::Trace => "trace",
             Self::TraceBothWays => "trace-both-ways",
         }

@@ -1,5 +1,7 @@
 //! Tiles on a GPU.
 
+use std::sync::Arc;
+
 use crate::Result;
 use crate::engine::Notes;
 use crate::math::simd::Level;
@@ -17,7 +19,7 @@ pub(crate) fn close_gpu() {
 }
 
 /// `level` is for the processor's samples.
-pub(super) fn backend(level: Level, may_leap: bool, notes: &Notes) -> Result<Box<dyn Backend>> {
+pub(super) fn backend(level: Level, may_leap: bool, notes: &Notes) -> Result<Arc<dyn Backend>> {
     let gpu = Gpu::shared()?;
     if gpu.kind == Kind::Software {
         notes.warn(format_args!(
@@ -25,5 +27,5 @@ pub(super) fn backend(level: Level, may_leap: bool, notes: &Notes) -> Result<Box
             gpu.name
         ));
     }
-    Ok(Box::new(OnGpu::new(gpu, level, may_leap)))
+    Ok(Arc::new(OnGpu::new(gpu, level, may_leap)))
 }

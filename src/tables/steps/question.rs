@@ -86,9 +86,7 @@ impl StepSearch {
         let rules = (!job.family.is_plain()).then(|| RuleSearch::new(&job, request).map(Arc::new));
         let rules = rules.transpose()?;
         let solver = match rules.clone() {
-            Some(rules) => {
-                Solver { backend: Box::new(rules), seating: job.seating.clone(), confirmer: None }
-            }
+            Some(rules) => Solver { backend: rules, seating: job.seating.clone(), confirmer: None },
             None => plain_solver(&job, request)?,
         };
         let stretches =

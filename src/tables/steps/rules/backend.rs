@@ -39,7 +39,7 @@ impl OpenCase {
     }
 }
 
-impl Backend for Arc<RuleSearch> {
+impl Backend for RuleSearch {
     fn method(&self, _: &Shape) -> String {
         self.method.name().to_owned()
     }

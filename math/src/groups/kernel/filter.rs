@@ -1,0 +1,39 @@
+//! The numbers at which a run of turns would remove two neighbours.
+
+use super::Affine;
+use super::shapes::{LANES, Shapes};
+use crate::simd::{Level, vectorized};
+
+pub struct Filter {
+    index: Affine,
+    /// For each residue, a bit for it and for each of the next 31: set if the number is allowed.
+    allowed: Vec<u32>,
+}
+
+impl Filter {
+    /// Allows the numbers that `shapes` does not skip, which repeat after `period`.
+    pub fn new(level: Level, shapes: &Shapes, period: u32) -> Self {
+        let (mut list, mut allowed) = (Vec::new(), vec![0; period as usize + LANES]);
+        vectorized!(level, simd => shapes.extend(simd, &mut list, 0, allowed.len() as u64));
+        for shape in list.iter().take_while(|shape| shape.number < u64::from(period) + LANES as u64)
+        {
+            allowed[shape.number as usize] = 1;
+        }
+        for residue in (1..allowed.len()).rev() {
+            allowed[residue - 1] |= allowed[residue] << 1;
+        }
+        Self { index: Affine::new(0, 1, period), allowed }
+    }
+
+    /// Whether a number is allowed, given how to take it through a map.
+    #[inline(always)]
+    pub fn allows(&self, through: impl FnOnce(&Affine) -> u32) -> bool {
+        self.allowed[through(&self.index) as usize] & 1 == 1
+    }
+
+    /// A bit for each of the 32 numbers from `first`.
+    #[inline(always)]
+    pub(super) fn allowed_from(&self, first: u64) -> u32 {
+        self.allowed[self.index.at(first) as usize]
+    }
+}

@@ -1,0 +1,15 @@
+//! The inner loops of the searches for groups.
+
+mod affine;
+mod checklist;
+mod filter;
+mod patterns;
+mod shapes;
+mod sieve;
+
+pub use affine::Affine;
+pub use checklist::Checklist;
+pub use filter::Filter;
+pub use patterns::Patterns;
+pub use shapes::{LONGEST_SHAPE, Shapes};
+pub use sieve::{BLOCK, Prefix, Sieve};
