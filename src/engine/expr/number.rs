@@ -32,7 +32,7 @@ impl Number {
             Value::Big(big) => Some(big.clone().into()),
             Value::Fraction(exact) => Some(Self::Fraction(exact.clone())),
             Value::Double(double) => Some(Self::Double(*double)),
-            Value::Empty | Value::List(_) | Value::Text(_) => None,
+            Value::Empty | Value::Undecided | Value::List(_) | Value::Text(_) => None,
         }
     }
 

@@ -63,7 +63,7 @@ impl LineWriter {
         for (column, before) in &self.fields {
             fixed.push(before.as_bytes());
             match columns[*column] {
-                Column::Same(value @ (Value::Word(_) | Value::Empty)) => {
+                Column::Same(value @ (Value::Word(_) | Value::Empty | Value::Undecided)) => {
                     self.write_value(value, &mut fixed);
                 }
                 Column::Words(words) => {
@@ -110,10 +110,12 @@ impl LineWriter {
             (Value::Big(_) | Value::Fraction(_) | Value::Double(_), _) => {
                 text.push(value.to_string().as_bytes())
             }
-            (Value::Empty, Format::Jsonl) => text.push(b"null"),
+            (Value::Empty | Value::Undecided, Format::Jsonl) => text.push(b"null"),
             // Readers of CSV skip a blank line, which would lose the row.
-            (Value::Empty, Format::Csv) if self.fields.len() == 1 => text.push(b"\"\""),
-            (Value::Empty, _) | (Value::Text(_), Format::Bfile) => {}
+            (Value::Empty | Value::Undecided, Format::Csv) if self.fields.len() == 1 => {
+                text.push(b"\"\"")
+            }
+            (Value::Empty | Value::Undecided, _) | (Value::Text(_), Format::Bfile) => {}
             (Value::List(words), Format::Jsonl) => {
                 text.push(b"[");
                 write_list(words, b",", text);

@@ -14,8 +14,10 @@ use crate::engine::input::decimal;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// No value, as where a search found none.
+    /// No value, as where a search has shown that there is none.
     Empty,
+    /// A search reached its bound first, so there may be a value or none. It is displayed as empty.
+    Undecided,
     /// An integer that fits a `u64`.
     Word(u64),
     /// Any other integer: negative, or large.
@@ -61,8 +63,13 @@ impl Value {
         }
     }
 
+    /// Whether the field is written as empty: it has no value, or is undecided.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty | Self::Undecided)
+    }
+
     pub(crate) fn is_number(&self) -> bool {
-        !matches!(self, Self::Empty | Self::List(_) | Self::Text(_))
+        !matches!(self, Self::Empty | Self::Undecided | Self::List(_) | Self::Text(_))
     }
 
     /// The exact order of numbers of any kinds. Fields that hold none come last, and are all equal.
@@ -86,7 +93,7 @@ impl Value {
             Self::Word(_) | Self::Big(_) => self.to_string(),
             Self::Fraction(exact) => format!("{}/{}", exact.numer(), exact.denom()),
             Self::Double(double) => format!("{double:e}"),
-            Self::Empty | Self::List(_) | Self::Text(_) => String::new(),
+            Self::Empty | Self::Undecided | Self::List(_) | Self::Text(_) => String::new(),
         }
     }
 
@@ -114,6 +121,7 @@ impl Value {
     pub(crate) fn brief(&self) -> String {
         match self {
             Self::Empty => "(empty)".to_owned(),
+            Self::Undecided => "(undecided)".to_owned(),
             _ => crate::limits::abridged(&self.to_string()),
         }
     }
@@ -122,7 +130,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Empty => out.pad(""),
+            Self::Empty | Self::Undecided => out.pad(""),
             Self::Word(word) => word.fmt(out),
             Self::Big(number) => number.fmt(out),
             Self::List(words) => {

@@ -14,7 +14,7 @@ pub(super) fn compare(a: &Value, b: &Value) -> Ordering {
         (Value::Word(a), Value::Word(b)) => a.cmp(b),
         (Value::List(a), Value::List(b)) => a.cmp(b),
         (Value::Text(a), Value::Text(b)) => numbers_in(a).cmp(numbers_in(b)).then(a.cmp(b)),
-        _ => a.compare(b).then((*a == Value::Empty).cmp(&(*b == Value::Empty))),
+        _ => a.compare(b).then(a.is_empty().cmp(&b.is_empty())),
     }
 }
 
@@ -27,7 +27,7 @@ fn numbers_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
 #[inline]
 pub(super) fn hash(field: &Value, hasher: &mut impl Hasher) {
     match field {
-        Value::Empty => hasher.write_u8(0),
+        Value::Empty | Value::Undecided => hasher.write_u8(0),
         Value::Word(word) => hasher.write_u64(*word),
         Value::Big(number) => number.hash(hasher),
         Value::Fraction(fraction) => (fraction.numer(), fraction.denom()).hash(hasher),
@@ -40,7 +40,7 @@ pub(super) fn hash(field: &Value, hasher: &mut impl Hasher) {
 /// The memory that `fields` hold, with their room to grow.
 pub(super) fn bytes(fields: &Vec<Value>) -> usize {
     let outside = |field: &Value| match field {
-        Value::Empty | Value::Word(_) | Value::Double(_) => 0,
+        Value::Empty | Value::Undecided | Value::Word(_) | Value::Double(_) => 0,
         Value::Big(number) => digit_bytes(number),
         Value::Fraction(fraction) => {
             size_of_val(&**fraction) + digit_bytes(fraction.numer()) + digit_bytes(fraction.denom())

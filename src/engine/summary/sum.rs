@@ -82,7 +82,7 @@ impl Sum {
     /// Passes over a field that is no number.
     pub fn add(&mut self, field: &Value) {
         match field {
-            Value::Empty | Value::List(_) | Value::Text(_) => return,
+            Value::Empty | Value::Undecided | Value::List(_) | Value::Text(_) => return,
             Value::Word(word) => return self.add_word(*word),
             Value::Big(number) => self.others().add(number, &BigInt::one()),
             Value::Fraction(fraction) => self.others().add(fraction.numer(), fraction.denom()),

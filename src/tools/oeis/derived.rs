@@ -28,7 +28,7 @@ pub(super) fn last_column(rows: Rows) -> Terms {
     Box::new(rows.flat_map(|row| {
         let (cards, term) = match row.map(|mut row| row.pop()) {
             Ok(Some(Value::List(cards))) => (cards, None),
-            Ok(None | Some(Value::Empty)) => (Vec::new(), Some(Err(no_term()))),
+            Ok(None | Some(Value::Empty | Value::Undecided)) => (Vec::new(), Some(Err(no_term()))),
             Ok(Some(term)) => (Vec::new(), Some(Ok(term.to_string()))),
             Err(error) => (Vec::new(), Some(Err(error))),
         };
