@@ -1,6 +1,6 @@
 //! The engine's flags as keywords, and a keyword's value as the text of its flag.
 
-use josephus::bindings::tables::{Declaration, commands, common_flags, machine_flags};
+use josephus::bindings::tables::{Declaration, commands, common_flags, machine_flags, unambiguous};
 use josephus::{BigInt, bindings};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -90,18 +90,21 @@ fn list_text(value: &Bound<PyAny>, is_set: bool) -> PyResult<String> {
         Err(_) => value.try_iter().ok(),
     };
     let Some(items) = items else { return item_text(value, is_set) };
-    let (mut text, mut checked) = (String::new(), CHECKED_BYTES);
+    let (mut text, mut checked, mut count) = (String::new(), CHECKED_BYTES, 0);
     for item in items {
         value.py().check_signals()?;
         text += &item_text(&item?, is_set)?;
         text.push(',');
+        count += 1;
         if text.len() > checked {
             checked += CHECKED_BYTES;
             let bytes = BYTES_PER_CHARACTER * checked as f64;
             bindings::ensure_memory(bytes, "a list so long").map_err(raise)?;
         }
     }
-    text.pop().map(|_| text).ok_or_else(empty)
+    text.pop().ok_or_else(empty)?;
+    // The commas of a lone item are the user's own.
+    Ok(if count > 1 { unambiguous(&text) } else { text })
 }
 
 /// A list of cards, alone or among the names of other kinds, is the kind `given`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::engine::input::decimal;
-use crate::engine::range::parse_word;
+use crate::engine::range::{self, parse_word};
 use crate::engine::{
     Batches, Flags, Form, Heading, Machine, Options, Settings, Table, Value, ensure_complete,
 };
@@ -104,6 +104,11 @@ pub fn on_counterexample(
     tell: impl Fn(&[(Heading, Value)]) + Send + Sync + 'static,
 ) -> Settings {
     Settings { on_counterexample: Some(Arc::new(move |row| tell(row))), ..settings }
+}
+
+/// The text of a list of numbers and ranges, so that no comma is taken to separate thousands.
+pub fn unambiguous(list: &str) -> String {
+    range::unambiguous(list)
 }
 
 /// The integers of a field that the engine keeps as text: the two ends of a span such as `12..13`, or

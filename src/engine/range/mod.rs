@@ -11,12 +11,14 @@ mod spec;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod thousands;
 mod words;
 
 pub(crate) use numbers::{BigRun, Numbers};
 pub(crate) use seat::SeatFormula;
 pub(crate) use spec::RangeSpec;
 pub(crate) use syntax::{parse_number, parse_ordered, parse_positive, parse_signed, parse_word};
+pub(crate) use thousands::unambiguous;
 pub(crate) use words::Words;
 
 pub(crate) use crate::math::runs::Run;

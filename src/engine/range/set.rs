@@ -243,6 +243,6 @@ fn absorb<T: Whole>(earlier: &mut Progression<T>, later: &Progression<T>) -> boo
 impl<T: Whole> fmt::Display for Set<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut parts = self.parts().enumerate();
-        parts.try_for_each(|(at, part)| write!(f, "{}{part}", if at == 0 { "" } else { "," }))
+        parts.try_for_each(|(at, part)| write!(f, "{}{part}", if at == 0 { "" } else { ", " }))
     }
 }

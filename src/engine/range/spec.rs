@@ -9,7 +9,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::progression::Progression;
 use super::set::Set;
 use super::syntax::{Formula, Item, Scope, parse_list};
-use super::{Numbers, Words};
+use super::{Numbers, Words, unambiguous};
 use crate::engine::expr::{Bounds, Number, Program};
 use crate::{Error, Result};
 
@@ -40,6 +40,11 @@ impl RangeSpec {
         }
         let fixed = Numbers(Set::new(parts).map_err(|error| error.about(flag))?);
         Ok(Self { flag: flag.to_owned(), fixed_words: fixed.words(), fixed, formulas })
+    }
+
+    /// As a stored job has it, with spaces only where it needs them.
+    pub fn stored(&self) -> String {
+        unambiguous(&self.to_string().replace(", ", ","))
     }
 
     pub fn uses_n(&self) -> bool {
@@ -174,6 +179,6 @@ impl fmt::Display for RangeSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let fixed = (!self.fixed.is_empty()).then(|| self.fixed.to_string());
         let formulas = self.formulas.iter().map(|formula| formula.text.clone());
-        f.write_str(&fixed.into_iter().chain(formulas).collect::<Vec<_>>().join(","))
+        f.write_str(&fixed.into_iter().chain(formulas).collect::<Vec<_>>().join(", "))
     }
 }

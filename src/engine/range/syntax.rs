@@ -6,7 +6,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive};
 
 use super::progression::Progression;
+use super::thousands::{replaced, thousands_commas};
 use crate::engine::expr::{Fault, Names, Program, Token, Tokens, parse_arithmetic};
+use crate::limits::excerpt;
 use crate::math::circle::{SignedStretch, Stretch};
 use crate::{Error, Result};
 
@@ -152,7 +154,25 @@ pub(super) struct Formula {
 }
 
 pub(super) fn parse_list(flag: &str, text: &str, scope: Scope) -> Result<Vec<Item>> {
-    list(text, scope).map_err(|fault| fault.report(flag, text))
+    let items = ensure_no_thousands(text).and_then(|()| list(text, scope));
+    items.map_err(|fault| fault.report(flag, text))
+}
+
+pub(super) fn is_list(text: &str, scope: Scope) -> bool {
+    list(text, scope).is_ok()
+}
+
+fn ensure_no_thousands(text: &str) -> Parsed<()> {
+    let Some(commas) = thousands_commas(text) else { return Ok(()) };
+    // No item of a list begins with 0, and `list` says so.
+    if commas.iter().any(|comma| text[comma + 1..].starts_with('0')) {
+        return Ok(());
+    }
+    let [range, list] = ["_", ", "].map(|mark| excerpt(&replaced(text.trim_end(), &commas, mark)));
+    let message = format!(
+        "this comma may separate thousands, or the items of a list; write {range} for one range, or '{list}' for a list"
+    );
+    Err(Fault::new(commas[0]..commas[0] + 1, message))
 }
 
 fn lone_number(text: &str) -> Parsed<BigInt> {

@@ -101,13 +101,43 @@ fn brackets_are_limited_and_chains_are_not() {
 
 #[test]
 fn lists_are_sorted_unless_order_matters() {
-    assert_eq!(numbers("13,8,1..=5,4,6").to_string(), "1..6,8,13");
-    assert_eq!(numbers("1,500").to_string(), "1,500");
+    assert_eq!(numbers("13,8,1..=5,4,6").to_string(), "1..6, 8, 13");
+    assert_eq!(numbers("1,500").to_string(), "1, 500");
     assert_eq!(numbers("2..101:2").to_string(), "2..100:2");
     let stretches = parse_ordered("--counts", "3,1..7:2,3,2..").unwrap();
     let shape: Vec<_> = stretches.iter().map(|stretch| (stretch.first, stretch.len)).collect();
     assert_eq!(shape, [(3, Some(1)), (1, Some(4)), (3, Some(1)), (2, None)]);
     assert!(parse_ordered("--counts", "1..,3").is_err());
+}
+
+#[test]
+fn one_range_with_thousands_commas_is_refused_and_a_space_makes_it_a_list() {
+    for (text, list) in [
+        ("1..65,536", "1..65, 536"),
+        ("1..=10,200,300", "1..=10, 200, 300"),
+        ("1,500..2000", "1, 500..2000"),
+        ("2,100..", "2, 100.."),
+        ("1,500..max(n,600)", "1, 500..max(n,600)"),
+        ("1..9000:2,500", "1..9000:2, 500"),
+        ("1..n-1,500", "1..n-1, 500"),
+    ] {
+        let message = RangeSpec::parse("-p", text).unwrap_err().to_string();
+        assert!(message.contains("thousands") && message.contains(list), "{message}");
+        assert_eq!(unambiguous(text), list);
+        let stored = RangeSpec::parse("-p", list).unwrap().stored();
+        assert_eq!(RangeSpec::parse("-p", &stored).unwrap().stored(), stored);
+    }
+    assert!(parse_signed("--counts", "-3..3,100").is_err());
+    assert!(parse_signed("--counts", &unambiguous("-3..3,100")).is_ok());
+    for list in
+        ["100,200", "1..9,20,300", "1..1000,2000", "1..5,100..200", "5,100..200", "1..max(1,500)"]
+    {
+        assert_eq!(unambiguous(list), list);
+        assert!(RangeSpec::parse("-p", list).is_ok(), "{list}");
+    }
+    let stored = |text| RangeSpec::parse("-p", text).unwrap().stored();
+    assert_eq!([stored("536,1..65, 2"), stored("1..65, 99")], ["1..65, 536", "1..65,99"]);
+    assert_eq!(numbers("1..65, 536").len(), Some(big(66)));
 }
 
 #[test]

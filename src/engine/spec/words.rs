@@ -9,7 +9,7 @@ use crate::{Error, Result};
 const LONGEST_SPELLED_OUT: usize = 200;
 
 pub(super) fn evaluated_range(text: &str) -> Option<String> {
-    RangeSpec::parse_with_step("", text).map(|range| range.to_string()).ok()
+    RangeSpec::parse_with_step("", text).map(|range| range.stored()).ok()
 }
 
 pub(super) fn evaluated_number(text: &str) -> Option<String> {

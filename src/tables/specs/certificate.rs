@@ -65,6 +65,6 @@ mod tests {
 
     #[test]
     fn the_table_can_be_stopped_anywhere() {
-        assert!(assert_resumable("certificate -n 1..60,900 --seat 2..n:2") > 2);
+        assert!(assert_resumable("certificate -n 1..60,1000 --seat 2..n:2") > 2);
     }
 }

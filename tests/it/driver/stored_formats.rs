@@ -37,6 +37,8 @@ fn samples(kind: &str) -> Vec<Sample> {
 fn manifest(scratch: &Scratch, name: &str) -> Json {
     let mut manifest: Json = serde_json::from_str(&scratch.read(name)).unwrap();
     manifest["program"].take();
+    // The lists in the samples' verdicts have no spaces.
+    manifest["verdict"] = manifest["verdict"].as_str().map(|text| text.replace(", ", ",")).into();
     manifest
 }
 

@@ -17,7 +17,7 @@ fn every_selection_and_algorithm_gives_the_literal_rows() {
     let scratch = Scratch::new();
     for rule in RULES {
         for selection in ["", "--by-seat", "--last 2", "--seat 1,n", "--turn n//2+1"] {
-            let job = format!("josephus eliminate -n 1..40,200 {rule} {selection}");
+            let job = format!("josephus eliminate -n 200,1..40 {rule} {selection}");
             let literal = scratch.ok(&format!("{job} --algorithm naive"));
             for flags in ["", "--double-check", "--algorithm tree"] {
                 assert_eq!(scratch.ok(&format!("{job} {flags}")), literal, "{job} {flags}");

@@ -1,0 +1,53 @@
+//! Lists that also read as one range whose numbers have thousands commas, such as `1..65,536`.
+
+use super::syntax::{Scope, is_list};
+use crate::engine::expr::{Token, Tokens};
+
+/// `list`, with a space after each comma if it would otherwise be refused as ambiguous.
+pub(crate) fn unambiguous(list: &str) -> String {
+    match thousands_commas(list) {
+        Some(commas) => replaced(list, &commas, ", "),
+        None => list.to_owned(),
+    }
+}
+
+/// The places of the commas between the items of `list`, if each may instead separate thousands
+/// in one range.
+pub(super) fn thousands_commas(list: &str) -> Option<Vec<usize>> {
+    if list.matches("..").count() != 1 {
+        return None;
+    }
+    let is_digits = |numeral: &str| numeral.bytes().all(|byte| byte.is_ascii_digit());
+    let (mut tokens, mut commas, mut depth) = (Tokens::new(list), Vec::new(), 0);
+    // Where the last numeral ends that a group of three digits could follow.
+    let mut group_end = None;
+    while tokens.current() != Token::End {
+        let (token, span) = (tokens.current(), tokens.span());
+        tokens.advance();
+        match (token, tokens.current()) {
+            (Token::Symbol("("), _) => depth += 1,
+            (Token::Symbol(")"), _) => depth -= 1,
+            (Token::Numeral(digits), _) if digits.len() <= 3 && is_digits(digits) => {
+                group_end = Some(span.end);
+            }
+            (Token::Symbol(","), next) if depth == 0 => {
+                let is_group = matches!(next, Token::Numeral(d) if d.len() == 3 && is_digits(d));
+                if !is_group || group_end != Some(span.start) || tokens.span().start != span.end {
+                    return None;
+                }
+                commas.push(span.start);
+            }
+            _ => {}
+        }
+    }
+    // `5,100..200` is no range, as it would run backwards.
+    let is_range = |scope| is_list(&replaced(list, &commas, ""), scope);
+    (!commas.is_empty() && [Scope::WithStep, Scope::Signed].into_iter().any(is_range))
+        .then_some(commas)
+}
+
+pub(super) fn replaced(list: &str, commas: &[usize], mark: &str) -> String {
+    let starts = [0].into_iter().chain(commas.iter().map(|comma| comma + 1));
+    let ends = commas.iter().copied().chain([list.len()]);
+    starts.zip(ends).map(|(start, end)| &list[start..end]).collect::<Vec<_>>().join(mark)
+}
