@@ -2,6 +2,7 @@
 //!
 //! Each function that reads text takes the flag that it came from, such as `-n`, for its errors.
 
+mod listed;
 mod numbers;
 mod progression;
 mod seat;

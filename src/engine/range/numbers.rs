@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::progression::Progression;
-use super::set::Set;
+use super::set::{Parts, Set};
 use super::syntax::{Scope, parse_list};
 use super::{Run, Words};
 use crate::Result;
@@ -38,9 +38,16 @@ impl BigRun {
 
 impl Numbers {
     pub fn parse(flag: &str, text: &str) -> Result<Self> {
-        let items = parse_list(flag, text, Scope::Constants)?;
-        let parts = items.iter().filter_map(|item| item.constant().cloned());
-        Set::new(parts.collect()).map(Self).map_err(|error| error.about(flag))
+        let mut parts = Parts::default();
+        parse_list(flag, text, Scope::Constants, |item| {
+            item.constant().into_iter().for_each(|part| parts.push(part));
+        })?;
+        parts.into_set().map(Self).map_err(|error| error.about(flag))
+    }
+
+    /// `first..=last`, where `first` is at least 1.
+    pub fn span(first: BigUint, last: BigUint) -> Result<Self> {
+        Set::new(Vec::from_iter(Progression::new(first, 1u8.into(), Some(last)))).map(Self)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -81,7 +88,7 @@ impl Numbers {
 
     /// The first, stride and last of the progressions whose union is the set. They may overlap.
     pub fn progressions(&self) -> impl Iterator<Item = (BigUint, BigUint, Option<BigUint>)> + '_ {
-        self.0.parts().cloned().map(|part| (part.first, part.stride, part.last))
+        self.0.parts().map(|part| (part.first, part.stride, part.last))
     }
 
     pub fn contains(&self, x: &BigUint) -> bool {
@@ -103,11 +110,11 @@ impl Numbers {
     }
 
     pub fn at_least(&self, least: &BigUint) -> Self {
-        Self(self.0.mapped(|part| part.clipped(least, None)))
+        Self(self.0.at_least(least))
     }
 
     pub fn at_most(&self, most: &BigUint) -> Self {
-        Self(self.0.mapped(|part| part.clipped(&part.first, Some(most))))
+        Self(self.0.at_most(most))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = BigUint> + '_ {
@@ -121,19 +128,13 @@ impl Numbers {
 
     /// The members that fit a word.
     pub fn words(&self) -> Words {
-        Words(self.0.mapped(word_part))
+        Words(self.0.words())
     }
 
     /// Whether [`Self::words`] is the whole set.
     pub fn fits_words(&self) -> bool {
         self.is_empty() || self.last().is_some_and(|last| last.bits() <= 64)
     }
-}
-
-fn word_part(part: &Progression<BigUint>) -> Option<Progression<u128>> {
-    let saturated = |x: &BigUint| x.to_u64().unwrap_or(u64::MAX).into();
-    let last = part.last.as_ref().map_or(u64::MAX.into(), saturated);
-    Progression::new(part.first.to_u64()?.into(), saturated(&part.stride), Some(last))
 }
 
 impl fmt::Display for Numbers {

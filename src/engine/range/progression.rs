@@ -51,6 +51,11 @@ impl<T: Whole> Progression<T> {
         Some(progression)
     }
 
+    /// `first..=last`, which is not empty.
+    pub fn span([first, last]: [u64; 2]) -> Self {
+        Self { first: first.into(), stride: T::one(), last: Some(last.into()) }
+    }
+
     pub fn strides_in(&self, distance: T) -> T {
         if self.stride.is_one() { distance } else { distance / self.stride.clone() }
     }

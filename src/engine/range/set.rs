@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::listed::{Listed, stretches};
 use super::progression::{Progression, Whole};
 use crate::{Error, Result};
 
@@ -12,10 +13,45 @@ const MAX_CORRECTIONS: usize = 1 << 12;
 /// The most hops from part to part in one run, so that `1..:2,2..:2` cannot hold up a caller.
 const MAX_HOPS: usize = 1 << 12;
 
+/// A cluster takes some hundred bytes, so a list of words that would make more is kept as it is.
+const MAX_CLUSTERS_OF_A_LIST: usize = 1 << 8;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Set<T> {
     /// Ascending; no two reach over the same number.
     clusters: Vec<Cluster<T>>,
+    /// All the members, in place of clusters.
+    listed: Listed,
+}
+
+/// The items of a set, in any order.
+#[derive(Default)]
+pub(super) struct Parts<T> {
+    words: Vec<u64>,
+    others: Vec<Progression<T>>,
+}
+
+impl<T: Whole> Parts<T> {
+    pub fn push(&mut self, part: Progression<T>) {
+        match part.first.clone().try_into() {
+            Ok(word) if part.last.as_ref() == Some(&part.first) => self.words.push(word),
+            _ => self.others.push(part),
+        }
+    }
+
+    pub fn into_set(self) -> Result<Set<T>> {
+        let Self { mut words, mut others } = self;
+        words.sort_unstable();
+        words.dedup();
+        if !others.is_empty() {
+            others.extend(words.iter().map(|&word| Progression::span([word, word])));
+            Set::new(others)
+        } else if stretches(&words).nth(MAX_CLUSTERS_OF_A_LIST).is_some() {
+            Ok(Set { clusters: Vec::new(), listed: Listed::new(words) })
+        } else {
+            Set::new(stretches(&words).map(Progression::span).collect())
+        }
+    }
 }
 
 /// Progressions whose spans overlap. Nearly always there is just one.
@@ -83,21 +119,42 @@ impl<T: Whole> Set<T> {
                 }),
             }
         }
-        Ok(Self::counted(clusters))
+        Ok(Self::counted(clusters, Listed::default()))
     }
 
-    fn counted(mut clusters: Vec<Cluster<T>>) -> Self {
+    fn counted(mut clusters: Vec<Cluster<T>>, listed: Listed) -> Self {
         for at in 1..clusters.len() {
             let previous = &clusters[at - 1];
             clusters[at].before =
                 previous.before.plus(&previous.count_below(&clusters[at].parts[0].first));
         }
-        Self { clusters }
+        Self { clusters, listed }
+    }
+
+    pub fn at_least(&self, least: &T) -> Self {
+        let ranks = self.listed.rank(least)..self.listed.len();
+        self.mapped(self.listed.part(ranks), |part| part.clipped(least, None))
+    }
+
+    pub fn at_most(&self, most: &T) -> Self {
+        let ranks = 0..self.listed.rank(&most.successor());
+        self.mapped(self.listed.part(ranks), |part| part.clipped(&part.first, Some(most)))
+    }
+
+    /// The members that fit a word.
+    pub fn words(&self) -> Set<u128> {
+        let word = |x: &T| x.clone().try_into().ok();
+        let saturated = |x: &T| word(x).unwrap_or(u64::MAX).into();
+        self.mapped(self.listed.clone(), |part| {
+            let last = part.last.as_ref().map_or(u64::MAX.into(), saturated);
+            Progression::new(word(&part.first)?.into(), saturated(&part.stride), Some(last))
+        })
     }
 
     /// The image under `map`, which must keep or drop each number whatever progression holds it.
-    pub fn mapped<U: Whole>(
+    fn mapped<U: Whole>(
         &self,
+        listed: Listed,
         map: impl Fn(&Progression<T>) -> Option<Progression<U>>,
     ) -> Set<U> {
         let clusters = self.clusters.iter().filter_map(|cluster| {
@@ -110,23 +167,32 @@ impl<T: Whole> Set<T> {
             let last = lasts.reduce(|a, b| Some(a?.max(b?)))?;
             Some(Cluster { parts, corrections: corrections.collect(), last, before: U::zero() })
         });
-        Set::counted(clusters.collect())
+        Set::counted(clusters.collect(), listed)
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = &Progression<T>> {
-        self.clusters.iter().flat_map(|cluster| &cluster.parts)
+    pub fn parts(&self) -> impl Iterator<Item = Progression<T>> {
+        let clustered = self.clusters.iter().flat_map(|cluster| &cluster.parts).cloned();
+        clustered.chain(stretches(&self.listed).map(Progression::span))
+    }
+
+    fn listed_at(&self, rank: usize) -> Option<T> {
+        self.listed.get(rank).map(|&word| word.into())
     }
 
     pub fn first(&self) -> Option<T> {
-        self.clusters.first().map(|cluster| cluster.parts[0].first.clone())
+        let first = self.clusters.first().map(|cluster| cluster.parts[0].first.clone());
+        first.or_else(|| self.listed_at(0))
     }
 
     pub fn last(&self) -> Option<T> {
-        self.clusters.last()?.last.clone()
+        match self.clusters.last() {
+            Some(cluster) => cluster.last.clone(),
+            None => self.listed.last().map(|&word| word.into()),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.clusters.is_empty()
+        self.clusters.is_empty() && self.listed.is_empty()
     }
 
     pub fn is_open(&self) -> bool {
@@ -150,8 +216,8 @@ impl<T: Whole> Set<T> {
 
     /// The first number past the start of every part, and the end of every part that has one.
     pub fn periodic_from(&self) -> T {
-        let marks = self.parts().map(|part| part.last.as_ref().unwrap_or(&part.first));
-        marks.max().map_or_else(T::zero, T::successor)
+        let mark = || self.parts().map(|part| part.last.unwrap_or(part.first)).max();
+        self.last().or_else(mark).map_or_else(T::zero, |mark| mark.successor())
     }
 
     pub fn is_consecutive(&self) -> bool {
@@ -168,15 +234,23 @@ impl<T: Whole> Set<T> {
     }
 
     pub fn next_from(&self, x: &T) -> Option<T> {
-        self.cluster_from(x)?.parts.iter().filter_map(|part| part.next_from(x)).min()
+        match self.cluster_from(x) {
+            Some(cluster) => cluster.parts.iter().filter_map(|part| part.next_from(x)).min(),
+            None => self.listed_at(self.listed.rank(x)),
+        }
     }
 
     pub fn count_below(&self, x: &T) -> T {
-        let cluster = self.cluster_from(x).or(self.clusters.last());
-        cluster.map_or_else(T::zero, |cluster| cluster.before.plus(&cluster.count_below(x)))
+        match self.cluster_from(x).or(self.clusters.last()) {
+            Some(cluster) => cluster.before.plus(&cluster.count_below(x)),
+            None => (self.listed.rank(x) as u64).into(),
+        }
     }
 
     pub fn nth(&self, index: &T) -> Option<T> {
+        if self.clusters.is_empty() {
+            return self.listed_at(usize::try_from(index.clone().try_into().ok()?).ok()?);
+        }
         let after = self.clusters.partition_point(|cluster| cluster.before <= *index);
         let cluster = &self.clusters[after.checked_sub(1)?];
         let index = index.minus(&cluster.before);
@@ -217,6 +291,10 @@ impl<T: Whole> Set<T> {
 
     /// How far one part carries on from `member` by `stride`, before another puts a member between.
     fn end_of_stretch(&self, member: T, stride: &T, limit: &T) -> T {
+        if self.clusters.is_empty() && stride.is_one() {
+            return T::from(self.listed.end_of_stretch(self.listed.rank(&member)))
+                .min(limit.clone());
+        }
         let parts = self.cluster_from(&member).map_or(&[][..], |cluster| &cluster.parts);
         let Some(own) = parts.iter().find(|part| part.stride == *stride && part.contains(&member))
         else {

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use super::progression::Progression;
-use super::set::Set;
+use super::set::{Parts, Set};
 use super::syntax::{Formula, Item, Scope, parse_list};
 use super::{Numbers, Words, unambiguous};
 use crate::engine::expr::{Bounds, Number, Program};
@@ -31,14 +31,12 @@ impl RangeSpec {
     }
 
     pub(super) fn parse_in(flag: &str, text: &str, scope: Scope) -> Result<Self> {
-        let (mut parts, mut formulas) = (Vec::new(), Vec::new());
-        for item in parse_list(flag, text, scope)? {
-            match item {
-                Item::Constant(part) => parts.push(part),
-                Item::Formula(formula) => formulas.push(formula),
-            }
-        }
-        let fixed = Numbers(Set::new(parts).map_err(|error| error.about(flag))?);
+        let (mut parts, mut formulas) = (Parts::default(), Vec::new());
+        parse_list(flag, text, scope, |item| match item {
+            Item::Constant(part) => parts.push(part),
+            Item::Formula(formula) => formulas.push(formula),
+        })?;
+        let fixed = Numbers(parts.into_set().map_err(|error| error.about(flag))?);
         Ok(Self { flag: flag.to_owned(), fixed_words: fixed.words(), fixed, formulas })
     }
 
@@ -114,7 +112,7 @@ impl RangeSpec {
         }
         let number = BigInt::from(n.clone()).into();
         let varying = self.formulas.iter().filter_map(|formula| formula.at(&number).transpose());
-        let parts = self.fixed.0.parts().cloned().map(Ok).chain(varying).collect::<Result<_>>();
+        let parts = self.fixed.0.parts().map(Ok).chain(varying).collect::<Result<_>>();
         parts.and_then(Set::new).map(Numbers).map_err(|error| {
             let place = if n.bits() <= 256 { format!("n = {n}") } else { "a large n".to_owned() };
             error.about(format!("{} {self}, at {place}", self.flag))

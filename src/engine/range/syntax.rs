@@ -32,13 +32,15 @@ pub(crate) fn parse_word(flag: &str, text: &str) -> Result<u64> {
 
 /// A list whose order and repeats matter. Only its last item may have no end.
 pub(crate) fn parse_ordered(flag: &str, text: &str) -> Result<Vec<Stretch>> {
-    let word = |number: &BigUint| number.to_u64().ok_or_else(|| past_a_word(flag, text));
     let stretch = |part: &Progression<BigUint>| {
-        let (first, stride) = (word(&part.first)?, word(&part.stride)?);
-        let last = part.last.as_ref().map(word).transpose()?;
-        Ok(Stretch { first, stride, len: last.map(|last| (last - first) / stride + 1) })
+        let (first, stride) = (part.first.to_u64()?, part.stride.to_u64()?);
+        let len = match &part.last {
+            Some(last) => Some((last.to_u64()? - first) / stride + 1),
+            None => None,
+        };
+        Some(Stretch { first, stride, len })
     };
-    ordered_parts(flag, text, Scope::Constants)?.iter().map(stretch).collect()
+    ordered(flag, text, Scope::Constants, stretch)
 }
 
 /// [`parse_ordered`], for numbers of any sign.
@@ -54,18 +56,28 @@ pub(crate) fn parse_signed(flag: &str, text: &str) -> Result<Vec<SignedStretch>>
         };
         Some(SignedStretch { first, stride, len })
     };
-    let parts = ordered_parts(flag, text, Scope::Signed)?;
-    parts.iter().map(|part| stretch(part).ok_or_else(|| past_a_word(flag, text))).collect()
+    ordered(flag, text, Scope::Signed, stretch)
 }
 
-fn ordered_parts(flag: &str, text: &str, scope: Scope) -> Result<Vec<Progression<BigUint>>> {
-    let items = parse_list(flag, text, scope)?;
-    let parts: Vec<_> = items.iter().filter_map(Item::constant).cloned().collect();
-    if parts.iter().rev().skip(1).any(|part| part.last.is_none()) {
+/// The `stretch` of each item, which is `None` past a word.
+fn ordered<T>(
+    flag: &str,
+    text: &str,
+    scope: Scope,
+    stretch: impl Fn(&Progression<BigUint>) -> Option<T>,
+) -> Result<Vec<T>> {
+    let (mut stretches, mut first_open) = (Vec::new(), None);
+    parse_list(flag, text, scope, |item| {
+        if let Some(part) = item.constant() {
+            stretches.push(stretch(&part));
+            first_open = first_open.or(part.last.is_none().then_some(stretches.len()));
+        }
+    })?;
+    if first_open.is_some_and(|count| count < stretches.len()) {
         let message = "what follows a range with no end is never reached; put that range last";
         return Err(Fault::new(0..text.len(), message).report(flag, text));
     }
-    Ok(parts)
+    stretches.into_iter().collect::<Option<_>>().ok_or_else(|| past_a_word(flag, text))
 }
 
 /// One number, which may be a formula in `n`. `None` if it is a constant.
@@ -139,7 +151,7 @@ pub(super) enum Item {
 }
 
 impl Item {
-    pub fn constant(&self) -> Option<&Progression<BigUint>> {
+    pub fn constant(self) -> Option<Progression<BigUint>> {
         if let Self::Constant(part) = self { Some(part) } else { None }
     }
 }
@@ -153,13 +165,19 @@ pub(super) struct Formula {
     pub text: String,
 }
 
-pub(super) fn parse_list(flag: &str, text: &str, scope: Scope) -> Result<Vec<Item>> {
-    let items = ensure_no_thousands(text).and_then(|()| list(text, scope));
-    items.map_err(|fault| fault.report(flag, text))
+/// Gives `each` item as it is read, since a list from a file may have millions.
+pub(super) fn parse_list(
+    flag: &str,
+    text: &str,
+    scope: Scope,
+    each: impl FnMut(Item),
+) -> Result<()> {
+    let read = ensure_no_thousands(text).and_then(|()| list(text, scope, each));
+    read.map_err(|fault| fault.report(flag, text))
 }
 
 pub(super) fn is_list(text: &str, scope: Scope) -> bool {
-    list(text, scope).is_ok()
+    list(text, scope, drop).is_ok()
 }
 
 fn ensure_no_thousands(text: &str) -> Parsed<()> {
@@ -193,9 +211,9 @@ fn lone_program(text: &str, scope: Scope) -> Parsed<Program> {
     }
 }
 
-fn list(text: &str, scope: Scope) -> Parsed<Vec<Item>> {
+fn list(text: &str, scope: Scope, mut each: impl FnMut(Item)) -> Parsed<()> {
     let mut tokens = Tokens::new(text);
-    let mut items = vec![item(&mut tokens, text, scope)?];
+    each(item(&mut tokens, text, scope)?);
     while tokens.take(",") {
         if let Token::Numeral(digits) = tokens.current()
             && let [b'0', b'0'..=b'9', b'0'..=b'9', ..] = digits.as_bytes()
@@ -204,10 +222,10 @@ fn list(text: &str, scope: Scope) -> Parsed<Vec<Item>> {
                 "a comma separates the items of a list; separate thousands with `_`, as in 1_000_000, or write 1e6",
             ));
         }
-        items.push(item(&mut tokens, text, scope)?);
+        each(item(&mut tokens, text, scope)?);
     }
     match tokens.current() {
-        Token::End => Ok(items),
+        Token::End => Ok(()),
         Token::Symbol(":") => Err(tokens.fault("a stride follows a range, as in 2..100:2")),
         _ => Err(tokens.expected("an operator, `..` or `,`")),
     }

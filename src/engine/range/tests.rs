@@ -231,6 +231,32 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(crate::testing::seeded(8))]
+
+    #[test]
+    fn a_long_list_is_the_set_of_the_same_ranges(
+        drawn in prop::collection::vec(1..2500u64, 300..2500),
+        (least, most) in (0..900u64, 0..2600u64),
+    ) {
+        let drawn = || drawn.iter().copied().chain([u64::MAX]);
+        let listed = numbers(&drawn().map(|x| x.to_string()).collect::<Vec<_>>().join(","));
+        let past_a_word = numbers(&format!("{listed}, 2^65"));
+        let clustered = past_a_word.at_most(&big(u64::MAX));
+        prop_assert!(listed.words().iter().eq(drawn().collect::<BTreeSet<_>>()));
+        prop_assert_eq!(listed.count_below(&big(2).pow(70)), clustered.len().unwrap());
+        let [listed, clustered] = [listed, clustered].map(|set| set.at_least(&big(least)));
+        prop_assert_eq!(listed.to_string(), clustered.to_string());
+        let facts = |set: &Numbers| {
+            let words = set.words().at_most(most);
+            let at = |x| (words.count_below(x), words.nth(x), words.next_from(x), words.run_from(x, 4));
+            let whole = (set.periodic_from(), words.first(), words.last(), words.is_consecutive());
+            format!("{:?}", (whole, (0..2600).map(at).collect::<Vec<_>>()))
+        };
+        prop_assert!(facts(&listed) == facts(&clustered));
+    }
+}
+
+proptest! {
     #![proptest_config(crate::testing::seeded(3000))]
 
     #[test]

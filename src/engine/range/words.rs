@@ -59,11 +59,11 @@ impl Words {
     }
 
     pub fn at_least(&self, least: u64) -> Self {
-        Self(self.0.mapped(|part| part.clipped(&least.into(), None)))
+        Self(self.0.at_least(&least.into()))
     }
 
     pub fn at_most(&self, most: u64) -> Self {
-        Self(self.0.mapped(|part| part.clipped(&part.first, Some(&most.into()))))
+        Self(self.0.at_most(&most.into()))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u64> + '_ {

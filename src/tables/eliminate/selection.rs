@@ -78,8 +78,6 @@ impl RowFactor for Selection {
 
 /// The range `1..K`, and so `all`, reads as K. Any other range could mean several things.
 fn last_turns(count: &RangeSpec, n: &BigUint) -> Result<Numbers> {
-    static EVERY_TURN: std::sync::LazyLock<Result<Numbers>> =
-        std::sync::LazyLock::new(|| Numbers::parse("--last", "1.."));
     let counts = count.at(n)?;
     let Some(least) = counts.first() else { return Ok(counts) };
     let most = counts.last();
@@ -89,7 +87,7 @@ fn last_turns(count: &RangeSpec, n: &BigUint) -> Result<Numbers> {
         )));
     }
     let before = most.filter(|most| most < n).map_or(BigUint::ZERO, |most| n - most);
-    Ok(EVERY_TURN.as_ref().map_err(Error::clone)?.at_least(&(before + 1u8)).at_most(n))
+    Numbers::span(before + 1u8, n.clone())
 }
 
 impl Seats for Words {
