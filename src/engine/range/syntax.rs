@@ -176,8 +176,11 @@ pub(super) fn parse_list(
     read.map_err(|fault| fault.report(flag, text))
 }
 
-pub(super) fn is_list(text: &str, scope: Scope) -> bool {
-    list(text, scope, drop).is_ok()
+/// Whether `text` begins with a range that may have several members.
+pub(super) fn is_range(text: &str, scope: Scope) -> bool {
+    let is_lone = |part: Progression<BigUint>| part.last == Some(part.first);
+    item(&mut Tokens::new(text), text, scope)
+        .is_ok_and(|item| !item.constant().is_some_and(is_lone))
 }
 
 fn ensure_no_thousands(text: &str) -> Parsed<()> {

@@ -129,9 +129,15 @@ fn one_range_with_thousands_commas_is_refused_and_a_space_makes_it_a_list() {
     }
     assert!(parse_signed("--counts", "-3..3,100").is_err());
     assert!(parse_signed("--counts", &unambiguous("-3..3,100")).is_ok());
-    for list in
-        ["100,200", "1..9,20,300", "1..1000,2000", "1..5,100..200", "5,100..200", "1..max(1,500)"]
-    {
+    for list in [
+        "100,200",
+        "1..9,20,300",
+        "1..1000,2000",
+        "1..5,100..200",
+        "5,100..200",
+        "1..90:2,200",
+        "1..max(1,500)",
+    ] {
         assert_eq!(unambiguous(list), list);
         assert!(RangeSpec::parse("-p", list).is_ok(), "{list}");
     }

@@ -1,6 +1,6 @@
 //! Lists that also read as one range whose numbers have thousands commas, such as `1..65,536`.
 
-use super::syntax::{Scope, is_list};
+use super::syntax::{Scope, is_range};
 use crate::engine::expr::{Token, Tokens};
 
 /// `list`, with a space after each comma if it would otherwise be refused as ambiguous.
@@ -40,9 +40,9 @@ pub(super) fn thousands_commas(list: &str) -> Option<Vec<usize>> {
             _ => {}
         }
     }
-    // `5,100..200` is no range, as it would run backwards.
-    let is_range = |scope| is_list(&replaced(list, &commas, ""), scope);
-    (!commas.is_empty() && [Scope::WithStep, Scope::Signed].into_iter().any(is_range))
+    // Nobody means 5100..200 by `5,100..200`, or a stride of 2200 by `1..90:2,200`.
+    let is_one_range = |scope| is_range(&replaced(list, &commas, ""), scope);
+    (!commas.is_empty() && [Scope::WithStep, Scope::Signed].into_iter().any(is_one_range))
         .then_some(commas)
 }
 
