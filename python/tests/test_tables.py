@@ -148,9 +148,10 @@ def test_a_false_conjecture_is_a_failed_check() -> None:
         list(tables.always_possible(n=9, keep=[1, 2, 5, 8, 9]))
 
 
-def test_notes_are_warnings_at_the_callers_line() -> None:
-    with pytest.warns(josephus.Note, match="^where: `/` rounds down") as caught:
-        tables.survivor(n="1..9", where="n/2 > 1").to_arrow()
+def test_notes_are_warnings_at_the_callers_line(tmp_path: Path) -> None:
+    (tmp_path / "rows.csv").write_text("n,p,note\n9,2,a\n")
+    with pytest.warns(josephus.Note, match="left unread") as caught:
+        tables.survivor(input=tmp_path / "rows.csv").to_arrow()
     assert caught[0].filename == __file__
 
 

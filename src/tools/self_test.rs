@@ -28,7 +28,7 @@ const JOBS: &[&str] = &[
     "check always-possible -n 1..20 --seat all",
     "least-step -n 2..16:2 --keep 2..n:2",
     "impossible -n 1..10",
-    "sizes -p 1..9,2^64 -n 1..200 --seat 1..p-1,(n+1)/2,n",
+    "sizes -p 1..9,2^64 -n 1..200 --seat 1..p-1,(n+1)//2,n",
     "eliminate -n 1..70 -p 1..5,63..65",
     "eliminate -n 1023..1025,16385 -p 2,3,17,1e9+7",
     "eliminate -n 1..70,2049 --counts 3,3,-3,-70 --start n//2+1",
@@ -65,7 +65,7 @@ const GPU_JOBS: &[&str] = &[
     "steps -n 12 -p 1..3e8:27720 --seat n",
     "least-step -n 1..2100",
     "least-step -n 3..150 --seat all --first-out 3",
-    "check always-possible -n 5..200 --seat 1,n/2,n --start 5 -p 3..:2",
+    "check always-possible -n 5..200 --seat 1,n//2,n --start 5 -p 3..:2",
 ];
 
 /// So are its leaps, which watch for the first job's seats and stop at the second's.

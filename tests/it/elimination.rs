@@ -77,7 +77,7 @@ proptest! {
         let (flags, is_wanted): (_, &dyn Fn(u64, u64) -> bool) = match selection {
             0 => ("", &|_, _| true),
             1 => ("--by-seat", &|_, _| true),
-            2 => ("--last n/3", &|turn, _| turn > n - n / 3),
+            2 => ("--last n//3", &|turn, _| turn > n - n / 3),
             3 => ("--turn 1,4..:3,n,n+1", &|turn, _| turn % 3 == 1 || turn == n),
             4 => ("--seat 3..n/2+2", &|_, seat| (3..=n / 2 + 2).contains(&seat)),
             _ => ("--seat 2..:2,3..:3", &|_, seat| seat % 2 == 0 || seat % 3 == 0),
@@ -167,7 +167,7 @@ fn a_b_file_with_one_row_for_each_n_is_indexed_by_n() {
 #[test]
 fn many_sizes_in_one_task_give_the_rows_of_each_alone() {
     for keys in
-        ["--seat 1", "--last 2", "--last n/9", "--turn n/2,40", "--seat 2..n:7", "--by-seat"]
+        ["--seat 1", "--last 2", "--last n//9", "--turn n//2,40", "--seat 2..n:7", "--by-seat"]
     {
         let job = format!("eliminate -n 1..300,400..900:7 {keys}");
         // Steps that use n are planned size by size.

@@ -1,7 +1,5 @@
 //! Fractions, doubles and `--add`, as users meet them.
 
-use std::sync::{Arc, Mutex};
-
 use josephus::tables::{ColumnKind, Fraction, Settings, Survivor, Table, Value};
 
 use crate::common::{Scratch, table};
@@ -9,13 +7,6 @@ use crate::common::{Scratch, table};
 /// The values of `expression` for the sizes in `range`.
 fn values(range: &str, expression: &str) -> String {
     table(&format!("survivor -n {range} --add 'x={expression}' --format list")).trim().to_owned()
-}
-
-/// What `survivor ARGUMENTS` says of a `/`.
-fn remarks(arguments: &str) -> Vec<String> {
-    let script =
-        format!("josephus survivor {arguments} 2>&1 > /dev/null | grep 'rounds down'; true");
-    Scratch::new().ok(&script).lines().map(str::to_owned).collect()
 }
 
 #[test]
@@ -35,20 +26,19 @@ fn questions_about_least_steps_get_their_answers() {
     let scratch = Scratch::new();
     let claim =
         |claim: &str| format!("josephus least-step -n 10..150 --assert '{claim}' 2>&1 > /dev/null");
-    assert!(scratch.ok(&claim("p/n <= 3")).contains("ratio"));
     assert_eq!(scratch.ok(&claim("p//n <= 3")), "");
-    scratch.fails("josephus least-step -n 10..150 --assert 'ratio(p,n) <= 3'", 1, "n=133");
+    scratch.fails("josephus least-step -n 10..150 --assert 'p/n <= 3'", 1, "n=133");
 }
 
 #[test]
 fn types_follow_from_the_expression() {
     for (expression, expected) in [
         ("ratio(2*n,2)/2", "0.5, 1, 1.5"),
-        ("n*1.0/2", "0, 1, 1"),
+        ("n*1.0/2", "0.5, 1, 1.5"),
         ("1.500*n", "1.5, 3, 4.5"),
         ("if(n<3,n,0.5)/2", "0.5, 1, 0.25"),
         ("min(n,2.5)/2", "0.5, 1, 1.25"),
-        ("floor(sqrt(n*n))/2", "0, 1, 1"),
+        ("floor(sqrt(n*n))//2", "0, 1, 1"),
         ("sqrt(n*n)/2", "0.5, 1, 1.5"),
         ("-n//0.4", "-3, -5, -8"),
         ("ceil(-n*0.5)", "0, -1, -1"),
@@ -98,9 +88,8 @@ fn mistakes_are_named() {
         ("--add 'a=if(n>1,1)'", "if takes 3 arguments"),
         ("--add 'a=if(n>1,1,2,3)'", "if takes 3 arguments"),
         ("--add 'a=gcd(n,1.5)'", "floor"),
-        ("--add 'a=numerator(log(n))'", "an exact number"),
+        ("--add 'a=numerator(log(n))'", "a fraction is needed"),
         ("--add a=n*0.5 --format bfile", "a b-file holds integers"),
-        ("-p '1..sqrt(n)'", "floor"),
         ("--add 'a=log(3-n)'", "at the row n=3, p=2, survivor=3: --add a: log needs"),
         ("--add 'a=sqrt(n)/1e-400'", "too small for double precision"),
         ("--add 'a=1e-400^0.5'", "too small for double precision"),
@@ -122,31 +111,14 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn a_dropped_remainder_is_remarked_once_and_only_if_reached() {
-    for method in ["--threads 1", "--threads 5", "--double-check"] {
-        let remarks = |options: &str| remarks(&format!("-n 1..300000 {options} {method}"));
-        let late = "max(n,70000)/min(n,70000)";
-        let said = remarks(&format!("--add 'a=if(n>70000,{late},0)' --where 'n<80000 || n/7>0'"));
-        assert!(
-            said.len() == 1 && said[0].contains("--add a:") && said[0].contains("n=70001,"),
-            "{said:?}"
-        );
-        for (options, count) in [
-            ("--where 'n>3/2'", 1),
-            ("--where 'n/2<0'", 1),
-            ("--where 'n>9 && 3/2==1' --limit 1", 1),
-            ("--add 'a=if(n<5,0,n/2)' --limit 4", 0),
-            ("--add 'a=if(n<5,0,n/2)' --limit 5", 1),
-            ("--add 'a=if(n<5,0,n/2)' --records survivor --limit 2", 0),
-            ("--add 'a=if(n<5,0,n/2)' --records survivor --limit 3", 1),
-            ("--add 'a=if(n<5,0,n/2)' --assert 'n<4'", 0),
-            ("--add 'a=if(n<5,0,n/2)' --assert 'n<5'", 1),
-            ("--where 'n%2==0' --assert 'n/2>0'", 0),
-            ("--where 'n<0 && 3/2==1 || n%3==0 && n/3>0'", 0),
-            ("--where 'n*0.5/7>9 && n<99' -p 7/2", 0),
-        ] {
-            assert_eq!(remarks(options).len(), count, "{options} {method}");
-        }
+fn a_quotient_is_exact_and_serves_as_an_integer_where_it_is_whole() {
+    assert_eq!(table("survivor -n 7 --rule 'ceil(left/2)' --format list"), "1\n");
+    assert_eq!(table("least-step -n 9 --keep '1,2,ceil(n/2),8,9' --no-header"), "9,1 2 5 8 9,\n");
+    assert_eq!(table("survivor -n 7 -p '(n+1)/2' --columns p --no-header"), "4\n");
+    assert_eq!(values("10^30+57", "2^((n-1)/2) % n"), "1");
+    assert_eq!(values("2..6:2", "gcd(n/2,n/2*3,6)"), "1, 2, 3");
+    for job in ["-p n/2", "--rule left/2", "--add 'a=prime(n/2)'", "--start 7/2"] {
+        Scratch::new().fails(&format!("josephus survivor -n 7 {job}"), 2, "`//`");
     }
 }
 
@@ -201,22 +173,16 @@ fn verify_reads_decimals_as_numbers_and_names_rounding() {
 }
 
 #[test]
-fn rust_gets_typed_values_and_the_note() {
-    let notes = Arc::new(Mutex::new(Vec::new()));
-    let heard = notes.clone();
-    let settings =
-        Settings::new().on_note(move |note| heard.lock().unwrap().push(note.to_string()));
-    let table = Table::new(Survivor::new(4..=9)).add("r=ratio(n,6)").add("s=sqrt(n)").add("h=n/2");
+fn rust_gets_typed_values() {
+    let table = Table::new(Survivor::new(4..=9)).add("r=ratio(n,6)").add("s=sqrt(n)").add("h=n//2");
     let table = table.columns("r,s,h");
     let kinds: Vec<_> = table.headings().unwrap().iter().map(|heading| heading.kind()).collect();
     assert_eq!(kinds, [ColumnKind::Fraction, ColumnKind::Double, ColumnKind::Number]);
     let rows = |table: Table| {
-        table.batches(&settings).unwrap().rows().map(Result::unwrap).collect::<Vec<_>>()
+        table.batches(&Settings::new()).unwrap().rows().map(Result::unwrap).collect::<Vec<_>>()
     };
     let two_thirds = Value::Fraction(Box::new(Fraction::new(2.into(), 3.into())));
     assert_eq!(rows(table.clone().limit(1)), [[two_thirds, Value::Double(2.0), Value::Word(2)]]);
     assert_eq!(rows(table.clone().records("h").limit(1)).len(), 1);
-    assert!(notes.lock().unwrap().is_empty());
     assert_eq!(rows(table.records("r")).len(), 6);
-    assert_eq!(notes.lock().unwrap().len(), 1);
 }

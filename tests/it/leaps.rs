@@ -111,10 +111,10 @@ fn every_circle_agrees_with_the_sweep() {
             "steps -n 3..1e5 -p 1e5..1e5+300 --seat 3,n",
             "steps -n 9..1e5 -p 1e5..2e5:499 --start 5",
             "steps -n 1..1e5 -p 1e5..1e5+99,3e5..3e5+99,7e5 --first 2",
-            "steps -n 2..1e5 -p 1e5..1e5+300 --seat n/2",
+            "steps -n 2..1e5 -p 1e5..1e5+300 --seat n//2",
             "least-step -n 1..4000",
             "least-step -n 3..3000 --seat 3,n -p 3..:2",
-            "least-step -n 2..3000 --seat n/2",
+            "least-step -n 2..3000 --seat n//2",
             "least-step -n 3000 --seat all",
             "check always-possible -n 5..2500 --seat 1,n --start 5",
         ],
@@ -204,7 +204,7 @@ fn the_plan_knows_what_leaps_cost() {
     let time = planned(job, "time");
     assert!(time.contains(" days") || time.contains(" hours"), "{time}");
     assert!(planned(&format!("{job} --algorithm jump"), "time").contains(" years"));
-    assert_eq!(planned("least-step -n 2..1e6 --seat n/2", "algorithm"), "sweep");
+    assert_eq!(planned("least-step -n 2..1e6 --seat n//2", "algorithm"), "sweep");
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn rows(job: &str) -> String {
 /// A formula that is linear in `n`, but for rounding.
 fn end() -> impl Strategy<Value = String> {
     let general = (-2..4, -9..12, 1..6).prop_map(|(a, b, c)| format!("({a}*n+({b}))/{c}"));
-    let shapes = ["1", "2", "5", "n", "n-1", "n+1", "p-1", "n/p", "n-n%3", "2*(n/4)", "(n/2+1)/2"];
+    let shapes =
+        ["1", "2", "5", "n", "n-1", "n+1", "p-1", "n//p", "n-n%3", "2*(n//4)", "(n//2+1)//2"];
     prop_oneof![general, proptest::sample::select(shapes.to_vec()).prop_map(str::to_owned)]
 }
 
@@ -64,7 +65,7 @@ fn rows_are_those_of_the_simulation() {
     }
     for name in PLAIN.iter().chain(&["naive", "auto"]) {
         let job =
-            format!("sizes -p 1..7 -n 1..300 --seat 1..p-1,(n+1)/2,isqrt(n) --algorithm {name}");
+            format!("sizes -p 1..7 -n 1..300 --seat 1..p-1,(n+1)//2,isqrt(n) --algorithm {name}");
         assert_eq!(rows(&job), expected, "{name}");
     }
 }
@@ -110,7 +111,7 @@ fn laps_cross_the_seam_of_words() {
         let [[seat, n], [next_seat, next]]: &[[josephus::BigUint; 2]; 2] = pair.try_into().unwrap();
         assert_eq!(seat + (next - n) * 3u8, next + next_seat);
     }
-    let job = "sizes -p 3..10 --seat n,(n+1)/2,n/10^13 -n 1..10^45 --double-check";
+    let job = "sizes -p 3..10 --seat n,(n+1)//2,n//10^13 -n 1..10^45 --double-check";
     let confirmed = rows(&format!("{job} --assert josephus(n,p)==seat"));
     assert!(confirmed.lines().count() > 1000);
 }
@@ -123,7 +124,7 @@ fn a_search_that_is_shown_to_have_no_more_rows_ends() {
         ("-p 1 --seat 2..n:2 -n 1..:2", "", "step 1"),
         ("-p 2 --seat 2 --first 1", "", "odd seat"),
         ("-p 2 --seat 2..n:2", "", "odd seat"),
-        ("-p 2 --seat '2*(n/3)'", "", "odd seat"),
+        ("-p 2 --seat '2*(n//3)'", "", "odd seat"),
         ("-p 2 --seat 1 -n 1..:2", "1", "odd seat"),
         ("-p 2 --seat n -n 2..:2", "", "odd seat"),
         ("-p 3 --seat n+1", "", "no larger circle has a seat"),
@@ -143,7 +144,7 @@ fn no_end_is_claimed_where_rows_go_on() {
     for (flags, sizes) in [
         ("-p 1 --seat n", "1, 2, 3, 4"),
         ("-p 2 --seat n-1", "2, 6, 14, 30"),
-        ("-p 2 --seat n/2", "2, 10, 42, 170"),
+        ("-p 2 --seat n//2", "2, 10, 42, 170"),
         ("-p 2 -n 1..:3", "1, 4, 16, 64"),
         ("-p 2 --seat 2 --start 2", "2, 4, 8, 16"),
     ] {
@@ -169,7 +170,7 @@ fn bad_input_is_explained() {
         ("--counts 1,2 --seat p", "`p`"),
         ("--first 0", "--first"),
         ("--start 2 --algorithm laps", "does not take this rule"),
-        ("--seat '9/(5-n)'", "n = 5"),
+        ("--seat '9//(5-n)'", "n = 5"),
         ("-p 3 --first 2 -n 1..99 --shard 1/2 -o s", "cannot be split"),
     ] {
         Scratch::new().fails(&format!("josephus sizes {flags}"), 2, words);

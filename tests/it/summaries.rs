@@ -242,16 +242,6 @@ fn a_failed_assertion_leaves_no_rows() {
 }
 
 #[test]
-fn a_dropped_remainder_is_remarked_on() {
-    for flags in
-        ["--where 'n/2>1' --limit 1", "--where 'n/2>1' --double-check", "--having 'count/2>1'"]
-    {
-        let job = format!("josephus survivor -n 1..9 --summary count {flags}");
-        Scratch::new().fails(&job, 0, "ratio");
-    }
-}
-
-#[test]
 fn the_standard_input_has_an_end() {
     let script =
         "printf 'n,p\\n41,3\\n10,2\\n41,3\\n' | josephus survivor --input - --group-by survivor";

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::source::{Source, Step, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Verdict, Workers};
-use crate::engine::{Batch, Block, Layout, NamedRow, Rounding};
+use crate::engine::{Batch, Block, Layout, NamedRow};
 use crate::limits::abridged;
 use crate::{Error, Result};
 
@@ -58,7 +58,6 @@ impl AnyQuestion for Pair {
                 batch,
                 is_done,
                 error,
-                rounding: None,
             })
         };
         Ok(Box::new(Lockstep {
@@ -105,8 +104,6 @@ struct Side {
     failed_row: NamedRow,
     is_done: bool,
     error: Option<Error>,
-    /// Its place counts from the first line not yet given.
-    rounding: Option<Rounding>,
 }
 
 impl Side {
@@ -131,11 +128,6 @@ impl Side {
         match self.source.next(patience, is_settling)? {
             Step::Block(block) => {
                 self.lead.lines.drain(..std::mem::take(&mut self.matched));
-                if let (None, Some(mut rounding)) = (&self.rounding, block.rounding) {
-                    rounding.lines_before +=
-                        memchr::memchr_iter(b'\n', &self.lead.lines).count() as u64;
-                    self.rounding = Some(rounding);
-                }
                 self.lead.lines.extend_from_slice(block.text.as_bytes());
                 self.batch.append(&block.batch);
                 self.lead.failed_assertion = block.failed_assertion;
@@ -204,9 +196,6 @@ impl Source for Lockstep {
             block.batch = side.batch.select(0..block.lines as usize);
             side.batch = side.batch.select(block.lines as usize..side.batch.len());
         }
-        let waiting = &mut self.sides[0].rounding;
-        block.rounding = waiting.take_if(|rounding| rounding.lines_before <= block.lines);
-        waiting.iter_mut().for_each(|rounding| rounding.lines_before -= block.lines);
         if self.sides.iter().any(Side::is_needed) {
             return Ok(Step::Block(block));
         }
@@ -228,7 +217,7 @@ impl Source for Lockstep {
             block.failed_row = first.failed_row.clone();
         } else if failure_of(first) != failure_of(second) {
             block.error = Some(mismatch("the rows agree", "the verdicts do not"));
-        } else if block.lines == 0 && block.rounding.is_none() {
+        } else if block.lines == 0 {
             return Ok(Step::Done);
         }
         self.has_failed = block.error.is_some();

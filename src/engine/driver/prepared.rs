@@ -88,16 +88,7 @@ impl Prepared {
         let source = self.settings.machine.within_memory(|| self.source(state, &workers))?;
         let sink = Sink::new(self.layout.clone(), sink.unwrap_or_default());
         let settings = self.settings.clone();
-        Ok(Running {
-            source,
-            sink,
-            settings,
-            workers,
-            has_begun,
-            has_noted_rounding: false,
-            last_report: None,
-            ending: None,
-        })
+        Ok(Running { source, sink, settings, workers, has_begun, last_report: None, ending: None })
     }
 
     fn source(

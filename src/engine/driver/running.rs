@@ -26,7 +26,6 @@ pub(crate) struct Running {
     pub(super) workers: Workers,
     /// Whether what comes before the first row has been written.
     pub(super) has_begun: bool,
-    pub(super) has_noted_rounding: bool,
     pub(super) last_report: Option<Instant>,
     pub ending: Option<Ending>,
 }
@@ -100,12 +99,6 @@ impl Running {
             (&cut, &self.settings.on_counterexample)
         {
             tell(&block.failed_row);
-        }
-        if let Some(rounding) = &block.rounding
-            && self.sink.goes_past(rounding.lines_before)
-            && !std::mem::replace(&mut self.has_noted_rounding, true)
-        {
-            self.settings.notes.warn(&rounding.message);
         }
         Ok(cut)
     }

@@ -1,14 +1,14 @@
-//! A program run on many rows at once, a step at a time, in machine words.
+//! A program run on many rows at once, an instruction at a time, in machine words.
 //!
 //! It is tried in 32-bit lanes, and again in 64-bit lanes if a value outgrows them. A row that
-//! outgrows those too, meets an empty field, a fraction or a double, or errs is *doubtful*, and left
+//! outgrows those too, meets an empty field, a number that is not whole, or errs is *doubtful*, and left
 //! to the exact evaluator.
 
 use std::ops::Range;
 
 use super::lanes::{self, Lane, Lanes};
 use super::operator::Operator;
-use super::program::{Program, Step};
+use super::program::{Instruction, Program};
 use crate::engine::{Column, Value};
 
 /// A few registers of this many rows stay in the first-level cache.
@@ -49,24 +49,22 @@ impl Results for u64 {
 }
 
 /// Appends the value of each of `rows` to `results`, and returns the rows where that is not sure.
-/// With `doubts_rounding`, those include the rows where a `/` drops a remainder.
 pub(super) fn run(
     program: &Program,
     columns: &[Column],
     rows: Range<usize>,
-    doubts_rounding: bool,
     registers: &mut Registers,
     results: &mut Vec<impl Results>,
 ) -> Vec<usize> {
     if registers.wide_batches_left == 0 {
-        let narrow = Machine::new(rows.clone(), doubts_rounding, &mut registers.narrow);
+        let narrow = Machine::new(rows.clone(), &mut registers.narrow);
         match narrow.run(program, columns, results) {
             Some(doubtful) => return doubtful,
             None => registers.wide_batches_left = WIDE_BATCHES,
         }
     }
     registers.wide_batches_left -= 1;
-    let wide = Machine::new(rows, doubts_rounding, &mut registers.wide);
+    let wide = Machine::new(rows, &mut registers.wide);
     wide.run(program, columns, results).expect("the widest lanes are never given up")
 }
 
@@ -79,14 +77,13 @@ struct Machine<'a, L> {
     guards: Vec<(usize, i64)>,
     /// Empty until a row is doubtful.
     is_doubtful: Vec<bool>,
-    doubts_rounding: bool,
     needs_wider_lanes: bool,
 }
 
 impl<'a, L: Lane> Machine<'a, L> {
-    fn new(rows: Range<usize>, doubts_rounding: bool, spare: &'a mut Vec<Vec<L>>) -> Self {
+    fn new(rows: Range<usize>, spare: &'a mut Vec<Vec<L>>) -> Self {
         let (stack, guards, is_doubtful) = Default::default();
-        Self { rows, stack, spare, guards, is_doubtful, doubts_rounding, needs_wider_lanes: false }
+        Self { rows, stack, spare, guards, is_doubtful, needs_wider_lanes: false }
     }
 
     fn run<R: Results>(
@@ -95,14 +92,11 @@ impl<'a, L: Lane> Machine<'a, L> {
         columns: &[Column],
         results: &mut Vec<R>,
     ) -> Option<Vec<usize>> {
-        let mut steps = program.steps.iter();
-        while let Some(step) = steps.next() {
-            let result = match *step {
-                Step::Constant(ref number) => self.same(number.word()),
-                Step::Rounded(ref number) => {
-                    self.same(number.word().filter(|_| !self.doubts_rounding))
-                }
-                Step::Branch { is_then, skip } => {
+        let mut instructions = program.instructions.iter();
+        while let Some(instruction) = instructions.next() {
+            let result = match *instruction {
+                Instruction::Constant(ref number) => self.same(number.word()),
+                Instruction::Branch { is_then, skip } => {
                     if !is_then {
                         self.guards.pop();
                     }
@@ -110,17 +104,21 @@ impl<'a, L: Lane> Machine<'a, L> {
                     let not_taken = i64::from(!is_then);
                     self.guards.push((condition, not_taken));
                     match self.stack[condition] {
-                        Lanes::Same(truth) if truth.as_() == not_taken => _ = steps.nth(skip - 1),
+                        Lanes::Same(truth) if truth.as_() == not_taken => {
+                            _ = instructions.nth(skip - 1)
+                        }
                         _ => continue,
                     }
                     Lanes::Same(L::zero())
                 }
-                Step::Variable(column) => self.load(columns[column]),
-                Step::Apply(operator) => self.apply(operator),
-                Step::ShortCircuit { deciding, skip } => {
+                Instruction::Variable(column) => self.load(columns[column]),
+                Instruction::Apply(operator) => self.apply(operator),
+                Instruction::ShortCircuit { deciding, skip } => {
                     let (left, deciding) = (self.stack.len() - 1, i64::from(deciding));
                     match self.stack[left] {
-                        Lanes::Same(truth) if truth.as_() == deciding => _ = steps.nth(skip - 1),
+                        Lanes::Same(truth) if truth.as_() == deciding => {
+                            _ = instructions.nth(skip - 1)
+                        }
                         _ => self.guards.push((left, deciding)),
                     }
                     continue;
@@ -145,7 +143,7 @@ impl<'a, L: Lane> Machine<'a, L> {
         self.stack.pop().expect("the parser balances the stack")
     }
 
-    /// Whether the current step can still change the result of `row`.
+    /// Whether the current instruction can still change the result of `row`.
     #[inline]
     fn matters(&self, row: usize) -> bool {
         self.is_doubtful.get(row) != Some(&true)
@@ -206,26 +204,6 @@ impl<'a, L: Lane> Machine<'a, L> {
         }
     }
 
-    /// Doubts the rows in which `quotient`, of `a` by `b`, leaves a remainder.
-    fn doubt_remainders(&mut self, a: &Lanes<L>, b: &Lanes<L>, quotient: &Lanes<L>) {
-        let mut remainders = self.spare.pop().unwrap_or_default();
-        remainders.resize(self.rows.len(), L::zero());
-        // The product is within `b` of `a`, so the spare bit holds it.
-        lanes::update(quotient, b, &mut remainders, |_, quotient, b| quotient * b);
-        lanes::update(a, a, &mut remainders, |product, a, _| product ^ a);
-        for &(condition, ignored) in &self.guards {
-            let ignored = Lanes::Same(L::truncate(ignored));
-            let mask = |lane: L, truth: L, ignored: L| lane & -(truth ^ ignored);
-            lanes::update(&self.stack[condition], &ignored, &mut remainders, mask);
-        }
-        if !remainders.iter().fold(L::zero(), |union, &lane| union | lane).is_zero() {
-            for row in (0..remainders.len()).filter(|&row| !remainders[row].is_zero()) {
-                self.doubt(row, None);
-            }
-        }
-        self.spare.push(remainders);
-    }
-
     fn apply(&mut self, operator: Operator) -> Lanes<L> {
         if matches!(operator, Operator::And | Operator::Or | Operator::If) {
             self.guards.pop();
@@ -243,9 +221,6 @@ impl<'a, L: Lane> Machine<'a, L> {
             }
             _ => self.each(|out| lanes::apply(operator, &operands, out), one),
         };
-        if operator == Operator::Divide && self.doubts_rounding {
-            self.doubt_remainders(a, b, &result);
-        }
         for operand in operands {
             if let Lanes::Each(register) = operand {
                 self.spare.push(register);

@@ -5,7 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed};
 
 use super::operator::Operator;
-use super::program::{Program, Step};
+use super::program::{Instruction, Program};
 
 /// Lines have this many binary places, and are rounded away from the value that they bound.
 const PLACES: u32 = 64;
@@ -127,7 +127,7 @@ impl Bounds {
             (Subtract, [a, b]) => Some(a.minus(b)),
             (Multiply, [a, b]) if a.constant.is_some() => b.times(a),
             (Multiply, [a, b]) => a.times(b),
-            (Divide | FloorDivide, [a, b]) => {
+            (FloorDivide, [a, b]) => {
                 b.constant.as_ref().filter(|b| b.is_positive()).map(|b| a.over(b))
             }
             (Remainder | PowerModulo, [.., m]) => m.least(1).map(|_| up_to(m).minus(&one)),
@@ -149,22 +149,13 @@ impl Bounds {
 impl Program {
     /// What the value lies between, wherever it has one, as its variable runs on from `least`.
     pub fn bounds(&self, least: &BigUint) -> Bounds {
-        let mut stack: Vec<Bounds> = Vec::new();
-        for step in &self.steps {
-            let bounds = match step {
-                Step::Constant(number) | Step::Rounded(number) => match number.is_integer() {
-                    true => Bounds::constant(number.clone().into_big()),
-                    false => Bounds::default(),
-                },
-                Step::Variable(_) => Bounds::size(least),
-                Step::Apply(operator) => {
-                    let operands = stack.split_off(stack.len() - operator.arity());
-                    Bounds::of(*operator, &operands).unwrap_or_default()
-                }
-                Step::ShortCircuit { .. } | Step::Branch { .. } => return Bounds::default(),
-            };
-            stack.push(bounds);
-        }
-        stack.pop().unwrap_or_default()
+        let leaf = |leaf: &Instruction| match leaf {
+            Instruction::Constant(number) if number.is_integer() => {
+                Bounds::constant(number.clone().into_big())
+            }
+            Instruction::Variable(_) => Bounds::size(least),
+            _ => Bounds::default(),
+        };
+        self.fold(leaf, |operator, operands| Bounds::of(operator, &operands).unwrap_or_default())
     }
 }

@@ -3,15 +3,15 @@
 use super::formula::{Failure, Formula, Scratch, can_fail};
 use super::operator::Operator;
 use super::parser::parse_whole;
-use super::program::Step;
+use super::program::Instruction;
 use super::types::Type;
 use super::{Number, Tokens};
-use crate::Result;
 use crate::engine::{Column, Schema};
+use crate::{Error, Result};
 
 /// The expression of `--where` or `--assert`, typed against a table's columns.
 ///
-/// It does not hold on a row where it is left undecided by an empty field.
+/// It does not hold on a row where an empty field leaves it with no value.
 #[derive(Clone, Debug)]
 pub(crate) struct Condition(Formula);
 
@@ -19,11 +19,7 @@ impl Condition {
     pub fn parse(flag: &str, text: &str, schema: &Schema) -> Result<Self> {
         let parsed = parse_whole(&mut Tokens::new(text), schema, Type::Truth);
         let (program, _) = parsed.map_err(|fault| fault.report(flag, text))?;
-        Ok(Self(Formula { flag: flag.to_owned(), program }))
-    }
-
-    pub fn flag(&self) -> &str {
-        self.0.flag()
+        Ok(Self(Formula { flag: flag.to_owned(), program, kind: Type::Truth }))
     }
 
     pub fn uses(&self, column: usize) -> bool {
@@ -32,34 +28,27 @@ impl Condition {
 
     /// Whether a row with another number in `column` is sure to be rejected, and with no error.
     pub fn requires_equal(&self, column: usize, value: u64) -> bool {
-        #[derive(Clone, Copy, Default)]
+        #[derive(Default)]
         struct Part {
+            leaf: Option<Instruction>,
             requires: bool,
             can_fail: bool,
         }
-        let sides = [Step::Variable(column), Step::Constant(Number::from_unsigned(value))];
-        let steps = &self.0.program.steps;
-        let mut stack: Vec<Part> = Vec::new();
-        for (at, step) in steps.iter().enumerate() {
-            let operator = match step {
-                Step::Apply(operator) => *operator,
-                Step::ShortCircuit { .. } | Step::Branch { .. } => continue,
-                Step::Constant(_) | Step::Rounded(_) | Step::Variable(_) => {
-                    stack.push(Part::default());
-                    continue;
-                }
-            };
-            let parts = stack.split_off(stack.len() - operator.arity());
+        let sides =
+            [Instruction::Variable(column), Instruction::Constant(Number::from_unsigned(value))];
+        let leaf = |leaf: &Instruction| Part { leaf: Some(leaf.clone()), ..Part::default() };
+        let apply = |operator, parts: Vec<Part>| {
+            let has = |side| parts.iter().any(|part| part.leaf.as_ref() == Some(side));
             let requires = match operator {
-                Operator::Equal => sides.iter().all(|side| steps[at - 2..at].contains(side)),
+                Operator::Equal => sides.iter().all(has),
                 Operator::And => parts[0].requires || (parts[1].requires && !parts[0].can_fail),
                 _ => false,
             };
-            let can_fail =
-                can_fail(operator, &steps[at - 1]) || parts.iter().any(|part| part.can_fail);
-            stack.push(Part { requires, can_fail });
-        }
-        stack[0].requires
+            let can_fail = can_fail(operator, parts[parts.len() - 1].leaf.as_ref())
+                || parts.iter().any(|part| part.can_fail);
+            Part { leaf: None, requires, can_fail }
+        };
+        self.0.program.fold(leaf, apply).requires
     }
 
     /// Sets `holds` to the truth on each of `len` rows, or on those before the first that errs.
@@ -70,6 +59,11 @@ impl Condition {
         scratch: &mut Scratch,
         holds: &mut Vec<bool>,
     ) -> std::result::Result<(), Failure> {
-        self.0.run(len, columns, scratch, holds, |_, truth| truth == Some(Number::Word(1)))
+        self.0.run(len, columns, scratch, holds, |_, truth| match truth {
+            Some(Number::Undecided) => Err(Error::unfinished(
+                "this needs a value that is undecided, as the bound of its search ran out; raise the bound, or guard with !isundecided(...)",
+            )),
+            _ => Ok(truth == Some(Number::Word(1))),
+        })
     }
 }

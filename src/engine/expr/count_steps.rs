@@ -73,7 +73,7 @@ impl StepCounts for Batch<'_> {
         for first in (0..steps.len()).step_by(batch::ROWS) {
             let lanes = first..steps.len().min(first + batch::ROWS);
             let Self { program, registers, counts } = self;
-            for doubtful in batch::run(program, &columns, lanes, false, registers, counts) {
+            for doubtful in batch::run(program, &columns, lanes, registers, counts) {
                 counts[doubtful] = 0;
             }
         }

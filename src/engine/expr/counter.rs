@@ -68,7 +68,7 @@ impl Counter {
         let mut columns = [Column::Same(&size); LEFT + 1];
         (columns[TURN], columns[LEFT]) = (Column::Words(turns), Column::Words(lefts));
         results.clear();
-        let doubtful = batch::run(&self.program, &columns, rows, false, registers, results);
+        let doubtful = batch::run(&self.program, &columns, rows, registers, results);
         counts.copy_from_slice(results);
         // A count that is no word will be computed again, and its neighbours are likely to be none.
         let mut is_word = true;

@@ -6,7 +6,7 @@ use super::{Number, Program, Tokens};
 use crate::Result;
 use crate::engine::Kind;
 
-/// A function to draw. Its variable is a double, so `n/2` does not round.
+/// A function to draw, between the integers too.
 #[derive(Clone, Debug)]
 pub(crate) struct Curve(Program);
 

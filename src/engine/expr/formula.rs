@@ -3,7 +3,7 @@
 use super::batch::{self, Registers, Results};
 use super::operator::Operator;
 use super::parser::{Names, parse_whole};
-use super::program::{Program, Step};
+use super::program::{Instruction, Program};
 use super::types::Type;
 use super::{Fault, Number, Token, Tokens};
 use crate::engine::{Array, Column, Heading, Kind, Schema, Value};
@@ -18,6 +18,7 @@ pub(crate) struct Formula {
     /// What a message calls it.
     pub(super) flag: String,
     pub(super) program: Program,
+    pub(super) kind: Type,
 }
 
 /// What one thread keeps from batch to batch.
@@ -25,10 +26,6 @@ pub(crate) struct Formula {
 pub(crate) struct Scratch {
     registers: Registers,
     stack: Vec<Option<Number>>,
-    /// The first row of the last evaluation on which a `/` dropped a remainder.
-    pub first_rounded: Option<usize>,
-    /// Spares the search for that row.
-    pub ignores_rounding: bool,
 }
 
 impl Formula {
@@ -39,13 +36,9 @@ impl Formula {
             let name = new_name(&mut tokens, schema)?;
             let (program, kind) = parse_whole(&mut tokens, schema, Type::Double)?;
             let heading = Heading::named(name.to_owned().into(), kind.kind());
-            Ok((heading, Self { flag: format!("{flag} {name}"), program }))
+            Ok((heading, Self { flag: format!("{flag} {name}"), program, kind }))
         };
         read().map_err(|fault: Fault| fault.report(flag, text))
-    }
-
-    pub fn flag(&self) -> &str {
-        &self.flag
     }
 
     pub fn uses(&self, column: usize) -> bool {
@@ -54,8 +47,9 @@ impl Formula {
 
     /// Whether some row may give an error.
     pub fn can_fail(&self) -> bool {
-        let fails = |pair: &[Step]| matches!(pair[1], Step::Apply(operator) if can_fail(operator, &pair[0]));
-        self.program.steps.windows(2).any(fails)
+        self.program.instructions.windows(2).any(|pair| {
+            matches!(pair[1], Instruction::Apply(operator) if can_fail(operator, Some(&pair[0])))
+        })
     }
 
     /// The value on each of `len` rows, or on those before the first that errs.
@@ -67,20 +61,42 @@ impl Formula {
     ) -> (Array, Option<Failure>) {
         let (mut words, mut others) = (Vec::<u64>::with_capacity(len), Vec::new());
         let failure = self.run(len, columns, scratch, &mut words, |row, number| match number {
-            Some(Number::Word(word)) => word as u64,
+            Some(Number::Word(word)) => Ok(word as u64),
             _ => {
-                others.push((row, Value::from(number)));
-                0
+                others.push((row, number.map_or(Ok(Value::Empty), |number| self.field(number))?));
+                Ok(0)
             }
         });
         // Until here, each word is a signed one.
-        if others.is_empty() && words.iter().fold(0, |union, word| union | word) as i64 >= 0 {
+        if self.kind == Type::Integer
+            && others.is_empty()
+            && words.iter().fold(0, |union, word| union | word) as i64 >= 0
+        {
             return (Array::Words(words), failure.err());
         }
-        let signed = |word: u64| Value::from(Number::Word(word as i64));
+        let signed = |word: u64| self.exact_field(Number::Word(word as i64));
         let mut values: Vec<Value> = words.into_iter().map(signed).collect();
         others.into_iter().for_each(|(row, value)| values[row] = value);
         (Array::from_values(values), failure.err())
+    }
+
+    fn field(&self, number: Number) -> Result<Value> {
+        match self.kind {
+            Type::Double if number != Number::Undecided => {
+                super::real::finite(number.nearest_double()).map(Value::from)
+            }
+            _ => Ok(self.exact_field(number)),
+        }
+    }
+
+    fn exact_field(&self, number: Number) -> Value {
+        match self.kind {
+            Type::Double if number.is_integer() => Value::Double(number.nearest_double()),
+            Type::Fraction if number.is_integer() => {
+                Value::Fraction(Box::new(number.into_big().into()))
+            }
+            _ => number.into(),
+        }
     }
 
     /// Fills `results` from machine words, and with `convert` of the exact value where they fail.
@@ -90,30 +106,21 @@ impl Formula {
         columns: &[Column],
         scratch: &mut Scratch,
         results: &mut Vec<R>,
-        mut convert: impl FnMut(usize, Option<Number>) -> R,
+        mut convert: impl FnMut(usize, Option<Number>) -> Result<R>,
     ) -> std::result::Result<(), Failure> {
         results.clear();
-        let Scratch { registers, stack, first_rounded, ignores_rounding } = scratch;
-        *first_rounded = None;
-        let mut exactly = |row: usize, first_rounded: &mut Option<usize>| {
-            let mut has_rounded = false;
-            let field = |column: usize| Number::of(&columns[column].at(row));
-            let value = self.program.run_noting(stack, field, &mut has_rounded);
-            if has_rounded && !*ignores_rounding {
-                first_rounded.get_or_insert(row);
-            }
-            value.map(|value| convert(row, value)).map_err(|error| (row, error.about(&self.flag)))
+        let Scratch { registers, stack } = scratch;
+        let mut exactly = |row: usize| {
+            let value = self.program.run(stack, |column| Number::of(&columns[column].at(row)));
+            value.and_then(|it| convert(row, it)).map_err(|error| (row, error.about(&self.flag)))
         };
         if len == 1 {
-            return exactly(0, first_rounded).map(|result| results.push(result));
+            return exactly(0).map(|result| results.push(result));
         }
         for start in (0..len).step_by(batch::ROWS) {
             let rows = start..len.min(start + batch::ROWS);
-            let doubts_rounding = !*ignores_rounding && first_rounded.is_none();
-            for row in batch::run(&self.program, columns, rows, doubts_rounding, registers, results)
-            {
-                results[row] =
-                    exactly(row, first_rounded).inspect_err(|_| results.truncate(row))?;
+            for row in batch::run(&self.program, columns, rows, registers, results) {
+                results[row] = exactly(row).inspect_err(|_| results.truncate(row))?;
             }
         }
         Ok(())
@@ -139,14 +146,14 @@ fn new_name<'a>(tokens: &mut Tokens<'a>, schema: &Schema) -> std::result::Result
 }
 
 /// Sums and products of integers, which fail only on fields of millions of digits, count as safe.
-pub(super) fn can_fail(operator: Operator, last_operand: &Step) -> bool {
+pub(super) fn can_fail(operator: Operator, last_operand: Option<&Instruction>) -> bool {
     use Operator::*;
     match operator {
-        Divide | FloorDivide | Ratio | Remainder => {
-            !matches!(last_operand, Step::Constant(divisor) if divisor.nearest_double() != 0.0)
+        FloorDivide | Ratio | OverSign | Remainder => {
+            !matches!(last_operand, Some(Instruction::Constant(divisor)) if *divisor != 0.into())
         }
-        Power | PowerModulo | Isqrt | Ilog2 | Znorder | Josephus => true,
-        Log | Exp | Sqrt | ToDouble | Prime | Fibonacci | Letters | Period => true,
+        Power | PowerModulo | Raise | RaiseModulo | Isqrt | Ilog2 | Znorder | Josephus => true,
+        Log | Exp | Sqrt | Whole | Prime | Fibonacci | Letters | Period => true,
         _ => false,
     }
 }

@@ -6,7 +6,7 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::number::{self, Number};
 use super::operator::Operator::{self, Abs, Add, Fibonacci, If, Multiply, Negate, Power, Subtract};
-use super::program::{Partial, Program, Step};
+use super::program::{Instruction, Partial, Program};
 use crate::math::arithmetic::power_modulo_word;
 
 /// A shorter number is quicker to build than to reduce.
@@ -43,7 +43,9 @@ impl Partial for Term {
 
 impl Program {
     pub(super) fn may_be_huge(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Apply(Power | Fibonacci)))
+        self.instructions
+            .iter()
+            .any(|instruction| matches!(instruction, Instruction::Apply(Power | Fibonacci)))
     }
 
     /// The value modulo `modulus`, if it is huge. Otherwise [`Self::run`] must tell.

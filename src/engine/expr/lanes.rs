@@ -63,6 +63,16 @@ impl<L: Lane> Lanes<L> {
         }
     }
 
+    fn are_positive(&self) -> bool {
+        match self {
+            Self::Same(lane) => lane.is_positive(),
+            Self::Each(lanes) => !lanes
+                .iter()
+                .fold(L::zero(), |union, &lane| union | (lane - L::one()))
+                .is_negative(),
+        }
+    }
+
     /// The length of the longest lane. A negative one has every bit.
     fn bits(&self) -> u32 {
         let union = match self {
@@ -93,6 +103,8 @@ pub(super) fn apply<L: Lane>(operator: Operator, [a, b, c]: &[Lanes<L>; 3], out:
         Subtract => zip(a, b, out, |a, b| a - b, L::excess),
         Negate => zip(a, b, out, |a, _| -a, L::excess),
         Abs => zip(a, b, out, |a, _| a.abs(), L::excess),
+        OverSign if b.are_positive() => zip(a, b, out, |a, _| a, fits),
+        Whole => zip(a, b, out, |a, _| a, fits),
         Min => zip(a, b, out, |a, b| b + if_negative(a - b), fits),
         Max => zip(a, b, out, |a, b| a - if_negative(a - b), fits),
         Equal => zip(a, b, out, |a, b| L::truncate((a == b).into()), fits),
@@ -110,7 +122,7 @@ pub(super) fn apply<L: Lane>(operator: Operator, [a, b, c]: &[Lanes<L>; 3], out:
         }
         Multiply if a.bits() + b.bits() <= L::BITS - 2 => zip(a, b, out, |a, b| a * b, fits),
         Multiply => zip(a, b, out, |a, b| a.saturating_mul(&b), L::excess),
-        Divide | FloorDivide | Remainder => match *b {
+        FloorDivide | Remainder => match *b {
             Lanes::Same(divisor) if divisor > L::zero() && a.bits().max(b.bits()) <= 31 => {
                 let quotient = quotient_by(divisor);
                 match operator {
@@ -139,7 +151,7 @@ fn select<L: Lane>(condition: &Lanes<L>, then: &Lanes<L>, otherwise: &Lanes<L>, 
 
 /// Replaces each lane of `out` with `change` of it and of that row in `a` and `b`.
 #[inline]
-pub(super) fn update<L: Lane>(
+fn update<L: Lane>(
     a: &Lanes<L>,
     b: &Lanes<L>,
     out: &mut [L],

@@ -3,27 +3,19 @@
 use num_traits::Signed;
 
 use super::operator::Operator;
-use super::program::{Program, Step};
+use super::program::{Instruction, Program};
 use crate::math::sizes::Linear;
 
 impl Program {
     /// `None` unless it is made of sums, and of products, quotients and remainders by constants.
     pub fn linear(&self) -> Option<Linear> {
-        let mut stack: Vec<Linear> = Vec::new();
-        for step in &self.steps {
-            let linear = match step {
-                Step::Constant(number) | Step::Rounded(number) if number.is_integer() => {
-                    Linear::constant(number.clone().into_big())
-                }
-                Step::Variable(_) => Linear::size(),
-                Step::Apply(operator) => {
-                    apply(*operator, &stack.split_off(stack.len() - operator.arity()))?
-                }
-                _ => return None,
-            };
-            stack.push(linear);
-        }
-        stack.pop()
+        let leaf = |leaf: &Instruction| match leaf {
+            Instruction::Constant(number) => {
+                number.is_integer().then(|| Linear::constant(number.clone().into_big()))
+            }
+            _ => Some(Linear::size()),
+        };
+        self.try_fold(leaf, apply)
     }
 }
 
@@ -38,7 +30,7 @@ fn apply(operator: Operator, operands: &[Linear]) -> Option<Linear> {
             Some(factor) => b.times(factor),
             None => a.times(b.as_constant()?),
         },
-        (Divide | FloorDivide, [a, b]) => a.over(&divisor(b)?),
+        (FloorDivide, [a, b]) => a.over(&divisor(b)?),
         (Remainder, [a, b]) => a.modulo(&divisor(b)?),
         _ => return None,
     })

@@ -19,9 +19,11 @@ mod operator;
 mod parser;
 mod polynomial;
 mod program;
+mod quotient;
 mod real;
 mod sequences;
 mod shape;
+mod size;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -33,7 +35,7 @@ pub(crate) use count::CountExpression;
 pub(crate) use curve::Curve;
 pub(crate) use formula::{Formula, Scratch};
 pub(crate) use number::Number;
-pub(crate) use parser::{Names, Variables, parse_arithmetic};
+pub(crate) use parser::{Names, Variables, parse_arithmetic, parse_number};
 pub(crate) use program::Program;
 pub(crate) use token::{Fault, Token, Tokens};
 

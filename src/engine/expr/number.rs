@@ -11,15 +11,18 @@ use crate::{Error, Result};
 
 pub(super) const MAX_DIGITS: i64 = 10_000_000;
 
-/// A number of the type that its expression has. Truth is 1 and falsehood 0.
+/// A value of an expression. Truth is 1 and falsehood 0.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Number {
     Word(i64),
     /// Outside `i64`.
     Big(BigInt),
+    /// Not whole.
     Fraction(Box<Fraction>),
     /// Finite, and never -0.
     Double(f64),
+    /// It depends on a search whose bound ran out.
+    Undecided,
 }
 
 impl Eq for Number {}
@@ -30,9 +33,10 @@ impl Number {
         match field {
             Value::Word(word) => Some(Self::from_unsigned(*word)),
             Value::Big(big) => Some(big.clone().into()),
-            Value::Fraction(exact) => Some(Self::Fraction(exact.clone())),
+            Value::Fraction(exact) => Some(Fraction::clone(exact).into()),
             Value::Double(double) => Some(Self::Double(*double)),
-            Value::Empty | Value::Undecided | Value::List(_) | Value::Text(_) => None,
+            Value::Undecided => Some(Self::Undecided),
+            Value::Empty | Value::List(_) | Value::Text(_) => None,
         }
     }
 
@@ -99,7 +103,7 @@ impl From<BigInt> for Number {
 
 impl From<Fraction> for Number {
     fn from(exact: Fraction) -> Self {
-        Self::Fraction(Box::new(exact))
+        if exact.is_integer() { exact.into_raw().0.into() } else { Self::Fraction(Box::new(exact)) }
     }
 }
 
@@ -109,6 +113,7 @@ impl From<Number> for Value {
             Number::Word(word @ 0..) => Self::Word(word as u64),
             Number::Fraction(exact) => Self::Fraction(exact),
             Number::Double(double) => Self::Double(double),
+            Number::Undecided => Self::Undecided,
             _ => number.into_big().into(),
         }
     }
@@ -116,6 +121,13 @@ impl From<Number> for Value {
 
 pub(super) fn require(holds: bool, message: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::bad_input(message)) }
+}
+
+pub(super) fn not_whole(number: impl std::fmt::Display) -> Error {
+    Error::bad_input(format!(
+        "a whole number is needed, and {} is not one; round it with floor(...) or ceil(...), or divide with `//`, which rounds down",
+        crate::limits::abridged(&number.to_string())
+    ))
 }
 
 pub(super) fn too_many_digits() -> Error {
@@ -145,9 +157,7 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
         return Ok(BigInt::one());
     }
     if exponent.is_negative() && !base.magnitude().is_one() {
-        return Err(Error::bad_input(
-            "a negative exponent gives no whole number; write ratio(1,a^b)",
-        ));
+        return Err(Error::bad_input("a negative exponent gives no whole number; write 1/a^b"));
     }
     if base.bits() <= 1 {
         return Ok(base.clone());

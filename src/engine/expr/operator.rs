@@ -17,16 +17,21 @@ pub(super) enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// `/` on integers, which is remarked on where it drops a remainder.
-    Divide,
     /// `//` on integers.
     FloorDivide,
-    /// Division with no rounding to an integer.
+    /// `/`, which is exact.
     Ratio,
+    /// `a` divided by the sign of `b`.
+    OverSign,
     Remainder,
+    /// `^` on integers.
     Power,
     /// `a^b % m`, which never builds the power.
     PowerModulo,
+    /// `^` on any numbers.
+    Raise,
+    /// The same for [`PowerModulo`].
+    RaiseModulo,
     Equal,
     NotEqual,
     Less,
@@ -45,6 +50,7 @@ pub(super) enum Operator {
     Ilog2,
     IsPrime,
     IsEmpty,
+    IsUndecided,
     Znorder,
     Josephus,
     Numerator,
@@ -59,13 +65,13 @@ pub(super) enum Operator {
     Fibonacci,
     Letters,
     Period,
-    ToFraction,
-    ToDouble,
+    /// Its operand, which must be whole.
+    Whole,
 }
 
 use Operator::*;
 
-pub(super) const FUNCTIONS: [(&str, Operator); 24] = [
+pub(super) const FUNCTIONS: [(&str, Operator); 25] = [
     ("abs", Abs),
     ("min", Min),
     ("max", Max),
@@ -75,6 +81,7 @@ pub(super) const FUNCTIONS: [(&str, Operator); 24] = [
     ("ilog2", Ilog2),
     ("isprime", IsPrime),
     ("isempty", IsEmpty),
+    ("isundecided", IsUndecided),
     ("znorder", Znorder),
     ("josephus", Josephus),
     ("ratio", Ratio),
@@ -95,16 +102,25 @@ pub(super) const FUNCTIONS: [(&str, Operator); 24] = [
 impl Operator {
     pub fn arity(self) -> usize {
         match self {
-            Negate | Not | Abs | Isqrt | Ilog2 | IsPrime | IsEmpty => 1,
+            Negate | Not | Abs | Isqrt | Ilog2 | IsPrime | IsEmpty | IsUndecided => 1,
             Numerator | Denominator | Floor | Ceil | Log | Exp | Sqrt => 1,
-            Prime | Fibonacci | Letters | Period | ToFraction | ToDouble => 1,
-            PowerModulo | If => 3,
+            Prime | Fibonacci | Letters | Period | Whole => 1,
+            PowerModulo | RaiseModulo | If => 3,
             _ => 2,
         }
     }
 
     pub fn is_comparison(self) -> bool {
         matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+
+    /// Whether the result is sure to be an integer or a truth.
+    pub fn gives_integer(self, of_integers: bool) -> bool {
+        match self {
+            Ratio | Raise | RaiseModulo | Log | Exp | Sqrt => false,
+            Floor | Ceil | Whole | Numerator | Denominator | IsEmpty | IsUndecided => true,
+            _ => of_integers || self.is_comparison(),
+        }
     }
 
     /// The result in a word. `None` leaves it to [`Self::on_numbers`]: it is large, no integer,
@@ -120,13 +136,13 @@ impl Operator {
             Add => a.checked_add(b),
             Subtract => a.checked_sub(b),
             Multiply => a.checked_mul(b),
-            Divide | FloorDivide => {
-                Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0)))
-            }
+            FloorDivide => Some(a.checked_div(b)? - i64::from(a % b != 0 && (a < 0) != (b < 0))),
+            Ratio => a.checked_div(b).filter(|_| a % b == 0),
+            OverSign => a.checked_mul(b.signum()).filter(|_| b != 0),
             Remainder => a.checked_rem_euclid(b),
-            Power if a == -1 => Some(1 - 2 * (b & 1)),
-            Power => a.checked_pow(b.try_into().ok()?),
-            PowerModulo => {
+            Power | Raise if a == -1 => Some(1 - 2 * (b & 1)),
+            Power | Raise => a.checked_pow(b.try_into().ok()?),
+            PowerModulo | RaiseModulo => {
                 let base = unsigned(a.checked_rem_euclid(c)?)?;
                 signed(arithmetic::power_modulo_word(base, unsigned(b)?, c.unsigned_abs()))
             }
@@ -147,7 +163,7 @@ impl Operator {
             Isqrt => a.checked_isqrt(),
             Ilog2 => a.checked_ilog2().map(i64::from),
             IsPrime => Some(unsigned(a).is_some_and(arithmetic::is_prime_word).into()),
-            IsEmpty => Some(0),
+            IsEmpty | IsUndecided => Some(0),
             Znorder => {
                 let base = unsigned(a.checked_rem_euclid(b)?)?;
                 signed(arithmetic::multiplicative_order_word(base, unsigned(b)?)?)
@@ -156,28 +172,31 @@ impl Operator {
                 let rule = Rule::step(unsigned(b)?).ok()?;
                 signed(survivor::survivor(unsigned(a)?, &rule).ok()?)
             }
-            Numerator | Floor | Ceil => Some(a),
+            Numerator | Floor | Ceil | Whole => Some(a),
             Denominator => Some(1),
             If => Some(if a == 1 { b } else { c }),
             Prime => signed(sequences::prime_of_word(unsigned(a)?)?),
             Letters => Some(sequences::letters_of_word(unsigned(a)?) as i64),
-            Ratio | Log | Exp | Sqrt | ToFraction | ToDouble | Fibonacci | Period => None,
+            Log | Exp | Sqrt | Fibonacci | Period => None,
         }
     }
 
     /// The exact result, where `None` is an empty value.
     pub fn on_numbers(self, operands: &[Option<Number>]) -> Result<Option<Number>> {
         let holds = |truth: i64| operands.contains(&Some(Number::Word(truth)));
-        if let (If, [condition, then, otherwise]) = (self, operands) {
-            return Ok(if *condition == Some(1.into()) { then } else { otherwise }.clone());
-        }
-        if operands.contains(&None) {
-            return Ok(match self {
-                IsEmpty => Some(1.into()),
-                And if holds(0) => Some(0.into()),
-                Or if holds(1) => Some(1.into()),
-                _ => None,
-            });
+        let [is_empty, is_undecided] =
+            [None, Some(Number::Undecided)].map(|missing| operands.contains(&missing));
+        match (self, operands) {
+            (If, [Some(Number::Undecided), ..]) => return Ok(Some(Number::Undecided)),
+            (If, [Some(Number::Word(1)), taken, _] | [_, _, taken]) => return Ok(taken.clone()),
+            (IsEmpty, _) => return Ok(Some(i64::from(is_empty || is_undecided).into())),
+            (IsUndecided, _) => return Ok(Some(i64::from(is_undecided).into())),
+            (And, _) if holds(0) => return Ok(Some(0.into())),
+            (Or, _) if holds(1) => return Ok(Some(1.into())),
+            (And | Or, _) if is_undecided => return Ok(Some(Number::Undecided)),
+            _ if is_empty => return Ok(None),
+            _ if is_undecided => return Ok(Some(Number::Undecided)),
+            _ => {}
         }
         let operand =
             |at: usize| operands.get(at).and_then(Option::as_ref).unwrap_or(&Number::Word(0));
@@ -187,26 +206,11 @@ impl Operator {
         {
             return Ok(Some(word.into()));
         }
-        if matches!(self, Ratio | Log | Exp | Sqrt | ToFraction | ToDouble)
-            || !operands.iter().all(|operand| operand.is_integer())
-        {
+        if !self.gives_integer(true) || !operands.iter().all(|operand| operand.is_integer()) {
             return real::apply(self, operands).map(Some);
         }
         let [a, b, c] = operands.map(Number::big);
         Ok(self.on_big(&a, &b, &c)?.map(Number::from))
-    }
-
-    /// Whether this is a `/` that dropped a remainder on its way to `result`.
-    pub fn has_rounded(self, operands: &[Option<Number>], result: Option<&Number>) -> bool {
-        match (self, operands, result) {
-            (Divide, [Some(Number::Word(a)), Some(Number::Word(b))], Some(_)) => {
-                a.wrapping_rem(*b) != 0
-            }
-            (Divide, [Some(a), Some(b)], Some(quotient)) => {
-                &*quotient.big() * &*b.big() != *a.big()
-            }
-            _ => false,
-        }
     }
 
     fn on_big(self, a: &BigInt, b: &BigInt, c: &BigInt) -> Result<Option<BigInt>> {
@@ -219,7 +223,8 @@ impl Operator {
             Add => within_limit(a + b)?,
             Subtract => within_limit(a - b)?,
             Multiply => number::product(a, b)?,
-            Divide | FloorDivide => modulus(b).map(|_| a.div_floor(b))?,
+            FloorDivide => modulus(b).map(|_| a.div_floor(b))?,
+            OverSign => modulus(b).map(|_| a * b.signum())?,
             Remainder => a.mod_floor(&modulus(b)?),
             Power => number::power(a, b)?,
             PowerModulo if b.is_negative() => number::power(a, b)?.mod_floor(&modulus(c)?),
@@ -256,7 +261,6 @@ impl Operator {
                 ensure_time(arithmetic::prime_test_seconds(a.magnitude()), "isprime")?;
                 arithmetic::is_prime(a.magnitude())?.into()
             }
-            IsEmpty => BigInt::ZERO,
             Znorder => {
                 require(b.is_positive(), "znorder(a,m) needs an m of at least 1")?;
                 let order =
@@ -271,13 +275,13 @@ impl Operator {
                 let rule = Rule::big_step(b.magnitude().clone())?;
                 survivor::survivor_big(a.magnitude(), &rule)?.into()
             }
-            Numerator | Floor | Ceil => a.clone(),
+            Numerator | Floor | Ceil | Whole => a.clone(),
             Denominator => 1.into(),
             Prime => sequences::prime(a)?.into(),
             Fibonacci => sequences::fibonacci(a)?,
             Letters => sequences::letters(a)?.into(),
             Period => sequences::period(a)?,
-            If | Ratio | Log | Exp | Sqrt | ToFraction | ToDouble => {
+            If | IsEmpty | IsUndecided | Ratio | Raise | RaiseModulo | Log | Exp | Sqrt => {
                 unreachable!("{self:?} is applied elsewhere")
             }
         }))

@@ -1,7 +1,7 @@
 //! From tokens to a typed program, by the shunting-yard method.
 
 use super::operator::{FUNCTIONS, Operator};
-use super::program::{Program, Step};
+use super::program::{Instruction, Program};
 use super::token::{Fault, Token, Tokens, numeral_parts, quoted};
 use super::types::{self, Operand, Type};
 use super::{Number, nearest_name};
@@ -45,11 +45,16 @@ impl Names for Variables {
     }
 }
 
-/// Reads one expression that gives an integer, and stops at the first token that is not its own.
-pub(crate) fn parse_arithmetic(tokens: &mut Tokens, names: &dyn Names) -> Result<Program, Fault> {
+/// Reads one expression that gives a number, and stops at the first token that is not its own.
+pub(crate) fn parse_number(tokens: &mut Tokens, names: &dyn Names) -> Result<Program, Fault> {
     let (program, result) = parse(tokens, names)?;
-    result.require(Type::Integer)?;
+    result.require(Type::Double)?;
     Ok(program)
+}
+
+/// [`parse_number`], for a number that must be whole.
+pub(crate) fn parse_arithmetic(tokens: &mut Tokens, names: &dyn Names) -> Result<Program, Fault> {
+    parse_number(tokens, names).map(Program::whole)
 }
 
 /// Reads all that is left, as one expression that will run many times.
@@ -66,7 +71,10 @@ pub(super) fn parse_whole(
         return Err(tokens.expected("an operator"));
     }
     result.require(wanted)?;
-    Ok((program.with_constants_folded(), result.kind))
+    program.ensure_size().map_err(|error| Fault::new(result.span, error.to_string()))?;
+    let program = if wanted == Type::Integer { program.whole() } else { program };
+    let is_integer = |variable| Type::of(names.kind(variable)) == Type::Integer;
+    Ok((program.simplified(is_integer), result.kind))
 }
 
 fn parse(tokens: &mut Tokens, names: &dyn Names) -> Result<(Program, Operand), Fault> {
@@ -76,7 +84,7 @@ fn parse(tokens: &mut Tokens, names: &dyn Names) -> Result<(Program, Operand), F
         if !parser.read_operator(tokens)? {
             parser.reduce_above(0)?;
             let result = parser.pop();
-            return Ok((Program::linked(parser.steps), result));
+            return Ok((Program::linked(parser.instructions), result));
         }
     }
 }
@@ -94,7 +102,7 @@ fn infix(symbol: &str) -> Option<Operator> {
         "+" => Add,
         "-" => Subtract,
         "*" => Multiply,
-        "/" => Divide,
+        "/" => Ratio,
         "//" => FloorDivide,
         "%" => Remainder,
         "^" => Power,
@@ -117,7 +125,7 @@ fn precedence(operator: Operator) -> u8 {
         And => 2,
         Not => 3,
         Add | Subtract => 5,
-        Multiply | Divide | FloorDivide | Remainder | PowerModulo => 6,
+        Multiply | Ratio | FloorDivide | Remainder | PowerModulo | RaiseModulo => 6,
         Negate => 7,
         Power => 8,
         _comparison => 4,
@@ -126,7 +134,7 @@ fn precedence(operator: Operator) -> u8 {
 
 #[derive(Default)]
 struct Parser {
-    steps: Vec<Step>,
+    instructions: Vec<Instruction>,
     operands: Vec<Operand>,
     pending: Vec<Pending>,
     open_brackets: usize,
@@ -158,10 +166,8 @@ impl Parser {
                         names.look_up(name).filter(|_| !is_call || known.is_none())
                     {
                         let variable = variable.map_err(fault)?;
-                        let kind = Type::of(names.kind(variable));
-                        self.steps.push(Step::Variable(variable));
-                        self.steps.extend(kind.conversion().map(Step::Apply));
-                        break kind;
+                        self.instructions.push(Instruction::Variable(variable));
+                        break Type::of(names.kind(variable));
                     }
                     tokens.advance();
                     let (name, function) =
@@ -175,18 +181,19 @@ impl Parser {
             }
             tokens.advance();
         };
-        self.operands.push(Operand { kind, span: tokens.span() });
+        self.operands.push(Operand { kind, span: tokens.span(), end: self.instructions.len() });
         tokens.advance();
         Ok(())
     }
 
-    /// A large power of ten stays a step, so that sizes are checked before it is built.
+    /// A large power of ten stays an instruction, so that sizes are checked before it is built.
     fn push_numeral(&mut self, (significand, exponent): (Number, i64)) -> Type {
-        self.steps.push(Step::Constant(significand));
+        self.instructions.push(Instruction::Constant(significand));
         if exponent != 0 {
             let scale = if exponent > 0 { Operator::Multiply } else { Operator::Ratio };
-            self.steps.extend([10, exponent.abs()].map(|word| Step::Constant(word.into())));
-            self.steps.extend([Operator::Power, scale].map(Step::Apply));
+            self.instructions
+                .extend([10, exponent.abs()].map(|word| Instruction::Constant(word.into())));
+            self.instructions.extend([Operator::Power, scale].map(Instruction::Apply));
         }
         if exponent < 0 { Type::Fraction } else { Type::Integer }
     }
@@ -217,7 +224,8 @@ impl Parser {
             match (self.pending.last_mut(), tokens.current()) {
                 (Some(Pending::Call { function, arguments, .. }), Token::Symbol(",")) => {
                     if *function == Operator::If {
-                        self.steps.push(Step::Branch { is_then: *arguments == 1, skip: 0 });
+                        self.instructions
+                            .push(Instruction::Branch { is_then: *arguments == 1, skip: 0 });
                     }
                     *arguments += 1;
                 }
@@ -238,12 +246,18 @@ impl Parser {
             return Err(tokens.fault("comparisons do not chain; write `a < b && b < c`"));
         }
         if matches!(operator, Operator::And | Operator::Or) {
-            self.steps.push(Step::ShortCircuit { deciding: operator == Operator::Or, skip: 0 });
+            self.instructions
+                .push(Instruction::ShortCircuit { deciding: operator == Operator::Or, skip: 0 });
         } else if operator == Operator::Remainder
-            && self.steps.last() == Some(&Step::Apply(Operator::Power))
+            && let Some(&Instruction::Apply(power @ (Operator::Power | Operator::Raise))) =
+                self.instructions.last()
         {
-            self.steps.pop();
-            operator = Operator::PowerModulo;
+            self.instructions.pop();
+            operator = if power == Operator::Power {
+                Operator::PowerModulo
+            } else {
+                Operator::RaiseModulo
+            };
         }
         self.pending.push(Pending::Operator { operator, start: tokens.span().start });
         Ok(())
@@ -281,19 +295,24 @@ impl Parser {
             Some(Pending::Bracket { start }) => start,
             _ => unreachable!("operators were reduced as far as the bracket"),
         };
-        let kind = self.pop().kind;
-        self.operands.push(Operand { kind, span: tokens.span_since(start) });
+        let inside = self.pop();
+        self.operands.push(Operand { span: tokens.span_since(start), ..inside });
         Ok(())
     }
 
     fn apply(&mut self, operator: Operator, start: usize) -> Result<(), Fault> {
         // The `a^b` of `a^b % m` was typed as one operand.
-        let count = if operator == Operator::PowerModulo { 2 } else { operator.arity() };
+        let count = if operator == Operator::If { 3 } else { operator.arity().min(2) };
         let operands = self.operands.split_off(self.operands.len() - count);
         let (kind, operators) = types::resolve(operator, &operands)?;
         let span = start.min(operands[0].span.start)..operands[count - 1].span.end;
-        self.operands.push(Operand { kind, span });
-        self.steps.extend(operators.into_iter().map(Step::Apply));
+        let must_be_whole =
+            |it: &&Operand| types::needs_integers(operator) && it.kind != Type::Integer;
+        for operand in operands.iter().rev().filter(must_be_whole) {
+            self.instructions.insert(operand.end, Instruction::Apply(Operator::Whole));
+        }
+        self.instructions.extend(operators.into_iter().map(Instruction::Apply));
+        self.operands.push(Operand { kind, span, end: self.instructions.len() });
         Ok(())
     }
 

@@ -22,13 +22,12 @@ pub(super) fn apply(operator: Operator, [a, b, c]: [&Number; 3]) -> Result<Numbe
         LessOrEqual => holds(Ordering::is_le),
         Greater => holds(Ordering::is_gt),
         GreaterOrEqual => holds(Ordering::is_ge),
-        IsEmpty => Ok(0.into()),
+        Whole if a.exact().is_integer() => Ok(a.exact().into_owned().into()),
+        Whole => Err(number::not_whole(crate::engine::Value::from(a.clone()))),
         Floor => Ok(floor(&a.exact()).into()),
         Ceil => Ok((-floor(&-a.exact().into_owned())).into()),
         Numerator => Ok(a.exact().numer().clone().into()),
         Denominator => Ok(a.exact().denom().clone().into()),
-        ToFraction => Ok(a.exact().into_owned().into()),
-        ToDouble => finite(a.nearest_double()),
         Exp => finite(libm::exp(a.nearest_double())),
         Log => {
             require(compare(a, &0.into()).is_gt(), "log needs a number above 0")?;
@@ -46,12 +45,17 @@ pub(super) fn apply(operator: Operator, [a, b, c]: [&Number; 3]) -> Result<Numbe
             let (rest, twos) = split(a);
             finite(libm::scalbn(libm::sqrt(rest), twos / 2))
         }
-        PowerModulo => {
-            let power = Power.on_numbers(&[Some(a.clone()), Some(b.clone())])?;
+        RaiseModulo if [a, b, c].iter().all(|it| it.is_integer()) && !b.big().is_negative() => {
+            Ok(PowerModulo
+                .on_numbers(&[a, b, c].map(|it| Some(it.clone())))?
+                .expect("none is empty"))
+        }
+        PowerModulo | RaiseModulo => {
+            let power = Raise.on_numbers(&[Some(a.clone()), Some(b.clone())])?;
             apply(Remainder, [&power.expect("neither operand is empty"), c, c])
         }
-        Power if !has_double && b.is_integer() => power(&a.exact(), &b.big()),
-        _ if has_double || operator == Power => on_doubles(operator, a, b),
+        Raise if !has_double && b.is_integer() => power(&a.exact(), &b.big()),
+        _ if has_double || operator == Raise => on_doubles(operator, a, b),
         _ => on_fractions(operator, &a.exact(), &b.exact()),
     }
 }
@@ -85,13 +89,13 @@ fn on_doubles(operator: Operator, a: &Number, b: &Number) -> Result<Number> {
     // A sum can spare so small a term, but a factor taken for 0 would be all the answer.
     let vanishes = |number: &Number, nearest: f64| matches!(number, Number::Fraction(exact) if !exact.is_zero() && !nearest.is_normal());
     require(
-        !(matches!(operator, Multiply | Ratio | Remainder | Power)
+        !(matches!(operator, Multiply | Ratio | Remainder | Raise)
             && (vanishes(a, x) || vanishes(b, y))),
         "a fraction is too small for double precision, which ends near 2.2e-308; work with its log",
     )?;
     let divides = matches!(operator, Ratio | Remainder);
     require(
-        !(divides && y == 0.0 || operator == Power && x == 0.0 && y < 0.0),
+        !(divides && y == 0.0 || operator == Raise && x == 0.0 && y < 0.0),
         "division by zero",
     )?;
     finite(match operator {
@@ -105,13 +109,13 @@ fn on_doubles(operator: Operator, a: &Number, b: &Number) -> Result<Number> {
         Ratio => x / y,
         // Just below a multiple of y, the remainder can round up to y itself.
         Remainder => x.rem_euclid(y).min(y.abs().next_down()),
-        Power if x < 0.0 => {
+        Raise if x < 0.0 => {
             let exponent = b.exact();
             require(exponent.is_integer(), "a power of a negative number needs a whole exponent")?;
             // A large exponent loses its parity as a double.
             libm::pow(-x, y) * if exponent.numer().is_odd() { -1.0 } else { 1.0 }
         }
-        Power => libm::pow(x, y),
+        Raise => libm::pow(x, y),
         _ => unreachable!("{operator:?} takes no double"),
     })
 }
@@ -156,7 +160,7 @@ fn split(number: &Number) -> (f64, i32) {
     (fraction::nearest_double(&fraction::scaled(&exact, -twos)), twos as i32)
 }
 
-fn finite(double: f64) -> Result<Number> {
+pub(super) fn finite(double: f64) -> Result<Number> {
     let message = "a value overflows double precision, which ends near 1.8e308; work with its log";
     // Adding 0 turns -0 into 0.
     double

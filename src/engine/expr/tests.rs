@@ -3,7 +3,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 use proptest::prelude::*;
 
-use super::{Condition, Curve, Formula, Scratch};
+use super::{Condition, CountExpression, Curve, Formula, Scratch};
 use crate::engine::{Column, Fraction, Heading, Kind, Schema, Value};
 
 const NAMES: [&str; 3] = ["n", "p", "survivor"];
@@ -48,7 +48,7 @@ fn functions_give_known_values() {
 
 #[test]
 fn a_decided_side_shields_the_other_from_errors() {
-    assert_eq!(kept("n>1 && 5/(n-1)>0", 9), [2, 3, 4, 5, 6]);
+    assert_eq!(kept("n>1 && 5//(n-1)>0", 9), [2, 3, 4, 5, 6]);
     assert_eq!(kept("n<99 || 1/0==1 || n^10^10>1", 2), [1, 2]);
     let sizes: Vec<u64> = (1..3000).collect();
     let (holds, error) = evaluate("1/(n-2500) < 9", sizes.len(), &[Column::Words(&sizes)]);
@@ -122,7 +122,7 @@ fn division_by_a_reciprocal_is_exact_at_the_seams() {
         let (quotients, remainders) =
             (dividends.map(|n| n / divisor), dividends.map(|n| n % divisor));
         let columns = [&dividends, &quotients, &remainders].map(|words| Column::Words(words));
-        let text = format!("n/{divisor}==p && n%{divisor}==survivor");
+        let text = format!("n//{divisor}==p && n%{divisor}==survivor");
         assert_eq!(evaluate(&text, 5, &columns), (vec![true; 5], None), "{divisor}");
     }
 }
@@ -135,21 +135,23 @@ fn a_curve_has_no_value_outside_its_domain() {
     assert!(error.contains("can use `size`"), "{error}");
 }
 
-/// The values of `text` on the rows before the first error, and the first of those that rounds.
-fn computed(text: &str, len: usize, columns: &[Column]) -> (Vec<Value>, Option<usize>) {
+/// The values of `text` on the rows before the first error.
+fn computed(text: &str, len: usize, columns: &[Column]) -> Vec<Value> {
     let (_, formula) = Formula::definition("--add", &format!("x={text}"), &schema()).unwrap();
-    let mut scratch = Scratch::default();
-    let values = Vec::from_iter(formula.values(len, columns, &mut scratch).0.values());
-    let rounded = scratch.first_rounded.filter(|&row| row < values.len());
-    (values, rounded)
+    formula.values(len, columns, &mut Scratch::default()).0.values().collect()
 }
 
 #[test]
-fn the_first_remainder_is_found_in_any_batch() {
-    let sizes: Vec<u64> = (0..4000).collect();
-    for row in [1, 1023, 1025, 2047, 3999] {
-        let text = format!("if(n<{row}, 2*n/2 + n//3, n/2)");
-        assert_eq!(computed(&text, sizes.len(), &[Column::Words(&sizes)]).1, Some(row));
+fn a_rounded_quotient_becomes_a_formula_of_integers() {
+    for (text, same) in [
+        ("floor(left/2)", "left//2"),
+        ("ceil(left/2)", "(left+1)//2"),
+        ("floor(n/p)", "n//p"),
+        ("floor(0.5*left+1)", "(left+2)//2"),
+        ("if(left/3 > 1.5, 1, 2)", "if(left*2 > 9, 1, 2)"),
+    ] {
+        let [a, b] = [text, same].map(|text| CountExpression::parse(text).unwrap().program);
+        assert_eq!(a, b, "{text}");
     }
 }
 
@@ -199,8 +201,8 @@ impl Tree {
             "+" => a + b,
             "-" => a - b,
             "*" => a * b,
-            "/" | "//" | "%" if b.is_zero() => return Err(()),
-            "/" | "//" => a.div_floor(&b),
+            "//" | "%" if b.is_zero() => return Err(()),
+            "//" => a.div_floor(&b),
             "%" => a.mod_floor(&b.abs()),
             "^" => a.pow(b.to_u32().unwrap()),
             "abs" => a.abs(),
@@ -250,7 +252,7 @@ fn arithmetic() -> BoxedStrategy<Tree> {
     };
     let tree = leaf.prop_recursive(3, 12, 2, move |inner| {
         prop_oneof![
-            6 => applied(&["+", "-", "*", "/", "//", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),
+            6 => applied(&["+", "-", "*", "//", "%", "min", "max", "gcd", "lcm"], inner.clone(), 2),
             2 => applied(&["-", "abs", "isqrt", "ilog2"], inner.clone(), 1),
             2 => (applied(&["<", "!="], inner.clone(), 2), inner.clone(), inner.clone())
                 .prop_map(|(condition, a, b)| Tree::Apply("if", vec![condition, a, b])),
@@ -304,7 +306,7 @@ proptest! {
     }
 
     #[test]
-    fn lanes_give_the_values_and_the_first_remainder_of_single_rows(
+    fn lanes_give_the_values_of_single_rows(
         tree in prop_oneof![arithmetic(), (condition(), arithmetic())
             .prop_map(|(condition, a)| Tree::Apply("if", vec![condition, a, Tree::Column(1)]))],
         n in integer(),
@@ -318,10 +320,7 @@ proptest! {
             tree.value(&[Some(n.clone()), Some((*p).into()), survivor.clone()]).ok().map(Value::from)
         };
         let expected: Vec<Value> = fields.iter().map_while(plain).collect();
-        let text = tree.text();
-        let rounds = |&row: &usize| computed(&text, 1, &columns.map(|all| all.slice(row..row + 1))).1.is_some();
-        let rounded = (0..expected.len()).find(rounds);
-        prop_assert_eq!(computed(&text, fields.len(), &columns), (expected, rounded));
+        prop_assert_eq!(computed(&tree.text(), fields.len(), &columns), expected);
     }
 
     #[test]
@@ -341,9 +340,12 @@ proptest! {
             ("ceil(X)", x.ceil().to_integer().into()),
             ("if(X<Y,1,0)", u64::from(x < y).into()),
         ] {
-            let text = text.replace('X', &format!("ratio({a},{b})")).replace('Y', &format!("ratio({c},{d})"));
-            let (values, rounded) = computed(&text, 2, &[]);
-            prop_assert_eq!((values[1].exact_text(), rounded), (expected.exact_text(), None), "{}", text);
+            let constants = text.replace('X', &format!("ratio({a},{b})")).replace('Y', &format!("({c}/{d})"));
+            prop_assert_eq!(&computed(&constants, 2, &[])[1], &expected, "{}", constants);
+            let text = text.replace('X', "(n/p)").replace('Y', &format!("({c}/survivor)"));
+            let fields = [&a, &b, &d].map(|it| vec![Value::from(it.clone()); 2]);
+            let columns = fields.each_ref().map(|fields| Column::Values(fields));
+            prop_assert_eq!(&computed(&text, 2, &columns)[1], &expected, "{}", text);
         }
     }
 

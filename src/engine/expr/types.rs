@@ -32,25 +32,18 @@ impl Type {
             Self::Integer | Self::Truth => Kind::Number,
         }
     }
-
-    /// What makes a number of an earlier type into one of this.
-    pub fn conversion(self) -> Option<Operator> {
-        match self {
-            Self::Fraction => Some(ToFraction),
-            Self::Double => Some(ToDouble),
-            Self::Integer | Self::Truth => None,
-        }
-    }
 }
 
-/// A value that the steps so far leave on the stack.
+/// A value that the instructions so far leave on the stack.
 pub(super) struct Operand {
     pub kind: Type,
     pub span: Range<usize>,
+    /// Where its instructions end.
+    pub end: usize,
 }
 
 impl Operand {
-    /// Fails unless this is of type `wanted`, or a number of an earlier type.
+    /// Fails unless this can serve as a `wanted`. Only a row can tell whether a number is whole.
     pub fn require(&self, wanted: Type) -> Result<(), Fault> {
         let message = match (self.kind, wanted) {
             (Type::Truth, Type::Truth) => return Ok(()),
@@ -60,17 +53,18 @@ impl Operand {
             (_, Type::Truth) => {
                 "this is a number, where a condition is needed; compare it, as in `n % 2 == 1`"
             }
-            (kind, _) if kind <= wanted => return Ok(()),
-            (Type::Fraction, _) => {
-                "this is a fraction, where a whole number is needed; round it with floor(...) or ceil(...)"
-            }
-            (_, Type::Fraction) => "this is a double, where an exact number is needed",
-            _ => {
-                "this is a double, where a whole number is needed; round it with floor(...) or ceil(...)"
-            }
+            (Type::Double, Type::Fraction) => "this may be irrational, where a fraction is needed",
+            _ => return Ok(()),
         };
         Err(Fault::new(self.span.clone(), message))
     }
+}
+
+pub(super) fn needs_integers(operator: Operator) -> bool {
+    matches!(
+        operator,
+        Gcd | Lcm | IsPrime | Znorder | Josephus | Prime | Fibonacci | Letters | Period
+    )
 }
 
 /// The type of `operator` on `operands`, and the operators that compute it on their types.
@@ -84,10 +78,7 @@ pub(super) fn resolve(
     };
     let wanted = match operator {
         And | Or | Not => Type::Truth,
-        Equal | NotEqual | IsEmpty | If => operands[0].kind.max(Type::Double),
-        Gcd | Lcm | IsPrime | Znorder | Josephus | Prime | Fibonacci | Letters | Period => {
-            Type::Integer
-        }
+        Equal | NotEqual | IsEmpty | IsUndecided | If => operands[0].kind.max(Type::Double),
         Numerator | Denominator => Type::Fraction,
         _ => Type::Double,
     };
@@ -95,7 +86,8 @@ pub(super) fn resolve(
     let widest = operands.iter().fold(Type::Integer, |widest, operand| widest.max(operand.kind));
     let kind = match operator {
         _ if operator.is_comparison() => Type::Truth,
-        IsPrime | IsEmpty => Type::Truth,
+        IsPrime | IsEmpty | IsUndecided => Type::Truth,
+        _ if needs_integers(operator) => Type::Integer,
         FloorDivide | Isqrt | Ilog2 | Floor | Ceil | Numerator | Denominator => Type::Integer,
         Ratio => widest.max(Type::Fraction),
         Log | Exp | Sqrt => Type::Double,
@@ -104,10 +96,9 @@ pub(super) fn resolve(
     };
     let operators = match (operator, widest) {
         (_, Type::Integer) => vec![operator],
-        (Divide, _) => vec![Ratio],
+        (Power, _) => vec![Raise],
         (FloorDivide, _) => vec![Ratio, Floor],
         (Isqrt | Ilog2, _) => vec![Floor, operator],
-        (If, _) => [If].into_iter().chain(kind.conversion()).collect(),
         _ => vec![operator],
     };
     Ok((kind, operators))

@@ -15,6 +15,6 @@ mod text;
 use super::rows::{Batch, Column, Heading, Schema, Value};
 pub use layout::Format;
 pub(crate) use layout::{Form, Layout};
-pub(crate) use rows::{Block, NamedRow, Rounding, Rows};
+pub(crate) use rows::{Block, NamedRow, Rows};
 pub(crate) use sink::{Cut, Sink, SinkState};
 pub(crate) use text::Text;

@@ -41,15 +41,6 @@ pub(crate) struct Block {
     pub failed_row: NamedRow,
     /// What went wrong after the last line.
     pub error: Option<Error>,
-    pub rounding: Option<Rounding>,
-}
-
-/// A row on which a `/` dropped a remainder. The first that the table reaches is remarked on.
-#[derive(Debug)]
-pub(crate) struct Rounding {
-    /// How many lines of its block come from earlier rows.
-    pub lines_before: u64,
-    pub message: String,
 }
 
 impl Block {
@@ -73,8 +64,6 @@ pub(crate) struct Rows {
     kept: Vec<usize>,
     /// How many of the rows in hand come before an error, or up to a failed assertion.
     reached: usize,
-    /// The first of them on which a `/` dropped a remainder, and the flag that has it.
-    rounded: Option<(usize, String)>,
 }
 
 impl Rows {
@@ -91,7 +80,6 @@ impl Rows {
             holds: Vec::new(),
             kept: Vec::new(),
             reached: 0,
-            rounded: None,
         }
     }
 
@@ -144,7 +132,6 @@ impl Rows {
         for formula in &self.layout.added {
             let columns = joined(supplied, &added);
             let (values, failure) = formula.values(self.reached, &columns, &mut self.scratch);
-            keep_earlier(&mut self.rounded, self.scratch.first_rounded, formula.flag());
             if let Some((row, error)) = failure {
                 self.reached = row;
                 self.block.error = Some(self.name_row(error, &columns, row));
@@ -159,33 +146,16 @@ impl Rows {
         self.apply_filter(columns);
         let failed = self.apply_assertion(columns);
         let kept = std::mem::take(&mut self.kept);
-        let mut rest = &kept[..];
-        if let Some((row, flag)) = self.rounded.take().filter(|(row, _)| *row < self.reached) {
-            let before;
-            (before, rest) = kept.split_at(kept.partition_point(|&kept| kept < row));
-            self.add_kept(columns, before);
-            let at = self.describe(columns, row);
-            let message = format!(
-                "{flag}: `/` rounds down, and first drops a remainder at {at}; write a//b if that is meant, or ratio(a,b) for the exact fraction"
-            );
-            self.block.rounding = Some(Rounding { lines_before: self.block.lines, message });
-            // Whatever rows come here later are later in the table.
-            self.scratch.ignores_rounding = true;
+        match self.layout.records {
+            Some(key_column) => self.add_records(columns, &kept, key_column),
+            None => self.add(columns, kept.iter().copied()),
         }
-        self.add_kept(columns, rest);
         self.kept = kept;
         if let Some(row) = failed {
             if self.layout.records.is_some() {
                 self.add_key(ALWAYS_KEPT);
             }
             self.add(columns, row..row + 1);
-        }
-    }
-
-    fn add_kept(&mut self, columns: &[Column], rows: &[usize]) {
-        match self.layout.records {
-            Some(key_column) => self.add_records(columns, rows, key_column),
-            None => self.add(columns, rows.iter().copied()),
         }
     }
 
@@ -215,7 +185,6 @@ impl Rows {
             return self.kept.extend(0..self.reached);
         };
         let outcome = filter.evaluate(self.reached, columns, &mut self.scratch, &mut self.holds);
-        keep_earlier(&mut self.rounded, self.scratch.first_rounded, filter.flag());
         if let Err((row, error)) = outcome {
             self.reached = row;
             self.block.error = Some(self.name_row(error, columns, row));
@@ -246,8 +215,6 @@ impl Rows {
         };
         self.holds.clear();
         let outcome = assertion.evaluate(self.kept.len(), seen, &mut self.scratch, &mut self.holds);
-        let rounded = self.scratch.first_rounded.map(|place| self.kept[place]);
-        keep_earlier(&mut self.rounded, rounded, assertion.flag());
         let evaluated = outcome.as_ref().err().map_or(self.kept.len(), |(place, _)| *place);
         if let Some(place) = memchr::memchr(0, bytemuck::cast_slice(&self.holds[..evaluated])) {
             let row = self.kept[place];
@@ -313,12 +280,6 @@ impl Rows {
 
 fn joined<'a>(supplied: &[Column<'a>], added: &'a [Array]) -> Columns<'a> {
     supplied.iter().copied().chain(added.iter().map(Array::column)).collect()
-}
-
-fn keep_earlier(first: &mut Option<(usize, String)>, row: Option<usize>, flag: &str) {
-    if let Some(row) = row.filter(|row| first.as_ref().is_none_or(|(first, _)| row < first)) {
-        *first = Some((row, flag.to_owned()));
-    }
 }
 
 /// Some rows of a column.

@@ -39,13 +39,11 @@ pub(crate) struct Sink {
     layout: Arc<Layout>,
     state: SinkState,
     out: Vec<u8>,
-    /// How many lines of the last block were read, if the table ended on one of them.
-    cut_after: Option<u64>,
 }
 
 impl Sink {
     pub fn new(layout: Arc<Layout>, state: SinkState) -> Self {
-        Self { layout, state, out: Vec::new(), cut_after: None }
+        Self { layout, state, out: Vec::new() }
     }
 
     pub fn is_shard(&self) -> bool {
@@ -62,11 +60,6 @@ impl Sink {
 
     pub fn rows(&self) -> u64 {
         self.state.rows
-    }
-
-    /// Whether the table goes on past the first `lines` of the last block.
-    pub fn goes_past(&self, lines: u64) -> bool {
-        self.cut_after.is_none_or(|last| lines < last)
     }
 
     /// The line that starts a shard of this layout, if it has one.
@@ -119,14 +112,12 @@ impl Sink {
             if self.layout.format == Format::Bfile && !self.is_shard() && line.is_empty() {
                 let index = &self.layout.first_index + self.state.rows;
                 let cause = self.why_empty();
-                self.cut_after = Some(number);
                 let failure = failure.filter(|_| number == block.lines);
                 return (&self.out, failure.or(Some(Cut::EmptyInBfile { index, cause })));
             }
             self.write(line);
             self.state.rows += 1;
             if limit == Some(self.state.rows) {
-                self.cut_after = Some(number);
                 let failure = failure.filter(|_| number == block.lines);
                 return (&self.out, failure.or(Some(Cut::Limit)));
             }
@@ -145,21 +136,14 @@ impl Sink {
         let mut failure = block.failed_assertion.clone().map(Cut::FailedAssertion);
         let batch = &mut block.batch;
         let room = self.layout.limit.map_or(u64::MAX, |limit| limit - self.state.rows);
-        let mut last_line = Some(room);
         if let Some(keys) = self.layout.records.and_then(|_| batch.pop_column()) {
             let failed_row = failure.as_ref().map(|_| batch.len() - 1);
             let kept = (keys.values().enumerate()).filter(|(row, key)| {
                 Some(*row) == failed_row || self.is_record(key.exact_text().as_bytes())
             });
             let kept = Vec::from_iter(kept.map(|(row, _)| row));
-            last_line = kept
-                .iter()
-                .zip(1..)
-                .find(|(_, count)| *count == room)
-                .map(|(&row, _)| row as u64 + 1);
             *batch = batch.select(kept.into_iter());
         }
-        self.cut_after = last_line.filter(|_| batch.len() as u64 >= room);
         if batch.len() as u64 > room {
             (*batch, failure) = (batch.select(0..room as usize), None);
         }

@@ -29,7 +29,7 @@ fn numbers_are_exact() {
         ("2^3^2", 512),
         ("-2^2", -4),
         ("2*-3^2+1", -17),
-        ("-7/2", -4),
+        ("-7//2", -4),
         ("-7%-2", 1),
         ("10-3-2", 5),
         ("10^10^10 % 7", 4),
@@ -186,13 +186,13 @@ fn formulas_follow_n() {
     assert_eq!(spec("n-1..2^n").words_within(99).unwrap().to_string(), "98..99");
     assert!(spec("n..").is_open() && !spec("1..9").uses_n());
     assert!(
-        spec("9/(n-1)")
+        spec("9//(n-1)")
             .words_within(1)
             .unwrap_err()
             .to_string()
             .contains("at n = 1: division by zero")
     );
-    assert!(spec("1..n:n/2").words_within(1).is_err());
+    assert!(spec("1..n:n//2").words_within(1).is_err());
 }
 
 proptest! {

@@ -8,9 +8,7 @@ use num_bigint::BigInt;
 
 use super::{Groups, Summary};
 use crate::engine::driver::source::{Source, Step};
-use crate::engine::{
-    AnyQuestion, Block, Estimate, Layout, Progress, Rounding, Rows, Text, Verdict, Workers,
-};
+use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Rows, Text, Verdict, Workers};
 use crate::limits::ensure_memory;
 use crate::{Error, Result};
 
@@ -120,13 +118,12 @@ impl Source for Summarising {
             Step::Done => Step::Block(self.sort()),
             Step::Block(block) => {
                 let merged = self.merge(&block);
-                let Block { text, failed_assertion, failed_row, error, rounding, .. } = block;
+                let Block { text, failed_assertion, failed_row, error, .. } = block;
                 self.table.recycle(text);
                 Step::Block(Block {
                     failed_assertion,
                     failed_row,
                     error: error.or(merged.err()),
-                    rounding: rounding.map(|rounding| Rounding { lines_before: 0, ..rounding }),
                     ..Block::default()
                 })
             }

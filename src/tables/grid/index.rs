@@ -137,8 +137,8 @@ mod tests {
 
     #[test]
     fn the_index_is_that_of_counting_the_rows_of_every_size() {
-        let formulas = "1 7 1,70 n n-1 n+1 n/2 2*n/3 n-n/2 n-90 90-n abs(n-90) n%90 n%7+1 n,n n,90 \
-            n..n n-1.. isqrt(n) ilog2(n) min(n,90) max(n,90) max(1,n-90) n*n/90 n^2-90 2^n-n \
+        let formulas = "1 7 1,70 n n-1 n+1 n//2 2*n//3 n-n//2 n-90 90-n abs(n-90) n%90 n%7+1 n,n n,90 \
+            n..n n-1.. isqrt(n) ilog2(n) min(n,90) max(n,90) max(1,n-90) n*n//90 n^2-90 2^n-n \
             gcd(n,6) josephus(n,3) 2*n-90 (n-90)*(n-90)";
         for seats in formulas.split_whitespace() {
             let spec = RangeSpec::parse("--seat", seats).unwrap();
@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn ranges_too_long_to_try_are_settled_by_bounds() {
-        for (seats, first) in [("n/2", 2u64), ("n%7+1", 7), ("n-1e12", 1_000_000_000_001)] {
+        for (seats, first) in [("n//2", 2u64), ("n%7+1", 7), ("n-1e12", 1_000_000_000_001)] {
             assert_eq!(first_seated("1..", seats), Some(first.into()), "{seats}");
         }
         for seats in ["1e12-n", "n%1e9", "1,1e12+1", "n+1"] {

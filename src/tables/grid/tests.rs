@@ -68,7 +68,7 @@ fn jobs_that_cannot_be_walked_are_refused() {
 
 #[test]
 fn an_error_in_a_row_comes_after_the_rows_before_it() {
-    let grid = grid("1..9", "6/(3-n)", None).unwrap();
+    let grid = grid("1..9", "6//(3-n)", None).unwrap();
     let mut at = grid.start().unwrap();
     assert!(grid.next_cell(&mut at).is_ok() && grid.next_cell(&mut at).is_ok());
     assert!(grid.next_cell(&mut at).unwrap_err().to_string().contains("n = 3"));

@@ -36,7 +36,7 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
         "--kind faro-out,reverse",
         "--kind cut:p-3,faro-in -p 1..4 --times=-3",
         "--kind piles:p -p 2,3,n",
-        "--kind faro-in:n/3,faro-out:gcd(n,6)",
+        "--kind faro-in:n//3,faro-out:gcd(n,6)",
         "--kind cut:p,elimination -p 3",
     ];
     let questions = [

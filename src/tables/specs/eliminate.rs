@@ -11,7 +11,7 @@ Examples:
   josephus eliminate -n 7 -p 3 --format list      the whole order
   josephus eliminate -n 41 -p 3 --last 2          the last two to leave
   josephus eliminate -n 1..100 --seat 1           when seat 1 leaves
-  josephus eliminate -n 10^30 -p 7 --turn n/2     one turn of a huge circle
+  josephus eliminate -n 10^30 -p 7 --turn n//2    one turn of a huge circle
   josephus eliminate -n 52 --pattern DU --by-seat the turn of every card";
 
 flags! {

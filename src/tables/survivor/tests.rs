@@ -22,7 +22,7 @@ fn counting() -> impl Strategy<Value = &'static str> {
         "-p 1..n",
         "-p 2,n-1..n+20",
         "-p n%3+1..n:2",
-        "-p 1..3*n:n/9+1",
+        "-p 1..3*n:n//9+1",
         "-p 2^64-20..2^64+2",
         "-p 10^50,n^20",
         "--counts 1..",

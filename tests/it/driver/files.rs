@@ -107,7 +107,7 @@ fn signals_save_the_work() {
 #[test]
 fn a_run_that_fails_with_no_saved_work_leaves_nothing() {
     let scratch = Scratch::new();
-    scratch.fails("josephus survivor -n 1..9 --where '1/(n-5)>0' -o t.csv", 2, "n=5");
+    scratch.fails("josephus survivor -n 1..9 --where '1//(n-5)>0' -o t.csv", 2, "n=5");
     scratch.fails("josephus survivor -n 1e20 -p 1e20 -o t.csv", 3, "year");
     scratch.fails("josephus survivor -n 5 -o nowhere/t.csv", 2, "folder");
     scratch.fails("josephus survivor -n 5 -o .", 2, "not a file");

@@ -63,7 +63,7 @@ fn the_row_options_apply_in_their_order() {
     assert_eq!(outcome("--records survivor --limit 4"), (0, "1, 3, 6, 7".into()));
     assert_eq!(outcome("--where 'n%2==0' --records survivor"), (0, "2, 6, 12, 14".into()));
     assert_eq!(outcome("--records survivor --assert 'n!=9'"), (1, "1, 3, 6, 7, 9".into()));
-    assert_eq!(outcome("--where 'n!=2' --assert '6/(n-2)!=2'"), (1, "1, 3, 4, 5".into()));
+    assert_eq!(outcome("--where 'n!=2' --assert '6//(n-2)!=2'"), (1, "1, 3, 4, 5".into()));
     assert_eq!(outcome("--assert 'n<4' --limit 3"), (0, "1, 2, 3".into()));
     assert_eq!(outcome("--assert 'n<4' --limit 4"), (1, "1, 2, 3, 4".into()));
     assert_eq!(outcome("--where '9/(4-n)>0' --limit 3"), (0, "1, 2, 3".into()));

@@ -32,7 +32,7 @@ fn a_count_of_0_names_its_turn_after_the_rows_before_it() {
         ("-n 9 --rule '(turn-3)*(turn-6)' --algorithm naive", "turn 3"),
         ("-n 1e11 --rule 'letters(turn)-5'", "turn 3"),
         ("-n 5000 --rule '(turn-1500)*(turn-4000)'", "turn 1500"),
-        ("-n 9 --rule '9/(left-4)'", "turn 6 of n = 9"),
+        ("-n 9 --rule '9//(left-4)'", "turn 6 of n = 9"),
         ("--input rows.csv --rule turn-3", "n = 9: --rule, on turn 3"),
     ] {
         scratch.fails(&format!("josephus survivor {arguments}"), 2, words);
@@ -52,7 +52,7 @@ fn a_circle_without_its_starting_seat_has_no_row() {
     scratch.fails("josephus survivor -n 1.. --start n+1", 2, "outside every circle");
     scratch.fails("josephus survivor -n 9 --start 1..n", 2, "not a range");
     scratch.fails("josephus survivor -n 9 --start p", 2, "or a formula in `n`");
-    scratch.fails("josephus survivor -n 1..9 --start '6/(5-n)'", 2, "n = 5: division by zero");
+    scratch.fails("josephus survivor -n 1..9 --start '6//(5-n)'", 2, "n = 5: division by zero");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn k_is_a_formula_in_n_and_p() {
     assert_eq!(row("-n 10 --kind faro-out:n-3 --columns pile"), "1 2 3 4 5 8 6 9 7 10");
     assert_eq!(row("-n 7 --kind piles:p -p 1..n --columns order"), "1\n3\n6\n7\n4\n2\n2");
     let faro = |kind| row(&format!("-n 1..21:2 --kind '{kind}' --columns pile"));
-    assert_eq!(faro("faro-in:(n+1)/2"), faro("faro-out"));
+    assert_eq!(faro("faro-in:(n+1)//2"), faro("faro-out"));
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn the_p_column_appears_where_a_kind_or_a_rule_uses_p() {
     let has_p = |flags| table(&format!("shuffle -n 5 {flags}")).starts_with("n,p,");
     assert!(has_p("--kind cut:p") && has_p("--kind cut:1,josephus"));
     assert!(has_p("--kind cut:p,josephus --rule turn -p 1..3"));
-    assert!(!has_p("--kind cut:n/2") && !has_p("--kind cut:1,josephus --rule turn"));
+    assert!(!has_p("--kind cut:n//2") && !has_p("--kind cut:1,josephus --rule turn"));
     assert_eq!(row("-n 3 --kind cut:p,elimination --rule 1 -p 1,2 --columns pile"), "2 3 1\n3 1 2");
 }
 
@@ -91,7 +91,7 @@ fn shards_and_second_algorithms_agree_with_the_hand() {
     for job in [
         "-n 1..30 --kind piles:p -p 1..n",
         "-n 1..200 --kind milk,reverse --where cycles==1",
-        "-n 1..60 --kind faro-in:n/3,josephus --rule 'last+turn' --times=-2",
+        "-n 1..60 --kind faro-in:n//3,josephus --rule 'last+turn' --times=-2",
         "-n 1..60 --kind elimination -p 3 --lives 2 --where cycles==1",
     ] {
         scratch.ok(&format!(
@@ -109,7 +109,7 @@ fn elimination_deals_the_order_of_leaving_under_every_rule() {
     for rule in [
         "--counts 3,3,-3,-3",
         "--rule 'prime(turn)' --start n-1",
-        "--rule=-before-1 --first-out n/2",
+        "--rule=-before-1 --first-out n//2",
         "-p 10^30 --lives 3",
         "-p 4 --line --start n",
     ] {
@@ -138,7 +138,7 @@ fn bad_kinds_are_explained() {
         ),
         ("--kind faro-out:p-3 --columns sign", "with p = 2: faro-out:-1 does not fit"),
         ("--kind piles:n-5 --times 0", "piles must be at least 1"),
-        ("--kind 'cut:1/(n-5)'", "for a deck of 5"),
+        ("--kind 'cut:1//(n-5)'", "for a deck of 5"),
         ("--kind cut", "cut needs a number"),
         ("--kind cut:", "the text ends here"),
         ("--kind cut:turn", "K can use n, p"),

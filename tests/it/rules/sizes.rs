@@ -30,7 +30,7 @@ fn rule_in_turn() -> impl Strategy<Value = String> {
         "0-3^turn",
         "(-1)^turn*(turn%5+1)",
         "70-turn",
-        "1+9/(90-turn)^2",
+        "1+9//(90-turn)^2",
     ]);
     (count.clone(), count, 1..100).prop_map(|(a, b, turn)| format!("if(turn<{turn},{a},{b})"))
 }
@@ -40,12 +40,12 @@ fn seats() -> impl Strategy<Value = &'static str> {
         "1",
         "1,n",
         "n,n-1,2,1..3",
-        "(n+1)/2,isqrt(n)",
+        "(n+1)//2,isqrt(n)",
         "60-n..70-n:3",
         "all",
         "2..n:2",
         "1..30,n-30..n",
-        "1,9/(100-n)",
+        "1,9//(100-n)",
     ])
 }
 
@@ -58,7 +58,7 @@ fn start() -> impl Strategy<Value = &'static str> {
         "--first-out 7",
         "--start n",
         "--first-out=n%9",
-        "--start=1+5/(80-n)^2",
+        "--start=1+5//(80-n)^2",
     ])
 }
 
@@ -87,7 +87,7 @@ proptest! {
     #[test]
     fn every_other_rule_and_its_double_check_are_the_simulation(
         rule in select(vec![
-            "--rule p+1", "--rule n+p", "--rule p+turn", "--rule left/2+p", "--rule p+9/(40-left)^2",
+            "--rule p+1", "--rule n+p", "--rule p+turn", "--rule left//2+p", "--rule p+9//(40-left)^2",
             "--rule left*turn%5-9*p", "--rule last+p", "--rule before%3-p", "--lives 3", "--line",
             "--line --lives 2", "--lives 1",
         ]),
