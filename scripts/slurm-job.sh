@@ -26,14 +26,17 @@ allotted_gpu() {
     fi
 }
 
-if [[ $1 == --gpu ]]; then
+flags=(--resume --progress --threads "${SLURM_CPUS_PER_TASK:-1}")
+if [[ $1 == --overwrite ]]; then
+    shift
+    flags+=(--overwrite)
+elif [[ $1 == --gpu ]]; then
     shift
     JOSEPHUS_GPU=$(allotted_gpu)
     export JOSEPHUS_GPU
 fi
 josephus=$1 shards=$2 output=$3
 shift 3
-flags=(--resume --progress --threads "${SLURM_CPUS_PER_TASK:-1}")
 
 if (($# > 0)); then
     share=$SLURM_ARRAY_TASK_ID

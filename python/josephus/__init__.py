@@ -9,7 +9,7 @@ from ._listener import Progress
 from ._oeis import oeis
 from ._searches import certificate, count_possible_sets, impossible_sets, least_step, steps
 from ._shuffles import Shuffle, shuffle, shuffle_order
-from ._table import Estimate, Outcome, Table, merge
+from ._table import Estimate, Outcome, Table, merge, resume
 
 __all__ = [
     "CheckFailed",
@@ -29,6 +29,7 @@ __all__ = [
     "least_step",
     "merge",
     "oeis",
+    "resume",
     "seat_at_turn",
     "shuffle",
     "shuffle_order",

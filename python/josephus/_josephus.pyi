@@ -25,6 +25,7 @@ __all__ = [
     "flag_text",
     "integer",
     "merge",
+    "resume",
     "sequence",
     "small_least_step",
 ]
@@ -62,7 +63,7 @@ MACHINE_FLAGS: list[Flag]
 def flag_text(keyword: str, value: object) -> str | None: ...
 
 _Path: TypeAlias = str | PathLike[str]
-_Saving: TypeAlias = tuple[bool, bool, float]
+_Saving: TypeAlias = tuple[bool, bool, bool, float]
 
 @final
 class ArrowFrame:
@@ -92,6 +93,9 @@ def merge(
     given: list[tuple[str, str]],
     saving: _Saving,
     listener: Listener,
+) -> tuple[int, str | None]: ...
+def resume(
+    path: _Path, given: list[tuple[str, str]], saving: _Saving, listener: Listener
 ) -> tuple[int, str | None]: ...
 def sequence(id: str, terms: str | None) -> list[int]: ...
 

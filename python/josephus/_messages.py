@@ -16,6 +16,7 @@ _OTHERS = {
     "-o": "path",
     "--resume": "resume=True",
     "--restart": "restart=True",
+    "--overwrite": "overwrite=True",
     "--terms": "terms",
 }
 
@@ -23,6 +24,7 @@ _PHRASES = {
     "add -o FILE": "call write()",
     "give -o a file": "give write() a file",
     "`josephus merge`": "`josephus.merge`",
+    "`josephus resume`": "`josephus.resume`",
     "leave the flag out": "leave the keyword out",
     "leave out the flag": "leave out the keyword",
     "counting flags": "counting keywords",

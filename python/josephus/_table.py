@@ -220,16 +220,18 @@ class Table:
         shard: str | tuple[int, int] | None = None,
         *,
         restart: bool = False,
+        overwrite: bool = False,
         checkpoint_every: float = 60,
         progress: Reporter = None,
         **keywords: Any,
     ) -> Outcome:
         """Writes the bytes, manifest and checkpoints that the command's `-o` does.
 
-        `resume` goes on from a checkpoint, and `restart` discards it. `shard=(2, 8)` writes the
-        second share of eight. Any keyword that every table has, such as `threads`, may follow,
-        and takes the place of the table's own. An `input` frame is kept as a file in the same
-        folder, where a resume or a merge reads it.
+        `resume` goes on from a checkpoint, and `restart` discards it. `overwrite` replaces a file
+        that is not easily made again. `shard=(2, 8)` writes the second share of eight. Any
+        keyword that every table has, such as `threads`, may follow, and takes the place of the
+        table's own. An `input` frame is kept as a file in the same folder, where a resume or a
+        merge reads it.
 
         >>> from josephus import tables
         >>> tables.least_step(n="1..100").write("b187788.txt", format="bfile").rows
@@ -239,7 +241,8 @@ class Table:
         table = self._with(COMMON_FLAGS + MACHINE_FLAGS, keywords)
         listener = Listener(self._progress if progress is None else progress)
         job = table._job(Path(path).parent)
-        return Outcome(*job.write(path, (resume, restart, checkpoint_every), listener))
+        saving = (resume, restart, overwrite, checkpoint_every)
+        return Outcome(*job.write(path, saving, listener))
 
     def shards(self, k: Integer) -> list["Table"]:
         """`k` tables that each `write` a share of the work, for `josephus.merge` to join.
@@ -291,6 +294,7 @@ def merge(
     *,
     resume: bool = False,
     restart: bool = False,
+    overwrite: bool = False,
     checkpoint_every: float = 60,
     progress: Reporter = None,
     **machine: Any,
@@ -309,5 +313,27 @@ def merge(
     shards: list[Any] = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not shards:
         raise ValueError("paths: it is empty; give the file of every shard")
-    given, saving = list(given_by(MACHINE_FLAGS, machine)), (resume, restart, checkpoint_every)
+    given = list(given_by(MACHINE_FLAGS, machine))
+    saving = (resume, restart, overwrite, checkpoint_every)
     return Outcome(*_josephus.merge(shards, output, given, saving, Listener(progress)))
+
+
+def resume(
+    path: FilePath,
+    *,
+    overwrite: bool = False,
+    checkpoint_every: float = 60,
+    progress: Reporter = None,
+    **machine: Any,
+) -> Outcome:
+    """Goes on with whatever job the checkpoint of `path` holds, from Python or from the command.
+
+    It also takes the keywords of the machine, such as `threads`.
+
+    >>> resume("never-begun.csv")
+    Traceback (most recent call last):
+    ValueError: there is no run to resume: ...
+    """
+    given = list(given_by(MACHINE_FLAGS, machine))
+    saving = (True, False, overwrite, checkpoint_every)
+    return Outcome(*_josephus.resume(path, given, saving, Listener(progress)))

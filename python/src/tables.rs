@@ -23,8 +23,8 @@ const SAVING_GRACE: Duration = Duration::from_millis(1_700);
 /// The name and text of each flag.
 type Given = Vec<(String, String)>;
 
-/// `resume`, `restart` and `checkpoint_every`.
-type Saving = (bool, bool, f64);
+/// `resume`, `restart`, `overwrite` and `checkpoint_every`.
+type Saving = (bool, bool, bool, f64);
 
 type Estimate = (String, Option<f64>, Option<f64>, f64, f64);
 
@@ -127,7 +127,7 @@ fn conclude(py: Python, run: &Run, outcome: Option<&Outcome>) -> PyResult<()> {
 fn written(
     py: Python,
     settings: Settings,
-    (resume, restart, seconds): Saving,
+    (resume, restart, overwrite, seconds): Saving,
     listener: Py<PyAny>,
     write: impl FnOnce(&Settings) -> josephus::Result<Outcome> + Send + 'static,
 ) -> PyResult<(u64, Option<String>)> {
@@ -145,6 +145,7 @@ fn written(
         (false, true) => settings.restart(),
         (false, false) => settings,
     };
+    let settings = if overwrite { settings.overwrite() } else { settings };
     let run = Run::new(settings.checkpoint_every(every), listener);
     let outcome = run.wait_for(py, SAVING_GRACE, write)?;
     conclude(py, &run, Some(&outcome))?;
@@ -212,6 +213,18 @@ fn merge(
 }
 
 #[pyfunction]
+fn resume(
+    py: Python,
+    path: PathBuf,
+    given: Given,
+    saving: Saving,
+    listener: Py<PyAny>,
+) -> PyResult<(u64, Option<String>)> {
+    let go_on = move |settings: &Settings| josephus::tables::resume(path, settings);
+    written(py, at_once(|| engine::settings(&given))?, saving, listener, go_on)
+}
+
+#[pyfunction]
 fn sequence(py: Python<'_>, id: String, terms: Option<String>) -> PyResult<Vec<Bound<'_, PyAny>>> {
     let terms = interruptibly(py, move |_| engine::sequence(&id, terms.as_deref()))?;
     convert_all(py, &terms, |term| signed_to_python(py, term))
@@ -222,5 +235,6 @@ pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Job>()?;
     module.add_class::<Reader>()?;
     module.add_function(wrap_pyfunction!(merge, module)?)?;
+    module.add_function(wrap_pyfunction!(resume, module)?)?;
     module.add_function(wrap_pyfunction!(sequence, module)?)
 }

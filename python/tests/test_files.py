@@ -2,6 +2,7 @@
 
 import shlex
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -49,6 +50,31 @@ def test_the_command_finishes_what_python_began(tmp_path: Path) -> None:
     assert [int(line.split(",")[0]) for line in path.read_text().split()[1:]] == list(
         range(1000, 5 * 10**7 + 1, 1000)
     )
+
+
+def test_resume_finishes_the_job_of_a_checkpoint(tmp_path: Path) -> None:
+    def interrupt(progress: josephus.Progress) -> None:
+        if progress.rows:
+            raise KeyboardInterrupt
+
+    table, path = tables.survivor(n="1..5e7", where="n % 1000 == 0", threads=1), tmp_path / "t.csv"
+    with pytest.raises(KeyboardInterrupt):
+        table.write(path, progress=interrupt)
+    with pytest.warns(josephus.Note, match="resumed at"):
+        assert josephus.resume(path).rows == 50_000
+    assert path.read_text() == printed(*shlex.split(table.command)[1:])
+
+
+def test_a_file_of_the_users_is_replaced_only_on_request(tmp_path: Path) -> None:
+    path, shard = tmp_path / "notes.txt", tmp_path / "part"
+    tables.survivor(n=6).write(shard, shard=(1, 1))
+    for write in (tables.survivor(n=6).write, partial(josephus.merge, [shard])):
+        path.write_text("mine")
+        with pytest.raises(ValueError, match="overwrite=True"):
+            write(path)
+        assert path.read_text() == "mine"
+        write(path, overwrite=True)
+        assert path.read_text() == "n,p,survivor\n6,2,5\n"
 
 
 def test_a_file_that_cannot_be_written_is_an_os_error(tmp_path: Path) -> None:

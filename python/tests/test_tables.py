@@ -63,7 +63,7 @@ def test_every_flag_of_the_command_is_a_keyword(table: _declared.Declared) -> No
     keywords = {
         name.rstrip("_").replace("_", "-") for name in inspect.signature(function).parameters
     }
-    of_write = {"output", "resume", "restart", "checkpoint-every"}
+    of_write = {"output", "resume", "restart", "overwrite", "checkpoint-every"}
     assert set(flags) - of_write - {"dry-run", "quiet", "help", "play"} == keywords
     assert not re.search(r"\s--[a-z]", function.__doc__)
 

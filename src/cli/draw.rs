@@ -7,7 +7,7 @@ use num_traits::{One, ToPrimitive};
 use super::flags::Group;
 use super::meter::{say, say_note};
 use crate::engine::range::parse_positive;
-use crate::engine::{Settings, files, read_list_files, text_or};
+use crate::engine::{Settings, ensure_open_to_picture, files, read_list_files, text_or};
 use crate::limits::excerpt;
 use crate::math::circle::{Rule, Start};
 use crate::math::elimination::{Method, Simulator};
@@ -56,6 +56,9 @@ struct Picture {
     /// The picture to write: NAME.svg or NAME.png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Replace FILE even if it is not a picture that josephus drew
+    #[arg(long)]
+    overwrite: bool,
 }
 
 #[derive(clap::Args)]
@@ -77,6 +80,7 @@ impl Draw {
         }
         let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) = &self.subject;
         let format = Format::of(&picture.output)?;
+        ensure_open_to_picture(&picture.output, picture.overwrite)?;
         let scene = match &self.subject {
             Subject::Circle(picture) => picture.circle()?,
             Subject::Cycles(cycles) => cycles.scene()?,

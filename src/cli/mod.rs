@@ -13,6 +13,7 @@ mod meter;
 mod oeis;
 mod play;
 mod plot;
+mod resume;
 mod run_options;
 mod self_test;
 mod signals;
@@ -54,6 +55,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Table(Box<TableCommand>),
+    /// Go on with the job that a stopped run has saved
+    Resume(resume::Resume),
     /// Join shards into the bytes of the unsharded run
     Merge(merge::Merge),
     /// Recompute a table's rows with a second algorithm
@@ -108,6 +111,7 @@ pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Table(table) => table.run(),
+        Command::Resume(resume) => resume.run(),
         Command::Merge(merge) => merge.run(),
         Command::Verify(verify) => verify.run(),
         Command::Bench(bench) => bench.run(),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use same_file::Handle;
 
 use super::meter::say;
-use crate::engine::files;
 use crate::engine::input::Lines;
+use crate::engine::{ensure_open_to_picture, files};
 use crate::tools::plot::{Curves, Format, Histogram, Points, Series, Size, Variable, chart};
 use crate::{Error, Result};
 
@@ -77,12 +77,17 @@ pub(super) struct Plot {
     /// The picture to write: NAME.svg or NAME.png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Replace FILE even if it is not a picture that josephus drew
+    #[arg(long)]
+    overwrite: bool,
 }
 
 impl Plot {
     pub fn run(self) -> Result<()> {
         let format = Format::of(&self.output)?;
         self.ensure_input_is_kept()?;
+        let ensure_open = || ensure_open_to_picture(&self.output, self.overwrite);
+        ensure_open()?;
         let curves = Curves::parse(&self.curve, &self.x)?;
         let axes = [
             (Some(&self.x), self.x_label.as_deref(), self.log_x),
@@ -100,6 +105,8 @@ impl Plot {
             let points = Points::read(lines, &variables, Series::new(self.by, self.lines))?;
             chart(points, &curves, title, self.size)?
         };
+        // Once more, as the table may have been hours in coming.
+        ensure_open()?;
         format.notes(&scene).iter().for_each(say);
         files::replace(&self.output, &format.render(&scene)?)
     }

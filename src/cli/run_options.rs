@@ -35,6 +35,17 @@ pub(super) struct RunOptions {
     #[arg(long, requires = "output", conflicts_with = "resume")]
     restart: bool,
 
+    #[command(flatten)]
+    manner: Manner,
+}
+
+/// The options that `resume` has too.
+#[derive(clap::Args)]
+pub(super) struct Manner {
+    /// Replace FILE even if it is not a table that is easily made again
+    #[arg(long, requires = "output")]
+    overwrite: bool,
+
     /// The time between checkpoints
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     #[arg(allow_hyphen_values = true, requires = "output")]
@@ -56,6 +67,10 @@ pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str>
 }
 
 impl RunOptions {
+    pub fn resuming(output: PathBuf, machine: Group<Machine>, manner: Manner) -> Self {
+        Self { machine, output: Some(output), resume: true, restart: false, manner }
+    }
+
     fn path(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| path.as_os_str() != "-")
     }
@@ -66,7 +81,8 @@ impl RunOptions {
     }
 
     pub fn settings(&self) -> Settings {
-        let settings = self.machine.settings().checkpoint_every(self.checkpoint_every);
+        let settings = Settings { may_overwrite: self.manner.overwrite, ..self.machine.settings() };
+        let settings = settings.checkpoint_every(self.manner.checkpoint_every);
         match (self.resume, self.restart) {
             (true, _) => settings.resume(),
             (_, true) => settings.restart(),
@@ -81,7 +97,7 @@ impl RunOptions {
         to_file: impl FnOnce(&Path, &Settings) -> Result<Outcome>,
         to_stdout: impl FnOnce(&mut dyn Write, &Settings) -> Result<Outcome>,
     ) -> Result<()> {
-        let (meter, is_quiet) = (Meter::default(), self.quiet);
+        let (meter, is_quiet) = (Meter::default(), self.manner.quiet);
         let shown = meter.clone();
         let mut settings = self.settings().on_note(move |note| {
             if note.is_warning() || !is_quiet {
@@ -91,7 +107,7 @@ impl RunOptions {
         // A bar would wipe out a list, which stays on one line.
         let shares_a_line =
             format == Format::List && self.output.is_none() && io::stdout().is_terminal();
-        if !is_quiet && !shares_a_line && (self.progress || io::stderr().is_terminal()) {
+        if !is_quiet && !shares_a_line && (self.manner.progress || io::stderr().is_terminal()) {
             settings = meter.watch(settings);
         }
         signals::listen(settings.cancel.clone(), self.file().is_some());

@@ -30,7 +30,7 @@ pub(crate) mod testing;
 pub(crate) use counting::Counting;
 pub use specs::*;
 pub(crate) use starts::Starts;
-pub use stored::{merge, merge_to};
+pub use stored::{merge, merge_to, resume};
 
 pub use crate::engine::{
     Array, Batch, Batches, Cancel, Device, Estimate, FileName, Format, Fraction, Heading, Integer,

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::blank_tables;
 use crate::engine::{
-    Flags, Form, Job, Manifest, Outcome, Paths, Prepared, Settings, Shards, Table, read_words,
+    Flags, Form, Job, Manifest, Outcome, Paths, Prepared, Settings, Shards, Store, Table,
+    read_words,
 };
 use crate::limits::excerpt;
 use crate::{Error, Result};
@@ -38,6 +39,27 @@ impl Table {
             Error::bad_input(format!("there is no table `{name}`; the tables are {names}"))
         })
     }
+}
+
+/// Goes on with whatever job the checkpoint of `path` holds. If that is complete, it gives the
+/// outcome again.
+///
+/// # Errors
+/// If no run has had `path` for its output, and as for [`Table::write`].
+pub fn resume(path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
+    let path = table_named_by(path.as_ref());
+    stored(&Store::job_of(path)?)?.write(path, &settings.clone().resume())
+}
+
+/// A stopped run has no table yet, so a shell completes its name to that of another of its files.
+fn table_named_by(path: &Path) -> &Path {
+    let endings = [".partial", ".checkpoint", ".checkpoint.previous"];
+    let table = endings.iter().find_map(|ending| path.to_str()?.strip_suffix(ending));
+    table.map(Path::new).filter(|table| Paths::new(table).is_unfinished()).unwrap_or(path)
+}
+
+fn stored(job: &Job) -> Result<Table> {
+    Table::from_words(&job.0).map_err(|error| error.about("the stored job"))
 }
 
 /// Joins finished shards, given in any order, into the file that their job writes when it is not
@@ -88,8 +110,6 @@ fn tables_among(paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
 }
 
 fn gathered(shards: &[PathBuf], settings: &Settings) -> Result<(Table, Prepared)> {
-    let stored =
-        |job: &Job| Table::from_words(&job.0).map_err(|error| error.about("the stored job"));
     let shards = Shards::gather(shards, &|job| Ok(stored(job)?.job()))?;
     let table = stored(shards.job())?;
     let prepared = Prepared { shards: Some(shards), ..table.prepare(Form::Text, settings)? };

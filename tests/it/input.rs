@@ -224,27 +224,6 @@ fn the_default_step_makes_the_same_job_where_no_column_would_replace_it() {
 }
 
 #[test]
-fn a_job_that_release_0_1_0_stored_without_its_default_step_goes_on() {
-    let scratch = with_file("n,step\n9,3\n10,4\n");
-    for job in ["survivor --input in.csv -p 2", "eliminate --input in.csv -p 2"] {
-        let job = format!("josephus {job}");
-        scratch.ok(&format!("{job} --shard 1/2 -o a && {job} --shard 2/2 -o b"));
-        let mut manifest: serde_json::Value =
-            serde_json::from_str(&scratch.read("a.manifest.json")).unwrap();
-        manifest["program"] = "josephus 0.1.0".into();
-        let words = manifest["job"].as_array_mut().unwrap();
-        words.remove(words.iter().position(|w| w.as_str().unwrap().starts_with("-p=")).unwrap());
-        scratch.write("a.manifest.json", manifest.to_string());
-
-        scratch.ok(&format!("{job} --shard 1/2 -o a --resume"));
-        for shards in ["a b", "b a"] {
-            scratch.ok(&format!("josephus merge {shards} -o merged.csv"));
-            assert_eq!(scratch.read("merged.csv"), scratch.ok(&job));
-        }
-    }
-}
-
-#[test]
 fn a_stopped_run_goes_on_unless_the_file_has_changed() {
     let scratch = with_file(&format!("{PAIRS}3000000,3\n9,9\n"));
     let job = "josephus shuffle --input in.csv -o t.csv --checkpoint-every 1e-9";

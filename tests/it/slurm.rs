@@ -112,3 +112,11 @@ fn the_login_node_refuses_mistakes_and_only_warns_of_its_own_memory() {
     let queue = scratch.read("queue");
     assert!(queue.lines().count() == 4 && !queue.contains("--gres"), "{queue}");
 }
+
+#[test]
+fn an_output_that_would_be_lost_is_refused_before_anything_is_queued() {
+    let (scratch, submit) = (cluster(), format!("{SUBMIT} 2 t.csv least-step -n 1..50"));
+    scratch.fails(&format!("echo mine > t.csv; {submit}"), 2, "--overwrite");
+    assert!(!scratch.path("queue").exists());
+    scratch.ok(&format!("{submit} --overwrite && josephus least-step -n 1..50 | cmp - t.csv"));
+}

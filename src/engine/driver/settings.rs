@@ -110,6 +110,7 @@ pub struct Settings {
     pub(crate) machine: Machine,
     pub(crate) cancel: Cancel,
     pub(crate) restart: Restart,
+    pub(crate) may_overwrite: bool,
     pub(crate) checkpoint_every: Duration,
     /// Use the algorithm that would check the one that the table names.
     pub(crate) wants_second_opinion: bool,
@@ -126,6 +127,7 @@ impl Settings {
             machine: Machine::default(),
             cancel: Cancel::new(),
             restart: Restart::Refuse,
+            may_overwrite: false,
             checkpoint_every: Duration::from_secs(60),
             wants_second_opinion: false,
             notes: Notes::default(),
@@ -160,6 +162,12 @@ impl Settings {
         Self { restart: Restart::Discard, ..self }
     }
 
+    /// Replace the file, whatever it holds. Without this, only a file that is empty or is easily
+    /// made again is replaced.
+    pub fn overwrite(self) -> Self {
+        Self { may_overwrite: true, ..self }
+    }
+
     /// The time between checkpoints.
     pub fn checkpoint_every(self, checkpoint_every: Duration) -> Self {
         Self { checkpoint_every, ..self }
@@ -176,6 +184,7 @@ impl fmt::Debug for Settings {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut fields = out.debug_struct("Settings");
         fields.field("machine", &self.machine).field("restart", &self.restart);
+        fields.field("may_overwrite", &self.may_overwrite);
         fields.field("checkpoint_every", &self.checkpoint_every).finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::running::Running;
 use super::{Outcome, Prepared, Settings};
-use crate::engine::{Canonical, Job, Opened, Store};
+use crate::engine::{Claim, Opened, Store};
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
 
@@ -17,10 +17,10 @@ const SETTLING_TIME: Duration = Duration::from_millis(800);
 const SAVING_TIME: Duration = Duration::from_millis(1_300);
 
 impl Prepared {
-    pub fn write_file(&self, path: &Path, job: &Job, canonical: Canonical) -> Result<Outcome> {
+    pub fn write_file(&self, path: &Path, claim: &Claim) -> Result<Outcome> {
         self.ensure_feasible()?;
-        let Settings { notes, restart, cancel, .. } = &self.settings;
-        let open = || Store::open(path, job, *restart, canonical);
+        let Settings { notes, cancel, .. } = &self.settings;
+        let open = || Store::open(path, claim);
         let (mut store, running) = match interrupt::watching(cancel.flag(), open)? {
             Opened::Complete(manifest) => {
                 notes.tell(format_args!("{} is already complete", path.display()));

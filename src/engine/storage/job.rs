@@ -26,6 +26,11 @@ impl Job {
         Self(self.0.iter().filter(|word| flag_of(word) != flag).cloned().collect())
     }
 
+    /// Whether it has `--input` or an `@FILE`.
+    pub fn reads_files(&self) -> bool {
+        self.value_of("--input").is_some() || self.0.iter().any(|word| word.contains('@'))
+    }
+
     /// How `self` differs from `stored`, in words, if it does.
     pub fn difference(&self, stored: &Self) -> Option<String> {
         if self.0.first() != stored.0.first() {
@@ -44,23 +49,6 @@ impl Job {
             (now != then).then(|| format!("that job has {} and this one {}", show(then), show(now)))
         });
         Some(differences.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
-    }
-
-    /// This job, which `program` stored, in the form to compare with `other`. Release 0.1.0 left
-    /// the default of `-p` out even beside `--input`, so its jobs go with either spelling.
-    pub fn as_stored_by(&self, program: &str, other: &Self) -> Self {
-        let default = match self.0.first().map(String::as_str) {
-            Some("least-step") => "1..",
-            _ => "2",
-        };
-        let may_have_had_it = program == "josephus 0.1.0"
-            && self.value_of("--input").is_some()
-            && self.value_of("-p").is_none();
-        let mut words = self.0.clone();
-        if may_have_had_it && other.value_of("-p") == Some(default) {
-            words.extend(other.words_of(&["-p"]));
-        }
-        Self(words)
     }
 
     /// Says which file has another hash in `stored`. Both hold only words of `--file-hash`.

@@ -21,7 +21,7 @@ pub(crate) struct Manifest {
     #[serde(rename = "format_version")]
     format_version: u64,
     #[serde(rename = "program")]
-    pub(super) program: String,
+    program: String,
     #[serde(rename = "job")]
     pub job: Job,
     #[serde(rename = "rows")]

@@ -44,7 +44,7 @@ impl Shards {
             let (name, number, count) = (found.path.display(), found.number, found.count);
             let other_split = (count != model.count)
                 .then(|| format!("that job has {count} shards and this one {}", model.count));
-            if let Some(difference) = model.difference(found).or(other_split) {
+            if let Some(difference) = model.job.difference(&found.job).or(other_split) {
                 let model = model.path.display();
                 faults.push(format!("{name} is from another job than {model}: {difference}"));
             } else if let Some(first) = by_number.insert(number, found.path) {
@@ -109,14 +109,13 @@ impl Shards {
 
 fn refusal(faults: Vec<String>) -> Error {
     Error::bad_input(format!(
-        "cannot merge:\n  {}\nGive each shard of one job once; --resume finishes one, and --restart computes it again",
+        "cannot merge:\n  {}\nGive each shard of one job once; `josephus resume` finishes one, and its job with --overwrite computes it again",
         faults.join("\n  ")
     ))
 }
 
 struct Found<'a> {
     path: &'a Path,
-    program: String,
     job: Job,
     number: u64,
     count: u64,
@@ -140,12 +139,7 @@ impl<'a> Found<'a> {
             return Err(fault("is damaged: it does not have the hash in its manifest"));
         }
         manifest.state().map_err(|cause| fault(&format!("is damaged: {cause}")))?;
-        Ok(Self { path, program: manifest.program, job: job.without("--shard"), number, count })
-    }
-
-    fn difference(&self, other: &Self) -> Option<String> {
-        let job = self.job.as_stored_by(&self.program, &other.job);
-        job.difference(&other.job.as_stored_by(&other.program, &job))
+        Ok(Self { path, job: job.without("--shard"), number, count })
     }
 
     fn whole(&self) -> (&[String], u64) {

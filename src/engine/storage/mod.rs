@@ -1,6 +1,7 @@
 //! The files of a run: checkpoints, manifests and shards. See docs/formats.md.
 
 mod checkpoint;
+mod claim;
 pub(crate) mod files;
 mod hashing;
 mod job;
@@ -8,11 +9,13 @@ mod lock;
 mod manifest;
 mod merge;
 mod paths;
+pub(crate) mod seal;
 mod store;
 
+pub(crate) use claim::{Canonical, Claim, Restart, ensure_open_to_picture};
 pub(crate) use hashing::{Hashing, hash_file};
 pub(crate) use job::Job;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Shards;
 pub(crate) use paths::Paths;
-pub(crate) use store::{Canonical, Opened, Restart, Store};
+pub(crate) use store::{Opened, Store};

@@ -57,8 +57,14 @@ impl Paths {
             .any(|path| files::are_one_file(path, file))
     }
 
-    pub(super) fn is_unfinished(&self) -> bool {
+    pub fn is_unfinished(&self) -> bool {
         [&self.checkpoint, &self.previous, &self.next_manifest].iter().any(|path| path.exists())
+    }
+
+    /// That of the latest checkpoint that can be read.
+    pub(super) fn latest_header(&self) -> Option<checkpoint::Header> {
+        let mut checkpoints = [&self.checkpoint, &self.previous].into_iter();
+        checkpoints.find_map(|path| checkpoint::read(path).ok()).map(|found| found.header)
     }
 
     pub(super) fn lock(&self) -> Result<Lock> {
@@ -141,8 +147,14 @@ impl Paths {
         files::rename(&self.next_manifest, &self.manifest)
     }
 
-    pub(super) fn complete_killed_move(&self) -> Result<()> {
-        if self.is_complete(if self.partial.exists() { &self.partial } else { &self.table }) {
+    pub(super) fn complete_killed_move(
+        &self,
+        ensure_may_replace: impl Fn() -> Result<()>,
+    ) -> Result<()> {
+        if self.partial.exists() && self.is_complete(&self.partial) {
+            ensure_may_replace()?;
+            self.move_into_place()
+        } else if !self.partial.exists() && self.is_complete(&self.table) {
             self.move_into_place()
         } else {
             files::remove(&self.next_manifest)

@@ -10,7 +10,7 @@ use super::files::{self, writing};
 use super::hashing::Hashing;
 use super::lock::Lock;
 use super::manifest::PROGRAM;
-use super::{Job, Manifest, Paths, hash_file};
+use super::{Claim, Job, Manifest, Paths, Restart, hash_file};
 use crate::engine::driver::source::Source;
 use crate::engine::{SinkState, Verdict};
 use crate::{Error, Result};
@@ -18,13 +18,7 @@ use crate::{Error, Result};
 /// Data is synced as it is written, so that a checkpoint or a cancelled run finds little left to sync.
 const SYNC_EVERY_BYTES: u64 = 64 << 20;
 
-/// What to do about an earlier run with the same output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Restart {
-    Refuse,
-    Resume,
-    Discard,
-}
+const DISCARDING: &str = "--restart to discard its work";
 
 pub(crate) enum Opened {
     Complete(Manifest),
@@ -46,49 +40,35 @@ pub(crate) struct Store {
     _lock: Lock,
 }
 
-/// Brings a stored job to this release's canonical form.
-pub(crate) type Canonical<'a> = &'a dyn Fn(&Job) -> Result<Job>;
-
 impl Store {
-    pub fn open(table: &Path, job: &Job, restart: Restart, canonical: Canonical) -> Result<Opened> {
-        let name = table.display();
+    pub fn open(table: &Path, claim: &Claim) -> Result<Opened> {
         let paths = Paths::of_output(table)?;
         let lock = paths.lock()?;
         if paths.is_unfinished() {
             paths.ensure_none_is_foreign()?;
-            paths.complete_killed_move()?;
+            paths.complete_killed_move(|| claim.ensure_may_replace(&paths.table))?;
         }
-        let ensure_same_job = |stored: &Job, program: &str| {
-            ensure_no_difference(table, job, &canonical(stored)?, program)
-        };
-        if restart != Restart::Discard && paths.is_unfinished() {
-            if restart == Restart::Refuse {
-                if let Ok(found) = checkpoint::read(&paths.checkpoint) {
-                    ensure_same_job(&found.header.job, &found.header.program)?;
+        if claim.restart != Restart::Discard && paths.is_unfinished() {
+            if claim.restart == Restart::Refuse {
+                if let Some(header) = paths.latest_header() {
+                    claim.ensure_same_job(table, &header.job, DISCARDING)?;
                 }
                 return Err(Error::bad_input(format!(
-                    "an unfinished run is writing {name}; add --resume to go on with it, or --restart to discard its work"
+                    "an unfinished run is writing {}; add --resume to go on with it, or {DISCARDING}",
+                    table.display()
                 )));
             }
             paths.ensure_replaceable()?;
-            return Self::resume(paths, job, lock, &ensure_same_job);
+            return Self::resume(paths, claim, lock);
         }
-        if restart == Restart::Resume
-            && paths.table.exists()
-            && let Some(manifest) = Manifest::of(&paths.table)?
-        {
-            ensure_same_job(&manifest.job, &manifest.program)?;
-            if hash_file(&paths.table)? != manifest.sha256 {
-                return Err(Error::bad_input(format!(
-                    "{name} is damaged or edited: it does not have the hash in its manifest; add --restart to compute it again"
-                )));
-            }
+        if let Some(manifest) = complete_table(&paths, claim)? {
             return Ok(Opened::Complete(manifest));
         }
         paths.ensure_none_is_foreign()?;
         paths.ensure_replaceable()?;
+        claim.ensure_may_replace(&paths.table)?;
         paths.remove_unfinished()?;
-        Self::begin(paths, job, lock).map(Opened::Fresh)
+        Self::begin(paths, &claim.job, lock).map(Opened::Fresh)
     }
 
     /// Fails if, as things stand, `open` could not write. It takes no lock and changes nothing.
@@ -104,27 +84,40 @@ impl Store {
         paths.ensure_replaceable()
     }
 
-    /// Looks for another job's files as `open` does, but takes no lock and changes nothing.
-    pub fn ensure_open_to(
-        table: &Path,
-        job: &Job,
-        restart: Restart,
-        canonical: Canonical,
-    ) -> Result<()> {
+    /// Looks for others' work as `open` does, but takes no lock and changes nothing.
+    pub fn ensure_open_to(table: &Path, claim: &Claim) -> Result<()> {
         let paths = Paths::new(table);
-        let stored = match restart {
-            Restart::Discard => None,
-            _ if paths.is_unfinished() => [&paths.checkpoint, &paths.previous]
-                .into_iter()
-                .find_map(|path| checkpoint::read(path).ok())
-                .map(|found| (found.header.job, found.header.program)),
-            Restart::Resume if paths.table.exists() => {
-                Manifest::of(&paths.table)?.map(|manifest| (manifest.job, manifest.program))
+        if !paths.is_unfinished() && complete_table(&paths, claim)?.is_some() {
+            return Ok(());
+        }
+        if let Some(header) = paths.latest_header().filter(|_| claim.restart != Restart::Discard) {
+            claim.ensure_same_job(table, &header.job, DISCARDING)?;
+        }
+        claim.ensure_may_replace(&paths.table)
+    }
+
+    /// The job that is writing `table`, or else the one that wrote it.
+    pub fn job_of(table: &Path) -> Result<Job> {
+        let paths = Paths::of_output(table)?;
+        let mut flaws = Vec::new();
+        for path in [&paths.checkpoint, &paths.previous].into_iter().filter(|path| path.exists()) {
+            match checkpoint::read(path) {
+                Ok(found) => return Ok(found.header.job),
+                Err(Flaw::TooNew(error)) => return Err(error),
+                Err(Flaw::Damaged(flaw)) => flaws.push(flaw),
             }
-            _ => None,
+        }
+        let manifest = match paths.next_manifest.exists() {
+            _ if !flaws.is_empty() => return Err(unresumable(&flaws)),
+            true => Some(Manifest::read(&paths.next_manifest)?),
+            false => Manifest::of(table)?.filter(|_| table.exists()),
         };
-        let Some((stored, program)) = stored else { return Ok(()) };
-        ensure_no_difference(table, job, &canonical(&stored)?, &program)
+        manifest.map(|manifest| manifest.job).ok_or_else(|| {
+            Error::bad_input(format!(
+                "there is no run to resume: {} is missing; name the file that the run had for its -o",
+                paths.checkpoint.display()
+            ))
+        })
     }
 
     fn begin(paths: Paths, job: &Job, lock: Lock) -> Result<Self> {
@@ -151,12 +144,7 @@ impl Store {
         }
     }
 
-    fn resume(
-        paths: Paths,
-        job: &Job,
-        lock: Lock,
-        ensure_same_job: &dyn Fn(&Job, &str) -> Result<()>,
-    ) -> Result<Opened> {
+    fn resume(paths: Paths, claim: &Claim, lock: Lock) -> Result<Opened> {
         let mut flaws = Vec::new();
         for path in [paths.checkpoint.clone(), paths.previous.clone()] {
             let found = match checkpoint::read(&path) {
@@ -168,7 +156,8 @@ impl Store {
                     continue;
                 }
             };
-            ensure_same_job(&found.header.job, &found.header.program)?;
+            claim.ensure_same_job(&paths.table, &found.header.job, DISCARDING)?;
+            claim.ensure_may_replace(&paths.table)?;
             let Some(prefix) = matching_prefix(&paths.partial, &found.header) else {
                 let (partial, path) = (paths.partial.display(), path.display());
                 flaws.push(format!("{partial} is damaged (it is not what {path} recorded)"));
@@ -180,15 +169,12 @@ impl Store {
             }
             let file = writing(&paths.partial, cut_to(&paths.partial, prefix.bytes()))?;
             let partial = prefix.continued(file);
-            let mut store = Self::with(paths, job, partial, lock);
+            let mut store = Self::with(paths, &claim.job, partial, lock);
             store.holds_state = found.header.sink.is_some();
             let warning = flaws.pop().map(|flaw| format!("{flaw}; using the checkpoint before"));
             return Ok(Opened::Resumed(store, Box::new(found), warning));
         }
-        let flaws = flaws.join(", and ");
-        Err(Error::bad_input(format!(
-            "cannot resume: {flaws}. Restore the files, or add --restart to start again"
-        )))
+        Err(unresumable(&flaws))
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -283,14 +269,30 @@ impl Store {
     }
 }
 
-fn ensure_no_difference(table: &Path, job: &Job, stored: &Job, program: &str) -> Result<()> {
-    let Some(difference) = job.difference(&stored.as_stored_by(program, job)) else {
-        return Ok(());
+fn unresumable(flaws: &[String]) -> Error {
+    Error::bad_input(format!(
+        "cannot resume: {}. Restore the files, or run the job with --restart to start again",
+        flaws.join(", and ")
+    ))
+}
+
+/// The manifest of the table, if the run is to be resumed and has nothing left to do.
+fn complete_table(paths: &Paths, claim: &Claim) -> Result<Option<Manifest>> {
+    if claim.restart != Restart::Resume || !paths.table.exists() {
+        return Ok(None);
+    }
+    let find = || {
+        let Some(manifest) = Manifest::of(&paths.table)? else { return Ok(None) };
+        claim.ensure_same_job(&paths.table, &manifest.job, "--overwrite to replace it")?;
+        if hash_file(&paths.table)? != manifest.sha256 {
+            return Err(Error::bad_input(format!(
+                "{} is damaged or edited: it does not have the hash in its manifest; add --overwrite to compute it again",
+                paths.table.display()
+            )));
+        }
+        Ok(Some(manifest))
     };
-    Err(Error::bad_input(format!(
-        "{} belongs to a different job: {difference}. Use that job, another -o, or --restart to discard its work",
-        table.display()
-    )))
+    find().or_else(|refusal| if claim.may_overwrite { Ok(None) } else { Err(refusal) })
 }
 
 /// Opens `path` to write after its first `bytes`, and drops the rest.

@@ -6,8 +6,8 @@ use super::Table;
 use crate::engine::file_rows::{input_lacks_steps, text_of, with_input};
 use crate::engine::input::{Lines, is_read_once};
 use crate::engine::{
-    Flags, Job, Notes, Paths, Restart, hash_file, holds_piles, list_files, read_list_files,
-    read_some_list_files,
+    Claim, Flags, Job, Notes, Paths, Restart, Settings, hash_file, holds_piles, list_files,
+    read_list_files, read_some_list_files,
 };
 use crate::limits::excerpt;
 use crate::{Error, Result};
@@ -81,9 +81,25 @@ impl Table {
         Ok(())
     }
 
+    /// Does `work` with this job's claim to `output`.
+    pub(super) fn claiming<T>(
+        &self,
+        output: &Path,
+        settings: &Settings,
+        work: impl FnOnce(&Claim) -> Result<T>,
+    ) -> Result<T> {
+        work(&Claim {
+            job: self.job_for(output)?,
+            reads_a_pipe: self.pipe().is_some(),
+            restart: settings.restart,
+            may_overwrite: settings.may_overwrite,
+            canonical: &|stored| self.restated(stored),
+        })
+    }
+
     /// The job as it is stored beside `output`: with the pile of each `given:@FILE`, and the hash of
     /// each other file that it reads.
-    pub(super) fn job_for(&self, output: &Path) -> Result<Job> {
+    fn job_for(&self, output: &Path) -> Result<Job> {
         let (mut table, written) = (self.clone(), Paths::new(output));
         table.options.file_hash.clear();
         for file in self.files() {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
 use crate::engine::{
-    AnyQuestion, Batches, Choice, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
+    AnyQuestion, Batches, Choice, Claim, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
     Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files, summed_up,
 };
 use crate::math::interrupt;
@@ -66,8 +66,9 @@ impl Table {
     /// go on. A device or a named pipe gets the bytes alone.
     ///
     /// # Errors
-    /// If the job is malformed or too large, the file belongs to another run, a write fails, or the
-    /// run is cancelled. If a check fails, the file is complete, and the error holds the verdict.
+    /// If the job is malformed or too large, the file belongs to another run or needs
+    /// [`Settings::overwrite`], a write fails, or the run is cancelled. If a check fails, the file is
+    /// complete, and the error holds the verdict.
     pub fn write(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
         self.deliver(&self.prepare(Form::Text, settings)?, path.as_ref())
     }
@@ -78,8 +79,8 @@ impl Table {
             let mut out = files::open_stream(path)?;
             return prepared.deliver_to(&mut out, &path.display().to_string());
         }
-        let job = self.job_for(path)?;
-        match (prepared.write_file(path, &job, &|stored| self.restated(stored)), self.pipe()) {
+        let write = |claim: &Claim| prepared.write_file(path, claim);
+        match (self.claiming(path, &prepared.settings, write), self.pipe()) {
             (Err(error), Some(pipe)) if error.kind() == ErrorKind::Cancelled => Err(Error::new(
                 error.kind(),
                 format!("stopped; {pipe} cannot be resumed: start again with --restart"),
@@ -88,10 +89,9 @@ impl Table {
         }
     }
 
-    /// Fails if writing `path` would be refused because it belongs to another job.
+    /// Fails if writing `path` would be refused because of what it holds.
     pub(crate) fn ensure_open_to(&self, path: &Path, settings: &Settings) -> Result<()> {
-        let job = self.job_for(path)?;
-        Store::ensure_open_to(path, &job, settings.restart, &|stored| self.restated(stored))
+        self.claiming(path, settings, |claim| Store::ensure_open_to(path, claim))
     }
 
     pub(crate) fn prepare(&self, form: Form, settings: &Settings) -> Result<Prepared> {

@@ -12,6 +12,7 @@ use plotters::style::text_anchor::{Pos, VPos};
 use plotters::style::{FontDesc, FontStyle, FontTransform, register_font};
 
 use super::scene::{Point, Raster, Scene, Shape, Size};
+use crate::engine::seal;
 use crate::limits::excerpt;
 use crate::{Error, Result};
 
@@ -61,10 +62,31 @@ impl Format {
 
     pub fn render(self, scene: &Scene) -> Result<Vec<u8>> {
         match self {
-            Self::Svg => svg(scene).map(String::into_bytes),
-            Self::Png => png(scene),
+            Self::Svg => svg(scene).map(sealed_svg),
+            Self::Png => png(scene).map(sealed_png),
         }
     }
+}
+
+fn sealed_svg(svg: String) -> Vec<u8> {
+    let mut bytes = format!("{}<!-- ", svg.trim_end().trim_end_matches("</svg>")).into_bytes();
+    seal::add(&mut bytes);
+    bytes.extend(b" -->\n</svg>\n");
+    bytes
+}
+
+/// The seal is a comment, in a chunk before the empty one that ends every PNG.
+fn sealed_png(mut png: Vec<u8>) -> Vec<u8> {
+    const KEYWORD: &[u8] = b"Comment\0";
+    let last_chunk = png.split_off(png.len() - 12);
+    png.extend(((KEYWORD.len() + seal::BYTES) as u32).to_be_bytes());
+    let start = png.len();
+    png.extend([b"tEXt", KEYWORD].concat());
+    seal::add(&mut png);
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&png[start..]);
+    png.extend(checksum.sum().to_be_bytes().into_iter().chain(last_chunk));
+    png
 }
 
 fn font(size: f64) -> FontDesc<'static> {

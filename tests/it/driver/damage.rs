@@ -99,15 +99,16 @@ fn a_full_disk_keeps_the_old_file_and_the_saved_work() {
     let scratch = Scratch::new();
     let job = "josephus survivor -n 1..1000 -p 1..1000";
     scratch.write("t.csv", "old\n");
-    scratch.fails(&format!("ulimit -f 100; {job} -o t.csv"), 3, "space");
+    scratch.fails(&format!("ulimit -f 100; {job} -o t.csv --overwrite"), 3, "space");
     assert_eq!(scratch.ok("echo t.csv*; cat t.csv"), "t.csv\nold\n");
     scratch.fails(
-        &format!("ulimit -f 6000; {job} -o t.csv --checkpoint-every 1e-9"),
+        &format!("ulimit -f 6000; {job} -o t.csv --overwrite --checkpoint-every 1e-9"),
         3,
         "--resume",
     );
     assert_eq!(scratch.read("t.csv"), "old\n");
-    let finished = scratch.run(&format!("{job} -o t.csv --resume && {job} | cmp - t.csv"));
+    let finished =
+        scratch.run(&format!("{job} -o t.csv --overwrite --resume && {job} | cmp - t.csv"));
     assert_eq!(finished.code, 0, "{}", finished.stderr);
     assert!(resumed_at(&finished.stderr).unwrap() > 0.0);
 }

@@ -55,6 +55,28 @@ fn an_unfinished_run_is_never_overwritten() {
 }
 
 #[test]
+fn resume_goes_on_with_the_job_of_a_checkpoint() {
+    for name in ["t.csv", "t.csv.partial"] {
+        let scratch = interrupted(LONG_JOB);
+        scratch.fails(&format!("josephus resume {name} --threads 2"), 0, "resumed at");
+        assert!(scratch.read("t.csv") == table(LONG_JOB));
+        scratch.fails("josephus resume t.csv", 0, "already complete");
+    }
+    let scratch = interrupted(&format!("{LONG_JOB} --shard 1/1"));
+    assert!(scratch.ok("josephus resume t.csv && josephus merge t.csv") == table(LONG_JOB));
+    scratch.fails("echo mine > notes; josephus resume notes", 2, "no run to resume");
+    scratch.fails("josephus resume -", 2, "name a file");
+}
+
+#[test]
+fn the_refusal_of_another_job_gives_the_command_that_goes_on() {
+    let scratch = interrupted(LONG_JOB);
+    let refusal = scratch.run("josephus survivor -n 6 -o t.csv --resume").stderr;
+    scratch.fails(refusal.lines().last().unwrap(), 0, "resumed at");
+    assert!(scratch.read("t.csv") == table(LONG_JOB));
+}
+
+#[test]
 fn resuming_a_complete_file_repeats_its_verdict_and_nothing_else() {
     let scratch = Scratch::new();
     let job = "josephus survivor -n 1..9 --assert 'survivor<5' -o t.csv --resume";
@@ -66,7 +88,8 @@ fn resuming_a_complete_file_repeats_its_verdict_and_nothing_else() {
     scratch.fails("josephus survivor -n 1..8 -o t.csv --resume", 2, "different job");
     scratch.ok("echo 7,2,7 >> t.csv");
     scratch.fails(job, 2, "damaged or edited");
-    scratch.ok("josephus survivor -n 1..8 -o t.csv");
+    scratch.fails(&format!("{job} --overwrite"), 1, "n=6");
+    assert!(scratch.read("t.csv").ends_with("\n6,2,5\n"));
 }
 
 #[test]
@@ -123,7 +146,7 @@ fn devices_are_written_to_and_links_are_followed() {
             "n,p,survivor\n6,2,5\n"
         );
     }
-    scratch.ok("echo old > real.csv; ln -s real.csv link.csv; josephus survivor -n 6 -o link.csv");
+    scratch.ok("touch real.csv; ln -s real.csv link.csv; josephus survivor -n 6 -o link.csv");
     assert!(scratch.path("link.csv").is_symlink());
     assert_eq!(scratch.read("real.csv"), "n,p,survivor\n6,2,5\n");
     assert!(scratch.ok("josephus verify link.csv").contains("SHA-256"));

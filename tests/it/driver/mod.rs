@@ -7,6 +7,7 @@ mod kills;
 mod memory;
 mod options;
 mod others_files;
+mod replacing;
 pub mod running;
 mod shards;
 mod stopping;

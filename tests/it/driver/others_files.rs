@@ -53,7 +53,7 @@ fn what_a_kill_leaves_before_the_first_checkpoint_is_cleared() {
 #[test]
 fn a_manifest_that_was_cut_short_can_be_replaced() {
     let scratch = Scratch::new();
-    let job = "josephus survivor -n 6 -o t --restart";
+    let job = "josephus survivor -n 6 -o t --overwrite";
     scratch.ok(&format!(
         "{job}; for n in 0 9 90; do truncate -s $n t.manifest.json; {job} || exit; done"
     ));
