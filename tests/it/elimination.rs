@@ -220,3 +220,13 @@ fn bad_jobs_are_refused() {
         scratch.fails(&format!("josephus eliminate {arguments}"), code, words);
     }
 }
+
+#[test]
+fn a_job_with_no_rows_can_be_double_checked() {
+    for rule in ["-p 3", "--lives 2", "--line", "--rule last+1"] {
+        for algorithm in ["auto", "naive", "fenwick", "tree", "sweep"] {
+            let job = format!("eliminate -n 5,6 --seat 9 {rule} --algorithm {algorithm}");
+            assert_eq!(table(&format!("{job} --double-check --no-header")), "", "{job}");
+        }
+    }
+}

@@ -170,7 +170,8 @@ impl Question for Departures {
         let first =
             self.grid.start().ok().and_then(|start| self.cost(self.grid.peek(&start)?).ok());
         let largest = std::cell::Cell::new(first.map_or(0.0, |cost| cost.bytes));
-        let routes = std::cell::RefCell::new(Vec::from_iter(first.map(|cost| cost.route.name())));
+        let first_route = first.filter(|cost| cost.rows > 0.0).map(|cost| cost.route.name());
+        let routes = std::cell::RefCell::new(Vec::from_iter(first_route));
         let start = self.grid.sizes().first().unwrap_or_default();
         let least = self.router.selection.past_empty_sizes(&start);
         let rows = self.grid.sum_from(&least, |cell| {
@@ -192,7 +193,10 @@ impl Question for Departures {
             false => first.map_or(0.0, |cost| cost.bytes),
         };
         Estimate {
-            method: routes.into_inner().join(", "),
+            method: match &routes.into_inner()[..] {
+                [] => self.router.name_without_rows().to_owned(),
+                routes => routes.join(", "),
+            },
             rows,
             seconds,
             first_row_seconds: first.map_or(0.0, |cost| cost.first_row_seconds),

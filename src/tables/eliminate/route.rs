@@ -102,6 +102,17 @@ impl Router {
         self.can_trace && !matches!(self.choice, Choice::Named(_))
     }
 
+    /// What a job with no rows calls its method. A second opinion must have another name.
+    pub fn name_without_rows(&self) -> &'static str {
+        match self.choice {
+            Choice::Named(name) => name,
+            Choice::Auto if self.can_trace => Route::Trace.name(),
+            Choice::Second if self.can_trace => Route::TraceBothWays.name(),
+            Choice::Auto => Route::Simulate(CircleKind::Indexed(Method::Auto)).name(),
+            Choice::Second => Route::Simulate(CircleKind::Indexed(Method::Fenwick)).name(),
+        }
+    }
+
     pub fn cost(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
         let simulated = |kind| self.simulation(kind, n, rule, keys);
         let indexed = |method| simulated(CircleKind::Indexed(method));
