@@ -10,8 +10,10 @@ from ._oeis import oeis
 from ._searches import certificate, count_possible_sets, impossible_sets, least_step, steps
 from ._shuffles import Shuffle, shuffle, shuffle_order
 from ._table import Estimate, Outcome, Table, merge, resume
+from ._undecided import UNDECIDED
 
 __all__ = [
+    "UNDECIDED",
     "CheckFailed",
     "Counterexample",
     "Estimate",

@@ -84,9 +84,9 @@ def from_words(words: NDArray[np.uint64]) -> Array:
     return words.view(np.int64) if int(words.max(initial=0)) < 2**63 else words.astype(object)
 
 
-def from_list(numbers: Sequence[int | None]) -> Array:
+def from_list(numbers: Sequence[object]) -> Array:
     """As `int64`, or as Python objects if one is missing or does not fit."""
-    do_fit = all(number is not None and number < 2**63 for number in numbers)
+    do_fit = all(isinstance(number, int) and number < 2**63 for number in numbers)
     return np.array(numbers, dtype=np.int64 if do_fit else object)
 
 

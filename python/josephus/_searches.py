@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from ._arrays import Array, Integer, Integers, broadcast, from_list, is_scalar, natural, shown
 from ._josephus import COMMANDS, certificates, small_least_step
-from ._rules import SearchOptions, columns, ensure_known, keywords, rules_for, settled
+from ._rules import SearchOptions, columns, ensure_known, flags_of, keywords, rules_for, settled
+from ._table import Table
+from ._undecided import Undecided
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -67,7 +69,7 @@ def least_step(
     keep: Numbers | None = None,
     p: Numbers | None = None,
     **options: Unpack[SearchOptions],
-) -> int | None: ...
+) -> int | Undecided | None: ...
 @overload
 def least_step(
     n: Integers,
@@ -95,10 +97,13 @@ def least_step(
     ([1, 2, 5, 2, 4, 3, 11], [4, 5, 2, 3, 1])
 
     `keep` asks instead that these seats be the last ones standing, and `p` limits the steps that
-    are tried. The other keywords are as for `survivor`.
+    are tried. If they run out before the search has an answer, it gives `UNDECIDED`. The other
+    keywords are as for `survivor`.
 
     >>> least_step(20, keep=range(1, 11)), least_step(9, keep=[1, 2, 5, 8, 9])
     (93313, None)
+    >>> least_step([6, 7], p=range(1, 8)).tolist()
+    [3, UNDECIDED]
     >>> least_step(range(2, 8), rule="p+turn").tolist()
     [1, 1, 7, 2, 7, 3]
 
@@ -135,10 +140,12 @@ def _checked(options: Mapping[str, Any], sizes: list[int]) -> dict[str, Any]:
 
 def _least_steps(
     cases: set[tuple[int, int]], options: dict[str, Any]
-) -> dict[tuple[int, int], int | None]:
+) -> dict[tuple[int, int], int | Undecided | None]:
+    def rows(**flags: Any) -> Table:
+        return Table("least-step", tuple(flags_of(flags | options)))
+
     if "keep" in options:
-        sizes, found = columns("least-step", "n,p", {"n": {n for n, _ in cases}, **options})
-        return {(n, 1): step for n, step in zip(sizes, found, strict=True)}
+        return {(n, 1): step for n, step in rows(n={n for n, _ in cases}, columns="n,p")}
     # A table has each of its seats in each of its circles.
     circles, tables = defaultdict(set), defaultdict(list)
     for n, seat in cases:
@@ -147,8 +154,7 @@ def _least_steps(
         tables[frozenset(same)].append(seat)
     least = {}
     for shared, seats in tables.items():
-        flags = {"n": sorted(shared), "seat": sorted(seats), **options}
-        for n, seat, step in zip(*columns("least-step", "n,seat,p", flags), strict=True):
+        for n, seat, step in rows(n=sorted(shared), seat=sorted(seats)):
             least[n, seat] = step
     return least
 

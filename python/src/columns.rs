@@ -21,6 +21,7 @@ pub(crate) fn field_to_python<'py>(
     let integer = |number: &BigInt| signed_to_python(py, number);
     match value {
         Value::Empty => Ok(py.None().into_bound(py)),
+        Value::Undecided => py.import("josephus")?.getattr("UNDECIDED"),
         Value::Word(word) => word.into_bound_py_any(py),
         Value::Big(number) => integer(number),
         Value::List(words) => words.into_bound_py_any(py),
@@ -111,6 +112,8 @@ impl Column {
     }
 
     fn push(&mut self, value: Value) -> Result<usize> {
+        // A frame has one kind of missing value.
+        let value = if value.is_empty() { Value::Empty } else { value };
         match self {
             Self::Integers { values, is_empty } => {
                 let small = match &value {

@@ -31,7 +31,7 @@ def test_integers_stay_exact_beside_empty_fields(last: int) -> None:
 
 def test_empty_fields_are_nulls() -> None:
     table = tables.least_step(n="2..20", p="1..5")
-    steps = [row.p for row in table]
+    steps = [row.p or None for row in table]
     assert None in steps
     assert table.to_pandas()["p"].dtype == "Int64"
     assert table.to_polars()["p"].to_list() == pa.table(table)["p"].to_pylist() == steps

@@ -39,7 +39,7 @@ JOBS: list[tuple[str, dict[str, Any], str]] = [
 def text_of(field: Any) -> str:
     if isinstance(field, list):
         return " ".join(map(str, field))
-    return "" if field is None else str(field)
+    return "" if field in (None, josephus.UNDECIDED) else str(field)
 
 
 @pytest.mark.parametrize(("name", "keywords", "command"), JOBS)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::run_options::seconds;
 use super::stdout::{has_reader_left, print_with};
 use super::table::TableCommand;
+use crate::engine::closed_pipe;
 use crate::limits::excerpt;
 use crate::tables::grid::NO_STEPS;
 use crate::tools::bench::{self, Timing, Timings};
@@ -73,11 +74,14 @@ impl Bench {
         }
         let (mut header, mut outcome) = (Some(format!("n,{COLUMNS}")), Ok(()));
         for n in bench.sizes()?.iter() {
+            if has_reader_left() {
+                return outcome.and(Err(closed_pipe()));
+            }
             let Some(timings) = bench.run_at(&n)? else { continue };
             print_rows(header.take().as_deref(), &format!("{n},"), &timings)?;
             let place = format!("n = {}", excerpt(&n.to_string()));
             outcome = outcome.and(verdict(&timings).map_err(|error| error.about(place)));
-            if timings.iter().all(|(_, timing)| timing.is_none()) || has_reader_left() {
+            if timings.iter().all(|(_, timing)| timing.is_none()) {
                 break;
             }
         }

@@ -41,7 +41,7 @@ Examples:
 
 Numbers are exact: 41, 10_000, 1e6, 2^64-1. Ranges hold both ends: 1..100, 2..100:2, 2.., 2,3,5.
 
-Exit codes: 0 done, 1 a check failed, 2 bad input, 3 could not finish, 129, 130, 143 interrupted.";
+Exit codes: 0 done, 1 a check failed, 2 bad input, 3 could not finish, 129, 130, 141, 143 interrupted.";
 
 /// A fast, exact research engine for counting-out circles and card shuffles
 #[derive(Parser)]
@@ -105,7 +105,15 @@ pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8
         say(format_args!("{label}{error}"));
     }
     signals::end_if_received();
-    outcome.err().map_or(0, |error| error.kind().exit_code())
+    outcome.err().map_or(0, |error| exit_code(&error))
+}
+
+fn exit_code(error: &Error) -> u8 {
+    match error.io_cause().map(|cause| cause.kind()) {
+        // What a shell shows for a command that SIGPIPE has killed.
+        Some(std::io::ErrorKind::BrokenPipe) => 141,
+        _ => error.kind().exit_code(),
+    }
 }
 
 fn run(command: Command) -> Result<()> {

@@ -1,10 +1,10 @@
 //! The least table that can be: who leaves first. It is the worked example of docs/architecture.md.
 
-use super::grid::{Cell, Grid, consecutive_from};
+use super::grid::{Cell, Grid, index_of};
 use super::{CountingFlags, Range};
 use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable};
-use crate::engine::{About, AnyQuestion, Flag, Request, Rows, Schema, Spec, erased, flags};
+use crate::engine::{About, AnyQuestion, Flag, Index, Request, Rows, Schema, Spec, erased, flags};
 use crate::math::circle::Simulation;
 
 flags! {
@@ -28,9 +28,11 @@ impl Spec for FirstOut {
     }
 
     fn schema(&self) -> Result<Schema> {
-        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
-        let consecutive_from = consecutive_from(&sizes, &counting);
-        Ok(Schema { headings: counting.headings(&["seat"]), consecutive_from })
+        Ok(Schema { headings: self.counting.counting()?.headings(&["seat"]) })
+    }
+
+    fn index(&self) -> Result<Index> {
+        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?])
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

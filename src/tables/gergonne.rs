@@ -40,7 +40,7 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 
 pub(crate) fn schema() -> Schema {
     let headings = vec![Heading::new("ranks", Kind::List), Heading::number("position")];
-    Schema { headings, consecutive_from: None }
+    Schema { headings }
 }
 
 /// Which rows the table has.

@@ -28,15 +28,12 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
     },
 ];
 
-pub(crate) fn schema(sizes: &Numbers, counts: bool) -> Schema {
+pub(crate) fn schema(counts: bool) -> Schema {
     let headings = match counts {
         true => vec![Heading::key("n"), Heading::number("impossible"), Heading::number("possible")],
         false => vec![Heading::key("n"), Heading::new("keep", Kind::List)],
     };
-    Schema {
-        headings,
-        consecutive_from: sizes.first().filter(|_| counts && sizes.is_consecutive()),
-    }
+    Schema { headings }
 }
 
 pub(crate) struct ImpossibleTable {

@@ -123,3 +123,10 @@ fn bad_jobs_are_refused_with_their_cause() {
         scratch.fails(&format!("josephus {arguments}"), code, words);
     }
 }
+
+#[test]
+fn no_circle_that_holds_the_group_is_passed_over() {
+    let sizes = |flags: &str| table(&format!("least-step {flags} --columns n --format list"));
+    assert_eq!(sizes("-n 1..12000 --keep 'n%5000*n+1'"), "5000, 10000\n");
+    assert_eq!(sizes("-n 1.. --keep 1..4-n"), "2, 3\n");
+}

@@ -2,6 +2,7 @@
 
 mod common;
 
+mod b_files;
 mod conjectures;
 mod docs;
 mod driver;
@@ -22,3 +23,4 @@ mod steps;
 mod summaries;
 mod survivor;
 mod tools;
+mod undecided;

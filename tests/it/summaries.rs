@@ -31,7 +31,7 @@ const JOBS: &[(&str, &str)] = &[
     ("survivor -n 2^64-40..2^64+40 -p 2,3", "n,p,survivor"),
     ("survivor -n 1..90 -p 1..90 --where 'survivor%3==1'", "n,p,survivor"),
     ("survivor -n 1..9 --where 'n>9'", "n,p,survivor"),
-    ("least-step -n 1..40 --seat all -p 1..30", "n,seat,p"),
+    ("least-step -n 1..40 --seat all --first-out 2", "n,seat,p"),
     ("steps -n 12 -p 1..9000", "n,seat,p"),
     ("steps -n 5..60 --first 4", "n,seat,p"),
     ("check always-possible -n 1..25 --seat all", "n,seat,p"),
@@ -42,7 +42,7 @@ const JOBS: &[(&str, &str)] = &[
         "r,p,above,below",
     ),
     ("survivor -n 9 -p 1..3000 --add x=(survivor-5)*exp(p%90-45)", "x,survivor"),
-    ("least-step -n 1..99 -p 1..50 --add x=log(p) --add d=p-n", "x,d,seat"),
+    ("least-step -n 1..99 --first-out n%3+1 --add x=log(p) --add d=p-n", "x,d,seat"),
 ];
 
 /// The exact value of a printed field. The columns `x` are doubles, and `r` is `above/below`.
@@ -64,20 +64,23 @@ fn printed(number: Option<Fraction>, column: &str) -> String {
     field.to_f64().filter(|_| column == "x").map_or(field.to_string(), |near| near.to_string())
 }
 
-/// The summary of the printed `rows`, with no header.
-fn plain_fold(rows: &str, keys: &[&str], measures: &[(&str, &str)]) -> String {
+/// The summary of the printed `rows` of the circles `sizes`, with no header.
+fn plain_fold(rows: &str, sizes: &str, keys: &[&str], measures: &[(&str, &str)]) -> String {
     let mut lines = rows.lines();
     let names = Vec::from_iter(lines.next().unwrap().split('\t'));
     let mut groups: BTreeMap<Vec<(bool, Option<Fraction>)>, Vec<_>> = BTreeMap::new();
     if keys.is_empty() {
         groups.insert(Vec::new(), Vec::new());
     }
+    for n in sizes.lines().filter(|_| keys == ["n"]) {
+        groups.insert(vec![(false, Some(n.parse::<BigInt>().unwrap().into()))], Vec::new());
+    }
     for line in lines {
         let row = BTreeMap::from_iter(names.iter().copied().zip(line.split('\t')));
         let key = keys.iter().map(|key| (row[key].is_empty(), number(&row, key)));
         groups.entry(key.collect()).or_default().push(row);
     }
-    let line = |rows: &Vec<BTreeMap<&str, &str>>| {
+    let line = |(key, rows): (&Vec<(bool, Option<Fraction>)>, &Vec<BTreeMap<&str, &str>>)| {
         let measured = measures.iter().map(|&(function, column)| {
             let numbers = Vec::from_iter(rows.iter().filter_map(|row| number(row, column)));
             let sum = || numbers.iter().cloned().reduce(|a, b| a + b);
@@ -89,10 +92,12 @@ fn plain_fold(rows: &str, keys: &[&str], measures: &[(&str, &str)]) -> String {
                 _ => printed(sum().map(|sum| sum / BigInt::from(numbers.len())), column),
             }
         });
-        let fields = keys.iter().map(|key| rows[0][key].to_owned()).chain(measured);
+        let size = || printed(key[0].1.clone(), "n");
+        let field = |name| rows.first().map_or_else(size, |row| row[name].to_owned());
+        let fields = keys.iter().map(field).chain(measured);
         Vec::from_iter(fields).join("\t") + "\n"
     };
-    groups.values().map(line).collect()
+    groups.iter().map(line).collect()
 }
 
 /// Writes `words` to `path`, in runs of which the first `stops` are stopped as soon as they begin.
@@ -135,7 +140,9 @@ proptest! {
 
         let settings = Settings::new().threads(threads);
         let rows = text(&format!("{words} --format tsv --columns {columns}"), &settings);
-        let right = plain_fold(&rows, &keys, &measures);
+        let sizes = words.split(' ').skip_while(|word| *word != "-n").nth(1).unwrap();
+        let sizes = text(&format!("survivor -n {sizes} --columns n --no-header"), &settings);
+        let right = plain_fold(&rows, &sizes, &keys, &measures);
         let list = Vec::from_iter(measures.iter().map(item)).join(",");
         let mut words = format!("{words} --format tsv --no-header --summary {list}");
         if !keys.is_empty() {
@@ -173,12 +180,12 @@ fn worked_examples() {
         ),
         ("least-step -n 1..9 -p 1..5 --group-by p", "p,count|1,1|2,3|3,2|4,1|5,1|,1"),
         ("survivor -n 1..9 --where 'n>9' --summary 'count,max(n)'", "count,max_n|0,"),
-        ("survivor -n 1..9 --where 'n>9' --group-by n", "n,count"),
+        ("survivor -n 1..9 --where 'n>9' --group-by survivor", "survivor,count"),
         ("survivor -n 3 -p 1..5 --group-by survivor --having 'count<2'", "survivor,count|1,1"),
         ("survivor -n 1..100 --group-by survivor --limit 2", "survivor,count|1,7|3,6"),
         ("survivor -n 1..4 --summary 'mean(n)' --format jsonl", "{\"mean_n\":2.5}"),
         ("survivor -n 1..7 --group-by survivor --format list", "3, 2, 1, 1"),
-        ("survivor -n 1..7 --group-by survivor --format bfile", "1 3|2 2|3 1|4 1"),
+        ("survivor -n 1..7 --group-by survivor --format bfile --offset 1", "1 3|2 2|3 1|4 1"),
         ("survivor -n 5..7 -p 1..9 --group-by n --format bfile", "5 9|6 9|7 9"),
         ("survivor -n 5,7 -p 1..9 --group-by n --format bfile", "1 9|2 9"),
         ("survivor -n 5..7 --summary count --format bfile", "1 3"),
@@ -225,6 +232,49 @@ fn shards_leave_the_choice_of_rows_to_merge() {
         "certificate -n 1..30 --seat all --summary 'count,sum(p)'",
     ] {
         assert_eq!(Scratch::new().ok(&merged(job)), table(job), "{job}");
+    }
+}
+
+#[test]
+fn every_circle_has_a_group() {
+    for (job, lines) in [
+        ("steps -n 1..7 -p 1..n", "1,1|2,1|3,0|4,2|5,1|6,2|7,0"),
+        ("survivor -n 2,5..9:2,2^70 --where 'n==5'", "2,0|5,1|7,0|9,0|1180591620717411303424,0"),
+        ("survivor -n 1..4 -p 1..9 --start 3", "1,0|2,0|3,9|4,9"),
+        (
+            "least-step -n 1..4 --keep 1,3 --summary 'min(p),count,sum(p)'",
+            "1,,0,|2,,0,|3,2,1,2|4,2,1,2",
+        ),
+        ("impossible -n 8..10", "8,0|9,3|10,0"),
+        ("steps -n 1..12 -p 1..n --having 'count==0' --columns n", "3|7|11"),
+        ("sizes -p 2,3 -n 1..9", "1,2|2,1|4,2|6,1|8,1|9,1"),
+    ] {
+        let job = format!("{job} --group-by n --no-header");
+        let lines = lines.replace('|', "\n") + "\n";
+        assert_eq!(table(&format!("{job} --double-check")), lines, "{job}");
+        assert_eq!(Scratch::new().ok(&merged(&job)), lines, "{job}");
+    }
+    let sparse = table("survivor -n 1..9000 --where 'survivor==1' --group-by n --format bfile");
+    let expected = (1..=9000u32).map(|n| format!("{n} {}\n", u8::from(n.is_power_of_two())));
+    assert!(sparse == expected.collect::<String>());
+    Scratch::new().fails("josephus steps -n 1.. -p 1..n --group-by n", 2, "no end");
+}
+
+#[test]
+fn every_circle_of_a_file_has_a_group() {
+    let scratch = Scratch::new();
+    scratch.write("sizes", "n\n8\n1\n5\n8\n");
+    scratch.write("steps", "p\n2\n3\n");
+    for (job, lines) in [
+        ("survivor --input sizes -p 2 --where 'survivor==1'", "1,1|5,0|8,2"),
+        ("survivor --input sizes -p 2..n", "1,0|5,4|8,14"),
+        ("eliminate --input sizes -p 2 --seat 6", "1,0|5,0|8,2"),
+        ("survivor --input steps -n 2..4 --where 'survivor==1'", "2,1|3,0|4,2"),
+    ] {
+        let job = format!("{job} --group-by n --no-header");
+        let lines = lines.replace('|', "\n") + "\n";
+        assert_eq!(scratch.ok(&format!("josephus {job}")), lines, "{job}");
+        assert_eq!(scratch.ok(&format!("{} && rm s[123]*", merged(&job))), lines, "{job}");
     }
 }
 

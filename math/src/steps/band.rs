@@ -155,6 +155,8 @@ pub struct Ready {
     pub sizes: Vec<u64>,
     pub seats: Vec<u64>,
     pub ranks: Vec<Option<u64>>,
+    /// The rows, ascending, that have no rank only because their steps ran out.
+    pub undecided: Vec<usize>,
 }
 
 pub struct Band<R> {
@@ -403,8 +405,9 @@ impl<R: Ranked> Band<R> {
         self.density = wanted.targets.iter().map(|t| f64::from(t.len) / t.row as f64).sum();
     }
 
-    /// The next rows that nothing still unknown can come before.
-    pub fn take_ready(&mut self, has_row_for_each_case: bool, tally: &mut Tally) -> Ready {
+    /// The next rows that nothing still unknown can come before. With `lists_misses`, a case that
+    /// has no step is among them.
+    pub fn take_ready(&mut self, lists_misses: bool, tally: &mut Tally) -> Ready {
         let mut ready = Ready::default();
         let mut hardest = None;
         while ready.ranks.len() < MOST_ROWS
@@ -418,7 +421,8 @@ impl<R: Ranked> Band<R> {
                 if hardest.is_none_or(|(rank, _, _)| last > rank) {
                     hardest = Some((last, case.n, case.seat));
                 }
-            } else if !is_open && has_row_for_each_case {
+            } else if !is_open && lists_misses {
+                ready.undecided.extend((!case.is_exhausted).then_some(ready.ranks.len()));
                 ready.ranks.push(None);
                 tally.add_failure(case.n, case.seat, case.is_exhausted);
             }

@@ -21,6 +21,8 @@ pub use cancel::Cancel;
 pub(crate) use double_check::double_checked;
 pub(crate) use part::Part;
 pub use prepared::Outcome;
+#[cfg(feature = "cli")]
+pub(crate) use prepared::closed_pipe;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;
 pub(crate) use question::{Progress, Question, Verdict};

@@ -153,7 +153,15 @@ impl Prepared {
                 (wants, last_asked) = (take(&[])?, Instant::now());
             }
             if wants == Wants::NoMore {
-                let verdict = running.ending.take().and_then(|ending| ending.verdict);
+                let verdict = match running.ending.take() {
+                    Some(ending) => ending.verdict,
+                    // The question has ended before a summary's first row.
+                    None if running.sink.is_summary() && running.sink.rows() > 0 => {
+                        running.source.verdict()
+                    }
+                    None if self.layout.has_verdict => return Err(closed_pipe()),
+                    None => None,
+                };
                 let failure = verdict.filter(|verdict| verdict.failure.is_some());
                 return Ok(Outcome::new(running.sink.rows(), failure));
             }
@@ -163,4 +171,10 @@ impl Prepared {
             }
         }
     }
+}
+
+/// For a run whose reader left while a verdict was still to come.
+pub(crate) fn closed_pipe() -> Error {
+    Error::unfinished("the reader closed the pipe before the verdict, so there is none")
+        .caused_by(&io::ErrorKind::BrokenPipe.into())
 }

@@ -79,7 +79,7 @@ fn count(task_size: u64, wrong: Option<u64>) -> (Box<dyn AnyQuestion>, Arc<Atomi
 
 fn prepared(question: Box<dyn AnyQuestion>) -> Prepared {
     let layout = Arc::new(Layout {
-        schema: Schema { headings: vec![Heading::number("x")], consecutive_from: None },
+        schema: Schema { headings: vec![Heading::number("x")] },
         added: Vec::new(),
         shown: vec![0],
         format: Format::Csv,
@@ -89,6 +89,8 @@ fn prepared(question: Box<dyn AnyQuestion>) -> Prepared {
         records: None,
         limit: None,
         first_index: 1.into(),
+        stops_at_gaps: false,
+        has_verdict: false,
         form: Form::Text,
         is_double_checked: false,
         is_shard: false,

@@ -11,7 +11,7 @@ const NAMES: [&str; 3] = ["n", "p", "survivor"];
 fn schema() -> Schema {
     let mut headings = NAMES.map(Heading::number).to_vec();
     headings.push(Heading::new("pile", Kind::List));
-    Schema { headings, consecutive_from: None }
+    Schema { headings }
 }
 
 fn parse(text: &str) -> crate::Result<Condition> {

@@ -85,8 +85,7 @@ fn filled<'a>(
 fn schema_with(spec: &dyn Spec, columns: &[&str]) -> Result<Schema> {
     let sizes = text_of(&mut *spec.cloned(), "-n").is_none().then(|| ("n", "1..".to_owned()));
     let others = columns.iter().filter(|&&name| name != "n").map(|&name| (name, "1".to_owned()));
-    let schema = filled(spec, sizes.into_iter().chain(others))?.schema()?;
-    Ok(Schema { consecutive_from: None, ..schema })
+    filled(spec, sizes.into_iter().chain(others))?.schema()
 }
 
 impl Spec for FromFile {

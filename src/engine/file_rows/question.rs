@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::file::{InputFile, Record, Records};
 use super::{SmallRows, filled, shards};
 use crate::engine::{
-    AnyQuestion, Choice, Estimate, Notes, Part, Progress, Question, Request, Rows, Spec,
+    AnyQuestion, Choice, Estimate, Notes, Part, Progress, Question, Request, Rows, Spec, Value,
 };
 use crate::limits::{ensure_memory, ensure_time};
 use crate::math::interrupt;
@@ -66,7 +66,8 @@ pub(super) struct Task {
 }
 
 enum Work {
-    Pairs(Vec<[u64; 2]>),
+    /// With the sizes of the rows that stand for no pair.
+    Pairs(Vec<[u64; 2]>, Vec<Value>),
     Jobs(Jobs),
 }
 
@@ -194,16 +195,27 @@ impl FileRows {
     fn plan_pairs(&self, state: &mut State) -> Option<Task> {
         let small = self.small.as_ref()?;
         let (mut pairs, mut seconds, before) = (Vec::new(), 0.0, state.planned);
-        while pairs.len() < state.pairs
+        let mut unpaired = Vec::new();
+        while let len = pairs.len()
+            && len + unpaired.len() < state.pairs
             && seconds < TASK_SECONDS
             && let Ok(Some(record)) = state.records.peek()
             && let Some(cost) = small.add(&record.numbers, &mut pairs)
         {
             (seconds, state.planned) = (seconds + cost, record.line);
+            if pairs.len() == len {
+                unpaired.extend(self.size_in(record));
+            }
             state.records.take();
         }
         state.pairs = (4 * state.pairs).min(MOST_PAIRS);
-        (state.planned > before).then(|| Task { work: Work::Pairs(pairs), line: state.planned })
+        let work = Work::Pairs(pairs, unpaired);
+        (state.planned > before).then_some(Task { work, line: state.planned })
+    }
+
+    /// The circle of a row, if the file gives it.
+    fn size_in(&self, record: &Record) -> Option<Value> {
+        (self.file.columns.names.first() == Some(&"n")).then(|| record.numbers[0].clone())
     }
 
     fn plan_jobs(&self, state: &mut State) -> Task {
@@ -229,6 +241,7 @@ impl FileRows {
             let locate = |error| self.file.locate(record.line, error);
             let mut job =
                 jobs.begun.take().map_or_else(|| self.begin(record).map_err(locate), Ok)?;
+            rows.expect_sizes(self.size_in(record).into_iter());
             while !rows.is_stopped() && job.advance(rows).map_err(locate)? {
                 interrupt::check()?;
                 if rows.is_full() {
@@ -294,7 +307,8 @@ impl Question for FileRows {
     fn run(&self, mut task: Task, rows: &mut Rows) -> Result<Task> {
         match (&mut task.work, &self.small) {
             (Work::Jobs(jobs), _) => task.line = self.run_jobs(jobs, task.line, rows)?,
-            (Work::Pairs(pairs), small) => {
+            (Work::Pairs(pairs, unpaired), small) => {
+                rows.expect_sizes(pairs.iter().map(|&[n, _]| n.into()).chain(unpaired.drain(..)));
                 small.as_ref().expect("it made the pairs").write(pairs, rows)?;
             }
         }

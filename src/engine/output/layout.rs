@@ -52,6 +52,10 @@ pub(crate) struct Layout {
     pub records: Option<usize>,
     pub limit: Option<u64>,
     pub first_index: BigInt,
+    /// The b-file's index follows a key, so it cannot go on past a key that has no row.
+    pub stops_at_gaps: bool,
+    /// The exit code tells whether something held, so a reader that leaves early cuts that off.
+    pub has_verdict: bool,
     pub form: Form,
     /// Two algorithms' lines are compared, so they must not depend on where blocks end.
     pub is_double_checked: bool,

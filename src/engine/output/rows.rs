@@ -14,6 +14,9 @@ use crate::engine::{Array, Groups};
 /// In place of a record's key: the row that failed the assertion is written in any case.
 pub(super) const ALWAYS_KEPT: &[u8] = b"!";
 
+/// The line of a key that has no row, in a b-file whose index is that key.
+pub(super) const GAP: &[u8] = b"?";
+
 /// The columns of some rows, with no allocation unless they are many.
 type Columns<'a> = SmallVec<[Column<'a>; 16]>;
 
@@ -104,6 +107,7 @@ impl Rows {
             && layout.filter.is_none()
             && layout.assertion.is_none()
             && layout.records.is_none()
+            && self.first_undecided(columns, 0..len).is_none()
         {
             return self.add(columns, 0..len);
         }
@@ -116,6 +120,23 @@ impl Rows {
             self.reached = end - start;
             let added = self.added_columns(&part);
             self.sift(&joined(&part, &added));
+        }
+    }
+
+    /// Says that the next key has no row, in a table of at most one row a key.
+    pub fn skip_key(&mut self) {
+        if self.layout.stops_at_gaps && !self.is_stopped() {
+            self.block.text.push(GAP);
+            self.block.text.push(b"\n");
+            self.block.lines += 1;
+        }
+    }
+
+    /// Says that a file asks about these circles, which `--group-by n` lists even with no rows.
+    pub fn expect_sizes(&mut self, sizes: impl Iterator<Item = Value>) {
+        if let Some(summary) = self.layout.summary.as_ref().filter(|summary| summary.is_by_size()) {
+            let groups = self.block.groups.get_or_insert_with(|| Box::new(Groups::new(summary)));
+            sizes.for_each(|n| groups.add_group(&[n]));
         }
     }
 
@@ -144,6 +165,7 @@ impl Rows {
 
     fn sift(&mut self, columns: &[Column]) {
         self.apply_filter(columns);
+        self.stop_at_undecided(columns);
         let failed = self.apply_assertion(columns);
         let kept = std::mem::take(&mut self.kept);
         match self.layout.records {
@@ -193,7 +215,41 @@ impl Rows {
         self.kept.extend(memchr::memchr_iter(1, holds));
     }
 
-    /// Keeps the rows before the first that fails, and gives that one.
+    /// The first of `rows` that is undecided in a column whose values are all needed, and that
+    /// column.
+    fn first_undecided(
+        &self,
+        columns: &[Column],
+        rows: impl Iterator<Item = usize> + Clone,
+    ) -> Option<(usize, usize)> {
+        let measured = self.layout.summary.iter().flat_map(|summary| summary.measured());
+        let first_in = |at: usize| match columns[at] {
+            Column::Same(Value::Undecided) => rows.clone().next(),
+            Column::Values(fields) => rows.clone().find(|&row| fields[row] == Value::Undecided),
+            Column::Same(_) | Column::Words(_) => None,
+        };
+        measured.chain(self.layout.records).filter_map(|at| Some((first_in(at)?, at))).min()
+    }
+
+    /// An undecided field could be a record, or change a total.
+    fn stop_at_undecided(&mut self, columns: &[Column]) {
+        let Some((row, at)) = self.first_undecided(columns, self.kept.iter().copied()) else {
+            return;
+        };
+        let flag = if self.layout.records.is_some() { "--records" } else { "--summary" };
+        let filter = if self.layout.summarised.is_some() { "--having" } else { "--where" };
+        let heading = &self.layout.schema.headings[at];
+        let error = Error::unfinished(format!(
+            "{flag}: {}, or leave such rows out with {filter} '!isundecided({})'",
+            heading.undecided(),
+            heading.name
+        ));
+        self.block.error = Some(self.name_row(error, columns, row));
+        self.reached = row;
+        self.kept.retain(|&kept| kept < row);
+    }
+
+    /// Keeps the rows before the first that fails, and gives that one if it is a counterexample.
     fn apply_assertion(&mut self, columns: &[Column]) -> Option<usize> {
         let (assertion, text) = self.layout.assertion.as_ref()?;
         if self.kept.is_empty() {
@@ -219,6 +275,15 @@ impl Rows {
         if let Some(place) = memchr::memchr(0, bytemuck::cast_slice(&self.holds[..evaluated])) {
             let row = self.kept[place];
             let at = self.describe(columns, row);
+            if let Some(open) = columns.iter().position(|it| *it.at(row) == Value::Undecided) {
+                self.block.error = Some(Error::unfinished(format!(
+                    "--assert: {text} fails at {at}, but that is no counterexample: {}",
+                    self.layout.schema.headings[open].undecided()
+                )));
+                self.reached = row;
+                self.kept.truncate(place);
+                return None;
+            }
             self.block.failed_assertion = Some(format!("counterexample: {text} fails at {at}"));
             self.block.failed_row = self.named(columns, row);
             self.block.error = None;

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::aligned::Aligned;
 use super::markup::Markup;
-use super::rows::ALWAYS_KEPT;
+use super::rows::{ALWAYS_KEPT, GAP};
 use super::{Block, Format, Heading, Layout, Value};
 use crate::engine::SHARD_HEADER;
+
+const WHY_A_GAP: &str = "the table has no row; give --offset to number the rows one after another";
 
 /// Why a table ends before its question does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,9 +111,10 @@ impl Sink {
         self.out.clear();
         for (line, number) in lines(block.text.as_bytes()).zip(1..) {
             let Some(line) = self.if_record(line) else { continue };
-            if self.layout.format == Format::Bfile && !self.is_shard() && line.is_empty() {
+            let has_no_term = line.is_empty() || line == GAP;
+            if self.layout.format == Format::Bfile && !self.is_shard() && has_no_term {
                 let index = &self.layout.first_index + self.state.rows;
-                let cause = self.why_empty();
+                let cause = if line == GAP { WHY_A_GAP.to_owned() } else { self.why_empty() };
                 let failure = failure.filter(|_| number == block.lines);
                 return (&self.out, failure.or(Some(Cut::EmptyInBfile { index, cause })));
             }

@@ -7,7 +7,7 @@ use super::RangeSpec;
 use super::spec::value;
 use super::syntax::{Formula, STEP, Scope};
 use crate::Result;
-use crate::engine::expr::{Number, Program};
+use crate::engine::expr::{Bounds, Number, Program};
 use crate::math::sizes::SeatRange;
 
 impl RangeSpec {
@@ -44,6 +44,45 @@ impl RangeSpec {
         };
         let quick = self.formulas.iter().try_fold(self.fixed_words.contains(seat), add);
         quick.map_or_else(|| self.contains(&n.into(), &seat.into()), Ok)
+    }
+
+    /// Whether each `n` in `least..=most` has members and no item that passes `n`, or else no `n`
+    /// does, if bounds on the formulas show either. An item with no end passes only if it starts past.
+    pub fn fits_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
+        // An item with no end can swallow another that passes `n`.
+        let items = self.fixed.progressions().count() + self.formulas.len();
+        let can_refute = !(self.is_open() && self.uses_n() && items > 1);
+        let (more, size) = (most.map(|most| most - least), Bounds::size(least));
+        let is_positive = |value: &Bounds| value.is_positive(more.as_ref());
+        let is_at_most = |a: &Bounds, b: &Bounds| is_positive(&a.minus(b).opposite());
+        let top = self.fixed.progressions().map(|(first, _, last)| last.unwrap_or(first)).max();
+        if most.is_some() && top.as_ref() > most {
+            return can_refute.then_some(false);
+        }
+        let mut fits = top.as_ref() <= Some(least);
+        let (mut has_member, mut has_none) = (top.is_some(), top.is_none());
+        for formula in &self.formulas {
+            let (first, stride) = (formula.first.bounds(least), formula.stride.bounds(least));
+            let starts_past = is_positive(&first.minus(&size));
+            let Some(last) = formula.last.as_ref().map(|last| last.bounds(least)) else {
+                if starts_past {
+                    return can_refute.then_some(false);
+                }
+                let first_member = if is_positive(&first) { &first } else { &stride };
+                fits &= is_at_most(&first, &size) && is_at_most(first_member, &size);
+                (has_member, has_none) = (true, false);
+                continue;
+            };
+            let is_forward =
+                formula.last.as_ref() == Some(&formula.first) || is_at_most(&first, &last);
+            if is_forward && (starts_past || is_at_most(&size, &last.minus(&stride))) {
+                return can_refute.then_some(false);
+            }
+            fits &= is_at_most(&last, &size);
+            has_member |= is_forward && (is_positive(&first) || is_at_most(&stride, &last));
+            has_none &= is_positive(&last.opposite()) || is_positive(&first.minus(&last));
+        }
+        if has_none { Some(false) } else { (fits && has_member).then_some(true) }
     }
 
     /// A bound on the members at any `n`, unless a range uses `n` or has no end.

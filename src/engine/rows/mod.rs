@@ -2,11 +2,13 @@
 
 mod batch;
 pub(crate) mod fraction;
+mod index;
 mod schema;
 mod value;
 
 pub use batch::{Array, Batch};
 pub use fraction::Fraction;
+pub(crate) use index::Index;
 pub(crate) use schema::Schema;
 pub use schema::{Heading, Kind};
 pub(crate) use value::Column;

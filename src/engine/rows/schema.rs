@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use num_bigint::BigUint;
-
 /// What a column's fields hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -79,12 +77,16 @@ impl Heading {
         self.if_empty = Some(advice);
         self
     }
+
+    /// What to say where the field is undecided.
+    pub(crate) fn undecided(&self) -> String {
+        let cause = self.if_empty.unwrap_or("a search reached its bound; widen it");
+        format!("`{}` is undecided, as {cause}", self.name)
+    }
 }
 
 /// Every column that a question supplies, in the order in which it supplies them.
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub headings: Vec<Heading>,
-    /// The first `n`, if each consecutive `n` has one row: a b-file's index is then `n`.
-    pub consecutive_from: Option<BigUint>,
 }

@@ -16,7 +16,9 @@ pub(crate) use values::text_or;
 pub use values::{FileName, Integer, Range, Size};
 pub(crate) use words::{ensure_complete, read_words, write_words};
 
-use super::{Algorithm, AnyQuestion, Request, Schema, SmallRows};
+use super::file_rows::text_of;
+use super::range::Numbers;
+use super::{Algorithm, AnyQuestion, Index, Request, Schema, SmallRows};
 use crate::Result;
 
 /// What is the same for every table of one kind.
@@ -37,6 +39,21 @@ pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
     fn schema(&self) -> Result<Schema>;
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>>;
+
+    /// How a b-file numbers the rows. It may take as long as listing the circles does.
+    fn index(&self) -> Result<Index> {
+        Ok(Index::from_one())
+    }
+
+    /// The circles that the table is asked about, if `-n` gives them.
+    fn circles(&self) -> Result<Option<Numbers>> {
+        text_of(&mut *self.cloned(), "-n").map(|sizes| Numbers::parse("-n", &sizes)).transpose()
+    }
+
+    /// Whether the table ends with a verdict that sets the exit code.
+    fn has_verdict(&self) -> bool {
+        false
+    }
 
     /// The flags that `--input` takes from a file with this `header`, by their columns' names, `n`
     /// first.

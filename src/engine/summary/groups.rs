@@ -72,12 +72,10 @@ impl Groups {
         }
     }
 
-    /// With no `--group-by` there is one group, even if it has no rows.
-    pub(super) fn add_only_group(&mut self) {
-        if self.summary.keys.is_empty() {
-            self.keys.group(std::iter::empty::<Value>());
-            self.make_room();
-        }
+    /// Gives `key` a group, though no row may come for it.
+    pub fn add_group(&mut self, key: &[Value]) {
+        self.keys.group(key.iter());
+        self.make_room();
     }
 
     /// Gives each new key its count and totals.
@@ -104,6 +102,16 @@ impl Groups {
             }
         }
         Ok(())
+    }
+
+    /// Sets `row` to the summary's row for a circle of `n` that has no group.
+    pub(super) fn row_of_none(&self, n: Value, row: &mut Vec<Value>) {
+        row.clear();
+        row.push(n);
+        row.resize(self.summary.schema.headings.len(), Value::Empty);
+        if let Some(at) = self.summary.count_at {
+            row[1 + at] = 0.into();
+        }
     }
 
     /// The memory held, with what it takes to sort the groups.

@@ -47,14 +47,22 @@ impl Keys {
     }
 
     /// The group of `key`, which is a new one if none has it yet.
+    ///
+    /// An undecided field is written as empty, so it shares that group, and makes its key undecided.
     #[inline]
     pub fn group(&mut self, key: impl Iterator<Item = impl Borrow<Value>> + Clone) -> usize {
         let Self { width, fields, groups, hasher, .. } = self;
         let hash = hash_of(hasher, key.clone());
+        let is_alike = |a: &Value, b: &Value| a == b || (a.is_empty() && b.is_empty());
         let is_key = |&group: &usize| {
-            key.clone().zip(&fields[group * *width..]).all(|(a, b)| a.borrow() == b)
+            key.clone().zip(&fields[group * *width..]).all(|(a, b)| is_alike(a.borrow(), b))
         };
         if let Some(&group) = groups.find(hash, is_key) {
+            for (field, known) in key.zip(&mut fields[group * *width..]) {
+                if matches!(field.borrow(), Value::Undecided) {
+                    *known = Value::Undecided;
+                }
+            }
             return group;
         }
         let group = groups.len();

@@ -6,6 +6,7 @@
 mod fields;
 mod groups;
 mod keys;
+mod listing;
 mod plan;
 mod source;
 mod stored;

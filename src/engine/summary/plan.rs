@@ -1,6 +1,7 @@
 //! What a summary asks for, and the columns that it has.
 
 use crate::engine::expr::suggestion;
+use crate::engine::range::Numbers;
 use crate::engine::table::{column, number_column};
 use crate::engine::{Heading, Kind, Schema};
 use crate::limits::excerpt;
@@ -21,6 +22,9 @@ const FUNCTIONS: [(&str, Function); 4] = [
     ("mean", Function::Mean),
 ];
 
+const NO_VALUES: &str =
+    "no row of the group has a value; narrow the job, or choose the groups with --having";
+
 /// A function of one column, such as `max(p)`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Measure {
@@ -40,8 +44,12 @@ pub(crate) struct Summary {
     pub(super) count_at: Option<usize>,
     /// The columns of the summary's own rows.
     pub schema: Schema,
-    /// A b-file's index is the only key, if its values turn out to be consecutive.
-    pub may_index_by_key: bool,
+    /// The circles that have a row even if their group is empty, where `n` is the only key.
+    pub sizes: Option<Numbers>,
+    /// A b-file's index is the only key, whose first value is known only at the end.
+    pub is_indexed_by_key: bool,
+    /// Whether anything can tell an undecided key from an empty one, as text cannot.
+    pub tells_undecided: bool,
 }
 
 impl Summary {
@@ -65,7 +73,7 @@ impl Summary {
                 headings.push(Heading::number("count"));
             } else {
                 let (measure, name) = Measure::parse(&item, rows)?;
-                headings.push(Heading::named(name.into(), measure.kind));
+                headings.push(Heading::named(name.into(), measure.kind).if_empty(NO_VALUES));
                 measures.push(measure);
             }
         }
@@ -78,9 +86,24 @@ impl Summary {
                 )));
             }
         }
-        let may_index_by_key = keys.len() == 1 && headings[0].name == "n";
-        let schema = Schema { headings, consecutive_from: None };
-        Ok(Self { keys, measures, count_at, schema, may_index_by_key })
+        Ok(Self {
+            keys,
+            measures,
+            count_at,
+            schema: Schema { headings },
+            sizes: None,
+            is_indexed_by_key: false,
+            tells_undecided: false,
+        })
+    }
+
+    /// The column of `--group-by`, if it names just one.
+    pub fn only_key(&self) -> Option<&Heading> {
+        (self.keys.len() == 1).then(|| &self.schema.headings[0])
+    }
+
+    pub fn is_by_size(&self) -> bool {
+        self.only_key().is_some_and(|key| key.name == "n")
     }
 
     /// Whether `--summary` gives columns names like this one.
@@ -91,8 +114,12 @@ impl Summary {
 
     /// The columns that it reads.
     pub fn columns(&self) -> Vec<usize> {
-        let measured = self.measures.iter().map(|measure| measure.column);
-        self.keys.iter().copied().chain(measured).collect()
+        self.keys.iter().copied().chain(self.measured()).collect()
+    }
+
+    /// The columns whose values it needs.
+    pub fn measured(&self) -> impl Iterator<Item = usize> {
+        self.measures.iter().map(|measure| measure.column)
     }
 }
 

@@ -4,15 +4,12 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use num_bigint::BigInt;
-
+use super::listing::Listing;
 use super::{Groups, Summary};
+use crate::Result;
 use crate::engine::driver::source::{Source, Step};
 use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Rows, Text, Verdict, Workers};
 use crate::limits::ensure_memory;
-use crate::{Error, Result};
-
-const GROUPS_A_BLOCK: usize = 4096;
 
 /// The memory is measured again after merging this share of the groups.
 const MEASURED_EVERY: usize = 8;
@@ -23,7 +20,7 @@ pub(crate) struct Summarising {
     /// Makes the summary's rows. Without it the groups leave as lines, to be merged elsewhere.
     rows: Option<Rows>,
     /// The groups that are still to be given, once the table has ended.
-    unwritten: Option<std::vec::IntoIter<usize>>,
+    unwritten: Option<Listing>,
     merged_since_measuring: usize,
     /// The groups are out of step with the table's state.
     is_torn: bool,
@@ -66,44 +63,24 @@ impl Summarising {
 
     /// Begins to give the groups.
     fn sort(&mut self) -> Block {
-        if self.rows.is_some() {
-            self.groups.add_only_group();
+        // With no `--group-by` there is one group, even if it has no rows.
+        if self.rows.is_some() && self.groups.summary.keys.is_empty() {
+            self.groups.add_group(&[]);
         }
-        let ascending = self.groups.keys.ascending();
-        let first_index = self.first_of_consecutive_keys(&ascending);
-        self.unwritten = Some(ascending.into_iter());
-        Block { first_index, ..Block::default() }
-    }
-
-    fn first_of_consecutive_keys(&self, ascending: &[usize]) -> Option<BigInt> {
-        let key = |group: &usize| self.groups.keys.of(*group)[0].to_integer();
-        let first = key(ascending.first().filter(|_| self.groups.summary.may_index_by_key)?)?;
-        (key(ascending.last()?)? == &first + (ascending.len() - 1)).then_some(first)
+        let listing = self.unwritten.insert(Listing::new(&self.groups, self.rows.is_some()));
+        Block { first_index: listing.next_index(), ..Block::default() }
     }
 
     fn write(&mut self) -> Step {
-        let Some(unwritten) = self.unwritten.as_mut().filter(|groups| groups.len() > 0) else {
+        let Some(unwritten) = self.unwritten.as_mut().filter(|rest| !rest.is_done()) else {
             return Step::Done;
         };
-        let groups = unwritten.take(GROUPS_A_BLOCK);
         let Some(rows) = &mut self.rows else {
-            return Step::Block(Block::of_lines(self.groups.lines(groups)));
+            return Step::Block(Block::of_lines(unwritten.lines(&self.groups)));
         };
-        let (mut row, mut error) = (Vec::new(), None);
-        for group in groups {
-            if let Err(name) = self.groups.row(group, &mut row) {
-                error = Some(Error::bad_input(format!(
-                    "--summary: `{name}` is too large for a double; divide its terms by a constant"
-                )));
-                break;
-            }
-            rows.push(&row);
-            if rows.is_stopped() {
-                break;
-            }
-        }
+        let written = unwritten.write(&self.groups, rows);
         let mut block = rows.take_block(Text::default());
-        block.error = block.error.or(error);
+        block.error = block.error.or(written.err());
         Step::Block(block)
     }
 }
@@ -134,7 +111,7 @@ impl Source for Summarising {
     fn can_save(&self) -> bool {
         let is_at_rest = match &self.unwritten {
             None => true,
-            Some(unwritten) => unwritten.len() == 0 && self.rows.is_none(),
+            Some(unwritten) => unwritten.is_done() && self.rows.is_none(),
         };
         is_at_rest && !self.is_torn && self.table.can_save()
     }

@@ -57,7 +57,10 @@ impl Groups {
         let mut text = String::new();
         for group in groups {
             for field in self.keys.of(group) {
-                text += &written(field);
+                match field {
+                    Value::Undecided if self.summary.tells_undecided => text.push('?'),
+                    _ => text += &written(field),
+                }
                 text.push('\t');
             }
             text += itoa::Buffer::new().format(self.counts[group]);
@@ -114,6 +117,7 @@ fn written(field: &Value) -> String {
 
 fn read(text: &str) -> Option<Value> {
     match text.as_bytes() {
+        b"?" => Some(Value::Undecided),
         [b'[', ..] => serde_json::from_str(text).ok().map(Value::List),
         [b'"', ..] => serde_json::from_str(text).ok().map(Value::Text),
         _ => Value::from_exact_text(text),

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::Options;
 use crate::engine::expr::{Condition, Formula, suggestion};
 use crate::engine::range::{parse_number, parse_word};
-use crate::engine::{Form, Format, Integer, Kind, Layout, Schema};
+use crate::engine::{Form, Format, Integer, Kind, Layout, Schema, Spec};
 use crate::{Error, Result};
 
 impl Options {
@@ -38,7 +38,9 @@ impl Options {
             assertion: self.assert.as_ref().map(assertion).transpose()?,
             records: self.records.as_ref().map(records).transpose()?,
             limit: self.limit.as_ref().map(limit).transpose()?,
-            first_index: self.first_index(&schema)?,
+            first_index: self.first_index()?,
+            stops_at_gaps: false,
+            has_verdict: false,
             form,
             is_double_checked: self.double_check == Some(true),
             is_shard: self.shard.is_some(),
@@ -78,11 +80,28 @@ impl Options {
         Ok(shown)
     }
 
-    fn first_index(&self, schema: &Schema) -> Result<BigInt> {
-        let keeps_every_row = self.filter.is_none() && self.records.is_none();
-        let first_n = schema.consecutive_from.clone().filter(|_| keeps_every_row);
+    /// `layout`, with the index that `spec` gives a b-file of all its rows.
+    pub(super) fn indexed(&self, layout: Layout, spec: &dyn Spec) -> Result<Layout> {
+        let is_sifted = self.filter.is_some() || self.records.is_some();
+        if self.format() != Format::Bfile || self.offset.is_some() || is_sifted {
+            return Ok(layout);
+        }
+        let index = spec.index()?;
+        // A list of the keys that have a row.
+        if index.gaps_in.contains(&layout.shown_names()[0]) {
+            return Ok(layout);
+        }
+        let first = index.first.ok_or_else(|| {
+            Error::bad_input(
+                "--format bfile: these formulas do not show whether each n has one row, so the index is not known; give the first with --offset",
+            )
+        })?;
+        Ok(Layout { first_index: first.into(), stops_at_gaps: !index.gaps_in.is_empty(), ..layout })
+    }
+
+    fn first_index(&self) -> Result<BigInt> {
         match &self.offset {
-            None => Ok(first_n.map_or(1.into(), BigInt::from)),
+            None => Ok(1.into()),
             Some(text) if self.format() == Format::Bfile => parse_number("--offset", text.text()),
             Some(_) => {
                 Err(Error::bad_input("--offset is a b-file's first index; add --format bfile"))

@@ -55,7 +55,7 @@ flags! {
         records: Option<String> = Flag::new("--records", "COLUMN"),
         /// Stop after this many rows
         limit: Option<Integer> = Flag::number("--limit", "K"),
-        /// The first index of a b-file [default: n if each n has one row, or else 1]
+        /// The first index of a b-file [default: the first n or key, if each has one row, or else 1]
         offset: Option<Integer> = Flag::number("--offset", "INDEX"),
         /// `naive` is the literal simulation; `josephus algorithms` lists all
         algorithm: Option<String> = Flag::new("--algorithm", "NAME").default("auto").under("Method"),

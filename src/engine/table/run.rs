@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
+use crate::engine::range::Numbers;
 use crate::engine::{
     AnyQuestion, Batches, Choice, Claim, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
-    Prepared, Request, Restart, Settings, Store, double_checked, ensure_complete, files, summed_up,
+    Prepared, Request, Restart, Settings, Store, Summary, double_checked, ensure_complete, files,
+    summed_up,
 };
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
@@ -52,11 +54,12 @@ impl Table {
         prepared.batches()
     }
 
-    /// Writes the table as text, and flushes `out` after each block. A broken pipe ends the run with
-    /// no error, as its reader wants no more.
+    /// Writes the table as text, and flushes `out` after each block. A broken pipe ends the run, as
+    /// its reader wants no more.
     ///
     /// # Errors
-    /// As for [`batches`](Self::batches), or if a write or a check fails, or the run is cancelled.
+    /// As for [`batches`](Self::batches), or if a write or a check fails, the pipe breaks before a
+    /// check has its verdict, or the run is cancelled.
     pub fn write_to(&self, mut out: impl Write, settings: &Settings) -> Result<Outcome> {
         self.prepare(Form::Text, settings)?.deliver_to(&mut out, "the output")
     }
@@ -102,7 +105,10 @@ impl Table {
             let layout = table.layout(form)?;
             let rows = layout.summarised.as_deref().unwrap_or(&layout);
             let question = settings.machine.within_memory(|| table.question(rows, settings))?;
-            if layout.summarised.is_some() && !question.has_end() {
+            let is_endless = |summary: &Arc<Summary>| {
+                !question.has_end() || summary.sizes.as_ref().is_some_and(Numbers::is_open)
+            };
+            if rows.summary.as_ref().is_some_and(is_endless) {
                 return Err(Error::bad_input(
                     "this job has no end, so its summary would never come; give each range an end (--limit applies after the summary)",
                 ));
@@ -118,11 +124,10 @@ impl Table {
 
     fn layout(&self, form: Form) -> Result<Layout> {
         ensure_complete(&self.clone().fields())?;
-        let schema = self.spec.schema()?;
         match form {
-            Form::Text => self.options.final_layout(schema, form),
+            Form::Text => self.options.final_layout(&*self.spec, form),
             Form::Typed => Options { format: None, offset: None, ..self.options.clone() }
-                .final_layout(schema, form),
+                .final_layout(&*self.spec, form),
         }
     }
 

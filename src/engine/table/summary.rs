@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::engine::expr::Condition;
-use crate::engine::{Form, Layout, Schema, Summary};
+use crate::engine::{Form, Format, Kind, Layout, Spec, Summary};
 use crate::{Error, Result};
 
 impl Options {
@@ -13,10 +13,13 @@ impl Options {
     }
 
     /// The layout of what is written, which is the summary if there is one.
-    pub(super) fn final_layout(&self, schema: Schema, form: Form) -> Result<Layout> {
+    pub(super) fn final_layout(&self, spec: &dyn Spec, form: Form) -> Result<Layout> {
+        let schema = spec.schema()?;
+        let has_verdict =
+            spec.has_verdict() || self.assert.is_some() || self.double_check == Some(true);
         if !self.has_summary() {
             return match self.having {
-                None => self.layout(schema, form),
+                None => self.indexed(Layout { has_verdict, ..self.layout(schema, form)? }, spec),
                 Some(_) => Err(Error::bad_input(
                     "--having chooses among the rows of a summary; add --group-by, or use --where",
                 )),
@@ -36,9 +39,15 @@ impl Options {
         let rows = before.layout(schema, Form::Typed)?;
         let mut summary =
             Summary::parse(self.group_by.as_deref(), self.summary.as_deref(), &rows.schema)?;
-        summary.may_index_by_key &=
-            self.offset.is_none() && self.having.is_none() && self.records.is_none();
-        let mut layout = after.layout(summary.schema.clone(), form)?;
+        if summary.is_by_size() {
+            summary.sizes = spec.circles()?;
+        }
+        let is_sifted = self.having.is_some() || self.records.is_some();
+        summary.tells_undecided = is_sifted || form == Form::Typed;
+        let mut layout = Layout { has_verdict, ..after.layout(summary.schema.clone(), form)? };
+        if self.format() == Format::Bfile && self.offset.is_none() && !is_sifted {
+            index_by_key(&mut summary, &mut layout);
+        }
         let having =
             |text: &String| Condition::parse("--having", text, &summary.schema).map(Arc::new);
         layout.filter = self.having.as_ref().map(having).transpose()?;
@@ -48,5 +57,17 @@ impl Options {
         }
         let rows = Layout { shown: summary.columns(), summary: Some(Arc::new(summary)), ..rows };
         Ok(Layout { summarised: Some(Arc::new(rows)), ..layout })
+    }
+}
+
+/// Makes the only key the index of a b-file, unless that lists the keys themselves, or has a stride.
+fn index_by_key(summary: &mut Summary, layout: &mut Layout) {
+    if let Some(sizes) = &summary.sizes {
+        if let Some(first) = sizes.first().filter(|_| sizes.is_consecutive()) {
+            layout.first_index = first.into();
+        }
+    } else if summary.only_key().is_some_and(|key| key.kind == Kind::Number) && layout.shown != [0]
+    {
+        (summary.is_indexed_by_key, layout.stops_at_gaps) = (true, true);
     }
 }

@@ -5,7 +5,7 @@ mod shards;
 use serde::{Deserialize, Serialize};
 
 use self::shards::Band;
-use super::grid::{RowFactor, Within, first_of_single_rows, sum_over};
+use super::grid::{RowFactor, Within, sum_over};
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Algorithm, Choice, Estimate, Heading, Progress, Request, Rows, Schema, Shard};
@@ -31,10 +31,7 @@ const SIZES_PROBED: usize = 1 << 16;
 
 pub(crate) fn schema(sizes: &Numbers, seats: &RangeSpec) -> Result<Schema> {
     seated_sizes(sizes, seats)?;
-    Ok(Schema {
-        headings: vec![Heading::key("n"), Heading::number("seat"), Heading::key("p")],
-        consecutive_from: first_of_single_rows(sizes, &[&Within(seats)]),
-    })
+    Ok(Schema { headings: vec![Heading::key("n"), Heading::number("seat"), Heading::key("p")] })
 }
 
 /// `sizes`, from the first that holds one of the seats.

@@ -14,9 +14,9 @@ mod tests;
 mod writer;
 
 use super::Counting;
-use super::grid::{Cell, Grid, RowFactor, first_of_single_rows};
+use super::grid::{Cell, Grid, RowFactor};
+use crate::engine::Request;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{Request, Schema};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
@@ -73,13 +73,6 @@ impl Departures {
             ));
         }
         Ok(Self { grid, router, level: request.level, threads: request.threads })
-    }
-
-    pub fn schema(sizes: &Numbers, counting: &Counting, selection: &Selection) -> Schema {
-        Schema {
-            headings: counting.headings(&["turn", "seat"]),
-            consecutive_from: first_of_single_rows(sizes, &[counting, selection]),
-        }
     }
 
     fn cost(&self, cell: &Cell) -> Result<RouteCost> {

@@ -5,7 +5,7 @@ use num_traits::{One, ToPrimitive};
 
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::math::elimination::Seats;
-use crate::tables::grid::{RowFactor, Within, past_empty_sizes};
+use crate::tables::grid::{RowFactor, Within, one_or_none, past_empty_sizes};
 use crate::{Error, Result};
 
 /// The turns or the seats that were asked for. Either is called a key: rows ascend by it.
@@ -61,8 +61,8 @@ impl Selection {
 }
 
 impl RowFactor for Selection {
-    fn members(&self, n: &BigUint) -> Result<Numbers> {
-        self.keys(n)
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        Ok(one_or_none(&self.keys(n)?))
     }
 
     fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {

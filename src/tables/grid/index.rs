@@ -4,35 +4,57 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use crate::Result;
+use crate::engine::Index;
 use crate::engine::range::{Numbers, RangeSpec};
+use crate::math::interrupt;
+use crate::tables::Starts;
 use crate::tables::counting::Counting;
 
 /// Strides that double and then halve find the edge of a range below 2^256 in so many rounds.
 const ROUNDS_WITH_BOUNDS: u32 = 1 << 10;
 
-/// Sizes that bounds do not settle are tried one by one. A b-file seldom has more rows.
-const MOST_ROUNDS: u32 = 1 << 14;
+/// Sizes that bounds do not settle are tried one by one, if they are no more than this.
+const MOST_SIZES: u32 = 1 << 20;
+
+/// Of more sizes, only so many are tried: they may show a gap, but not that there is none.
+const FIRST_SIZES: u32 = 1 << 14;
 
 /// A factor in the number of rows that each `n` has.
 pub(crate) trait RowFactor {
-    fn members(&self, n: &BigUint) -> Result<Numbers>;
+    /// Whether `n` has one member, or else none. `None` if it has several.
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>>;
 
     /// Whether each `n` in `least..=most` has one member, or else none, if either is sure.
     fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool>;
 }
 
+/// [`RowFactor::has_one`] for these `members`.
+pub(crate) fn one_or_none(members: &Numbers) -> Option<bool> {
+    members.len().filter(|len| len.bits() <= 1).map(|len| len.is_one())
+}
+
+impl RowFactor for Starts {
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        Ok(Some(self.at(n)?.is_some()))
+    }
+
+    /// The sizes of a table begin with the first that holds a fixed start.
+    fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
+        self.formula()
+            .map_or(Some(true), |seat| Within(seat.range()).has_one_throughout(least, most))
+    }
+}
+
 impl RowFactor for Counting {
-    fn members(&self, n: &BigUint) -> Result<Numbers> {
-        match &self.steps {
-            _ if self.start.at(n)?.is_none() => Ok(Numbers::parse("-p", "1")?.at_most(&0u8.into())),
-            Some(steps) => steps.at(n),
-            None => Numbers::parse("-p", "1"),
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        match (self.start.has_one(n)?, &self.steps) {
+            (Some(true), Some(steps)) => Ok(one_or_none(&steps.at(n)?)),
+            (is_inside, _) => Ok(is_inside),
         }
     }
 
     fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
-        let seat = self.start.formula().map(|seat| Within(seat.range()));
-        match (seat.map_or(Some(true), |seat| seat.has_one_throughout(least, most)), &self.steps) {
+        match (self.start.has_one_throughout(least, most), &self.steps) {
             (Some(true), Some(steps)) => steps.has_one_throughout(least, most, false),
             (is_inside, _) => is_inside,
         }
@@ -43,8 +65,8 @@ impl RowFactor for Counting {
 pub(crate) struct Within<'a>(pub &'a RangeSpec);
 
 impl RowFactor for Within<'_> {
-    fn members(&self, n: &BigUint) -> Result<Numbers> {
-        self.0.within(n)
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        Ok(one_or_none(&self.0.within(n)?))
     }
 
     fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
@@ -52,19 +74,43 @@ impl RowFactor for Within<'_> {
     }
 }
 
-/// [`first_of_single_rows`], where each cell is a row.
-pub(crate) fn consecutive_from(sizes: &Numbers, counting: &Counting) -> Option<BigUint> {
-    first_of_single_rows(sizes, &[counting])
+/// The product of the factors.
+impl RowFactor for [&dyn RowFactor] {
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        let mut all = Some(true);
+        for factor in self {
+            match factor.has_one(n)? {
+                Some(false) => return Ok(Some(false)),
+                has_one => all = all.and(has_one),
+            }
+        }
+        Ok(all)
+    }
+
+    fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
+        let mut all = Some(true);
+        for factor in self {
+            match factor.has_one_throughout(least, most) {
+                Some(false) => return Some(false),
+                has_one => all = all.and(has_one),
+            }
+        }
+        all
+    }
 }
 
-/// The least `n` that has a row, if it is sure that from there on each `n` has exactly one.
-pub(crate) fn first_of_single_rows(sizes: &Numbers, factors: &[&dyn RowFactor]) -> Option<BigUint> {
-    let (mut n, last) = (sizes.first().filter(|_| sizes.is_consecutive())?, sizes.last());
-    let (mut first, mut stride) = (None, BigUint::ZERO);
-    for round in 0..MOST_ROUNDS {
+/// The index is `n` if, from the least that has a row, each `n` has exactly one.
+pub(crate) fn index_of(sizes: &Numbers, factors: &[&dyn RowFactor]) -> Result<Index> {
+    let Some(mut n) = sizes.first().filter(|_| sizes.is_consecutive()) else {
+        return Ok(Index::from_one());
+    };
+    let (last, mut first, mut stride) = (sizes.last(), None, BigUint::ZERO);
+    let are_few = sizes.len().is_some_and(|len| len <= MOST_SIZES.into());
+    for round in 0..ROUNDS_WITH_BOUNDS + if are_few { MOST_SIZES } else { FIRST_SIZES } {
+        interrupt::check()?;
         let sure = |most: Option<BigUint>| {
             let is_tried = round < ROUNDS_WITH_BOUNDS;
-            Some((is_tried.then(|| has_one_throughout(factors, &n, most.as_ref()))??, most))
+            Some((is_tried.then(|| factors.has_one_throughout(&n, most.as_ref()))??, most))
         };
         let far = &n + &stride;
         let is_inside = !stride.is_zero() && last.as_ref().is_none_or(|last| far < *last);
@@ -76,54 +122,27 @@ pub(crate) fn first_of_single_rows(sizes: &Numbers, factors: &[&dyn RowFactor]) 
                     stride >>= 1u8;
                     continue;
                 }
-                None => match has_one_row(factors, &n) {
-                    Ok(has_one) => (has_one?, Some(n.clone())),
+                None => match factors.has_one(&n) {
+                    Ok(Some(has_one)) => (has_one, Some(n.clone())),
+                    Ok(None) => return Ok(Index::from_one()),
                     // The table ends here, with this error.
-                    Err(_) => return first,
+                    Err(_) => return Ok(first.map_or_else(Index::from_one, Index::from)),
                 },
             },
         };
-        if has_one {
+        // If the first row is that of n = 1, the later rows cannot change the index.
+        if (has_one && n.is_one()) || (!has_one && first.is_some()) {
+            return Ok(Index::from_one());
+        } else if has_one {
             first.get_or_insert_with(|| n.clone());
-        } else if first.is_some() {
-            return None;
         }
         let Some(through) = through.filter(|through| Some(through) != last.as_ref()) else {
-            return first;
+            return Ok(first.map_or_else(Index::from_one, Index::from));
         };
         stride = (&through - &n) * 2u8 + 1u8;
         n = through + 1u8;
     }
-    None
-}
-
-fn has_one_throughout(
-    factors: &[&dyn RowFactor],
-    least: &BigUint,
-    most: Option<&BigUint>,
-) -> Option<bool> {
-    let mut all = Some(true);
-    for factor in factors {
-        match factor.has_one_throughout(least, most) {
-            Some(false) => return Some(false),
-            Some(true) => {}
-            None => all = None,
-        }
-    }
-    all
-}
-
-/// Whether `n` has one row, or else none. `None` if it has several.
-fn has_one_row(factors: &[&dyn RowFactor], n: &BigUint) -> Result<Option<bool>> {
-    let mut all = Some(true);
-    for factor in factors {
-        let members = factor.members(n)?;
-        if members.is_empty() {
-            return Ok(Some(false));
-        }
-        all = all.filter(|_| members.len().is_some_and(|len| len.is_one()));
-    }
-    Ok(all)
+    Ok(Index::UNKNOWN)
 }
 
 #[cfg(test)]
@@ -132,7 +151,7 @@ mod tests {
 
     fn first_seated(sizes: &str, seats: &str) -> Option<BigUint> {
         let seats = RangeSpec::parse("--seat", seats).unwrap();
-        first_of_single_rows(&Numbers::parse("-n", sizes).unwrap(), &[&Within(&seats)])
+        index_of(&Numbers::parse("-n", sizes).unwrap(), &[&Within(&seats)]).unwrap().first
     }
 
     #[test]
@@ -147,7 +166,11 @@ mod tests {
                 let first = (least..=most).find(|&n| rows(n) > 0);
                 let expected = first.filter(|&first| (first..=most).all(|n| rows(n) == 1));
                 let sizes = format!("{least}..{most}");
-                assert_eq!(first_seated(&sizes, seats), expected.map(BigUint::from), "{seats}");
+                assert_eq!(
+                    first_seated(&sizes, seats),
+                    Some(expected.unwrap_or(1).into()),
+                    "{seats}"
+                );
             }
         }
     }
@@ -157,8 +180,9 @@ mod tests {
         for (seats, first) in [("n//2", 2u64), ("n%7+1", 7), ("n-1e12", 1_000_000_000_001)] {
             assert_eq!(first_seated("1..", seats), Some(first.into()), "{seats}");
         }
-        for seats in ["1e12-n", "n%1e9", "1,1e12+1", "n+1"] {
-            assert_eq!(first_seated("1..", seats), None, "{seats}");
+        for seats in ["1e12-n", "1,1e12+1", "n+1"] {
+            assert_eq!(first_seated("5..", seats), Some(1u8.into()), "{seats}");
         }
+        assert_eq!(first_seated("5..", "n%1e9"), None);
     }
 }

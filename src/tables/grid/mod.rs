@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::index::{RowFactor, Within, consecutive_from, first_of_single_rows};
+pub(crate) use self::index::{RowFactor, Within, index_of, one_or_none};
 use self::profile::Profile;
 pub(crate) use self::sampling::{long_steps_from, past_empty_sizes, sum_over};
 use super::counting::Counting;

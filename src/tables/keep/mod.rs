@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::Starts;
+use super::grid::{RowFactor, past_empty_sizes};
 use super::steps::Goal;
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
@@ -37,8 +38,10 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
     },
 ];
 
-/// If this many circles in a row are too small for `--keep`, the next is found by bisection.
-const SIZES_PROBED: usize = 1 << 12;
+/// Looking through this many circles for one that fits takes seconds, and may never end.
+const MOST_TRIED: u32 = 1 << 20;
+/// Bounds take far longer than one size does.
+const TRIED_BETWEEN_BOUNDS: u32 = 256;
 
 /// A seat, in the lists of a group and of its ring.
 const SEAT_BYTES: f64 = 48.0;
@@ -71,28 +74,27 @@ impl KeepSearch {
 
     /// The first circle from `from` on that is large enough.
     fn next_size(&self, from: &BigUint) -> Result<Option<BigUint>> {
-        let mut sizes = self.sizes.at_least(from);
-        loop {
-            let mut too_small = None;
-            for n in sizes.iter().take(SIZES_PROBED) {
-                if self.seats(&n)?.is_some() {
-                    return Ok(Some(n));
+        let mut next = from.clone();
+        for tried in 1..=MOST_TRIED {
+            let Some(n) = self.sizes.next_from(&next) else { return Ok(None) };
+            if self.seats(&n)?.is_some() {
+                return Ok(Some(n));
+            }
+            next = n + 1u8;
+            if tried % TRIED_BETWEEN_BOUNDS == 0 {
+                // A formula such as n+1 fits no circle, and the job must still end.
+                if self.has_one_throughout(&next, self.sizes.last().as_ref()) == Some(false) {
+                    return Ok(None);
                 }
-                too_small = Some(n);
+                next = past_empty_sizes(&next, |least, most| {
+                    self.has_one_throughout(least, Some(most)) == Some(false)
+                });
             }
-            let Some(mut low) = too_small else { return Ok(None) };
-            // A formula such as n+1 fits no circle, and the job must still end.
-            let mut high = sizes.last().unwrap_or_else(|| &low + (BigUint::one() << 32));
-            if self.seats(&high)?.is_none() {
-                return Ok(None);
-            }
-            while &low + 1u8 < high {
-                let middle: BigUint = (&low + &high) >> 1;
-                let end = if self.seats(&middle)?.is_some() { &mut high } else { &mut low };
-                *end = middle;
-            }
-            sizes = sizes.at_least(&high);
         }
+        Err(Error::bad_input(format!(
+            "--keep: {MOST_TRIED} circles in a row from n = {from} do not hold all of the seats {}; give -n the circles that do",
+            self.keep
+        )))
     }
 
     fn first_size(&self) -> Result<BigUint> {
@@ -119,18 +121,27 @@ impl KeepSearch {
     }
 }
 
+impl RowFactor for KeepSearch {
+    fn has_one(&self, n: &BigUint) -> Result<Option<bool>> {
+        Ok(Some(self.seats(n)?.is_some()))
+    }
+
+    fn has_one_throughout(&self, least: &BigUint, most: Option<&BigUint>) -> Option<bool> {
+        match (self.start.has_one_throughout(least, most), self.keep.fits_throughout(least, most)) {
+            (Some(false), _) | (_, Some(false)) => Some(false),
+            (holds_start, fits) => holds_start.and(fits),
+        }
+    }
+}
+
 pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
-    let sizes = search.sizes.at_least(&search.first_size()?);
-    let has_one_row_each = search.goal.has_row_for_each_case()
-        && sizes.is_consecutive()
-        && sizes.iter().take(SIZES_PROBED).all(|n| matches!(search.seats(&n), Ok(Some(_))));
+    search.first_size()?;
     Ok(Schema {
         headings: vec![
             Heading::key("n"),
             Heading::new("keep", Kind::List),
             super::steps::FOUND_STEP,
         ],
-        consecutive_from: sizes.first().filter(|_| has_one_row_each),
     })
 }
 

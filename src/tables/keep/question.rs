@@ -111,11 +111,11 @@ impl KeepTable {
         }
     }
 
-    fn write_row(&self, search: &Search, step: Option<BigUint>, rows: &mut Rows) {
+    fn write_row(&self, search: &Search, step: Value, rows: &mut Rows) {
         let group = search.group();
         let seats =
             if self.needs_seats { Value::List(group.seats().to_vec()) } else { Value::Empty };
-        rows.push(&[group.n().into(), seats, step.into()]);
+        rows.push(&[group.n().into(), seats, step]);
     }
 
     /// Writes the steps that are known, and ends the circle if that was all.
@@ -143,7 +143,7 @@ impl KeepTable {
                     state.findings.hardest = Some((step.clone(), n));
                 }
             }
-            self.write_row(search, Some(step), rows);
+            self.write_row(search, step.into(), rows);
         }
         if !search.is_over() || search.has_steps() {
             return Ok(());
@@ -163,8 +163,12 @@ impl KeepTable {
                 state.findings.undecided.add(n);
             }
         }
-        if search.found_nothing() && self.job.goal.has_row_for_each_case() {
-            self.write_row(search, None, rows);
+        if search.found_nothing() {
+            match self.job.goal {
+                Goal::Steps { .. } => rows.skip_key(),
+                _ if search.is_refuted() => self.write_row(search, Value::Empty, rows),
+                _ => self.write_row(search, Value::Undecided, rows),
+            }
         }
         (state.search, state.is_confirming) = (None, false);
         state.n += 1u8;
@@ -301,7 +305,28 @@ impl Question for KeepTable {
 
 #[cfg(test)]
 mod tests {
+    use crate::engine::range::RangeSpec;
+    use crate::tables::keep::seats_within;
     use crate::tables::testing::assert_resumable;
+
+    #[test]
+    fn what_bounds_show_of_a_group_is_so_in_every_circle() {
+        let groups = "3 1,40 5.. 1..n/2 2..n:2 n/2..n n-9..n n+1 1..n+1 1..n+1:3 n-50..:70 n.. \
+            n+2.. 5..,n+3 1,n-30 40-n 1..40-n n..40 2*n-30 isqrt(n)..9 n%7..n%9 1,n+2..n";
+        let mut settled = 0;
+        for group in groups.split_whitespace() {
+            let keep = RangeSpec::parse("--keep", group).unwrap();
+            for (least, most) in [(1u32, 3u32), (1, 99), (10, 20), (21, 39), (41, 50), (71, 99)] {
+                let Some(claim) = keep.fits_throughout(&least.into(), Some(&most.into())) else {
+                    continue;
+                };
+                let fits = |n: u32| seats_within(&keep, &n.into()).unwrap().is_some();
+                assert!((least..=most).all(|n| fits(n) == claim), "{group} in {least}..{most}");
+                settled += 1;
+            }
+        }
+        assert!(settled > 70, "{settled}");
+    }
 
     #[test]
     fn searches_can_be_stopped_anywhere() {
@@ -312,6 +337,7 @@ mod tests {
             "steps -n 8,9 --keep 1,2,n -p 1..900:2,100..3000:3 --first 20",
             "steps -n 300 --keep 2..n -p 1..2e6 --columns p",
             "check always-possible -n 8..10 --keep 1,2,5,8,9",
+            "steps -n 1..12 --keep 1,3 -p 1..n --group-by n --format bfile",
         ] {
             assert!(assert_resumable(command) > 2, "{command}");
         }

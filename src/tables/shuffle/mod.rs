@@ -19,11 +19,11 @@ use job::Job;
 use row::{BYTES_PER_LISTED_NUMBER, Field, Row};
 
 use super::Counting;
-use super::grid::{Cell, Grid};
+use super::grid::{Cell, Grid, index_of};
 use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable};
 use crate::engine::range::Numbers;
-use crate::engine::{Request, Rows, Schema, Value};
+use crate::engine::{Index, Request, Rows, Schema, Value};
 use crate::limits::ensure_memory;
 use crate::math::circle::Rule;
 use crate::math::shuffle::{CountedDecks, LongCycles, Method, Steady, cards, order_of_power};
@@ -45,10 +45,11 @@ impl Decks {
     }
 
     pub fn schema(&self) -> Schema {
-        Schema {
-            headings: row::headings(self.has_p()),
-            consecutive_from: super::grid::consecutive_from(&self.sizes, &self.counting),
-        }
+        Schema { headings: row::headings(self.has_p()) }
+    }
+
+    pub fn index(&self) -> Result<Index> {
+        index_of(&self.sizes, &[&self.counting])
     }
 
     pub fn question(self, request: &Request) -> Result<CellTable<Grid, ShuffleRows>> {

@@ -24,7 +24,7 @@ const STEPS_EXAMINED: usize = 100;
 
 pub(crate) fn schema(counting: &Counting) -> Schema {
     let names = &["p", "seat", "n"][usize::from(!counting.has_p())..];
-    Schema { headings: names.iter().copied().map(Heading::key).collect(), consecutive_from: None }
+    Schema { headings: names.iter().copied().map(Heading::key).collect() }
 }
 
 pub(crate) struct SizesTable {

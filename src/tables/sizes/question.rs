@@ -77,6 +77,9 @@ impl SizesTable {
                 at.n = &*last + 1u8;
                 break;
             }
+            if let (Some(1), 0, Found::Written(rows)) = (self.first, at.found, &mut *found) {
+                rows.skip_key();
+            }
             notes.extend(self.note(step, at.found));
             *at = Cursor::after_step(&step.p);
         }

@@ -3,9 +3,10 @@
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Flag, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Flag, Index, Range, Request, Schema, Spec, erased, flags, text_or,
 };
 use crate::tables::certificate::{self, CertificateTable};
+use crate::tables::grid::{Within, index_of};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,6 +52,11 @@ impl Spec for Certificate {
     fn schema(&self) -> Result<Schema> {
         let (sizes, seats) = self.cells()?;
         certificate::schema(&sizes, &seats)
+    }
+
+    fn index(&self) -> Result<Index> {
+        let (sizes, seats) = self.cells()?;
+        index_of(&sizes, &[&Within(&seats)])
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

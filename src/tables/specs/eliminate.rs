@@ -3,8 +3,9 @@
 use super::{CountingFlags, InputFlags};
 use crate::Result;
 use crate::engine::range::RangeSpec;
-use crate::engine::{About, AnyQuestion, Flag, Range, Request, Schema, Spec, erased, flags};
+use crate::engine::{About, AnyQuestion, Flag, Index, Range, Request, Schema, Spec, erased, flags};
 use crate::tables::eliminate::{self, Departures, Selection};
+use crate::tables::grid::index_of;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,8 +64,11 @@ impl Spec for Eliminate {
     }
 
     fn schema(&self) -> Result<Schema> {
-        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
-        Ok(Departures::schema(&sizes, &counting, &self.selection()?))
+        Ok(Schema { headings: self.counting.counting()?.headings(&["turn", "seat"]) })
+    }
+
+    fn index(&self) -> Result<Index> {
+        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?, &self.selection()?])
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

@@ -2,8 +2,9 @@
 
 use crate::engine::range::{Numbers, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
 };
+use crate::tables::grid::index_of;
 use crate::tables::impossible::{self, ImpossibleTable};
 use crate::tables::witness::{self, WitnessTable};
 use crate::{Error, Result};
@@ -68,9 +69,14 @@ impl Spec for Impossible {
 
     fn schema(&self) -> Result<Schema> {
         if self.effort_for_any()?.is_some() {
-            return Ok(witness::schema(&self.sizes()?));
+            return Ok(witness::schema());
         }
-        Ok(impossible::schema(&self.sizes()?, self.count == Some(true)))
+        Ok(impossible::schema(self.count == Some(true)))
+    }
+
+    fn index(&self) -> Result<Index> {
+        let has_one_row_each = self.count == Some(true) || self.any == Some(true);
+        if has_one_row_each { index_of(&self.sizes()?, &[]) } else { Ok(Index::from_one()) }
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{CountingFlags, InputFlags, Kinds};
 use crate::engine::range::parse_number;
 use crate::engine::{
-    About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, erased, flags,
+    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags,
 };
 use crate::math::shuffle::Kind;
 use crate::tables::Counting;
@@ -112,6 +112,10 @@ impl Spec for Shuffle {
 
     fn schema(&self) -> Result<Schema> {
         Ok(self.decks()?.schema())
+    }
+
+    fn index(&self) -> Result<Index> {
+        self.decks()?.index()
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

@@ -2,10 +2,11 @@
 
 use super::CountingFlags;
 use crate::Result;
-use crate::engine::range::{RangeSpec, parse_word};
+use crate::engine::range::{Numbers, RangeSpec, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
 };
+use crate::tables::grid::index_of;
 use crate::tables::sizes::{self, SizesTable};
 
 const DEFAULT_SEAT: &str = "1";
@@ -36,6 +37,10 @@ impl Sizes {
     pub fn new() -> Self {
         Self::default()
     }
+
+    fn quota(&self) -> Result<Option<u64>> {
+        self.first.as_ref().map(|first| parse_word("--first", first.text())).transpose()
+    }
 }
 
 impl Spec for Sizes {
@@ -53,13 +58,29 @@ impl Spec for Sizes {
         Ok(sizes::schema(&self.counting.counting()?))
     }
 
+    /// Only the first row of each of several steps has a key to go by.
+    fn index(&self) -> Result<Index> {
+        let counting = self.counting.counting()?;
+        let steps = counting.p_range().and_then(RangeSpec::fixed);
+        match steps.filter(|steps| steps.first() != steps.last()) {
+            Some(steps) if self.quota()? == Some(1) => {
+                Ok(index_of(steps, &[])?.with_gaps_in(&["p"]))
+            }
+            _ => Ok(Index::from_one()),
+        }
+    }
+
+    /// Here `n` is the answer.
+    fn circles(&self) -> Result<Option<Numbers>> {
+        Ok(None)
+    }
+
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         let counting = self.counting.counting()?;
         let sizes = self.counting.sizes(&Some(text_or(&self.n, DEFAULT_SIZES).into()))?;
         let parse = if counting.has_p() { RangeSpec::parse_with_step } else { RangeSpec::parse };
         let seats = parse("--seat", text_or(&self.seat, DEFAULT_SEAT))?;
-        let first = self.first.as_ref().map(|k| parse_word("--first", k.text())).transpose()?;
-        SizesTable::new(counting, sizes, seats, first, request).map(erased)
+        SizesTable::new(counting, sizes, seats, self.quota()?, request).map(erased)
     }
 }
 

@@ -4,8 +4,8 @@ use super::InputFlags;
 use super::counting::{RuleFlags, StartFlags};
 use crate::engine::range::{RangeSpec, parse_word};
 use crate::engine::{
-    About, Algorithm, AnyQuestion, Choice, Flag, Integer, Range, Request, Schema, Spec, choices,
-    flags, text_or,
+    About, Algorithm, AnyQuestion, Choice, Flag, Index, Integer, Range, Request, Schema, Spec,
+    choices, flags, text_or,
 };
 use crate::tables::counting::Family;
 use crate::tables::keep::{self, KeepSearch};
@@ -45,6 +45,13 @@ impl SearchFlags {
         match self.keep_search(goal)? {
             Some(search) => keep::schema(&search),
             None => self.seat_search(goal)?.schema(),
+        }
+    }
+
+    fn index(&self, goal: Goal) -> Result<Index> {
+        match self.keep_search(goal)? {
+            Some(search) => goal.index(&search.sizes, &[&search]),
+            None => self.seat_search(goal)?.index(),
         }
     }
 
@@ -149,6 +156,10 @@ impl Spec for Steps {
         self.search.schema(self.goal()?)
     }
 
+    fn index(&self) -> Result<Index> {
+        self.search.index(self.goal()?)
+    }
+
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         self.search.question(self.goal()?, request)
     }
@@ -191,6 +202,10 @@ impl Spec for LeastStep {
 
     fn schema(&self) -> Result<Schema> {
         self.search.schema(Goal::Least)
+    }
+
+    fn index(&self) -> Result<Index> {
+        self.search.index(Goal::Least)
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
@@ -250,7 +265,15 @@ impl Spec for Check {
         self.search.schema(Goal::Check)
     }
 
+    fn index(&self) -> Result<Index> {
+        self.search.index(Goal::Check)
+    }
+
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         self.search.question(Goal::Check, request)
+    }
+
+    fn has_verdict(&self) -> bool {
+        true
     }
 }

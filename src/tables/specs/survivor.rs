@@ -3,8 +3,9 @@
 use super::{CountingFlags, InputFlags};
 use crate::Result;
 use crate::engine::{
-    About, AnyQuestion, Flag, Range, Request, Schema, SmallRows, Spec, erased, flags,
+    About, AnyQuestion, Flag, Index, Range, Request, Schema, SmallRows, Spec, erased, flags,
 };
+use crate::tables::grid::index_of;
 use crate::tables::survivor::{self, Pairs, Survivors};
 
 const EXAMPLES: &str = "\
@@ -45,7 +46,11 @@ impl Spec for Survivor {
     }
 
     fn schema(&self) -> Result<Schema> {
-        Ok(survivor::schema(&self.counting.sizes(&self.n)?, &self.counting.counting()?))
+        Ok(Schema { headings: self.counting.counting()?.headings(&["survivor"]) })
+    }
+
+    fn index(&self) -> Result<Index> {
+        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?])
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

@@ -14,16 +14,14 @@ mod task;
 mod tests;
 mod verdict;
 
-use num_bigint::BigUint;
-
 pub(crate) use self::rules::SIMULATOR;
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{Algorithm, AnyQuestion, Heading, Request, Schema, erased};
+use crate::engine::{Algorithm, AnyQuestion, Heading, Index, Request, Schema, erased};
 use crate::math::circle::Start;
 use crate::tables::Starts;
 use crate::tables::counting::Family;
-use crate::tables::grid::{Within, first_of_single_rows};
+use crate::tables::grid::{RowFactor, Within, index_of};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
     Algorithm {
@@ -94,6 +92,17 @@ impl Goal {
     pub fn has_row_for_each_case(self) -> bool {
         !matches!(self, Self::Steps { .. })
     }
+
+    /// The index of a b-file, where `cases` gives the number of cases in each circle.
+    pub fn index(self, sizes: &Numbers, cases: &[&dyn RowFactor]) -> Result<Index> {
+        match self {
+            Self::Least | Self::Check => index_of(sizes, cases),
+            Self::Steps { first: Some(1) } => {
+                Ok(index_of(sizes, cases)?.with_gaps_in(&["n", "seat"]))
+            }
+            Self::Steps { .. } => Ok(Index::from_one()),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -111,21 +120,20 @@ pub(crate) struct SeatSearch {
 impl SeatSearch {
     pub fn schema(&self) -> Result<Schema> {
         let headings = vec![Heading::key("n"), Heading::number("seat"), FOUND_STEP];
-        Ok(Schema { headings, consecutive_from: self.consecutive_from() })
+        Ok(Schema { headings })
     }
 
     pub fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         Ok(erased(question::StepSearch::new(self, request)?))
     }
 
-    /// The first n, if each n from there on has exactly one row.
-    fn consecutive_from(&self) -> Option<BigUint> {
-        let has_one_row = self.goal.has_row_for_each_case()
-            || (self.goal.quota() == Some(1)
-                && self.family.is_plain()
-                && self.start.fixed() == Some(&Start::default())
-                && self.steps.to_string() == "1..");
-        (has_one_row && self.start.is_inside_all(&self.sizes))
-            .then(|| first_of_single_rows(&self.sizes, &[&Within(&self.seats)]))?
+    pub fn index(&self) -> Result<Index> {
+        // Among all plain steps, every seat has one.
+        let never_misses = self.family.is_plain()
+            && self.start.fixed() == Some(&Start::default())
+            && self.steps.to_string() == "1..";
+        let goal =
+            if never_misses && self.goal.quota() == Some(1) { Goal::Least } else { self.goal };
+        goal.index(&self.sizes, &[&self.start, &Within(&self.seats)])
     }
 }

@@ -141,7 +141,7 @@ impl StepSearch {
             return None;
         }
         let band = state.bands.front_mut()?;
-        let ready = band.take_ready(self.job.goal.has_row_for_each_case(), &mut state.tally);
+        let ready = band.take_ready(self.job.goal.quota() == Some(1), &mut state.tally);
         let (ranks, is_written) = (Arc::clone(&band.ranks), band.is_written());
         if is_written {
             state.bands.pop_front();
@@ -327,7 +327,7 @@ impl Question for StepSearch {
             Task::Write(ready, ranks) => {
                 match &self.rules {
                     Some(rules) => rules.write(&ready, &ranks, rows)?,
-                    None => write(&ready, &ranks, rows),
+                    None => write(&ready, &ranks, self.job.goal, rows),
                 }
                 Ok(None)
             }

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::engine::Value;
 use crate::engine::range::{BigRun, Numbers, Words};
 use crate::math::steps::Period;
-use crate::math::steps::band::{Band, Cursor, Cutoff, Ranked, period_in_row};
+use crate::math::steps::band::{Band, Cursor, Cutoff, Ranked, Ready, period_in_row};
 use crate::math::steps::kernel::Progression;
 use crate::math::steps::shards::BandLimit;
 
@@ -55,8 +55,13 @@ impl Ranks {
         ranks.iter().map(|&rank| stride.checked_mul(rank?)?.checked_add(first)).collect()
     }
 
-    pub fn value(&self, rank: Option<u64>) -> Value {
-        rank.map(|rank| self.step(rank)).into()
+    /// The field `p` in a row of `ready`.
+    pub fn value(&self, ready: &Ready, row: usize) -> Value {
+        match ready.ranks[row] {
+            Some(rank) => self.step(rank).into(),
+            None if ready.undecided.binary_search(&row).is_ok() => Value::Undecided,
+            None => Value::Empty,
+        }
     }
 
     /// From 1 to `most` steps, from `rank` on: one long run, or some short ones.

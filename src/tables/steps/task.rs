@@ -1,7 +1,9 @@
 //! What the workers do: search a tile, or turn answers into rows.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::Goal;
 use super::ranks::Ranks;
 use crate::engine::{Column, Rows, Value};
 use crate::math::steps::Stage;
@@ -24,18 +26,29 @@ pub(super) struct TileSearch {
     pub backend_slot: Option<Arc<()>>,
 }
 
-pub(super) fn write(ready: &Ready, steps: &Ranks, rows: &mut Rows) {
+pub(super) fn write(ready: &Ready, steps: &Ranks, goal: Goal, rows: &mut Rows) {
+    let mut start = 0;
+    if !goal.has_row_for_each_case() {
+        for gap in (0..ready.ranks.len()).filter(|&row| ready.ranks[row].is_none()) {
+            write_run(ready, start..gap, steps, rows);
+            rows.skip_key();
+            start = gap + 1;
+        }
+    }
+    write_run(ready, start..ready.ranks.len(), steps, rows);
+}
+
+fn write_run(ready: &Ready, run: Range<usize>, steps: &Ranks, rows: &mut Rows) {
     const BATCH: usize = 4096;
-    let circles = ready.sizes.chunks(BATCH).zip(ready.seats.chunks(BATCH));
-    for ((sizes, seats), ranks) in circles.zip(ready.ranks.chunks(BATCH)) {
-        let mut add = |p: Column| {
-            rows.batch(ranks.len(), &[Column::Words(sizes), Column::Words(seats), p]);
-        };
-        match steps.words(ranks) {
-            Some(words) => add(Column::Words(&words)),
+    for start in run.clone().step_by(BATCH) {
+        let batch = start..run.end.min(start + BATCH);
+        let [sizes, seats] =
+            [&ready.sizes, &ready.seats].map(|all| Column::Words(&all[batch.clone()]));
+        match steps.words(&ready.ranks[batch.clone()]) {
+            Some(words) => rows.batch(words.len(), &[sizes, seats, Column::Words(&words)]),
             None => {
-                let values: Vec<Value> = ranks.iter().map(|&rank| steps.value(rank)).collect();
-                add(Column::Values(&values));
+                let values: Vec<Value> = batch.map(|row| steps.value(ready, row)).collect();
+                rows.batch(values.len(), &[sizes, seats, Column::Values(&values)]);
             }
         }
     }

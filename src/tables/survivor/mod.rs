@@ -32,9 +32,9 @@ use self::forecast::Forecast;
 use self::job::{Job, ROW_SECONDS};
 pub(crate) use self::pairs::Pairs;
 use super::Counting;
-use super::grid::{Cursor, consecutive_from};
+use super::grid::Cursor;
 use crate::engine::range::Numbers;
-use crate::engine::{Algorithm, Estimate, Progress, Question, Request, Rows, Schema};
+use crate::engine::{Algorithm, Estimate, Progress, Question, Request, Rows};
 use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip;
 use crate::{Error, Result};
@@ -66,11 +66,6 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 
 /// What is found again faster than this, for each step, is left out of a checkpoint.
 const WORTH_SAVING_SECONDS: f64 = 2e-6;
-
-pub(crate) fn schema(sizes: &Numbers, counting: &Counting) -> Schema {
-    let consecutive_from = consecutive_from(sizes, counting);
-    Schema { headings: counting.headings(&["survivor"]), consecutive_from }
-}
 
 pub(crate) struct Survivors {
     job: Job,

@@ -29,7 +29,7 @@ const QUICK_SECONDS: f64 = 2e-3;
 /// What each unit of effort adds to the average circle; about one in five takes all of it.
 const SECONDS_AN_EFFORT: f64 = 2e-3;
 
-pub(crate) fn schema(sizes: &Numbers) -> Schema {
+pub(crate) fn schema() -> Schema {
     let seats = |name| {
         Heading::new(name, Kind::List)
             .if_empty("no set was found in that circle; try a larger --effort")
@@ -41,7 +41,6 @@ pub(crate) fn schema(sizes: &Numbers) -> Schema {
             seats("leave"),
             seats("keep"),
         ],
-        consecutive_from: sizes.first().filter(|_| sizes.is_consecutive()),
     }
 }
 
@@ -86,7 +85,8 @@ impl CellFunction<Circles> for WitnessTable {
         for &n in sizes {
             let Some(leave) = witness::find_leavers(n, self.effort)? else {
                 undecided += 1;
-                rows.push(&[n.into(), Value::Text(UNDECIDED.into()), Value::Empty, Value::Empty]);
+                let verdict = Value::Text(UNDECIDED.into());
+                rows.push(&[n.into(), verdict, Value::Undecided, Value::Undecided]);
                 continue;
             };
             if witness::can_leave_first(n, &leave)?

@@ -33,26 +33,6 @@ fn a_finite_table_is_aligned_as_a_whole_and_an_endless_one_streams() {
 }
 
 #[test]
-fn a_bfile_is_indexed_by_n_only_where_each_n_has_one_row() {
-    assert_eq!(table("survivor -n 5..6 --format bfile"), "5 3\n6 5\n");
-    assert_eq!(table("survivor -n 5,7 --format bfile"), "1 3\n2 7\n");
-    assert_eq!(table("survivor -n 5..7 --where 'n!=6' --format bfile"), "1 3\n2 7\n");
-    let late_gap = "least-step -n 3..1e5 --seat 'min(1,abs(n-77777))' --format bfile --limit 1";
-    assert_eq!(table(late_gap), "1 5\n");
-    assert_eq!(table("survivor -n 5..6 --format bfile --offset -1"), "-1 3\n0 5\n");
-    assert_eq!(
-        table("survivor -n 2^64..2^64+1 --format bfile").lines().last(),
-        Some("18446744073709551617 3")
-    );
-    let cut = Scratch::new().run("josephus least-step -n 6..8 -p 1..5 --format bfile");
-    assert_eq!((cut.code, cut.stdout.as_str()), (3, "6 3\n"));
-    assert!(cut.stderr.contains("index 7, where no step was found"));
-    let open = "josephus gergonne --piles 3 --cards 21 --format bfile";
-    Scratch::new().fails(open, 3, "--where 'position>0'");
-    assert!(Scratch::new().ok(&format!("{open} --where 'position>0'")).starts_with("1 1\n2 8\n"));
-}
-
-#[test]
 fn the_row_options_apply_in_their_order() {
     let scratch = Scratch::new();
     let outcome = |options: &str| {

@@ -64,3 +64,16 @@ fn no_work_is_called_saved_where_none_is() {
         );
     }
 }
+
+#[test]
+fn a_closed_pipe_is_no_verdict() {
+    for job in [
+        "survivor -n 1..1e7 --assert 'n < 9999999'",
+        "survivor -n 1.. --double-check",
+        "check always-possible -n 1.. --seat all",
+    ] {
+        Scratch::new().fails(&format!("josephus {job} | head -n 1"), 141, "verdict");
+    }
+    let settled = "josephus survivor -n 1..1e5 --assert 'n > 0' --group-by n | head -n 2";
+    assert_eq!(Scratch::new().ok(settled), "n,count\n1,1\n");
+}

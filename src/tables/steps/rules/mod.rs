@@ -87,10 +87,15 @@ impl RuleSearch {
         let is_doubted = self.may_have_failed.load(Ordering::Relaxed);
         let again = self.confirmer.or(is_doubted.then_some(self.method));
         if again.is_none() && !self.job.is_group {
-            super::task::write(ready, steps, rows);
+            super::task::write(ready, steps, self.job.goal, rows);
             return Ok(());
         }
-        for ((&n, &seat), &rank) in ready.sizes.iter().zip(&ready.seats).zip(&ready.ranks) {
+        for (row, &rank) in ready.ranks.iter().enumerate() {
+            if rank.is_none() && !self.job.goal.has_row_for_each_case() {
+                rows.skip_key();
+                continue;
+            }
+            let (n, seat) = (ready.sizes[row], ready.seats[row]);
             let seats = self.job.seats_of_case(n, seat)?;
             if let Some((method, p)) = again.zip(rank.map(|rank| steps.step(rank)))
                 && !self.leaves(method, n, &seats, &p)?
@@ -101,7 +106,7 @@ impl RuleSearch {
                 )));
             }
             let kept = if self.job.is_group { Value::List(seats) } else { seat.into() };
-            rows.push(&[n.into(), kept, steps.value(rank)]);
+            rows.push(&[n.into(), kept, steps.value(ready, row)]);
         }
         Ok(())
     }
