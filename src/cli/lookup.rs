@@ -45,7 +45,7 @@ impl Lookup {
 
     fn terms(&self) -> Result<Vec<BigInt>> {
         if !self.terms.is_empty() && self.terms != ["-"] {
-            return Ok(List::typed(&self.terms.join(" "))?.terms);
+            return Ok(List::typed(&self.terms.join(" "))?.integers());
         }
         if self.db == Path::new("-") || std::io::stdin().is_terminal() {
             return Err(Error::bad_input("give the terms after the flags, as in 1,2,5,14"));
@@ -54,6 +54,6 @@ impl Lookup {
         if list.is_b_file {
             say(format_args!("read standard input as a b-file: each line is an index and a term"));
         }
-        Ok(list.terms)
+        Ok(list.integers())
     }
 }

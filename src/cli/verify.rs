@@ -21,8 +21,9 @@ Examples:
   josephus verify orders.csv --job 'shuffle -n 1..500 --kind monge,faro-in'
 
 With a manifest or --job, the whole table is computed again, so a missing row is found too.
-Without, the header tells the table, and each row is checked on its own. The step is the column p,
-or else k, m, q or step, or else 2; the report says which.";
+Without, the header tells the table, and each row is checked on its own. A row is then called wrong
+(exit code 1) only if the file has columns for n and the step, and is not a shuffle's. A file that
+fits no guess at its job, or of which nothing was checked, is exit code 2.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -62,7 +62,8 @@ fn verify_refuses_a_wrong_impossible_set() {
         ("9,impossible,3 4 6 10,1 2 5 8 9", 2, "seats in 1..9"),
     ] {
         scratch.write("t.csv", format!("n,verdict,leave,keep\n{row}\n"));
-        scratch.fails("josephus verify t.csv", code, words);
+        let verify = "josephus verify t.csv --job 'impossible -n 9 --any' --sample 1";
+        scratch.fails(verify, code, words);
     }
 }
 

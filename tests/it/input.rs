@@ -63,6 +63,13 @@ fn what_is_taken_or_left_unread_is_said() {
         ("n,m\n8,3\n", "shuffle --kind faro-out --columns order", "3", "the column m"),
         ("n\n41\n", "survivor", "41,2,19", "the step is 2"),
         ("step\n3\n", "survivor -n 41", "41,3,31", "taken for the step"),
+        ("n,Step,note,id\n41,3,a,7\n", "survivor", "41,3,31", "column Step is taken"),
+        ("n,name\n41,Josephus\n", "survivor", "41,2,19", "the step is 2"),
+        ("n,id,line\n41,7,1\n", "survivor --map _=id,_=line", "41,2,19", "columns id, line"),
+        ("n,survivor\n41,19\n", "survivor --columns n,survivor", "41,19", "the step is 2"),
+        ("n,x\n41,82\n", "survivor --add x=2*n", "41,2,19,82", "the step is 2"),
+        ("n,p\n\"1,234\",1\n", "survivor", "1234,1,1234", ""),
+        ("41: 3\n", "survivor --map n=index,p=value", "41,3,31", ""),
         ("n,m,l\n41,3,0\n", "survivor --map p=m", "41,3,31", "the column l"),
         ("n,seat,p\n3,1,99\n", "least-step", "3,1,5", "left unread: the column p"),
         ("n,p,turn,seat\n7,3,2,1\n", "eliminate", "7,3,2,6", "left unread: the column seat"),
@@ -87,6 +94,17 @@ fn a_file_that_does_not_fit_the_flags_is_refused() {
         (PAIRS, "survivor --map size=n", "size is not a column that is read here"),
         (PAIRS, "survivor --algorithm binary", "line 2"),
         ("n,m,l\n41,5,9\n", "survivor", "--map 'p=m'"),
+        ("n,skip\n41,3\n", "survivor", "--map 'p=skip'"),
+        ("n,skip\n5,\n41,3\n", "eliminate", "line 3: the column skip holds integers"),
+        ("n,count\n41,3\n", "shuffle --summary count", "--map 'p=count'"),
+        ("n,\n41,3\n", "survivor", "column 2 has no name"),
+        ("n,p,start\n41,3,5\n", "survivor", "named like --start"),
+        ("n,p,First Out\n41,3,5\n", "survivor --first-out 2", "named like --first-out"),
+        ("n,keep\n9,1 2\n", "least-step", "named like --keep"),
+        ("n,p\n41,2.667\n", "survivor", "2.667"),
+        ("n;p\n41;2,667\n", "survivor", "2,667"),
+        ("n,p\n9007199254740992.0,3\n", "survivor", "2^53"),
+        ("{\"n\":9007199254740992.0,\"p\":3}", "survivor", "2^53"),
         ("people\n41\n", "survivor", "its columns are people"),
         ("n,n\n41,3\n", "survivor", "two columns"),
         ("n\n41\n", "survivor -p 1..", "no end"),
@@ -180,8 +198,9 @@ fn shards_merge_and_verify_until_the_file_changes() {
 
 #[test]
 fn the_default_step_is_stored_where_a_column_would_replace_it() {
-    let scratch = with_file("n,step\n9,3\n10,4\n");
     let job = "josephus survivor --input in.csv -p 2";
+    with_file("n,id\n9,\n10,4\n").ok(&format!("{job} -o t && josephus verify t"));
+    let scratch = with_file("n,step\n9,3\n10,4\n");
     scratch.ok(&format!("{job} -o whole.csv && josephus verify whole.csv"));
     assert_eq!(scratch.read("whole.csv"), "n,p,survivor\n9,2,3\n10,2,5\n");
     scratch.ok(&format!("{job} --shard 1/2 -o a && {job} --shard 2/2 -o b"));
@@ -199,6 +218,7 @@ fn the_default_step_and_a_column_of_steps_make_different_jobs() {
         scratch.fails(&format!("{job} {second} --resume --dry-run"), 2, "no -p");
 
         let job = "josephus survivor --input in.csv";
+        scratch.ok("rm -f a a.* b b.*");
         scratch.ok(&format!("{job} {first} --shard 1/2 -o a && {job} {second} --shard 2/2 -o b"));
         scratch.fails("josephus merge a b -o merged.csv", 2, "no -p");
         scratch.fails(&format!("{job} {second} --shard 1/2 -o a --resume"), 2, "no -p");
@@ -209,6 +229,7 @@ fn the_default_step_and_a_column_of_steps_make_different_jobs() {
 fn the_default_step_makes_the_same_job_where_no_column_would_replace_it() {
     for (file, job, step) in [
         ("n\n9\n10\n", "survivor", "2"),
+        ("n,name\n9,a\n10,b\n", "survivor", "2"),
         ("n,name\n9,a\n10,b\n", "least-step", "1.."),
         ("seat\n3\n4\n", "eliminate -n @sizes", "2"),
     ] {
@@ -397,5 +418,56 @@ fn latex_is_refused_by_name() {
     for command in ["verify t", "survivor --input t", "survivor -n @t", "plot t -x n -y p -o p.svg"]
     {
         scratch.fails(&format!("josephus {command}"), 2, "this is a LaTeX table");
+    }
+}
+
+/// Every reader, as a command that takes the file `t`.
+const READERS: [&str; 6] = [
+    "survivor --input t",
+    "survivor -n @t",
+    "verify t",
+    "verify t --job 'survivor -n 1'",
+    "oeis A187788 --verify t",
+    "plot t -x n -y p --log-y -o t.svg",
+];
+
+#[test]
+fn every_reader_refuses_a_number_past_the_limit_on_digits() {
+    let (scratch, long) = (Scratch::new(), "7".repeat(10_000_001));
+    for command in READERS {
+        let file = match command {
+            "survivor -n @t" | "oeis A187788 --verify t" => format!("1 {long}\n"),
+            _ => format!("n,p,survivor\n1,{long},1\n"),
+        };
+        scratch.write("t", file);
+        scratch.fails(&format!("josephus {command}"), 2, "up to 10^7 digits");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_line_of_separators_takes_little_more_memory_than_its_bytes() {
+    let (scratch, commas) = (Scratch::new(), ",".repeat(1 << 20));
+    for file in [commas.clone(), format!("n,p,survivor\n{commas}"), format!("1 7{commas}7")] {
+        scratch.write("t", file);
+        for command in READERS {
+            let finished = scratch.run(&format!("ulimit -d 30000; josephus {command}"));
+            assert_eq!(finished.code, 2, "{command}: {}", finished.stderr);
+        }
+    }
+}
+
+#[test]
+fn every_reader_names_a_shape_that_it_does_not_read() {
+    for (file, cause) in [
+        ("n,5,6,7\np,3,3,3\nsurvivor,4,1,4\n", "sideways"),
+        ("n\\p,2,3,4\n5,3,4,1\n6,5,1,5\n", "grid"),
+        ("2\n41 3\n10 2\n", "contest"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("t", file);
+        for command in READERS {
+            scratch.fails(&format!("josephus {command}"), 2, cause);
+        }
     }
 }

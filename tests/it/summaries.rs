@@ -350,7 +350,7 @@ fn verify_runs_the_job_again() {
     assert!(scratch.ok("josephus verify t.csv").contains("none is missing"));
     assert!(scratch.ok(&format!("josephus verify copy.csv --job \"{job}\"")).contains("none is"));
     scratch.fails("josephus verify t.csv --sample 2", 2, "without --sample");
-    scratch.fails("josephus verify copy.csv", 1, "suggests a summary");
+    scratch.fails("josephus verify copy.csv", 2, "suggests a summary");
     scratch.fails("sed -i 's/^3,1,1/3,1,2/' t.csv && josephus verify t.csv", 1, "count is 2");
 }
 

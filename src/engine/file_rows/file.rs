@@ -29,27 +29,36 @@ pub(super) struct InputFile {
     /// The number of the last line, unless the file can be read only once.
     pub lines: Option<u64>,
     path: PathBuf,
+    mentioned: Vec<String>,
     _copy: Option<NamedTempFile>,
     /// The reader that found the header, until a run takes it.
     unused: Mutex<Option<Records>>,
 }
 
 impl InputFile {
-    pub fn open(path: &str, spec: &dyn Spec, is_read_twice: bool, notes: &Notes) -> Result<Self> {
+    pub fn open(
+        path: &str,
+        spec: &dyn Spec,
+        mentioned: &[String],
+        is_read_twice: bool,
+        notes: &Notes,
+    ) -> Result<Self> {
         let (name, is_pipe) = (Lines::name_of(path.as_ref()), is_read_once(path));
         let copy = (is_pipe && is_read_twice).then(|| copy_of(path, &name)).transpose()?;
         let path = copy.as_ref().map_or(path.as_ref(), NamedTempFile::path).to_owned();
-        let mut records = Records::open(&path, &name, spec, notes)?;
+        let mut records = Records::open(&path, &name, spec, mentioned)?;
         let first = records.peek()?.cloned();
+        records.columns.notes.iter().for_each(|note| notes.tell(format_args!("{note}")));
         let lines = (!is_pipe || is_read_twice).then(|| count_lines(&path)).transpose()?;
         let (columns, unused) = (records.columns.clone(), Mutex::new(Some(records)));
-        Ok(Self { name, columns, first, lines, path, _copy: copy, unused })
+        let mentioned = mentioned.to_vec();
+        Ok(Self { name, columns, first, lines, path, mentioned, _copy: copy, unused })
     }
 
     /// The rows from the first on. A pipe has them only once.
     pub fn records(&self, spec: &dyn Spec) -> Result<Records> {
         let unused = self.unused.lock().unwrap_or_else(PoisonError::into_inner).take();
-        unused.map_or_else(|| Records::open(&self.path, &self.name, spec, &Notes::default()), Ok)
+        unused.map_or_else(|| Records::open(&self.path, &self.name, spec, &self.mentioned), Ok)
     }
 
     pub fn locate(&self, line: u64, error: Error) -> Error {
@@ -94,9 +103,9 @@ pub(super) struct Records {
 }
 
 impl Records {
-    fn open(path: &Path, name: &str, spec: &dyn Spec, notes: &Notes) -> Result<Self> {
+    pub fn open(path: &Path, name: &str, spec: &dyn Spec, mentioned: &[String]) -> Result<Self> {
         let lines = Lines::new(name, Lines::source_of(path)?)?;
-        let (reader, columns) = read_header(lines, spec, notes)?;
+        let (reader, columns) = read_header(lines, spec, mentioned)?;
         Ok(Self { reader, columns, after: 0, through: u64::MAX, next: None })
     }
 
@@ -144,9 +153,10 @@ impl Records {
 }
 
 fn numbers(row: &Row, columns: &Columns) -> Result<SmallVec<[Value; 3]>> {
+    columns.roles.ensure_no_hidden_step(row)?;
     let mut numbers: SmallVec<[Value; 3]> = SmallVec::new();
-    for (&name, &place) in columns.names.iter().zip(&columns.places) {
-        let number = positive(name, row.field(place))?;
+    for (&name, &place) in columns.names.iter().zip(&columns.roles.places) {
+        let number = positive(name, &row.number(place))?;
         // A flag passes over such a seat, but here each row must have its answer.
         let is_in_circle = matches!(name, "seat" | "turn") && columns.names[0] == "n";
         if is_in_circle && number.to_integer() > numbers[0].to_integer() {

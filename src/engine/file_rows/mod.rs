@@ -11,13 +11,14 @@ mod shards;
 use std::sync::{Arc, OnceLock};
 
 use self::columns::read_header;
-use self::file::InputFile;
+use self::file::{InputFile, Records};
 use self::question::FileRows;
 use super::input::Lines;
 use super::{
-    About, AnyQuestion, Boxed, Fields, Flags, Notes, Request, Rows, Schema, Spec, Value,
-    ensure_complete, erased,
+    About, AnyQuestion, Boxed, Fields, Flags, Request, Rows, Schema, Spec, Value, ensure_complete,
+    erased,
 };
+use crate::math::interrupt;
 use crate::{Error, Result};
 
 /// The rows of a file that take less time to answer than a job takes to set up.
@@ -35,15 +36,23 @@ pub(crate) trait SmallRows: Send + Sync {
 struct FromFile {
     spec: Box<dyn Spec>,
     path: String,
+    /// The names in the job's expressions and `--columns`.
+    mentioned: Vec<String>,
     is_read_twice: bool,
     /// Opened by the first question, as the header of a pipe can be read only once.
     file: Arc<OnceLock<Result<Arc<InputFile>>>>,
 }
 
 /// `spec`, reading the file of its `--input` if it has one. A double check `is_read_twice`.
-pub(super) fn with_input(mut spec: Box<dyn Spec>, is_read_twice: bool) -> Result<Box<dyn Spec>> {
+pub(super) fn with_input(
+    mut spec: Box<dyn Spec>,
+    mentioned: Vec<String>,
+    is_read_twice: bool,
+) -> Result<Box<dyn Spec>> {
     match text_of(&mut *spec, "--input") {
-        Some(path) => Ok(Box::new(FromFile { spec, path, is_read_twice, file: Arc::default() })),
+        Some(path) => {
+            Ok(Box::new(FromFile { spec, path, mentioned, is_read_twice, file: Arc::default() }))
+        }
         None if text_of(&mut *spec, "--map").is_some() => {
             Err(Error::bad_input("--map names the columns of a file; add --input FILE"))
         }
@@ -51,11 +60,39 @@ pub(super) fn with_input(mut spec: Box<dyn Spec>, is_read_twice: bool) -> Result
     }
 }
 
-/// Whether `spec` takes no step from a column of its `--input`. It reads the file's header.
-pub(super) fn input_lacks_steps(spec: &dyn Spec) -> Result<bool> {
-    let Some(path) = text_of(&mut *spec.cloned(), "--input") else { return Ok(true) };
-    let (_, columns) = read_header(Lines::open(path)?, spec, &Notes::default())?;
-    Ok(!columns.names.contains(&"p"))
+/// What the file of `--input` says of the step.
+#[derive(PartialEq, Eq)]
+pub(super) enum InputSteps {
+    Absent,
+    InAColumn,
+    /// An unread column holds integers, so the job is refused unless it has `-p`.
+    InDoubt,
+}
+
+/// It reads the file's header, and its rows if they may hide a step.
+pub(super) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<InputSteps> {
+    let Some(path) = text_of(&mut *spec.cloned(), "--input") else { return Ok(InputSteps::Absent) };
+    let (mut reader, columns) = read_header(Lines::open(path)?, spec, mentioned)?;
+    while columns.roles.has_doubts()
+        && let Ok(Some(row)) = reader.next_row()
+    {
+        interrupt::check()?;
+        if columns.roles.ensure_no_hidden_step(&row).is_err() {
+            return Ok(InputSteps::InDoubt);
+        }
+    }
+    Ok(if columns.roles.has("p") { InputSteps::InAColumn } else { InputSteps::Absent })
+}
+
+/// Fails at the first row of `--input` that cannot be read. It computes nothing.
+pub(super) fn read_all_input(spec: &dyn Spec, mentioned: &[String]) -> Result<()> {
+    let Some(path) = text_of(&mut *spec.cloned(), "--input") else { return Ok(()) };
+    let mut records = Records::open(path.as_ref(), &path, spec, mentioned)?;
+    while records.peek()?.is_some() {
+        records.take();
+        interrupt::check()?;
+    }
+    Ok(())
 }
 
 /// The value of `flag`, if it is given.
@@ -98,7 +135,15 @@ impl Spec for FromFile {
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let open = || InputFile::open(&self.path, &*self.spec, self.is_read_twice, &request.notes);
+        let open = || {
+            InputFile::open(
+                &self.path,
+                &*self.spec,
+                &self.mentioned,
+                self.is_read_twice,
+                &request.notes,
+            )
+        };
         let file = self.file.get_or_init(|| open().map(Arc::new)).clone()?;
         FileRows::new(self.spec.clone(), file, request).map(erased)
     }

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::layout::not_a_pair;
+use super::number::ungrouped;
 use super::{B_FILE_COLUMNS, Lines, TableReader, integer};
 use crate::{Error, Result};
 
@@ -40,8 +41,10 @@ impl BFile {
     }
 }
 
+/// A b-file holds no fractions, so a comma in a number separates thousands.
 fn pair(fields: [&str; 2]) -> Result<(i64, BigInt)> {
     let malformed = || not_a_pair(&fields.join(" "));
-    let index = integer(fields[0])?.and_then(|index| index.to_i64()).ok_or_else(malformed)?;
-    Ok((index, integer(fields[1])?.ok_or_else(malformed)?))
+    let index =
+        integer(&ungrouped(fields[0]))?.and_then(|index| index.to_i64()).ok_or_else(malformed)?;
+    Ok((index, integer(&ungrouped(fields[1]))?.ok_or_else(malformed)?))
 }

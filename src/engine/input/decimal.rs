@@ -5,12 +5,18 @@ use num_bigint::{BigInt, BigUint};
 /// num-bigint reads digits in quadratic time, so it is given no more than this many at once.
 const PIECE_DIGITS: usize = 1024;
 
+/// Whether `text` is digits alone, after a sign if it has one.
+pub(crate) fn is_digits(text: &str) -> bool {
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// The integer that `text` spells with digits alone, after a sign if it has one.
 pub(crate) fn decimal(text: &str) -> Option<BigInt> {
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text).as_bytes();
-    if !digits.iter().all(u8::is_ascii_digit) {
+    if !is_digits(text) {
         return None;
     }
+    let digits = text.trim_start_matches(['-', '+']).as_bytes();
     // The lowest piece comes first. Each round joins neighbours, and so doubles their length.
     let pieces = digits.rchunks(PIECE_DIGITS).map(|piece| BigUint::parse_bytes(piece, 10));
     let mut pieces: Vec<BigUint> = pieces.collect::<Option<_>>()?;

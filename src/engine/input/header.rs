@@ -1,6 +1,10 @@
 //! Finding the line that names the columns, below any titles.
 
-use super::layout::{Layout, has_digit_first, is_decoration, pair_fields, uncommented};
+use super::layout::{
+    Layout, MOST_FIELDS, has_digit_first, is_decoration, pair_fields, too_many_fields, uncommented,
+};
+use super::lines::LONGEST_LINE;
+use super::misshapen::{is_labelled, misshapen};
 use super::{Lines, excerpt};
 use crate::{Error, Result};
 
@@ -51,8 +55,12 @@ impl Header {
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Self> {
         let Opening { seen, found } = Opening::read(lines, &is_header)?;
+        // `n,41` above `p,3` has the names, and no row below them.
+        let found = found.filter(|(first_row, header)| {
+            !is_labelled(&header.text) || seen[*first_row..].iter().any(|(_, row)| is_numbers(row))
+        });
         let (first_pair, pairs) = b_file(&seen);
-        let is_pair = seen.get(first_pair).is_some_and(|(_, text)| pair_fields(text).len() == 2);
+        let is_pair = seen.get(first_pair).is_some_and(|(_, text)| is_pair(text));
         let pairs = (is_pair && is_header(&pairs.names)).then_some((first_pair, pairs));
         let found = found.or(pairs).ok_or_else(|| missing(&seen, wanted).about(lines.name()))?;
         Ok(rewind(lines, seen, found))
@@ -73,6 +81,16 @@ impl Header {
             places.iter().all(|&place| place < width).then_some((first_row, header))
         });
         let found = named.unwrap_or_else(|| b_file(&seen));
+        let (has_header, first_term) = (!found.1.text.is_empty(), seen.get(found.0));
+        if !has_header && first_term.is_none_or(|(_, text)| !is_pair(text)) {
+            let no_terms = || {
+                let text = excerpt(contents(&seen).next().filter(|_| first_term.is_none())?);
+                Some(format!("there are no terms such as `5 120`; the first line is `{text}`"))
+            };
+            if let Some(problem) = misshapen(contents(&seen)).map(str::to_owned).or_else(no_terms) {
+                return Err(Error::bad_input(problem).about(lines.name()));
+            }
+        }
         Ok(rewind(lines, seen, found))
     }
 
@@ -117,9 +135,14 @@ impl Opening {
     fn read(lines: &mut Lines, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
         let mut seen: Vec<(u64, String)> = Vec::new();
         let mut found: Option<(usize, Header)> = None;
-        let mut number_lines = 0;
-        while seen.len() < MOST_LINES && number_lines < MOST_NUMBER_LINES && lines.advance()? {
+        let (mut number_lines, mut bytes) = (0, 0);
+        while seen.len() < MOST_LINES
+            && number_lines < MOST_NUMBER_LINES
+            && bytes <= LONGEST_LINE
+            && lines.advance()?
+        {
             let text = lines.text();
+            bytes += text.len();
             seen.push((lines.number(), text.to_owned()));
             if is_decoration(text) {
                 continue;
@@ -169,28 +192,37 @@ fn b_file(seen: &[(u64, String)]) -> (usize, Header) {
     (first, Header::assumed(Layout::Pairs, &B_FILE_COLUMNS))
 }
 
+fn is_pair(text: &str) -> bool {
+    matches!(pair_fields(text)[..], [index, _] if has_digit_first(index))
+}
+
+/// The lines that say something, without their comments.
+fn contents(seen: &[(u64, String)]) -> impl Iterator<Item = &str> + Clone {
+    seen.iter().map(|(_, text)| uncommented(text)).filter(|text| !text.trim().is_empty())
+}
+
 fn missing(seen: &[(u64, String)], wanted: &str) -> Error {
-    let first = seen.iter().map(|(_, text)| uncommented(text)).find(|text| !text.trim().is_empty());
-    let is_pair = |text: &str| text.split_whitespace().count() == 2 && !text.contains(',');
-    if first.is_some_and(|text| is_numbers(text) && is_pair(text)) {
-        let [index, value] = B_FILE_COLUMNS;
-        return Error::bad_input(format!(
-            "found no header with {wanted}; this looks like a b-file, whose columns are called \
-             {index} and {value}"
-        ));
-    }
-    let texts = seen.iter().filter(|(_, text)| !is_decoration(text));
-    let likeliest = texts.take_while(|(_, text)| !is_numbers(text)).last();
-    let advice = match likeliest.and_then(|(_, text)| Header::read(text, |_| true)) {
-        _ if seen.first().is_some_and(|(_, text)| text.starts_with('[')) => {
-            "this looks like a JSON array; write one object a line".to_owned()
+    let first = contents(seen).next().unwrap_or_default();
+    let likeliest = contents(seen).take_while(|text| !is_numbers(text)).last();
+    let [index, value] = B_FILE_COLUMNS;
+    let advice = if let Some(problem) = misshapen(contents(seen)) {
+        problem.to_owned()
+    } else if is_numbers(first) && is_pair(first) && !first.contains(',') {
+        format!("this looks like a b-file, whose columns are called {index} and {value}")
+    } else if first.starts_with('[') && !is_numbers(first) {
+        "this looks like a JSON array; write one object a line".to_owned()
+    } else if contents(seen).any(|text| text.matches([',', ';', '\t', '|']).count() >= MOST_FIELDS)
+    {
+        too_many_fields().to_string()
+    } else if let Some(header) = likeliest.and_then(|text| Header::read(text, |_| true)) {
+        let named = header.labels.iter().filter(|label| !label.is_empty());
+        let labels = Vec::from_iter(named.take(20).map(|label| excerpt(label))).join(", ");
+        match header.text == first {
+            true => format!("its columns are {labels}"),
+            false => format!("it begins `{}`, and its columns are {labels}", excerpt(first)),
         }
-        Some(header) => {
-            let named = header.labels.iter().filter(|label| !label.is_empty());
-            let labels: Vec<_> = named.take(20).map(|label| excerpt(label)).collect();
-            format!("its columns are {}", labels.join(", "))
-        }
-        None => "add a first line that names the columns".to_owned(),
+    } else {
+        format!("it begins `{}`; add a first line that names the columns", excerpt(first))
     };
     Error::bad_input(format!("found no header with {wanted}; {advice}"))
 }

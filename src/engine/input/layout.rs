@@ -5,8 +5,11 @@ use std::ops::Range;
 use csv::StringRecord;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::excerpt;
+use super::{excerpt, is_digits};
 use crate::Error;
+
+/// A field takes many times the memory of its separator, so a row may have no more than these.
+pub(super) const MOST_FIELDS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layout {
@@ -32,9 +35,10 @@ impl Layout {
         Self::Spaced,
     ];
 
-    /// The fields of `line`; for JSON, its keys. Too slow for the rows.
+    /// The fields of `line`, or none if it has too many; for JSON, its keys. Too slow for the rows.
     pub fn split(self, line: &str) -> Vec<String> {
         match self {
+            _ if self.separators(line) >= MOST_FIELDS => Vec::new(),
             Self::Delimited(delimiter) => {
                 let mut record = StringRecord::new();
                 let found = csv_reader(delimiter, line.as_bytes()).read_record(&mut record);
@@ -48,6 +52,23 @@ impl Layout {
             Self::Json => json_members(line).into_iter().flatten().map(|(key, _)| key).collect(),
         }
     }
+
+    /// The most separators that `line` can have. The splitting of pairs and JSON bounds itself.
+    pub fn separators(self, line: &str) -> usize {
+        match self {
+            Self::Delimited(delimiter) => memchr::memchr_iter(delimiter, line.as_bytes()).count(),
+            Self::Aligned => aligned_spans(line).skip(1).count(),
+            Self::Spaced => line.split_whitespace().skip(1).count(),
+            Self::Pairs | Self::Json => 0,
+        }
+    }
+}
+
+pub(super) fn too_many_fields() -> Error {
+    Error::bad_input(
+        "the row has over a million separators, which is the limit; check that the file has line \
+         ends, and a row for each case",
+    )
 }
 
 pub(super) fn csv_reader<R: std::io::Read>(delimiter: u8, source: R) -> csv::Reader<R> {
@@ -121,12 +142,20 @@ pub(super) fn has_digit_first(word: &str) -> bool {
     word.trim_start_matches(['-', '+', '\u{2212}']).starts_with(char::is_numeric)
 }
 
-/// Commas separate only where nothing else does: they may be inside a number.
+/// The index and the rest of a line such as `5: 120`.
+pub(super) fn indexed(text: &str) -> Option<(&str, &str)> {
+    let (index, rest) = text.split_once(':')?;
+    is_digits(index.trim()).then(|| (index.trim(), rest.trim()))
+}
+
+/// The fields of a line of a b-file, up to the first that is too many. Commas separate only where
+/// nothing else does: they may be inside a number.
 pub(super) fn pair_fields(line: &str) -> Vec<&str> {
     let text = uncommented(line);
+    let (index, rest) = indexed(text).map_or((None, text), |(index, rest)| (Some(index), rest));
     let split = |is_separator: fn(char) -> bool| -> Vec<&str> {
-        let fields = text.split(is_separator).map(|field| bare(field.trim_matches(',')));
-        fields.filter(|field| !field.is_empty()).collect()
+        let fields = rest.split(is_separator).map(|field| bare(field.trim_matches(',')));
+        index.into_iter().chain(fields.filter(|field| !field.is_empty())).take(3).collect()
     };
     let fields = split(|c| matches!(c, ' ' | '\t' | ';' | '|'));
     if fields.len() == 1 { split(|c| c == ',' || c.is_whitespace()) } else { fields }

@@ -12,6 +12,8 @@ use crate::{Error, Result};
 /// Holds the pile of a shuffle of eight million cards.
 pub(super) const LONGEST_LINE: usize = 64 << 20;
 
+const LATEX: &str = "this is a LaTeX table, which is not read back; write it as CSV or Markdown (`verify` can compare it with its manifest or --job, without --sample)";
+
 /// A file's lines, whether they end in LF, CRLF or CR.
 pub(crate) struct Lines {
     name: String,
@@ -104,8 +106,8 @@ impl Lines {
         }
         if !self.has_text && !self.text.trim().is_empty() {
             self.has_text = true;
-            if let Some(reason) = source::impostor(&self.text) {
-                return Err(self.refuse(reason));
+            if self.text.trim_start().starts_with("\\begin{tabular}") {
+                return Err(self.refuse(LATEX));
             }
         }
         Ok(true)
@@ -135,7 +137,7 @@ impl Lines {
             let (len, ending) = (end.unwrap_or(chunk.len()), end.map(|at| chunk[at]));
             if ending == Some(0) || line.len() + len > LONGEST_LINE {
                 self.number += 1;
-                return Err(self.locate(if ending == Some(0) { binary() } else { too_long() }));
+                return Err(self.locate(if ending == Some(0) { zero_byte() } else { too_long() }));
             }
             line.extend_from_slice(&chunk[..len]);
             self.source.consume(len + usize::from(end.is_some()));
@@ -157,8 +159,11 @@ pub(crate) fn is_read_once(path: &str) -> bool {
     path == "-" || crate::engine::files::is_stream(path.as_ref())
 }
 
-fn binary() -> Error {
-    Error::bad_input("a zero byte shows that this is a binary or damaged file; give a text file")
+fn zero_byte() -> Error {
+    Error::bad_input(
+        "a zero byte shows a binary file, such as a workbook, or UTF-16 with no byte-order mark; \
+         save the file as UTF-8 text",
+    )
 }
 
 pub(super) fn too_long() -> Error {

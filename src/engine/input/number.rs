@@ -1,5 +1,7 @@
 //! Numbers as spreadsheets and word processors respell them.
 
+use std::borrow::Cow;
+
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -13,11 +15,22 @@ const GROUP_MARKS: [char; 6] = ['\u{A0}', '\u{202F}', '\u{2009}', '_', '\'', '\u
 /// The significant digits that Excel and LibreOffice keep.
 const SPREADSHEET_DIGITS: usize = 15;
 
+/// A double holds every integer of up to this many bits, and no longer tells 2^53 from 2^53 + 1.
+const DOUBLE_BITS: u64 = 53;
+
+/// The limit of every number, in a file as in a flag.
+const MOST_DIGITS: usize = 10_000_000;
+
+/// A longer field is no formula that someone typed, and would take much memory to parse.
+const LONGEST_FORMULA: usize = 10_000;
+
 /// `digits` times ten to the `exponent`.
 struct Decimal {
     is_negative: bool,
     digits: String,
     exponent: i64,
+    /// It has a decimal mark or an exponent, so it may have been a double.
+    is_float: bool,
     /// The mark in a number such as `1,234`, read here as a decimal one, that may separate thousands.
     doubtful_mark: Option<char>,
 }
@@ -36,20 +49,32 @@ impl Decimal {
         let point = point.filter(|&mark| mantissa.matches(mark).count() == 1);
         let (whole, fraction) =
             point.and_then(|mark| mantissa.split_once(mark)).unwrap_or((mantissa, ""));
-        let groups: Vec<&str> =
-            whole.split(|c| GROUP_MARKS.contains(&c) || ".,".contains(c)).collect();
-        let opens_groups = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
-        if groups.len() > 1 && !(opens_groups && groups[1..].iter().all(|group| group.len() == 3)) {
+        let groups = whole.split(|c| GROUP_MARKS.contains(&c) || ".,".contains(c));
+        let first = groups.clone().next()?;
+        let opens_groups = (1..=3).contains(&first.len()) && !first.starts_with('0');
+        if !groups.clone().skip(1).all(|group| opens_groups && group.len() == 3) {
             return None;
         }
-        let digits = groups.concat() + fraction;
-        let may_be_grouped = opens_groups && groups.len() == 1 && fraction.len() == 3;
+        let digits: String = groups.chain([fraction]).collect();
+        let may_be_grouped = opens_groups && first == whole && fraction.len() == 3;
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| Self {
             is_negative: text.starts_with('-'),
             digits,
             exponent: i64::from(power.unwrap_or(0)) - fraction.len() as i64,
+            is_float: point.is_some() || power.is_some(),
             doubtful_mark: point.filter(|_| may_be_grouped && power.is_none()),
         })
+    }
+
+    /// As `parse`, within the limit on digits.
+    fn read(field: &str) -> Result<Option<Self>> {
+        if field.len() > MOST_DIGITS && field.matches(char::is_numeric).count() > MOST_DIGITS {
+            return Err(Error::bad_input(format!(
+                "a number may have up to 10^7 digits, and `{}` has more",
+                excerpt(field)
+            )));
+        }
+        Ok(Self::parse(field))
     }
 
     fn signed(&self, digits: &str) -> BigInt {
@@ -76,13 +101,9 @@ pub(crate) fn integer(field: &str) -> Result<Option<BigInt>> {
     if let Ok(word) = field.parse::<i64>() {
         return Ok(Some(word.into()));
     }
-    let number = Decimal::parse(field).ok_or_else(|| not_a_number(field))?;
+    let number = Decimal::read(field)?.ok_or_else(|| not_a_number(field))?;
     if number.doubtful_mark.is_some() {
-        // `1,234` has one reading as an integer, and `1,000` has two.
-        if number.digits.ends_with("000") {
-            return Err(ambiguous(field));
-        }
-        return Ok(Some(number.signed(&number.digits)));
+        return Err(ambiguous(field));
     }
     if number.exponent > 0 {
         return Err(Error::bad_input(format!(
@@ -96,19 +117,45 @@ pub(crate) fn integer(field: &str) -> Result<Option<BigInt>> {
     if fraction.bytes().any(|digit| digit != b'0') {
         return Err(Error::bad_input(format!("`{}` is not a whole number", excerpt(field))));
     }
-    Ok(Some(number.signed(whole)))
+    let value = number.signed(whole);
+    if number.is_float { ensure_unrounded(field, value).map(Some) } else { Ok(Some(value)) }
+}
+
+/// `value`, which `field` spells as a double, unless other integers round to it too.
+fn ensure_unrounded(field: &str, value: BigInt) -> Result<BigInt> {
+    if value.bits() <= DOUBLE_BITS {
+        return Ok(value);
+    }
+    Err(Error::bad_input(format!(
+        "`{}` is written as a floating-point number, which from 2^53 up may have been rounded; \
+         have the column saved as integers or as text",
+        excerpt(field)
+    )))
 }
 
 /// As [`integer`], and also what people type for a large number, as in a flag: `10^100+1` or `1e6`.
-/// A program that rounds writes `1E+06` or `1e+06`, and a date has no power.
+/// A program that rounds writes `1E+06`, `1e+06` or `1.0e16`, and a date has no power.
 pub(crate) fn typed_integer(field: &str) -> Result<Option<BigInt>> {
     integer(field).or_else(|error| {
         let has_power = |(_, power): (&str, &str)| power.starts_with(|c: char| c.is_ascii_digit());
-        if !field.contains('^') && !field.split_once('e').is_some_and(has_power) {
+        let is_typed = field.contains('^') || field.split_once('e').is_some_and(has_power);
+        if !is_typed || field.len() > LONGEST_FORMULA {
             return Err(error);
         }
-        parse_number("the number", field).map(Some)
+        let value = parse_number("the number", field)?;
+        let is_float = field.contains('.') && !field.contains('^');
+        if is_float { ensure_unrounded(field, value).map(Some) } else { Ok(Some(value)) }
     })
+}
+
+/// `1,234` as `1234`, where a comma is known to be no decimal mark. `1,000` stays in doubt, since it
+/// is an integer either way.
+pub(super) fn ungrouped(field: &str) -> Cow<'_, str> {
+    let is_grouped = field.len() <= 16
+        && field.contains(',')
+        && !field.ends_with("000")
+        && Decimal::parse(field).is_some_and(|number| number.doubtful_mark.is_some());
+    if is_grouped { field.replace(',', "").into() } else { field.into() }
 }
 
 /// Whether `found` is `exact` cut or rounded to the digits that a spreadsheet keeps.
@@ -127,18 +174,18 @@ pub(crate) enum Likeness {
 }
 
 /// Compares two decimals exactly, however each is spelled.
-pub(crate) fn likeness(found: &str, right: &str) -> Likeness {
-    let (Some(found), Some(right)) = (Decimal::parse(found), Decimal::parse(right)) else {
-        return Likeness::Different;
+pub(crate) fn likeness(found: &str, right: &str) -> Result<Likeness> {
+    let (Some(found), Some(right)) = (Decimal::read(found)?, Decimal::parse(right)) else {
+        return Ok(Likeness::Different);
     };
     // Numbers that share no place differ, and to line them up could take a billion digits.
     if found.exponent.abs_diff(right.exponent) > (found.digits.len() + right.digits.len()) as u64 {
-        return Likeness::Different;
+        return Ok(Likeness::Different);
     }
     let least = found.exponent.min(right.exponent);
     let unit = |number: &Decimal| BigInt::from(10).pow((number.exponent - least) as u32);
     let [a, b] = [&found, &right].map(|number| number.signed(&number.digits) * unit(number));
-    if a == b {
+    Ok(if a == b {
         Likeness::Same
     } else if is_spreadsheet_rounding(&a, &b)
         || (found.exponent < 0 && (a - b).abs() < unit(&found))
@@ -146,7 +193,7 @@ pub(crate) fn likeness(found: &str, right: &str) -> Likeness {
         Likeness::Rounded
     } else {
         Likeness::Different
-    }
+    })
 }
 
 /// A number of any size, to the precision of an `f64`.
@@ -179,7 +226,7 @@ pub(crate) fn real(field: &str, may_group_with_points: bool) -> Result<Option<Re
     if let Ok(word) = field.parse::<i64>() {
         return Ok(Some(Real { mantissa: word as f64, exponent: 0 }));
     }
-    let number = Decimal::parse(field).ok_or_else(|| not_a_number(field))?;
+    let number = Decimal::read(field)?.ok_or_else(|| not_a_number(field))?;
     if number.doubtful_mark.is_some_and(|mark| mark == ',' || may_group_with_points) {
         return Err(ambiguous(field));
     }
@@ -197,8 +244,8 @@ fn not_a_number(field: &str) -> Error {
 
 fn ambiguous(field: &str) -> Error {
     Error::bad_input(format!(
-        "the mark in `{}` may separate thousands or decimals; save the file without thousands \
-         separators, and with commas between fields",
+        "the mark in `{}` may separate thousands or decimals; if it separates thousands, save \
+         the file without such marks",
         excerpt(field)
     ))
 }

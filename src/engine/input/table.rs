@@ -1,5 +1,6 @@
 //! The rows of a table, streamed: CSV with any common separator, JSON lines, aligned text or a b-file.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::Range;
 
@@ -7,11 +8,12 @@ use csv::StringRecord;
 
 use super::header::Header;
 use super::layout::{
-    Layout, aligned_spans, bare, csv_reader, is_decoration, json_members, not_a_pair, pair_fields,
-    uncommented, unescape_markdown,
+    Layout, MOST_FIELDS, aligned_spans, bare, csv_reader, is_decoration, json_members, not_a_pair,
+    pair_fields, too_many_fields, uncommented, unescape_markdown,
 };
 use super::lines::{LONGEST_LINE, too_long};
-use super::{ColumnMap, Lines, column_name, decimal, excerpt};
+use super::number::ungrouped;
+use super::{ColumnMap, Lines, column_name, excerpt, is_digits};
 use crate::{Error, Result};
 
 pub(crate) struct TableReader {
@@ -24,6 +26,7 @@ pub(crate) struct TableReader {
 pub(crate) struct Row<'a> {
     record: &'a StringRecord,
     line: u64,
+    layout: Layout,
 }
 
 impl<'a> Row<'a> {
@@ -40,8 +43,15 @@ impl<'a> Row<'a> {
         }
         // A comment may follow the number that ends a line, but other text keeps its `#`.
         let number = uncommented(field);
-        let is_number = number.ends_with([' ', '\t']) && decimal(number.trim_end()).is_some();
+        let is_number = number.ends_with([' ', '\t']) && is_digits(number.trim_end());
         if is_number { number.trim_end() } else { field }
+    }
+
+    /// A field that is to be read as a number. Where commas separate the fields, decimals have a
+    /// point, so a comma within a number separates thousands.
+    pub fn number(&self, column: usize) -> Cow<'a, str> {
+        let field = self.field(column);
+        if self.layout == Layout::Delimited(b',') { ungrouped(field) } else { field.into() }
     }
 }
 
@@ -78,7 +88,15 @@ impl TableReader {
     fn below(header: Header, lines: Lines) -> Self {
         let delimiter =
             if let Layout::Delimited(delimiter) = header.layout { delimiter } else { b',' };
-        let feed = Feed { lines, sent: None, row_line: 0, row_bytes: 0, failure: None };
+        let feed = Feed {
+            lines,
+            layout: header.layout,
+            sent: None,
+            row_line: 0,
+            row_bytes: 0,
+            separators: 0,
+            failure: None,
+        };
         Self { header, parser: csv_reader(delimiter, feed), record: StringRecord::new() }
     }
 
@@ -95,12 +113,6 @@ impl TableReader {
     /// The name of a column as the file spells it.
     pub fn label(&self, column: usize) -> &str {
         &self.header.labels[column]
-    }
-
-    /// The labels of the columns other than those `read`, for a message.
-    pub fn unread_labels(&self, read: &[usize]) -> Vec<String> {
-        let unread = (0..self.header().len()).filter(|column| !read.contains(column));
-        unread.map(|column| excerpt(self.label(column))).filter(|label| !label.is_empty()).collect()
     }
 
     /// The one column that has this name.
@@ -144,7 +156,8 @@ impl TableReader {
             let fields = || self.record.iter().map(bare);
             let is_header = fields().eq(self.header.labels.iter().map(String::as_str));
             if !is_header && (keeps_blanks || !fields().all(str::is_empty)) {
-                return Ok(Some(Row { record: &self.record, line: feed.row_line }));
+                let (line, layout) = (feed.row_line, feed.layout);
+                return Ok(Some(Row { record: &self.record, line, layout }));
             }
         }
         Ok(None)
@@ -229,10 +242,13 @@ fn aligned_fields(header: &Header, text: &str, record: &mut StringRecord) -> Res
 /// Hands the CSV parser one line at a time, so that each row's line and length are known.
 struct Feed {
     lines: Lines,
+    layout: Layout,
     /// How much of the current line the parser has, until it has the line's end.
     sent: Option<usize>,
     row_line: u64,
     row_bytes: usize,
+    /// Those in the row, which are counted once it is long enough to have too many.
+    separators: usize,
     failure: Option<Error>,
 }
 
@@ -245,11 +261,17 @@ impl Feed {
                 if is_decoration(text) && !text.trim().is_empty() {
                     continue;
                 }
-                self.row_line = self.lines.number();
+                (self.row_line, self.separators) = (self.lines.number(), 0);
             }
             self.row_bytes += self.lines.text().len() + 1;
             if self.row_bytes > LONGEST_LINE + 1 {
                 return Err(self.locate(too_long().about("a quote is left open")));
+            }
+            if self.row_bytes > MOST_FIELDS {
+                self.separators += self.layout.separators(self.lines.text());
+                if self.separators >= MOST_FIELDS {
+                    return Err(self.locate(too_many_fields()));
+                }
             }
             return Ok(true);
         }

@@ -49,9 +49,10 @@ fn respellings_give_the_same_rows() {
 fn encodings_and_gzip_are_told_from_the_contents() {
     let text = "n,p,caf\u{E9}\r\n6,2\r\n41,3\r\n";
     let mut files = vec![b"n,p,caf\xE9\n6,2\n41,3\n".to_vec(), gzip(text.as_bytes())];
-    for text in [text.to_owned(), format!("\u{FEFF}{text}")] {
-        files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-        files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        files.push(format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect());
+        let unmarked = rows(Vec::from_iter(text.encode_utf16().flat_map(bytes)));
+        assert!(unmarked.unwrap_err().to_string().contains("save the file as UTF-8"));
     }
     for file in files {
         assert_eq!(rows(&file).unwrap(), "2:6/2 3:41/3", "{file:?}");
@@ -91,15 +92,21 @@ fn empty_fields_lists_and_long_numbers_survive() {
 #[test]
 fn refusals_name_the_cause() {
     let packed = gzip(b"n,p\n1,2\n");
-    let cases: [(&[u8], &str); 17] = [
+    let cases: &[(&[u8], &str)] = &[
         (b"", "empty"),
         (b"\xEF\xBB\xBF \r\n", "empty"),
-        (b"PK\x03\x04rest", "workbook"),
-        (b"\x7FELF\x02\x01\x01\0", "binary"),
-        (b"\x93\x02\xF1\x05\n\x11", "binary"),
+        (b"PK\x03\x04\x14\0", "workbook"),
         (b"n,p\n1,2\n\0\0\0", "line 3: a zero byte"),
-        (b"\n<!DOCTYPE html>\n", "HTML"),
-        (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        (b"\n<!DOCTYPE html>\n<p>Not found\n", "begins `<!DOCTYPE html>`"),
+        (b"version https://git-lfs.github.com/spec/v1\nsize 9\n", "git-lfs"),
+        (b"n,5,6,7\np,3,3,3\n", "sideways"),
+        (b"n,41\np,3\n", "sideways"),
+        (b"My table\n| n | 5 | 6 |\n|-|-|-|\n| J(n) | 3 | 5 |\n", "sideways"),
+        (b"n\\p,2,3,4\n5,3,4,1\n6,5,1,5\n", "grid"),
+        (b";2;3;4\n5;3;4;1\n", "grid"),
+        (b"   2 3 4\n5  3 4 1\n", "grid"),
+        (b"n,p=2,p=3\n5,3,4\n", "grid"),
+        (b"2\n41 3\n10 2\n", "contest"),
         (b"Title\nn;Seat\n1;2\n", "its columns are n, Seat"),
         (b"1,2\n3,4\n", "add a first line"),
         (b"n,p,p\n1,2,3\n", "two columns"),
@@ -110,7 +117,7 @@ fn refusals_name_the_cause() {
         (b"[\n{\n\"n\": 1\n}\n]", "JSON array"),
         (&packed[..packed.len() - 5], "cut short"),
     ];
-    for (bytes, words) in cases {
+    for &(bytes, words) in cases {
         let error = rows(bytes).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::BadInput);
         assert!(error.to_string().contains(words), "no {words:?} in {error}");
@@ -132,7 +139,7 @@ fn integers_are_exact_or_refused() {
         ("12,00", "12"),
         ("0.000", "0"),
         ("4.1E+01", "41"),
-        ("1,234", "1234"),
+        ("9007199254740991.0", "9007199254740991"),
         ("1.000.000", "1000000"),
         ("1\u{A0}000", "1000"),
         ("1,000.00", "1000"),
@@ -147,6 +154,11 @@ fn integers_are_exact_or_refused() {
         ("5,94631E+11", "spreadsheet"),
         ("1E+999999999", "spreadsheet"),
         ("1.000", "thousands"),
+        ("2.667", "thousands"),
+        ("2,667", "thousands"),
+        ("9007199254740992.0", "2^53"),
+        ("-9007199254740992,00", "2^53"),
+        ("9.007199254740992E+15", "2^53"),
         ("1.5", "whole"),
         ("1e-9", "whole"),
         ("1 234", "not a number"),
@@ -155,6 +167,55 @@ fn integers_are_exact_or_refused() {
         ("-", "not a number"),
     ] {
         assert!(integer(field).unwrap_err().to_string().contains(words), "{field}");
+    }
+}
+
+#[test]
+fn a_typed_power_is_exact_unless_it_is_spelled_as_a_double() {
+    for (field, zeros) in [("1e20", 20), ("10^20", 20), ("1.0e15", 15)] {
+        assert_eq!(typed_integer(field).unwrap(), Some(BigInt::from(10).pow(zeros)), "{field}");
+    }
+    for field in ["1.0e16", "9.007199254740992e15", "1.2345678901234568e20"] {
+        assert!(typed_integer(field).unwrap_err().to_string().contains("2^53"), "{field}");
+    }
+}
+
+fn list(text: &str) -> Result<String> {
+    let lines = Lines::new("t", Box::new(Cursor::new(text.as_bytes().to_vec())))?;
+    Ok(List::read_all(lines, true)?.text)
+}
+
+#[test]
+fn a_list_is_read_where_its_shape_leaves_no_doubt() {
+    for (text, terms) in [
+        ("1: 2\n2: 5\n3 : 2\n", "2,5,2"),
+        ("0:7\n1:-1\n", "7,-1"),
+        ("3\n5\n7\n9\n", "3,5,7,9"),
+        ("1\n1 1\n1 2 1\n", "1,1,1,1,2,1"),
+        ("1 2 3 4\n5 6 7 8\n", "1,2,3,4,5,6,7,8"),
+        ("[[3]\n [5]]\n", "3,5"),
+        ("[3] [5]", "3,5"),
+        ("+7, 10^20, 2.0", "7,100000000000000000000,2"),
+    ] {
+        assert_eq!(list(text).unwrap(), terms, "{text:?}");
+    }
+    for (text, cause) in [
+        ("[1] 3 5 2\n", "R's number"),
+        (" [1] 3 5\n[3] 2\n", "R's number"),
+        ("3\n5 7 9\n", "contest"),
+        ("2\n41 3\n10 2\n", "contest"),
+        ("n 1 2 3\na(n) 2 5 2\n", "sideways"),
+        ("1 2 3 4\n2 5 2 4\n", "sideways"),
+        ("n/p,2,3,4\n5,3,4,1\n", "grid"),
+        (",2,3,4\n5,3,4,1\n6,5,1,5\n", "grid"),
+        ("41 3\n10 2\n", "several columns"),
+        ("1: 2\n3: 5\n", "lacks a term"),
+        ("1:10", "lacks a term"),
+        ("5 2.667", "2.667"),
+        ("<html>\n", "<html>"),
+    ] {
+        let error = list(text).unwrap_err().to_string();
+        assert!(error.contains(cause), "{text:?}: {error}");
     }
 }
 

@@ -1,7 +1,5 @@
 //! `@FILE` in place of a list.
 
-use num_traits::Signed;
-
 use super::{Flag, Flags};
 use crate::engine::Notes;
 use crate::engine::input::{Lines, List, excerpt};
@@ -52,25 +50,24 @@ fn numbers_in(file: &str, flag: &Flag, notes: &Notes) -> Result<String> {
     let name = lines.name().to_owned();
     // A `RANGE` is a set, and a pile that lacks a card is refused in any case.
     let is_ordered = flag.value_name == "LIST";
-    let List { terms, is_b_file } = List::read_all(lines, is_ordered)?;
-    if is_b_file {
+    let list = List::read_all(lines, is_ordered)?;
+    if list.is_b_file {
         notes.tell(format_args!(
             "{name} is read as a b-file: the second number of each line is used"
         ));
     }
-    let problem = match terms
-        .iter()
-        .position(|term| !term.is_positive() && !flag.is_signed && !holds_piles(flag))
-    {
-        Some(at) => format!(
-            "number {} of the list is {}, and each must be at least 1; correct or remove it",
-            at + 1,
-            excerpt(&terms[at].to_string())
+    let is_refused =
+        |term: &str| term.starts_with(['-', '0']) && !flag.is_signed && !holds_piles(flag);
+    let refused = list.terms().zip(1u64..).find(|(term, _)| is_refused(term));
+    let problem = match refused {
+        Some((term, place)) => format!(
+            "number {place} of the list is {}, and each must be at least 1; correct or remove it",
+            excerpt(term)
         ),
-        None if terms.is_empty() => {
+        None if list.text.is_empty() => {
             "the file has no numbers; check the command that made it".into()
         }
-        None => return Ok(terms.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")),
+        None => return Ok(list.text),
     };
     Err(Error::bad_input(problem).about(name))
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::Table;
-use crate::engine::file_rows::{input_lacks_steps, text_of, with_input};
+use super::{Options, Table};
+use crate::engine::file_rows::{InputSteps, input_steps, read_all_input, text_of, with_input};
 use crate::engine::input::{Lines, is_read_once};
 use crate::engine::{
-    Claim, Flags, Job, Notes, Paths, Restart, Settings, hash_file, holds_piles, list_files,
+    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, hash_file, holds_piles, list_files,
     read_list_files, read_some_list_files,
 };
 use crate::limits::excerpt;
@@ -17,7 +17,22 @@ impl Table {
     pub(super) fn with_files(&self, notes: &Notes) -> Result<Self> {
         let Self { mut spec, options } = self.clone();
         read_list_files(&mut *spec, notes)?;
-        Ok(Self { spec: with_input(spec, options.double_check == Some(true))?, options })
+        let spec = with_input(spec, self.mentioned(), options.double_check == Some(true))?;
+        Ok(Self { spec, options })
+    }
+
+    /// The columns of its rows that its expressions and `--columns` name, in lower case.
+    pub(crate) fn mentioned(&self) -> Vec<String> {
+        let Options { add, filter, assert, columns, .. } = &self.options;
+        let columns = columns.iter().filter(|_| !self.options.has_summary());
+        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+        let texts = add.iter().chain(filter).chain(assert).chain(columns);
+        let words = texts.flat_map(|text| text.split_inclusive(move |c| !is_letter(c)));
+        let names = words.filter(|word| !word.ends_with('('));
+        names
+            .map(|word| word.trim_end_matches(|c| !is_letter(c)).to_lowercase())
+            .filter(|name| !name.is_empty())
+            .collect()
     }
 
     /// The names of the files that it reads, as they were given.
@@ -130,10 +145,37 @@ impl Table {
 
     /// Whether `job`, which reads the same files, would take no step from a column of `--input`.
     fn reads_no_steps(&self, job: &Job) -> bool {
-        let lacks_steps = |mut table: Self| {
-            read_list_files(&mut *table.spec, &Notes::default())?;
-            input_lacks_steps(&*table.spec)
-        };
-        self.pipe().is_none() && self.with_flags(&job.0[1..]).and_then(lacks_steps).unwrap_or(false)
+        let steps = self.with_flags(&job.0[1..]).and_then(|table| table.input_steps());
+        steps == Ok(Some(InputSteps::Absent))
+    }
+
+    /// The spec with the numbers of each `@FILE` in its place, unless to read would use up a pipe.
+    fn spec_to_inspect(&self) -> Result<Option<Box<dyn Spec>>> {
+        let mut spec = self.pipe().is_none().then(|| self.spec.cloned());
+        spec.iter_mut().try_for_each(|spec| read_list_files(&mut **spec, &Notes::default()))?;
+        Ok(spec)
+    }
+
+    fn input_steps(&self) -> Result<Option<InputSteps>> {
+        self.spec_to_inspect()?.map(|spec| input_steps(&*spec, &self.mentioned())).transpose()
+    }
+
+    /// The same table with `-p 2`, if an unread column of integers keeps that from being assumed.
+    /// A job of version 1 assumed it, and did not store it.
+    #[allow(dead_code, reason = "for the migration of version 1")]
+    pub(crate) fn with_assumed_step(mut self) -> Self {
+        let has_input = text_of(&mut *self.spec, "--input").is_some();
+        if has_input && self.input_steps() == Ok(Some(InputSteps::InDoubt)) {
+            let step = self.spec.field("-p").expect("only a table with a step has doubts of it");
+            step.read("2").expect("a range is kept as text");
+        }
+        self
+    }
+
+    /// Fails if a row of `--input` cannot be read. Version 1 misread some numbers that are now
+    /// refused, and a resume or a merge would not meet them in the rows that are done.
+    #[allow(dead_code, reason = "for the migration of version 1")]
+    pub(crate) fn ensure_input_is_readable(&self) -> Result<()> {
+        self.spec_to_inspect()?.map_or(Ok(()), |spec| read_all_input(&*spec, &self.mentioned()))
     }
 }

@@ -110,7 +110,7 @@ fn given(pile: &str) -> Result<Permutation> {
             "cycles are not read here; list the cards as they lie after the shuffle, as in given:2,3,1",
         ));
     }
-    let terms = List::typed(pile)?.terms;
+    let terms = List::typed(pile)?.integers();
     if terms.is_empty() {
         return Err(Error::bad_input("the pile has no cards; write given:@FILE or given:2,3,1"));
     }

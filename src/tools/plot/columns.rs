@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::axis::Axis;
-use crate::engine::input::{self, Lines, TableReader, column_name, decimal, excerpt};
+use crate::engine::input::{self, Lines, TableReader, column_name, decimal, excerpt, is_digits};
 use crate::{Error, Result};
 
 /// Integers this large are read as distances from the first, which `f64` can still tell apart.
@@ -37,8 +37,7 @@ enum Reading {
 
 /// `gergonne` writes a range where a position is open, and that counts as empty.
 fn is_range(field: &str) -> bool {
-    let is_whole = |end: &str| decimal(end).is_some();
-    field.split_once("..").is_some_and(|(first, last)| is_whole(first) && is_whole(last))
+    field.split_once("..").is_some_and(|(first, last)| is_digits(first) && is_digits(last))
 }
 
 impl Coordinate {

@@ -11,6 +11,32 @@ use crate::{Error, Result};
 pub(super) const ROUNDING_ADVICE: &str =
     "a spreadsheet keeps 15 digits and has rounded it; import the column as text";
 
+/// The columns that hold seats, or places in a deck.
+const SEAT_COLUMNS: [&str; 7] =
+    ["survivor", "seat", "keep", "leave", "pile", "positions", "position"];
+
+pub(super) const FROM_ZERO: &str =
+    "every seat compared is one too low, so the file may count from 0; here seats count from 1";
+
+/// `field` as it would be if the file counted seats from 1 and not from 0.
+pub(super) fn counted_from_one(column: &str, field: &str) -> String {
+    let raised = |word: &str| match integer(word) {
+        Ok(Some(seat)) => (seat + 1u8).to_string(),
+        _ => word.to_owned(),
+    };
+    match SEAT_COLUMNS.contains(&column) {
+        true => {
+            field.split_whitespace().flat_map(|word| [" ".into(), raised(word)]).skip(1).collect()
+        }
+        false => field.to_owned(),
+    }
+}
+
+/// What [`compare`] found, where the job is only assumed and so the file may be right.
+pub(super) fn as_supposition(finding: &Error) -> String {
+    finding.to_string().replace("and should be", "and that job gives")
+}
+
 /// Fails unless `found` says the same as `right`.
 pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
     if found == right {
@@ -25,16 +51,18 @@ pub(super) fn compare(column: &str, found: &str, right: &str) -> Result<()> {
             }
             number => number == Some(right),
         },
-        None if right.parse::<f64>().is_ok() => match likeness(found, right) {
-            Likeness::Rounded => {
-                return Err(about_column(Error::bad_input(format!(
-                    "{} is {} rounded, as a spreadsheet does; use the original file, or import the column as text",
-                    excerpt(found),
-                    excerpt(right)
-                ))));
+        None if right.parse::<f64>().is_ok() => {
+            match likeness(found, right).map_err(about_column)? {
+                Likeness::Rounded => {
+                    return Err(about_column(Error::bad_input(format!(
+                        "{} is {} rounded, as a spreadsheet does; use the original file, or import the column as text",
+                        excerpt(found),
+                        excerpt(right)
+                    ))));
+                }
+                likeness => matches!(likeness, Likeness::Same),
             }
-            likeness => matches!(likeness, Likeness::Same),
-        },
+        }
         None => found.split_whitespace().eq(right.split_whitespace()),
     };
     if is_same {

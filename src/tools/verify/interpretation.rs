@@ -1,73 +1,60 @@
-//! The ways in which a header can be read, where it does not say which column is the step.
+//! What kind of table a header shows, and where its columns are.
 
 use super::rule::has_a_step;
-use super::shape::Shape;
+use super::shape::{Family, Shape};
 use crate::Result;
-use crate::engine::Job;
-use crate::engine::input::{StepColumn, TableReader, excerpt};
+use crate::engine::input::{Roles, TableReader, Vocabulary};
+use crate::engine::{Job, Table};
 
-pub(super) struct Interpretation {
-    pub shape: Shape,
-    /// Where the file has the columns of the shape.
-    pub places: Vec<usize>,
-    /// The line of the report that says which column was taken for the step.
-    pub taken: Option<String>,
-    /// The line that says which columns are not read.
-    pub unread: Option<String>,
-}
-
-/// The tables that `header` may be, the likeliest first, each with the column taken for `p`.
-pub(super) fn shapes(header: &[String], job: Option<&Job>) -> Vec<(Shape, Option<usize>)> {
+/// The table that `header` shows, where the step may have another of its names.
+pub(super) fn shape_of(header: &[String], job: Option<&Job>) -> Option<Shape> {
     let sizes = Shape::of_sizes(header).filter(|shape| job.is_some_and(|job| shape.fits(job)));
-    if let Some(shape) = sizes {
-        return vec![(shape, None)];
-    }
-    let with_step = |place: usize| {
-        let mut header = header.to_vec();
-        header[place] = "p".to_owned();
-        Shape::of(&header).filter(|shape| shape.columns.contains(&"p"))
+    let with_step = || {
+        let shape = Shape::of(&[header, &["p".to_owned()]].concat())?;
+        let names = Vocabulary { read: names_of(&shape), seeks_step: true, ..Default::default() };
+        let takes_step = job.is_none_or(has_a_step) || shape.finds_step();
+        let has_step = shape.columns.contains(&"p") && names.place(header, "p").is_some();
+        (takes_step && has_step).then_some(shape)
     };
-    let any_step = StepColumn::of(header, &[]);
-    let known = any_step.places().first().and_then(|&place| with_step(place));
-    let step = match known {
-        Some(shape) if job.is_none() || shape.finds_step() => {
-            StepColumn::of(header, &shape.columns)
-        }
-        // Where the job's own flags can give the step, nothing is guessed.
-        Some(shape) if job.is_some_and(has_a_step) => {
-            match StepColumn::of(header, &shape.columns) {
-                StepColumn::Guessed(_) => StepColumn::None,
-                step => step,
-            }
-        }
-        _ => StepColumn::None,
+    let shape = sizes.or_else(with_step).or_else(|| Shape::of(header));
+    shape.filter(|shape| job.is_none_or(|job| shape.fits(job)))
+}
+
+fn names_of(shape: &Shape) -> Vec<String> {
+    shape.columns.iter().map(|&name| name.to_owned()).collect()
+}
+
+/// Where `reader` has the columns of `shape`.
+pub(super) fn roles(reader: &TableReader, shape: &Shape, job: Option<&Job>) -> Result<Roles> {
+    let required = if shape.family == Family::Gergonne { "--piles=3" } else { "-n=1" };
+    let table = match job {
+        Some(job) => Table::from_words(&job.0)?,
+        None => Table::from_words(&[shape.command(), required])?,
     };
-    let taken = step.places().iter().filter_map(|&place| Some((with_step(place)?, Some(place))));
-    let plain = Shape::of(header).filter(|_| !matches!(step, StepColumn::Taken(_)));
-    let all = taken.chain(plain.map(|shape| (shape, None)));
-    all.filter(|(shape, _)| job.is_none_or(|job| shape.fits(job))).collect()
+    let may_count =
+        matches!(shape.family, Family::Survivor | Family::Elimination | Family::Shuffle);
+    let step_advice = (job.is_none() && may_count).then_some("give the command with --job");
+    Vocabulary { step_advice, ..vocabulary(table, names_of(shape)) }.roles(reader)
 }
 
-impl Interpretation {
-    pub fn all(reader: &TableReader, job: Option<&Job>) -> Result<Vec<Self>> {
-        let interpret = |(shape, step): (Shape, Option<usize>)| {
-            let place = |name: &&str| match step {
-                Some(place) if *name == "p" => Ok(place),
-                _ => reader.column(name),
-            };
-            let places: Vec<usize> = shape.columns.iter().map(place).collect::<Result<_>>()?;
-            let taken = step.map(|place| taken_for_step(reader.label(place)));
-            Ok(Self { unread: unread_columns(reader, &places), shape, places, taken })
-        };
-        shapes(reader.header(), job).into_iter().map(interpret).collect()
-    }
+/// The names of a file that should have the columns `read` of `table`.
+pub(super) fn vocabulary(mut table: Table, read: Vec<String>) -> Vocabulary {
+    let mentioned = table.mentioned();
+    let flags = table.spec_mut().fields().into_iter().map(|(flag, _)| flag);
+    // `--add` may make a column that is named like a flag.
+    let is_a_column =
+        |flag: &str| mentioned.contains(&flag.trim_start_matches('-').replace('-', "_"));
+    let flags = flags.filter(|flag| !is_a_column(flag.name)).collect();
+    Vocabulary { read, flags, seeks_step: true, ..Default::default() }
 }
 
-pub(super) fn taken_for_step(label: &str) -> String {
-    format!("assumed: that the column {} is the step p", excerpt(label))
+/// The line of a report that says which column was taken for the step.
+pub(super) fn taken_for_step(roles: &Roles) -> Option<String> {
+    roles.step_label.as_ref().map(|label| format!("assumed: that the column {label} is the step p"))
 }
 
-pub(super) fn unread_columns(reader: &TableReader, read: &[usize]) -> Option<String> {
-    let labels = reader.unread_labels(read);
+/// The line that says which columns are not read.
+pub(super) fn unread_columns(roles: &Roles) -> Option<String> {
+    let labels = &roles.unread_labels;
     (!labels.is_empty()).then(|| format!("not checked: the columns {}", labels.join(", ")))
 }

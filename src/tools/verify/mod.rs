@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub(crate) use self::row_by_row::Sample;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Format, Job, Manifest, Settings, Table, hash_file};
+use crate::engine::{Format, Job, Manifest, Outcome, Settings, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
 
 const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
@@ -35,7 +35,7 @@ impl<'a> Verifier<'a> {
         match (job, sample) {
             // LaTeX is not read as a table, so it must be as it was written.
             (Some(job), None) if Table::from_words(&job.0)?.options.format() == Format::Latex => {
-                let method = self.compare_bytes(job)?;
+                let (method, _) = self.compare_bytes(job)?;
                 Ok(format!("every byte agrees with {method}, and no row is missing"))
             }
             (Some(job), None) => self.compare_rows(job),
@@ -51,7 +51,7 @@ impl<'a> Verifier<'a> {
         whole::compare_rows(self.file, &self.map, Table::from_words(&job.0)?, &self.settings)
     }
 
-    fn compare_bytes(&self, job: &Job) -> Result<String> {
+    fn compare_bytes(&self, job: &Job) -> Result<(String, Outcome)> {
         whole::compare_bytes(self.file, &Table::from_words(&job.0)?, &self.settings)
     }
 
@@ -110,7 +110,8 @@ impl<'a> Verifier<'a> {
                 &[]
             })
         } else {
-            let method = self.compare_bytes(&manifest.job)?;
+            let (method, outcome) = self.compare_bytes(&manifest.job)?;
+            ensure_same_ending(manifest, outcome).map_err(|error| error.about(&name))?;
             let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {
                 "\nnot checked: the state that this shard hands to merge; verify the merged table"
             });
@@ -132,7 +133,7 @@ impl<'a> Verifier<'a> {
             Ok(report) => return Ok(format!("{report}, so it was only saved in another form")),
             Err(error) if error.kind() == ErrorKind::CheckFailed => Err(error),
             Err(error) if whole::has_header(&Table::from_words(&job.0)?) => return Err(error),
-            Err(_) => self.compare_bytes(job),
+            Err(_) => self.compare_bytes(job).map(|(method, _)| method),
         };
         match finding {
             Ok(_) => Ok("its rows are right, so the manifest is damaged".to_owned()),
@@ -140,6 +141,22 @@ impl<'a> Verifier<'a> {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The rows may be right and their verdict wrong, as where the last row is called a counterexample.
+fn ensure_same_ending(manifest: &Manifest, outcome: Outcome) -> Result<()> {
+    let (stored, computed) = (manifest.verdict(), outcome.unless_failed().err());
+    let stored = stored.filter(|verdict| verdict.failure.is_some());
+    if stored.as_ref().and_then(|verdict| verdict.failure) == computed.as_ref().map(Error::kind) {
+        return Ok(());
+    }
+    let ending =
+        |message: Option<String>| message.map_or("no failure".into(), |text| format!("`{text}`"));
+    Err(Error::check_failed(format!(
+        "the rows are right, but its manifest says that the run ended with {}, and it ends with {}",
+        ending(stored.map(|verdict| verdict.message)),
+        ending(computed.map(|error| error.to_string()))
+    )))
 }
 
 fn ensure_can_be_sampled(job: &Job, sample: Option<Sample>) -> Result<()> {

@@ -6,12 +6,12 @@ use std::path::Path;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::fields::{self, joined, positive, positives};
-use super::interpretation::{Interpretation, shapes};
+use super::fields::{self, FROM_ZERO, joined, positive, positives};
+use super::interpretation::{roles, shape_of, taken_for_step, unread_columns};
 use super::rule::counting_of;
 use super::shape::{Family, Shape};
 use super::{PIPE_IS_GONE, step_rows, witness_rows};
-use crate::engine::input::{ColumnMap, Lines, Row, TableReader, excerpt, is_read_once};
+use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, excerpt, is_read_once};
 use crate::engine::{Job, Settings, Summary, Table, Value, Workers};
 use crate::{Error, ErrorKind, Result};
 
@@ -41,12 +41,9 @@ struct Record {
 /// The first wrong line.
 type Finding = std::result::Result<(), (u64, Error)>;
 
-/// Checks the rows under one interpretation of the header.
 pub(super) struct Checker<'a> {
     shape: Shape,
-    places: Vec<usize>,
-    taken: Option<String>,
-    unread: Option<String>,
+    roles: Roles,
     job: Option<&'a Job>,
     settings: Settings,
     /// The commands that every row so far agrees with.
@@ -60,7 +57,7 @@ pub(super) struct Checker<'a> {
     empty_rows: u64,
 }
 
-/// The first interpretation that every row agrees with.
+/// Fails at the first row that is wrong or cannot be read, and if no row could be checked.
 pub(super) fn check<'a>(
     path: &Path,
     map: &ColumnMap,
@@ -68,51 +65,43 @@ pub(super) fn check<'a>(
     sample: Option<Sample>,
     settings: &Settings,
 ) -> Result<Checker<'a>> {
-    let is_header = |header: &[String]| !shapes(header, job).is_empty();
+    let is_header = |header: &[String]| shape_of(header, job).is_some();
     let wanted = if job.is_some() { Shape::SAMPLED } else { Shape::KNOWN };
     let mut reader = TableReader::mapped(Lines::open(path)?, map, wanted, is_header)?;
-    let interpretations = Interpretation::all(&reader, job)?;
-    map.ensure_read(&interpretations[0].shape.columns)?;
-    let mut checkers: Vec<Checker> =
-        interpretations.into_iter().map(|each| Checker::new(each, job, settings)).collect();
-    // The interpretation that holds for longest is the one meant.
-    let mut latest: Option<(u64, Error)> = None;
-    let mut holds = |checker: &mut Checker| {
-        let Err((line, error)) = checker.check_batch() else { return true };
-        let rank = |line: u64, error: &Error| (line, error.kind() == ErrorKind::CheckFailed);
-        if latest.as_ref().is_none_or(|(at, other)| rank(line, &error) > rank(*at, other)) {
-            latest = Some((line, error));
-        }
-        false
-    };
-    let unreadable = loop {
-        let row = match reader.next_row() {
-            Ok(Some(row)) if !checkers.is_empty() => row,
-            ended => break ended.err(),
-        };
-        checkers.iter_mut().for_each(|checker| checker.add(&row, sample));
-        if checkers.iter().any(Checker::is_full) {
-            checkers.retain_mut(&mut holds);
+    let shape = shape_of(reader.header(), job).expect("the reader accepted this header");
+    map.ensure_read(&shape.columns)?;
+    let mut checker = Checker::new(roles(&reader, &shape, job)?, shape, job, settings);
+    let (finding, unreadable) = loop {
+        match reader.next_row() {
+            Ok(Some(row)) => match checker.add(&row, sample) {
+                Ok(()) => {}
+                finding => break (finding, None),
+            },
+            ended => break (checker.check_batch(), ended.err()),
         }
     };
-    match checkers.iter_mut().position(holds) {
-        Some(at) => unreadable.map_or(Ok(checkers.swap_remove(at)), Err),
-        None => {
-            let (line, error) = latest.expect("each interpretation has failed");
-            let error = error.about(format_args!("{}, line {line}", reader.name()));
-            let summed = reader.header().iter().find(|name| Summary::could_name(name));
-            Err(match summed.filter(|_| job.is_none()) {
-                None => error,
-                Some(name) => Error::new(
-                    error.kind(),
-                    format!(
-                        "{error}\nThe column {} suggests a summary. If it is one, give the command that made it with --job",
-                        excerpt(name)
-                    ),
-                ),
-            })
-        }
+    if let Err((line, error)) = finding {
+        let error = error.about(format_args!("{}, line {line}", reader.name()));
+        let summed = reader.header().iter().find(|name| Summary::could_name(name));
+        return Err(match summed.filter(|_| job.is_none()) {
+            None => error,
+            Some(name) => error.followed_by(format_args!(
+                "\nThe column {} suggests a summary. If it is one, give the command that made it with --job",
+                excerpt(name)
+            )),
+        });
     }
+    unreadable.map_or(Ok(()), Err)?;
+    let cause = match checker.rows {
+        _ if checker.checked > checker.empty_rows => return Ok(checker),
+        0 => "the table has no rows",
+        _ => "the rows that were read have no answer in them",
+    };
+    let advice = match job {
+        None => "to check that against the command that made it, give --job",
+        Some(_) => "only the whole job can confirm that, so verify it without --sample",
+    };
+    Err(Error::bad_input(format!("nothing was checked, as {cause}; {advice}")).about(reader.name()))
 }
 
 /// The finaliser of SplitMix64. The rows with the least values are a uniform sample.
@@ -123,13 +112,10 @@ fn scrambled(x: u64) -> u64 {
 }
 
 impl<'a> Checker<'a> {
-    fn new(interpretation: Interpretation, job: Option<&'a Job>, settings: &Settings) -> Self {
-        let Interpretation { shape, places, taken, unread } = interpretation;
+    fn new(roles: Roles, shape: Shape, job: Option<&'a Job>, settings: &Settings) -> Self {
         Self {
             shape,
-            places,
-            taken,
-            unread,
+            roles,
             job,
             // The rows are recomputed in many small runs, whose progress means nothing.
             settings: Settings { on_progress: None, ..settings.clone() },
@@ -143,9 +129,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn add(&mut self, row: &Row, sample: Option<Sample>) {
+    fn add(&mut self, row: &Row, sample: Option<Sample>) -> Finding {
+        self.roles.ensure_no_hidden_step(row).map_err(|error| (row.line(), error))?;
         self.rows += 1;
-        let fields = self.places.iter().map(|&place| row.field(place).to_owned()).collect();
+        let fields = self.roles.places.iter().map(|&at| row.number(at).into_owned()).collect();
         let record = Record { line: row.line(), fields };
         if let Some(Sample { size, seed }) = sample {
             self.drawn.push((scrambled(self.rows ^ scrambled(seed)), record));
@@ -156,27 +143,22 @@ impl<'a> Checker<'a> {
             self.batch_bytes += record.fields.iter().map(String::len).sum::<usize>();
             self.batch.push(record);
         }
-    }
-
-    fn is_full(&self) -> bool {
-        self.batch.len() >= BATCH_ROWS || self.batch_bytes >= BATCH_BYTES
+        let is_full = self.batch.len() >= BATCH_ROWS || self.batch_bytes >= BATCH_BYTES;
+        if is_full { self.check_batch() } else { Ok(()) }
     }
 
     /// Lines that say what `reading` assumes, and which columns are not read.
     fn remarks(&self, reading: &[String]) -> String {
         let may_hide_step = self.job.is_none_or(|job| job.value_of("--input").is_some());
         let lacks_step = may_hide_step && self.shape.lacks_step(reading);
-        let step = lacks_step.then_some(
-            "assumed: step 2; if a column holds the step, name it with --map 'p=COLUMN'",
-        );
-        let remarks = [self.taken.as_deref(), step, self.unread.as_deref()];
+        let step = lacks_step.then(|| {
+            "assumed: step 2; if a column holds the step, name it with --map 'p=COLUMN'".to_owned()
+        });
+        let remarks = [taken_for_step(&self.roles), step, unread_columns(&self.roles)];
         remarks.into_iter().flatten().map(|remark| format!("\n{remark}")).collect()
     }
 
     pub fn report(&self, also_unchecked: &[&str]) -> String {
-        if self.rows == 0 {
-            return "the table has no rows, so none was checked".to_owned();
-        }
         let how = match (self.shape.family, self.readings.first()) {
             (Family::Steps, _) => "counting out each circle".to_owned(),
             (Family::Witness, _) => "solving for the step".to_owned(),
@@ -201,13 +183,8 @@ impl<'a> Checker<'a> {
         let unchecked: String =
             unchecked.iter().map(|what| format!("\nnot checked: {what}")).collect();
         let remarks = self.readings.first().map_or(String::new(), |reading| self.remarks(reading));
-        let verdict = match self.checked - self.empty_rows {
-            0 => format!("none of {} rows was recomputed", self.rows),
-            agreed => {
-                format!("{agreed} of {} rows recomputed, and all agree with {how}", self.rows)
-            }
-        };
-        format!("{verdict}{remarks}{unchecked}")
+        let (agreed, rows) = (self.checked - self.empty_rows, self.rows);
+        format!("{agreed} of {rows} rows recomputed, and all agree with {how}{remarks}{unchecked}")
     }
 
     fn check_batch(&mut self) -> Finding {
@@ -226,6 +203,7 @@ impl<'a> Checker<'a> {
                 return Err((batch[0].line, Error::bad_input(PIPE_IS_GONE)));
             }
         }
+        let is_first_batch = self.checked == 0;
         self.checked += batch.len() as u64;
         if self.shape.family == Family::Steps {
             self.empty_rows += batch.iter().filter(|row| row.fields[2].is_empty()).count() as u64;
@@ -245,22 +223,48 @@ impl<'a> Checker<'a> {
             }
         }
         let Some((line, error, reading)) = latest else { return Ok(()) };
-        let has_input = self.job.is_some_and(|job| job.value_of("--input").is_some());
-        if has_input && self.shape.lacks_step(&reading.0) && error.kind() == ErrorKind::CheckFailed
-        {
-            let problem = format!(
-                "{error} if the step is 2. But --input may have given another, and the table has no column p; verify it whole, by a job whose --input is a file"
-            );
-            return Err((line, Error::bad_input(problem)));
+        let mut error = self.judged(error, &reading);
+        if is_first_batch && self.counts_from_zero(&batch) {
+            error = error.followed_by(format_args!("\n{FROM_ZERO}"));
         }
-        let is_guessed = self.job.is_none()
-            && self.shape.family != Family::Witness
-            && error.kind() == ErrorKind::CheckFailed;
-        let advice =
-            format!(" (read as `{reading}`; if other flags made it, give them with --job)");
-        let advice = if is_guessed { &advice } else { "" };
-        let message = format!("{error}{advice}{}", self.remarks(&reading.0));
-        Err((line, Error::new(error.kind(), message)))
+        Err((line, error.followed_by(self.remarks(&reading.0))))
+    }
+
+    /// A row is called wrong only where its job is known.
+    fn judged(&self, error: Error, reading: &Job) -> Error {
+        let supposed = fields::as_supposition(&error);
+        let guess = match self.shape.family {
+            Family::Impossible => "impossible".to_owned(),
+            Family::Witness => "impossible --any".to_owned(),
+            _ => reading.to_string(),
+        };
+        match self.job {
+            _ if error.kind() != ErrorKind::CheckFailed => error,
+            Some(job) if job.value_of("--input").is_some() && self.shape.lacks_step(&reading.0) => {
+                Error::bad_input(format!(
+                    "{supposed} if the step is 2. But --input may have given another, and the table has no column p; verify it whole, by a job whose --input is a file"
+                ))
+            }
+            Some(_) => error,
+            None if self.shape.tells_job() => error.followed_by(format_args!(
+                " (read as `{reading}`; if other flags made it, give them with --job)"
+            )),
+            None => Error::bad_input(format!(
+                "cannot tell whether the row is right, as the columns do not say which job made it; give that command with --job. It does not fit the nearest guess, `{guess}`: {supposed}"
+            )),
+        }
+    }
+
+    /// Whether the rows would be right with each seat one higher.
+    fn counts_from_zero(&self, batch: &[Record]) -> bool {
+        let raised = |record: &Record| {
+            let fields = self.shape.columns.iter().zip(&record.fields);
+            let fields = fields.map(|(column, field)| fields::counted_from_one(column, field));
+            Record { line: record.line, fields: fields.collect() }
+        };
+        let raised = Vec::from_iter(batch.iter().map(raised));
+        raised != batch
+            && self.readings.iter().any(|reading| self.check_as(reading, &raised).is_ok())
     }
 
     fn check_as(&self, reading: &[String], batch: &[Record]) -> Finding {

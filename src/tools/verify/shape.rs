@@ -136,16 +136,26 @@ impl Shape {
         job.0.first().is_some_and(|command| commands.contains(&command.as_str()))
     }
 
-    /// The commands that may have made the rows, less their keys, the likeliest first.
-    /// `first_keys` are the first fields of some rows.
-    pub fn readings(&self, job: Option<&Job>, first_keys: &[&str]) -> Vec<Vec<String>> {
-        let command = match self.family {
+    /// Whether the columns alone tell the job. Those of a shuffle do not tell its kind.
+    pub fn tells_job(&self) -> bool {
+        self.columns.contains(&"p") && self.family != Family::Shuffle
+    }
+
+    /// The command that computes such rows again.
+    pub fn command(&self) -> &'static str {
+        match self.family {
             Family::Survivor | Family::Sizes => "survivor",
             Family::Elimination => "eliminate",
             Family::Shuffle => "shuffle",
             Family::Gergonne => "gergonne",
             Family::Steps | Family::Impossible | Family::Witness => "least-step",
-        };
+        }
+    }
+
+    /// The commands that may have made the rows, less their keys, the likeliest first.
+    /// `first_keys` are the first fields of some rows.
+    pub fn readings(&self, job: Option<&Job>, first_keys: &[&str]) -> Vec<Vec<String>> {
+        let command = self.command();
         let has_p = self.columns.contains(&"p");
         let kinds =
             |kinds: &[&str]| kinds.iter().map(|kind| vec![format!("--kind={kind}")]).collect();

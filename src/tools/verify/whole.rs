@@ -4,17 +4,18 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::fields;
-use super::interpretation::{taken_for_step, unread_columns};
+use super::fields::{self, FROM_ZERO, counted_from_one};
+use super::interpretation::{taken_for_step, unread_columns, vocabulary};
 use crate::engine::files::read_error;
-use crate::engine::input::{
-    B_FILE_COLUMNS, ColumnMap, Lines, StepColumn, TableReader, column_name, excerpt,
-};
-use crate::engine::{Form, Format, Settings, Table, Wants};
+use crate::engine::input::{B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt};
+use crate::engine::{Form, Format, Outcome, Settings, Table, Wants};
 use crate::{Error, Result};
 
 /// How much of a line is shown on each side of a wrong byte.
 const CONTEXT_BYTES: usize = 30;
+
+/// This many rows are compared to learn whether the file counts from 0.
+const FROM_ZERO_WITNESSES: u64 = 100;
 
 pub(super) fn has_header(table: &Table) -> bool {
     let (options, format) = (&table.options, table.options.format());
@@ -22,13 +23,18 @@ pub(super) fn has_header(table: &Table) -> bool {
     options.shard.is_none() && (format == Format::Jsonl || (has_names && options.has_header()))
 }
 
-/// Fails at the first line that is not the job's, byte for byte. Gives the algorithm used.
-pub(super) fn compare_bytes(path: &Path, table: &Table, settings: &Settings) -> Result<String> {
+/// Fails at the first line that is not the job's, byte for byte. Gives the algorithm used, and
+/// how the job ended.
+pub(super) fn compare_bytes(
+    path: &Path,
+    table: &Table,
+    settings: &Settings,
+) -> Result<(String, Outcome)> {
     let unreadable = |cause| read_error(path, &cause);
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
     let (mut line, mut found) = (1, Vec::new());
     let job = table.prepare(Form::Text, settings)?;
-    job.feed(&mut |right| {
+    let outcome = job.feed(&mut |right| {
         found.clear();
         file.by_ref().take(right.len() as u64).read_to_end(&mut found).map_err(unreadable)?;
         if found == right {
@@ -46,7 +52,7 @@ pub(super) fn compare_bytes(path: &Path, table: &Table, settings: &Settings) -> 
     if !file.fill_buf().map_err(unreadable)?.is_empty() {
         return Err(Error::check_failed(format!("line {line} is past the end of the table")));
     }
-    Ok(job.question.estimate().method)
+    Ok((job.question.estimate().method, outcome))
 }
 
 fn around(text: &[u8], at: usize) -> String {
@@ -61,17 +67,6 @@ pub(super) fn agreement(rows: u64, method: &str) -> String {
         0 => format!("the table has no rows, and by {method} none is missing"),
         _ => format!("all {rows} rows agree with {method}, and none is missing"),
     }
-}
-
-/// The place of each of `names` in `header`, where the step may have another of its names.
-fn places(header: &[String], names: &[&str]) -> Option<Vec<usize>> {
-    let step = match StepColumn::of(header, names).places() {
-        [only] => Some(*only),
-        _ => None,
-    };
-    let place =
-        |name: &&str| header.iter().position(|h| h == name).or(step.filter(|_| *name == "p"));
-    names.iter().map(place).collect()
 }
 
 /// Fails at the first row that is not the job's, in whatever form the file was saved.
@@ -98,31 +93,29 @@ pub(super) fn compare_rows(
         false => (shown.iter().map(String::as_str).collect(), '\t'),
     };
     map.ensure_read(&names)?;
+    let vocabulary = vocabulary(table, names.iter().map(|&name| name.to_owned()).collect());
+    let has_all =
+        |header: &[String]| names.iter().all(|name| vocabulary.place(header, name).is_some());
     let lines = Lines::open(path)?;
     let mut reader = if has_header || !map.is_empty() {
         let wanted = format!(
-            "the columns that the job writes, {} (--map names them; the job of a b-file has --format bfile)",
+            "the columns that the job writes, {} (--map names them; give the job --columns if the file has fewer, or --format bfile if it is a b-file)",
             names.join(",")
         );
-        TableReader::mapped(lines, map, &wanted, |header| places(header, &names).is_some())?
+        TableReader::mapped(lines, map, &wanted, has_all)?
     } else if is_b_file {
         TableReader::b_file(lines)?
     } else {
         TableReader::with_columns(lines, &names)?
     };
-    let places = places(reader.header(), &names).expect("the reader accepted this header");
-    let mut remarks = Vec::new();
-    for (name, &place) in names.iter().zip(&places) {
-        // This fails where two columns have the name.
-        reader.column(&reader.header()[place])?;
-        if reader.header()[place] != *name {
-            remarks.push(taken_for_step(reader.label(place)));
-        }
-    }
-    let assumed: String = remarks.iter().map(|remark| format!("\n{remark}")).collect();
-    remarks.extend(unread_columns(&reader, &places));
+    let roles = vocabulary.roles(&reader)?;
+    let assumed = taken_for_step(&roles).map_or(String::new(), |remark| format!("\n{remark}"));
+    // A b-file's value is the job's last column, whose name tells whether it holds seats.
+    let meanings = if is_b_file { vec![names[0], &shown[shown.len() - 1]] } else { names.clone() };
     let (mut rows, mut last_line) = (0u64, 1);
-    job.feed(&mut |lines| {
+    // The first wrong row, which is held back while the file may count from 0.
+    let (mut first_wrong, mut counts_from_zero) = (None, true);
+    let compared = job.feed(&mut |lines| {
         for right in String::from_utf8_lossy(lines).lines() {
             let whole_row = || match right {
                 "" => "\"\"".to_owned(),
@@ -137,21 +130,38 @@ pub(super) fn compare_rows(
                 )));
             };
             (rows, last_line) = (rows + 1, row.line());
-            for ((name, &place), right) in names.iter().zip(&places).zip(right.split(separator)) {
-                fields::compare(name, row.field(place), right).map_err(|error| {
-                    let error = Error::new(error.kind(), format!("{error}{assumed}"));
-                    error.about(format_args!("line {last_line} is not the row {}", whole_row()))
-                })?;
+            for (at, right) in right.split(separator).take(names.len()).enumerate() {
+                let found = row.number(roles.places[at]);
+                if let (None, Err(error)) =
+                    (&first_wrong, fields::compare(names[at], &found, right))
+                {
+                    let subject = format!("line {last_line} is not the row {}", whole_row());
+                    first_wrong = Some(error.followed_by(&assumed).about(subject));
+                }
+                if counts_from_zero && rows <= FROM_ZERO_WITNESSES {
+                    let raised = counted_from_one(meanings[at], &found);
+                    counts_from_zero = fields::compare(names[at], &raised, right).is_ok();
+                }
+            }
+            if first_wrong.is_some() && (!counts_from_zero || rows >= FROM_ZERO_WITNESSES) {
+                return Ok(Wants::NoMore);
             }
         }
         Ok(Wants::More)
-    })?;
+    });
+    match first_wrong {
+        Some(error) if counts_from_zero && rows <= FROM_ZERO_WITNESSES => {
+            return Err(error.followed_by(format_args!("\n{FROM_ZERO}")));
+        }
+        Some(error) => return Err(error),
+        None => compared?,
+    };
     if let Some(row) = reader.next_row()? {
         return Err(Error::check_failed(format!(
             "line {} is past the end of the table",
             row.line()
         )));
     }
-    remarks.insert(0, agreement(rows, &job.question.estimate().method));
-    Ok(remarks.join("\n"))
+    let unread = unread_columns(&roles).map_or(String::new(), |remark| format!("\n{remark}"));
+    Ok(format!("{}{assumed}{unread}", agreement(rows, &job.question.estimate().method)))
 }

@@ -33,9 +33,10 @@ fn a_wrong_number_is_named_by_its_line() {
         let (start, last) = lines[11].rsplit_once(',').unwrap();
         let wrong = last.parse::<josephus::BigUint>().unwrap() + 1u8;
         lines[11] = format!("{start},{wrong}");
-        for name in ["t.csv", "bare.csv"] {
+        let is_assumed = job.starts_with("shuffle") || job.starts_with("gergonne");
+        for (name, code) in [("t.csv", 1), ("bare.csv", if is_assumed { 2 } else { 1 })] {
             scratch.write(name, lines.join("\n"));
-            scratch.fails(&format!("josephus verify {name}"), 1, "line 12");
+            scratch.fails(&format!("josephus verify {name}"), code, "line 12");
         }
     }
 }
@@ -105,7 +106,8 @@ fn what_was_not_checked_is_said() {
         assert!(report.contains(words), "{report}");
     }
     scratch.ok("josephus impossible -n 9 > t.csv && josephus verify t.csv");
-    scratch.fails("echo 9,1 2 >> t.csv; josephus verify t.csv", 1, "line 5");
+    scratch.fails("echo 9,1 2 >> t.csv; josephus verify t.csv", 2, "line 5");
+    scratch.fails("josephus verify t.csv --job 'impossible -n 9' --sample 9", 1, "line 5");
     scratch.fails("printf 'a,b\\n1,2\\n' | josephus verify -", 2, "--job");
     scratch.fails("printf 'n,p,survivor\\n0,2,1\\n' | josephus verify -", 2, "line 2");
     let no_n = "printf 'n,p,survivor\\n,2,1\\n' | josephus verify -";
@@ -116,7 +118,7 @@ fn what_was_not_checked_is_said() {
 fn other_rules_are_given_as_a_job() {
     let scratch = Scratch::new();
     let job = "survivor -n 3..40 --counts 3,1,2 --start 2";
-    scratch.fails(&format!("josephus {job} > t.csv; josephus verify t.csv"), 1, "--job");
+    scratch.fails(&format!("josephus {job} > t.csv; josephus verify t.csv"), 2, "--job");
     assert!(scratch.ok(&format!("josephus verify t.csv --job '{job}'")).contains("all 38 rows"));
     assert!(
         scratch.ok(&format!("josephus verify t.csv --job '{job}' --sample 9")).contains("9 of 38")
@@ -182,38 +184,81 @@ fn the_step_may_have_another_name() {
 }
 
 #[test]
-fn beside_unknown_columns_the_step_s_name_is_a_guess() {
-    let powers = "n,m,l,survivor\n1,0,0,1\n6,2,2,5\n13,3,5,11\n";
-    verdict(powers, "", 0, "assumed: step 2");
-    verdict(powers, "--sample 2", 0, "not checked: the columns m, l");
-    verdict(&powers.replace("11", "12"), "", 1, "line 4: survivor is 12, and should be 11");
-    verdict("n,m,k,survivor\n9,4,3,1\n41,5,3,31\n", "", 0, "column k is the step");
-    verdict("n,k,survivor,note\n9,3,1,\n9,3,3,\n", "", 1, "line 3");
+fn a_column_called_step_is_the_step_beside_any_others() {
+    verdict("n,step,survivor,note\n5,3,3,a\n6,3,5,b\n", "", 1, "survivor is 3, and should be 4");
+    verdict("n,step,survivor,id\n5,3,4,1\n6,3,1,2\n", "", 0, "2 of 2 rows");
+    verdict("n,step,survivor,id\n5,3,4,1\n", "--job 'survivor -n 5 -p 3'", 0, "the columns id");
 }
 
 #[test]
-fn an_assumed_step_and_unread_columns_are_always_said() {
-    for (survivor, code) in [(3, 0), (1, 1)] {
-        for words in ["assumed: step 2", "not checked: the columns skip"] {
-            verdict(&format!("n,skip,survivor\n9,3,{survivor}\n"), "", code, words);
-        }
-    }
-    verdict("n,p,survivor,by\n6,2,5,me\n", "--job 'survivor -n 6'", 0, "the columns by");
+fn step_2_is_not_assumed_beside_unread_integers() {
+    verdict("n,skip,survivor\n5,3,4\n6,3,1\n", "", 2, "--map 'p=skip'");
+    verdict("n,skip,survivor\n5,3,4\n6,3,1\n", "--map p=skip", 0, "2 of 2 rows");
+    verdict("n,skip,survivor\n5,,3\n6,3,5\n", "--sample 1", 2, "line 3");
+    verdict("n,k,survivor,note\n9,3,1,\n", "", 2, "--map 'p=k'");
+    let powers = "n,m,l,survivor\n6,2,2,5\n13,3,5,11\n";
+    verdict(powers, "", 2, "--job");
+    verdict(powers, "--map _=m,_=l", 0, "assumed: step 2");
+    verdict(powers, "--job 'survivor -n 6,13'", 2, "give the job --columns");
+    verdict(powers, "--job 'survivor -n 6,13 --columns n,survivor'", 0, "the columns m, l");
+    verdict("n,survivor,by\n6,5,me\n", "", 0, "not checked: the columns by");
 }
 
 #[test]
-fn a_table_with_nothing_to_check_is_not_said_to_agree() {
+fn a_column_named_like_a_flag_is_never_passed_over() {
+    let table = "n,p,start,survivor\n41,3,5,35\n";
+    verdict(table, "", 2, "named like --start");
+    verdict(table, "--job 'survivor -n 41 -p 3'", 2, "named like --start");
+    verdict(table, "--job 'survivor -n 41 -p 3 --start 5' --map _=start", 0, "all 1 rows");
+    let own = "josephus survivor -n 1..9 --add start=n -o t && josephus verify t --sample 3";
+    assert!(Scratch::new().ok(own).contains("3 of 9"));
+}
+
+#[test]
+fn a_file_is_called_wrong_only_if_its_job_is_known() {
+    verdict("n,order\n7,5\n9,6\n10,6\n11,15\n", "", 2, "--job");
+    verdict("n,survivor\n5,4\n", "", 2, "survivor is 4, and that job gives 3");
+    verdict("n,survivor\n5,4\n", "--job 'survivor -n 5' --sample 1", 1, "should be 3");
+    verdict("n,p,order\n7,3,99\n", "", 2, "cannot tell");
+    verdict("n,p,order\n7,3,99\n", "--job 'shuffle -n 7 -p 3' --sample 1", 1, "line 2");
+}
+
+#[test]
+fn seats_that_are_all_one_too_low_suggest_a_count_from_0() {
+    let survivors = "n,p,survivor\n6,4,4\n9,2,2\n11,3,6\n";
+    verdict(survivors, "", 1, "may count from 0");
+    verdict("n,survivor\n4,0\n5,2\n", "", 2, "may count from 0");
+    verdict("n,p,turn,seat\n3,2,1,1\n3,2,2,0\n", "", 1, "may count from 0");
+    verdict("n,seat,p\n5,0,8\n", "", 2, "may count from 0");
+    verdict("1 0\n2 0\n3 2\n", "--job 'survivor -n 1..3 --format bfile'", 1, "may count from 0");
+    verdict("pile\n2 1 0\n", "--job 'shuffle -n 3 -p 1 --columns pile'", 1, "may count from 0");
     let scratch = Scratch::new();
-    for script in [
-        "echo n,p,survivor | josephus verify -",
-        "printf 'n,seat,p\\n7,1,\\n' | josephus verify -",
-        "josephus survivor -n 6 --where 'n>6' -o t && josephus verify t",
-        "josephus verify t --sample 3",
-        "josephus verify t --job 'survivor -n 6 --where n>6'",
-    ] {
-        let report = scratch.ok(script);
-        assert!(report.contains("none") && !report.contains("agree"), "{report}");
+    scratch.write("t", "n,p,survivor\n4,2,0\n5,2,3\n");
+    for flags in ["", "--job 'survivor -n 4..5'"] {
+        let finished = scratch.run(&format!("josephus verify t {flags}"));
+        assert!(finished.code == 1 && !finished.stderr.contains("from 0"), "{}", finished.stderr);
     }
+}
+
+#[test]
+fn a_file_of_which_nothing_was_checked_does_not_pass() {
+    verdict("n,p,survivor\n", "", 2, "nothing was checked");
+    verdict("n,seat,p\n7,1,\n", "", 2, "nothing was checked");
+    let scratch = Scratch::new();
+    scratch.ok("josephus survivor -n 6 --where 'n>6' -o t");
+    scratch.fails("josephus verify t --sample 3", 2, "without --sample");
+    // The whole job confirms that there are no rows.
+    for script in ["josephus verify t", "josephus verify t --job 'survivor -n 6 --where n>6'"] {
+        assert!(scratch.ok(script).contains("none is missing"));
+    }
+}
+
+#[test]
+fn a_false_verdict_in_a_manifest_is_found() {
+    let scratch = Scratch::new();
+    scratch.fails("josephus survivor -n 5 --assert 'n<5' -o t", 1, "n=5");
+    scratch.ok("sed -i 's/--assert=n<5/--assert=n<6/' t.manifest.json");
+    scratch.fails("josephus verify t", 1, "it ends with no failure");
 }
 
 #[test]
@@ -223,7 +268,7 @@ fn a_map_names_the_columns() {
     verdict(book, map, 0, "1 of 1 rows");
     verdict(&book.replace("31", "30"), map, 1, "line 3: survivor is 30");
     verdict(book, &format!("{map} --job 'survivor -n 41 -p 3'"), 0, "all 1 rows");
-    verdict("{\"Size\":6,\"n\":1,\"J\":5}", "--map n=size,survivor=j", 0, "the columns n");
+    verdict("{\"Size\":6,\"n\":1,\"J\":5}", "--map n=size,survivor=j,_=n", 0, "the columns n");
     verdict("6 5 # by hand\n13 11\n", "--map n=index,survivor=value", 0, "2 of 2 rows");
     verdict(book, "--map survivor=last", 2, "its columns are People, n, J(n,k)");
     verdict("n,x,survivor\n6,3,5\n", "--map pp=x", 2, "--map: pp is not a column");

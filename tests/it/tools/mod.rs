@@ -30,15 +30,12 @@ fn every_reader_names_a_file_that_is_not_its_text() {
     scratch.write("empty", "");
     scratch.write("binary", b"\x7FELF\x02\x01\x01\0\0\0");
     scratch.write("page", "<!DOCTYPE html>\n<html><body>404</body></html>\n");
-    scratch
-        .write("pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 9\n");
     scratch.write("long", vec![b'7'; (64 << 20) + 1]);
     for command in ["plot -x n -y p -o t.svg", "lookup 1,2,3 --db", "oeis A187788 --verify"] {
         for (file, cause) in [
             ("empty", "the file is empty"),
             ("binary", "a binary"),
-            ("page", "HTML page"),
-            ("pointer", "Git LFS pointer"),
+            ("page", "<!DOCTYPE html>"),
             ("long", "line 1: the line is longer than the limit of 64 MiB"),
             ("absent", "cannot open absent"),
             (".", "directory"),

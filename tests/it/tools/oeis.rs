@@ -113,7 +113,10 @@ fn time_runs_out_even_in_the_middle_of_a_slow_term() {
 fn b_files_are_read_as_they_are_found() {
     let (scratch, text) = (Scratch::new(), b_file(1, &published("A187788")[..20]));
     let mut files = super::resaved(&text);
-    files.extend(["\t", "   ", ",", "; ", "\u{A0}"].map(|gap| text.replace(' ', gap).into_bytes()));
+    files.extend(
+        ["\t", "   ", ",", "; ", "\u{A0}", ":", ": ", " : "]
+            .map(|gap| text.replace(' ', gap).into_bytes()),
+    );
     files.push(format!("Least steps\nn a(n)\n{}", text.replace('\n', " # checked\n")).into_bytes());
     files.push(format!("```\n{text}```\n").into_bytes());
     files.push(format!("Table of n, a(n) for n = 1..20\n{text}").into_bytes());

@@ -1,10 +1,10 @@
-//! What a file's columns stand for: the names that `--map` gives, and the step's other names.
+//! The names that `--map` gives to a file's columns.
 
 use super::{column_name, excerpt};
 use crate::{Error, Result};
 
-/// What books and papers call the step, beside `p`.
-const STEP_NAMES: [&str; 4] = ["k", "m", "q", "step"];
+/// The name of any column that the user says to leave unread.
+pub(super) const IGNORED: &str = "_";
 
 /// Our names for a file's columns, as in `n=people,survivor=J(n)`.
 #[derive(Clone, Debug, Default)]
@@ -32,8 +32,9 @@ impl ColumnMap {
         }
         for (at, (name, label)) in pairs.iter().enumerate() {
             for (other_name, other_label) in &pairs[..at] {
-                if name == other_name || column_name(label) == column_name(other_label) {
-                    let twice = excerpt(if name == other_name { name } else { label });
+                let is_same_name = name == other_name && name != IGNORED;
+                if is_same_name || column_name(label) == column_name(other_label) {
+                    let twice = excerpt(if is_same_name { name } else { label });
                     return Err(refuse(format!("{twice} is named twice; name it once")));
                 }
             }
@@ -47,7 +48,8 @@ impl ColumnMap {
 
     /// Fails if a column is given a name that is not among those `read`, as a slip would be.
     pub fn ensure_read(&self, read: &[&str]) -> Result<()> {
-        match self.pairs.iter().find(|(name, _)| !read.contains(&name.as_str())) {
+        match self.pairs.iter().find(|(name, _)| name != IGNORED && !read.contains(&name.as_str()))
+        {
             None => Ok(()),
             Some((name, _)) => Err(refuse(format!(
                 "{} is not a column that is read here; those are {}",
@@ -85,40 +87,4 @@ impl ColumnMap {
 
 fn refuse(problem: String) -> Error {
     Error::bad_input(problem).about("--map")
-}
-
-/// The column that stands for `p` under another name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum StepColumn {
-    /// A column is called `p`, or none has another name of the step.
-    None,
-    /// Nothing else in the header is unknown.
-    Taken(usize),
-    /// Beside other unknown columns, these may mean anything: `n,m,l` may be n = 2^m + l.
-    Guessed(Vec<usize>),
-}
-
-impl StepColumn {
-    /// `known` are the names that mean something to the command, whether it reads them or not.
-    pub fn of(header: &[String], known: &[&str]) -> Self {
-        let is_unknown = |name: &&String| !name.is_empty() && !known.contains(&name.as_str());
-        let places: Vec<usize> =
-            (0..header.len()).filter(|&at| STEP_NAMES.contains(&header[at].as_str())).collect();
-        if places.is_empty() || header.iter().any(|name| name == "p") {
-            Self::None
-        } else if header.iter().filter(is_unknown).count() == 1 {
-            Self::Taken(places[0])
-        } else {
-            Self::Guessed(places)
-        }
-    }
-
-    /// The columns that may be the step.
-    pub fn places(&self) -> &[usize] {
-        match self {
-            Self::None => &[],
-            Self::Taken(place) => std::slice::from_ref(place),
-            Self::Guessed(places) => places,
-        }
-    }
 }
