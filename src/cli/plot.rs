@@ -16,7 +16,7 @@ Examples:
   josephus survivor -n 1..200 -p 1..200 | josephus plot - -x n -y p -z survivor -o map.svg
   josephus oeis A081614 --terms 2000 | josephus plot - -x index -y value --log-y -o growth.svg
   josephus least-step -n 1..2000 | josephus plot - -x n -y p --curve 'n*log(n)' -o bound.png
-  josephus least-step -n 1..2000 --add 'r=ratio(p,n)' | josephus plot - -x r --histogram -o r.png";
+  josephus least-step -n 1..2000 --add 'r=p/n' | josephus plot - -x r --histogram -o r.png";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -33,8 +33,9 @@ pub(crate) use starts::Starts;
 pub use stored::{merge, merge_to, resume};
 
 pub use crate::engine::{
-    Array, Batch, Batches, Cancel, Device, Estimate, FileName, Format, Fraction, Heading, Integer,
-    Kind as ColumnKind, Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table, Value,
+    Array, Batch, Batches, Cancel, Device, Digits, Estimate, FileName, Format, Fraction, Heading,
+    Integer, Kind as ColumnKind, Note, Outcome, Range, Settings, Share, Simd, Size, Status, Table,
+    Value,
 };
 
 // Circles.

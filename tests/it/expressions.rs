@@ -1,6 +1,6 @@
-//! Fractions, doubles and `--add`, as users meet them.
+//! Fractions, real numbers and `--add`, as users meet them.
 
-use josephus::tables::{ColumnKind, Fraction, Settings, Survivor, Table, Value};
+use josephus::tables::{ColumnKind, Digits, Fraction, Settings, Survivor, Table, Value};
 
 use crate::common::{Scratch, table};
 
@@ -31,7 +31,7 @@ fn questions_about_least_steps_get_their_answers() {
 }
 
 #[test]
-fn types_follow_from_the_expression() {
+fn expressions_have_their_true_values() {
     for (expression, expected) in [
         ("ratio(2*n,2)/2", "0.5, 1, 1.5"),
         ("n*1.0/2", "0.5, 1, 1.5"),
@@ -48,7 +48,7 @@ fn types_follow_from_the_expression() {
         ("(-sqrt(4))^n", "-2, 4, -8"),
         ("log(1+n*1e-20)*1e20 // 0.9", "1, 2, 3"),
         ("floor(-sqrt(1e-40) % n)", "0, 1, 2"),
-        ("sqrt(n*n)+1e-400+exp(-1000)", "1, 2, 3"),
+        ("ceil(sqrt(n*n)+1e-400*exp(-1000))", "2, 3, 4"),
         ("gcd(-6^200*n, 6^100+6*n)", "6, 12, 18"),
         ("denominator(1e-100+n)/10^100", "1, 1, 1"),
         ("-log(1)*n", "0, 0, 0"),
@@ -58,7 +58,7 @@ fn types_follow_from_the_expression() {
         ("ceil(log(ratio(1,10^(1000*n))))", "-2302, -4605, -6907"),
         ("log(sqrt(2^(2000+n)))//1", "693, 693, 694"),
         ("if(sqrt(2^106) < 2^53+n-1, 1, 0)", "0, 1, 1"),
-        ("if(0.1*n == sqrt(0.01)*n, 1, 0)", "0, 0, 0"),
+        ("if(0.1*n == sqrt(0.01)*n, 1, 0)", "1, 1, 1"),
         ("if(n>1, 6//(n-1), -1)", "-1, 6, 3"),
         ("if(znorder(2,n)>0, 1, 7)", "1, 7, 1"),
         ("prime(n)*100+fibonacci(n)", "201, 301, 502"),
@@ -91,8 +91,10 @@ fn mistakes_are_named() {
         ("--add 'a=numerator(log(n))'", "a fraction is needed"),
         ("--add a=n*0.5 --format bfile", "a b-file holds integers"),
         ("--add 'a=log(3-n)'", "at the row n=3, p=2, survivor=3: --add a: log needs"),
-        ("--add 'a=sqrt(n)/1e-400'", "too small for double precision"),
-        ("--add 'a=1e-400^0.5'", "too small for double precision"),
+        ("--add 'a=sqrt(n)/1e-400'", "sizes from 1e-307 to 1e308"),
+        ("--add 'a=exp(-1000)'", "sizes from 1e-307 to 1e308"),
+        ("--add 'a=floor(exp(10^6))'", "78,000 digits"),
+        ("--add a=1/n --digits -1", "--digits"),
         ("--add 'a=ln(n)'", "logarithm is `log`"),
         ("--add 'a=log2(n)'", "log(a)/log(2)"),
         ("--add 'a=exp(100*n)'", "n=8"),
@@ -123,6 +125,82 @@ fn a_quotient_is_exact_and_serves_as_an_integer_where_it_is_whole() {
 }
 
 #[test]
+fn real_numbers_give_true_verdicts() {
+    let theorem = "survivor == 2*(n-2^floor(log(n)/log(2)))+1";
+    let job = format!("survivor -n 2^48-1..2^48 --assert '{theorem}' --summary count");
+    assert_eq!(table(&job), "count\n2\n");
+    assert_eq!(values("1000", "floor(log(n)/log(10))*100+floor(n^(1/3))"), "310");
+    assert_eq!(values("'floor(sqrt(2)*10^30)'", "n"), "1414213562373095048801688724209");
+    assert_eq!(values("40", "floor(exp(n))"), "235385266837019985");
+    table("survivor -n 2..99 --assert 'sqrt(n)*sqrt(n+1) == sqrt(n^2+n)'");
+    let scratch = Scratch::new();
+    let fails =
+        |flags, code, words| scratch.fails(&format!("josephus survivor {flags}"), code, words);
+    fails("-n 10^20 --assert 'sqrt(n+1) <= sqrt(n)'", 1, "counterexample");
+    fails("-n 10^40 --add 'a=sqrt(n+1)' --add 'b=a-10^20' --assert 'b <= 0'", 1, "counterexample");
+    fails("-n 2..9 --where 'log(2*n)/log(2) > 1+log(n)/log(2)'", 3, "at the row n=3,");
+    let tie = "-n 1..9 --add 'x=(exp(1)+n)^2-2*n*exp(1)-n^2'";
+    scratch.fails(&format!("josephus survivor {tie} --records x"), 3, "at the row 2,");
+    scratch.fails(&format!("josephus survivor {tie} --group-by x"), 3, "--group-by");
+}
+
+#[test]
+fn summaries_of_real_numbers_are_true_or_refused() {
+    // As doubles, the first are all equal, and the second are not.
+    for (formula, counts) in [("1+sqrt(2)*(n%3)/10^30", "3, 3, 3\n"), ("sqrt(2*n^2)/n", "9\n")] {
+        let job = format!("survivor -n 1..9 --add 'x={formula}' --group-by x --format list");
+        assert_eq!(table(&job), counts, "{formula}");
+    }
+    let job = "survivor -n 1..9 --add 'x=sqrt(10^40+n)' --summary 'max(x)' --no-header";
+    let greatest = table(&format!("{job} --having 'max_x^2 == 10^40+9' --digits 21"));
+    assert_eq!(greatest, "100000000000000000000.000000000000000000045\n");
+    let sum = "josephus survivor -n 1..10 --add 'x=log(n)' --summary 'sum(x)' --no-header";
+    let scratch = Scratch::new();
+    assert_eq!(scratch.ok(&format!("{sum} --digits 12")), "15.104412573076\n");
+    scratch.fails(&format!("{sum} --digits 20"), 3, "too few sure digits");
+    scratch.fails(&format!("{sum} --having 'sum_x > log(3628800)'"), 3, "too few sure digits");
+    let cancelling = "josephus survivor -n 1..2 --add 'x=(-1)^n*log(10^9+n)' --summary 'sum(x)'";
+    scratch.fails(cancelling, 3, "too few sure digits");
+}
+
+#[test]
+fn digits_are_chosen_and_only_a_whole_number_looks_whole() {
+    assert_eq!(values("40", "3^n/2"), "6078832729528464400.5");
+    for (formula, digits, printed) in [
+        ("1/n", "exact", "1/7, 1/8"),
+        ("1/n", "3", "0.143, 0.125"),
+        ("-1/n", "2", "-0.14, -0.13"),
+        ("-1/n", "0", "0, 0"),
+        ("n/7", "1", "1.0, 1.1"),
+        ("n//7", "1", "1, 1"),
+        ("(n/27)^(1/3)", "20", "0.63764372759079636707, 0.66666666666666666667"),
+        ("log(2)/log(n)", "exact", "0.3562071871080222, 1/3"),
+    ] {
+        let job = format!("survivor -n 7..8 --add 'x={formula}' --digits {digits} --format list");
+        assert_eq!(table(&job).trim(), printed, "{formula}");
+    }
+    let job = "survivor -n 7 --add x=1/n --columns x";
+    assert_eq!(table(&format!("{job} --digits exact --format jsonl")), "{\"x\":\"1/7\"}\n");
+    Scratch::new().ok(&format!("josephus {job} --digits 4 -o t && josephus verify t"));
+    let halves = "survivor -n 1..4 --add x=n/2 --where n%2==0 --format bfile";
+    assert_eq!(table(halves), "1 1\n2 2\n");
+    let sevenths = Table::new(Survivor::new(7)).add("x=1/n").columns("x").no_header(true);
+    for (job, printed) in
+        [(sevenths.clone().digits(2), "0.14\n"), (sevenths.digits(Digits::Exact), "1/7\n")]
+    {
+        let mut text = Vec::new();
+        job.write_to(&mut text, &Settings::new()).unwrap();
+        assert_eq!(text, printed.as_bytes());
+    }
+}
+
+#[test]
+fn a_rule_that_fails_on_its_last_turns_is_refused_with_no_search_for_the_first() {
+    let job = "josephus survivor -n 2e9 --rule 'prime(turn)'";
+    Scratch::new().fails(job, 2, "on turn 199999");
+}
+
+#[test]
 fn added_columns_reach_every_format_and_may_be_many() {
     let job =
         "survivor -n 2..3 --add 'ratio=ratio(1,n)' --add 'down = -ratio(ratio,2)' --columns n,down";
@@ -138,7 +216,7 @@ fn added_columns_reach_every_format_and_may_be_many() {
 #[test]
 fn records_are_compared_exactly_through_shards_and_verify() {
     // As doubles, all of these fractions are 1.
-    for key in ["1+ratio(survivor,10^30)", "-1/sqrt(survivor)"] {
+    for key in ["1+ratio(survivor,10^30)", "-1/sqrt(survivor)", "sqrt(10^40+survivor)/10^20"] {
         let scratch = Scratch::new();
         let job = format!("josephus survivor -n 1..3000 --add 'Key={key}' --records Key");
         scratch.ok(&format!(
@@ -183,6 +261,7 @@ fn rust_gets_typed_values() {
     };
     let two_thirds = Value::Fraction(Box::new(Fraction::new(2.into(), 3.into())));
     assert_eq!(rows(table.clone().limit(1)), [[two_thirds, Value::Double(2.0), Value::Word(2)]]);
+    assert_eq!(rows(table.clone().records("s"))[1][1], Value::Double(5f64.sqrt()));
     assert_eq!(rows(table.clone().records("h").limit(1)).len(), 1);
     assert_eq!(rows(table.records("r")).len(), 6);
 }

@@ -41,7 +41,7 @@ const JOBS: &[(&str, &str)] = &[
         "survivor -n 1..40 -p 1..9 --add r=ratio(survivor-p,n) --add above=numerator(r) --add below=denominator(r)",
         "r,p,above,below",
     ),
-    ("survivor -n 9 -p 1..3000 --add x=(survivor-5)*exp(p%90-45)", "x,survivor"),
+    ("survivor -n 9 -p 1..3000 --add x=(1-survivor)*exp(p%60-45)", "x,survivor"),
     ("least-step -n 1..99 --first-out n%3+1 --add x=log(p) --add d=p-n", "x,d,seat"),
 ];
 
@@ -323,7 +323,7 @@ fn mistakes_are_named() {
         ("survivor -n 9 --summary max", "max(x)"),
         ("survivor -n 9 --summary 'sum(p/n)'", "--add"),
         ("survivor -n 9 --summary count --columns n", "The columns are count"),
-        ("survivor -n 1..9 --add 'x=exp(709)' --summary 'sum(x)'", "`sum_x` is too large"),
+        ("survivor -n 1..9 --add 'x=exp(709)' --summary 'sum(x)'", "`sum_x`: it is too large"),
         ("shuffle -n 9 --summary 'max(pile)'", "one number"),
     ] {
         scratch.fails(&format!("josephus {arguments}"), 2, words);

@@ -126,7 +126,9 @@ impl Follower {
         let first = (last - (last - 1) % TURNS_AT_ONCE).max(2);
         passes.resize((last - first + 1) as usize, 0);
         if let Err((_, error)) = self.formula.list_passes(self.n, first, passes) {
-            return self.ensure_counts(first).and(Err(error));
+            // To look for the earliest failure would take as long as the climb.
+            let end = if first > LONG_CLIMB { 0 } else { first };
+            return self.ensure_counts(end).and(Err(error));
         }
         for pass in passes.iter().rev() {
             size += 1;

@@ -98,6 +98,11 @@ impl Running {
         if let (Some(Cut::FailedAssertion(_)), Some(tell)) =
             (&cut, &self.settings.on_counterexample)
         {
+            for (heading, field) in &mut block.failed_row {
+                if heading.kind == crate::engine::Kind::Double {
+                    *field = field.clone().into_double();
+                }
+            }
             tell(&block.failed_row);
         }
         Ok(cut)
@@ -135,6 +140,7 @@ fn verdict_on(cut: Cut) -> Option<Verdict> {
     let (message, kind) = match cut {
         Cut::Limit => return None,
         Cut::FailedAssertion(message) => (message, ErrorKind::CheckFailed),
+        Cut::UnsettledRecord(message) => (message, ErrorKind::Unfinished),
         Cut::EmptyInBfile { index, cause } => (
             format!("the b-file ends before index {index}, where {cause}, or use another --format"),
             ErrorKind::Unfinished,

@@ -80,6 +80,7 @@ fn count(task_size: u64, wrong: Option<u64>) -> (Box<dyn AnyQuestion>, Arc<Atomi
 fn prepared(question: Box<dyn AnyQuestion>) -> Prepared {
     let layout = Arc::new(Layout {
         schema: Schema { headings: vec![Heading::number("x")] },
+        digits: None,
         added: Vec::new(),
         shown: vec![0],
         format: Format::Csv,

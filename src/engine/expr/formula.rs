@@ -34,7 +34,7 @@ impl Formula {
         let mut tokens = Tokens::new(text);
         let mut read = || {
             let name = new_name(&mut tokens, schema)?;
-            let (program, kind) = parse_whole(&mut tokens, schema, Type::Double)?;
+            let (program, kind) = parse_whole(&mut tokens, schema, Type::Real)?;
             let heading = Heading::named(name.to_owned().into(), kind.kind());
             Ok((heading, Self { flag: format!("{flag} {name}"), program, kind }))
         };
@@ -81,21 +81,14 @@ impl Formula {
     }
 
     fn field(&self, number: Number) -> Result<Value> {
-        match self.kind {
-            Type::Double if number != Number::Undecided => {
-                super::real::finite(number.nearest_double()).map(Value::from)
-            }
-            _ => Ok(self.exact_field(number)),
-        }
+        Ok(self.exact_field(if let Number::Real(real) = number { real.settled()? } else { number }))
     }
 
+    /// The type of a field follows from the expression, and never from the row.
     fn exact_field(&self, number: Number) -> Value {
-        match self.kind {
-            Type::Double if number.is_integer() => Value::Double(number.nearest_double()),
-            Type::Fraction if number.is_integer() => {
-                Value::Fraction(Box::new(number.into_big().into()))
-            }
-            _ => number.into(),
+        match self.kind != Type::Integer && number.is_integer() {
+            true => Value::Fraction(Box::new(number.into_big().into())),
+            false => number.into(),
         }
     }
 

@@ -20,6 +20,7 @@ mod parser;
 mod polynomial;
 mod program;
 mod quotient;
+mod rational;
 mod real;
 mod sequences;
 mod shape;
@@ -37,6 +38,7 @@ pub(crate) use formula::{Formula, Scratch};
 pub(crate) use number::Number;
 pub(crate) use parser::{Names, Variables, parse_arithmetic, parse_number};
 pub(crate) use program::Program;
+pub(crate) use real::{Real, compare};
 pub(crate) use token::{Fault, Token, Tokens};
 
 /// A sentence for a message, with a space before it, if `word` may be a slip for one of `names`.

@@ -6,6 +6,8 @@ use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use super::operator::Operator;
+use super::real::{self, Real};
 use crate::engine::{Fraction, Value, fraction};
 use crate::{Error, Result};
 
@@ -19,8 +21,8 @@ pub(crate) enum Number {
     Big(BigInt),
     /// Not whole.
     Fraction(Box<Fraction>),
-    /// Finite, and never -0.
-    Double(f64),
+    /// It may yet prove to be rational, or whole.
+    Real(Real),
     /// It depends on a search whose bound ran out.
     Undecided,
 }
@@ -34,7 +36,9 @@ impl Number {
             Value::Word(word) => Some(Self::from_unsigned(*word)),
             Value::Big(big) => Some(big.clone().into()),
             Value::Fraction(exact) => Some(Fraction::clone(exact).into()),
-            Value::Double(double) => Some(Self::Double(*double)),
+            Value::Real(real) => Some(real.clone().into()),
+            // Release 0.2.0 stored doubles with no bound on their error.
+            Value::Double(double) => Some(Real::measured(*double, 1e-13 * double.abs()).into()),
             Value::Undecided => Some(Self::Undecided),
             Value::Empty | Value::List(_) | Value::Text(_) => None,
         }
@@ -44,19 +48,41 @@ impl Number {
         matches!(self, Self::Word(_) | Self::Big(_))
     }
 
+    pub(super) fn is_exact(&self) -> bool {
+        !matches!(self, Self::Real(_))
+    }
+
+    /// The value, if it is known to be rational.
+    pub fn rational(&self) -> Option<Fraction> {
+        match self {
+            Self::Real(real) => real.rational()?.rational(),
+            _ => Some(self.exact().into_owned()),
+        }
+    }
+
+    /// The integer nearest to this times `10^places`. A half goes away from 0.
+    pub fn rounded(&self, places: u32) -> Result<BigInt> {
+        let of = |operator, a: &Self, b: Self| real::apply(operator, [a, &b, &0.into()]);
+        let sign: i8 = if real::compare(self, &0.into())?.is_lt() { -1 } else { 1 };
+        let doubled =
+            of(Operator::Multiply, self, (BigInt::from(10).pow(places) * (2 * sign)).into())?;
+        let halves = of(Operator::Floor, &doubled, 0.into())?.into_big();
+        Ok((halves + 1) / 2 * sign)
+    }
+
+    /// Of an exact number only.
     pub(super) fn exact(&self) -> Cow<'_, Fraction> {
         match self {
             Self::Fraction(exact) => Cow::Borrowed(exact),
-            Self::Double(double) => Cow::Owned(fraction::from_double(*double)),
             _ => Cow::Owned(self.big().into_owned().into()),
         }
     }
 
-    /// It may be infinite.
+    /// It may be infinite. That of a real number is only as near as its error says.
     pub(super) fn nearest_double(&self) -> f64 {
         match *self {
             Self::Word(word) => word as f64,
-            Self::Double(double) => double,
+            Self::Real(ref real) => real.with_error().0,
             _ => fraction::nearest_double(&self.exact()),
         }
     }
@@ -107,12 +133,18 @@ impl From<Fraction> for Number {
     }
 }
 
+impl From<Real> for Number {
+    fn from(real: Real) -> Self {
+        Self::Real(real)
+    }
+}
+
 impl From<Number> for Value {
     fn from(number: Number) -> Self {
         match number {
             Number::Word(word @ 0..) => Self::Word(word as u64),
             Number::Fraction(exact) => Self::Fraction(exact),
-            Number::Double(double) => Self::Double(double),
+            Number::Real(real) => Self::Real(real),
             Number::Undecided => Self::Undecided,
             _ => number.into_big().into(),
         }
@@ -123,10 +155,15 @@ pub(super) fn require(holds: bool, message: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::bad_input(message)) }
 }
 
-pub(super) fn not_whole(number: impl std::fmt::Display) -> Error {
+pub(super) fn not_whole(number: &Number) -> Error {
+    let shown = match number {
+        Number::Real(real) => {
+            real.clone().settled().map_or("this".to_owned(), |it| Value::from(it).brief())
+        }
+        _ => crate::limits::abridged(&number.exact().to_string()),
+    };
     Error::bad_input(format!(
-        "a whole number is needed, and {} is not one; round it with floor(...) or ceil(...), or divide with `//`, which rounds down",
-        crate::limits::abridged(&number.to_string())
+        "a whole number is needed, and {shown} is not one; round it with floor(...) or ceil(...), or divide with `//`, which rounds down"
     ))
 }
 

@@ -48,7 +48,7 @@ impl Names for Variables {
 /// Reads one expression that gives a number, and stops at the first token that is not its own.
 pub(crate) fn parse_number(tokens: &mut Tokens, names: &dyn Names) -> Result<Program, Fault> {
     let (program, result) = parse(tokens, names)?;
-    result.require(Type::Double)?;
+    result.require(Type::Real)?;
     Ok(program)
 }
 

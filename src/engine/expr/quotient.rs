@@ -20,6 +20,8 @@ enum Term {
     /// Or a truth.
     Integer(Code),
     Quotient(Quotient),
+    /// The square root of this integer.
+    Root(Code),
     /// It may be any number.
     Other(Code),
 }
@@ -54,6 +56,11 @@ impl Term {
             && let Some(term) = rewritten()
         {
             return term;
+        }
+        match (operator, &operands[..]) {
+            (Sqrt, [Self::Integer(code)]) => return Self::Root(code.clone()),
+            (Floor, [Self::Root(code)]) => return Self::Integer(applied(Isqrt, [code.clone()])),
+            _ => {}
         }
         let mut codes = operands.into_iter().map(Self::into_code);
         let code = match operator {
@@ -110,6 +117,7 @@ impl Term {
     fn into_code(self) -> Code {
         match self {
             Self::Integer(code) | Self::Other(code) => code,
+            Self::Root(code) => applied(Sqrt, [code]),
             Self::Quotient(Quotient { above, below }) => applied(Ratio, [above, below]),
         }
     }

@@ -68,6 +68,25 @@ fn an_empty_field_decides_nothing() {
 }
 
 #[test]
+fn an_undecided_field_stops_a_condition_that_needs_it() {
+    let columns =
+        [Column::Words(&[1, 2]), Column::Same(&Value::Undecided), Column::Same(&Value::Empty)];
+    for text in ["p>0", "!(p/2>n)", "if(p>0,1,1/0)==1", "n==1 && log(p)>0", "survivor>0 || p>0"] {
+        let (holds, error) = evaluate(text, 2, &columns);
+        assert!(holds.is_empty() && error.unwrap().contains("undecided"), "{text}");
+    }
+    for text in [
+        "isempty(p) && isundecided(p+1) && !isundecided(survivor)",
+        "!(!isempty(p) && p>3)",
+        "p>3 || n>0",
+        "if(isundecided(p),n,p) == n",
+    ] {
+        assert_eq!(evaluate(text, 2, &columns), (vec![true; 2], None), "{text}");
+    }
+    assert_eq!(computed("p/2", 2, &columns), [Value::Undecided, Value::Undecided]);
+}
+
+#[test]
 fn errors_point_at_the_place() {
     let message = |text| parse(text).unwrap_err().to_string();
     assert_eq!(
@@ -89,6 +108,7 @@ fn errors_point_at_the_place() {
         ("gcd(n)>1", "takes 2 arguments or more"),
         ("abs(n,p)>1", "takes 1 argument"),
         ("(n>1", "`)`"),
+        ("n < 10^9999999*10^9999999", "10^7 digits"),
         ("n>1)", "no bracket is open"),
         ("", "expected a condition"),
     ] {
@@ -147,6 +167,7 @@ fn a_rounded_quotient_becomes_a_formula_of_integers() {
         ("floor(left/2)", "left//2"),
         ("ceil(left/2)", "(left+1)//2"),
         ("floor(n/p)", "n//p"),
+        ("floor(sqrt(left))", "isqrt(left)"),
         ("floor(0.5*left+1)", "(left+2)//2"),
         ("if(left/3 > 1.5, 1, 2)", "if(left*2 > 9, 1, 2)"),
     ] {
@@ -337,6 +358,11 @@ proptest! {
             ("Y^-3", exact(y.pow(-3))),
             ("max(abs(X),Y)", exact(x.abs().max(y.clone()))),
             ("X//Y", (&x / &y).floor().to_integer().into()),
+            ("ceil(X/Y)", (&x / &y).ceil().to_integer().into()),
+            ("floor(if(X>=1.5,-X,Y)^2+X/3)", {
+                let chosen = if x >= Fraction::new(3.into(), 2.into()) { &x } else { &y };
+                (chosen * chosen + &x / BigInt::from(3)).floor().to_integer().into()
+            }),
             ("ceil(X)", x.ceil().to_integer().into()),
             ("if(X<Y,1,0)", u64::from(x < y).into()),
         ] {

@@ -11,7 +11,7 @@ use crate::engine::Kind;
 pub(super) enum Type {
     Integer,
     Fraction,
-    Double,
+    Real,
     Truth,
 }
 
@@ -19,7 +19,7 @@ impl Type {
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Fraction => Self::Fraction,
-            Kind::Double => Self::Double,
+            Kind::Double => Self::Real,
             _ => Self::Integer,
         }
     }
@@ -28,7 +28,7 @@ impl Type {
     pub fn kind(self) -> Kind {
         match self {
             Self::Fraction => Kind::Fraction,
-            Self::Double => Kind::Double,
+            Self::Real => Kind::Double,
             Self::Integer | Self::Truth => Kind::Number,
         }
     }
@@ -53,7 +53,7 @@ impl Operand {
             (_, Type::Truth) => {
                 "this is a number, where a condition is needed; compare it, as in `n % 2 == 1`"
             }
-            (Type::Double, Type::Fraction) => "this may be irrational, where a fraction is needed",
+            (Type::Real, Type::Fraction) => "this may be irrational, where a fraction is needed",
             _ => return Ok(()),
         };
         Err(Fault::new(self.span.clone(), message))
@@ -78,9 +78,9 @@ pub(super) fn resolve(
     };
     let wanted = match operator {
         And | Or | Not => Type::Truth,
-        Equal | NotEqual | IsEmpty | IsUndecided | If => operands[0].kind.max(Type::Double),
+        Equal | NotEqual | IsEmpty | IsUndecided | If => operands[0].kind.max(Type::Real),
         Numerator | Denominator => Type::Fraction,
-        _ => Type::Double,
+        _ => Type::Real,
     };
     operands.iter().try_for_each(|operand| operand.require(wanted))?;
     let widest = operands.iter().fold(Type::Integer, |widest, operand| widest.max(operand.kind));
@@ -90,8 +90,8 @@ pub(super) fn resolve(
         _ if needs_integers(operator) => Type::Integer,
         FloorDivide | Isqrt | Ilog2 | Floor | Ceil | Numerator | Denominator => Type::Integer,
         Ratio => widest.max(Type::Fraction),
-        Log | Exp | Sqrt => Type::Double,
-        Power if operands[1].kind != Type::Integer => Type::Double,
+        Log | Exp | Sqrt => Type::Real,
+        Power if operands[1].kind != Type::Integer => Type::Real,
         _ => widest,
     };
     let operators = match (operator, widest) {

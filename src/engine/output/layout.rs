@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::{Heading, Schema, aligned};
 use crate::engine::expr::{Condition, Formula};
-use crate::engine::{Summary, choices};
+use crate::engine::{Digits, Summary, choices};
 
 choices! {
     /// How a table is written as text.
@@ -46,6 +46,7 @@ pub(crate) struct Layout {
     pub shown: Vec<usize>,
     pub format: Format,
     pub has_header: bool,
+    pub digits: Option<Digits>,
     pub filter: Option<Arc<Condition>>,
     /// The condition, and its text.
     pub assertion: Option<(Arc<Condition>, String)>,

@@ -4,6 +4,7 @@
 //! tabs, and the sink finishes it.
 
 use super::{Column, Format, Layout, Text, Value, digits};
+use crate::engine::Digits;
 
 /// Text up to this long is copied as one block of fixed size, with no call and no branch.
 const SHORT_TEXT: usize = 32;
@@ -13,6 +14,7 @@ const ROWS_AT_ONCE: usize = 512;
 
 pub(super) struct LineWriter {
     format: Format,
+    digits: Option<Digits>,
     /// Each column shown, and the text before it.
     fields: Vec<(usize, String)>,
     end: &'static str,
@@ -29,7 +31,12 @@ impl LineWriter {
         };
         let befores = layout.shown_names().into_iter().enumerate().map(before);
         let fields = layout.shown.iter().copied().zip(befores).collect();
-        Self { format: layout.format, fields, end: if is_json { "}\n" } else { "\n" } }
+        Self {
+            format: layout.format,
+            digits: layout.digits,
+            fields,
+            end: if is_json { "}\n" } else { "\n" },
+        }
     }
 
     fn write_row(&self, columns: &[Column], row: usize, text: &mut Text) {
@@ -107,8 +114,15 @@ impl LineWriter {
     fn write_value(&self, value: &Value, text: &mut Text) {
         match (value, self.format) {
             (Value::Word(word), _) => text.push_word(*word),
-            (Value::Big(_) | Value::Fraction(_) | Value::Double(_), _) => {
-                text.push(value.to_string().as_bytes())
+            (Value::Big(number), _) => text.push(number.to_string().as_bytes()),
+            (Value::Fraction(_) | Value::Double(_) | Value::Real(_), format) => {
+                // A row whose digits cannot be settled has ended the table before this.
+                let chosen = self.digits.and_then(|digits| digits.text(value).ok());
+                let mut number = chosen.unwrap_or_else(|| value.to_string());
+                if format == Format::Jsonl && number.contains('/') {
+                    number = format!("\"{number}\"");
+                }
+                text.push(number.as_bytes());
             }
             (Value::Empty | Value::Undecided, Format::Jsonl) => text.push(b"null"),
             // Readers of CSV skip a blank line, which would lose the row.

@@ -8,6 +8,7 @@ mod digits;
 mod layout;
 mod lines;
 mod markup;
+mod printing;
 mod rows;
 mod sink;
 mod text;

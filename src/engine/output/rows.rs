@@ -1,5 +1,6 @@
 //! What a worker does with rows: `--add`, `--where`, `--assert`, and formatting or collecting.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -108,6 +109,7 @@ impl Rows {
             && layout.assertion.is_none()
             && layout.records.is_none()
             && self.first_undecided(columns, 0..len).is_none()
+            && layout.doubtful_columns().next().is_none()
         {
             return self.add(columns, 0..len);
         }
@@ -166,6 +168,7 @@ impl Rows {
     fn sift(&mut self, columns: &[Column]) {
         self.apply_filter(columns);
         self.stop_at_undecided(columns);
+        self.stop_at_unprintable(columns);
         let failed = self.apply_assertion(columns);
         let kept = std::mem::take(&mut self.kept);
         match self.layout.records {
@@ -199,6 +202,16 @@ impl Rows {
     fn add_key(&mut self, key: &[u8]) {
         self.block.text.push(key);
         self.block.text.push(b"\t");
+    }
+
+    fn stop_at_unprintable(&mut self, columns: &[Column]) {
+        if self.layout.doubtful_columns().next().is_none() {
+            return;
+        }
+        let failure = |&row: &usize| Some((row, self.layout.ensure_printable(columns, row).err()?));
+        if let Some((row, error)) = self.kept.iter().find_map(failure) {
+            self.stop_at(row, error, columns);
+        }
     }
 
     fn apply_filter(&mut self, columns: &[Column]) {
@@ -244,6 +257,10 @@ impl Rows {
             heading.undecided(),
             heading.name
         ));
+        self.stop_at(row, error, columns);
+    }
+
+    fn stop_at(&mut self, row: usize, error: Error, columns: &[Column]) {
         self.block.error = Some(self.name_row(error, columns, row));
         self.reached = row;
         self.kept.retain(|&kept| kept < row);
@@ -303,7 +320,7 @@ impl Rows {
     fn add_records(&mut self, columns: &[Column], rows: &[usize], key_column: usize) {
         for &row in rows {
             let value = columns[key_column].at(row);
-            let is_below = |highest: &Value| value.compare(highest).is_le();
+            let is_below = |highest: &Value| value.try_compare(highest).is_ok_and(Ordering::is_le);
             if !value.is_number() || self.highest_key.as_ref().is_some_and(is_below) {
                 continue;
             }

@@ -10,7 +10,8 @@ use super::aligned::Aligned;
 use super::markup::Markup;
 use super::rows::{ALWAYS_KEPT, GAP};
 use super::{Block, Format, Heading, Layout, Value};
-use crate::engine::SHARD_HEADER;
+use crate::engine::{Kind, SHARD_HEADER};
+use crate::limits::excerpt;
 
 const WHY_A_GAP: &str = "the table has no row; give --offset to number the rows one after another";
 
@@ -19,6 +20,7 @@ const WHY_A_GAP: &str = "the table has no row; give --offset to number the rows 
 pub(crate) enum Cut {
     Limit,
     FailedAssertion(String),
+    UnsettledRecord(String),
     EmptyInBfile { index: BigInt, cause: String },
 }
 
@@ -110,7 +112,11 @@ impl Sink {
         }
         self.out.clear();
         for (line, number) in lines(block.text.as_bytes()).zip(1..) {
-            let Some(line) = self.if_record(line) else { continue };
+            let line = match self.if_record(line) {
+                Ok(Some(line)) => line,
+                Ok(None) => continue,
+                Err(cut) => return (&self.out, Some(cut)),
+            };
             let has_no_term = line.is_empty() || line == GAP;
             if self.layout.format == Format::Bfile && !self.is_shard() && has_no_term {
                 let index = &self.layout.first_index + self.state.rows;
@@ -141,14 +147,33 @@ impl Sink {
         let room = self.layout.limit.map_or(u64::MAX, |limit| limit - self.state.rows);
         if let Some(keys) = self.layout.records.and_then(|_| batch.pop_column()) {
             let failed_row = failure.as_ref().map(|_| batch.len() - 1);
-            let kept = (keys.values().enumerate()).filter(|(row, key)| {
-                Some(*row) == failed_row || self.is_record(key.exact_text().as_bytes())
-            });
-            let kept = Vec::from_iter(kept.map(|(row, _)| row));
+            let mut kept = Vec::new();
+            for (row, key) in keys.values().enumerate() {
+                let described = || {
+                    let fields = batch.columns().iter().map(|all| all.column().at(row).to_string());
+                    Vec::from_iter(fields).join(",")
+                };
+                if Some(row) == failed_row {
+                    kept.push(row);
+                    continue;
+                }
+                match self.is_record(key.exact_text().as_bytes(), described) {
+                    Ok(is_record) => kept.extend(is_record.then_some(row)),
+                    Err(cut) => {
+                        failure = Some(cut).filter(|_| (kept.len() as u64) < room);
+                        break;
+                    }
+                }
+            }
             *batch = batch.select(kept.into_iter());
         }
         if batch.len() as u64 > room {
             (*batch, failure) = (batch.select(0..room as usize), None);
+        }
+        for (place, &at) in self.layout.shown.iter().enumerate() {
+            if self.layout.schema.headings[at].kind == Kind::Double {
+                batch.round_to_doubles(place);
+            }
         }
         self.state.rows += batch.len() as u64;
         failure.or((self.layout.limit == Some(self.state.rows)).then_some(Cut::Limit))
@@ -168,24 +193,34 @@ impl Sink {
     }
 
     /// The line to write, unless `--records` drops it.
-    fn if_record<'a>(&mut self, line: &'a [u8]) -> Option<&'a [u8]> {
+    fn if_record<'a>(&mut self, line: &'a [u8]) -> Result<Option<&'a [u8]>, Cut> {
         if self.layout.records.is_none() {
-            return Some(line);
+            return Ok(Some(line));
         }
-        let tab = memchr::memchr(b'\t', line)?;
-        let key = &line[..tab];
-        let is_kept = key == ALWAYS_KEPT || self.is_record(key);
-        is_kept.then(|| if self.is_shard() { line } else { &line[tab + 1..] })
+        let Some(tab) = memchr::memchr(b'\t', line) else { return Ok(None) };
+        let (key, fields) = (&line[..tab], &line[tab + 1..]);
+        let is_kept =
+            key == ALWAYS_KEPT || self.is_record(key, || String::from_utf8_lossy(fields).into())?;
+        Ok(is_kept.then(|| if self.is_shard() { line } else { fields }))
     }
 
     /// Whether `key`, the exact text of a number, is above all before it.
-    fn is_record(&mut self, key: &[u8]) -> bool {
+    fn is_record(&mut self, key: &[u8], row: impl FnOnce() -> String) -> Result<bool, Cut> {
         let key = String::from_utf8_lossy(key);
-        let is_record = self.state.record.as_ref().is_none_or(|record| is_above(&key, record));
+        let is_record = match self.state.record.as_ref().map(|record| is_above(&key, record)) {
+            None => true,
+            Some(Ok(is_above)) => is_above,
+            // A shard's record may be none in the whole table, so `merge` decides.
+            Some(Err(_)) if self.is_shard() => true,
+            Some(Err(error)) => {
+                let message = format!("at the row {}: --records: {error}", excerpt(&row()));
+                return Err(Cut::UnsettledRecord(message));
+            }
+        };
         if is_record {
             self.state.record = Some(key.into_owned());
         }
-        is_record
+        Ok(is_record)
     }
 
     fn write(&mut self, line: &[u8]) {
@@ -225,12 +260,12 @@ pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Compares the exact texts of two numbers. Plain digits, the usual case, need not be read.
-fn is_above(a: &str, b: &str) -> bool {
+fn is_above(a: &str, b: &str) -> crate::Result<bool> {
     if a.bytes().chain(b.bytes()).all(|byte| byte.is_ascii_digit()) {
-        return (a.len(), a) > (b.len(), b);
+        return Ok((a.len(), a) > (b.len(), b));
     }
     let numbers = Value::from_exact_text(a).zip(Value::from_exact_text(b));
-    numbers.is_some_and(|(a, b)| a.compare(&b).is_gt())
+    numbers.map_or(Ok(false), |(a, b)| Ok(a.try_compare(&b)?.is_gt()))
 }
 
 #[cfg(test)]
@@ -242,7 +277,7 @@ mod tests {
         let keys = ["-100", "-99", "-9", "-1/2", "0", "1", "1.5e0", "9", "10", "99/2", "100"];
         for (i, a) in keys.iter().enumerate() {
             for (j, b) in keys.iter().enumerate() {
-                assert_eq!(is_above(a, b), i > j, "{a} and {b}");
+                assert_eq!(is_above(a, b).unwrap(), i > j, "{a} and {b}");
             }
         }
     }

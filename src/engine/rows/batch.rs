@@ -124,6 +124,13 @@ impl Batch {
         selected
     }
 
+    /// Applies [`Value::into_double`] to a column.
+    pub(crate) fn round_to_doubles(&mut self, column: usize) {
+        if let Some(Array::Values(values)) = self.columns.get_mut(column) {
+            *values = std::mem::take(values).into_iter().map(Value::into_double).collect();
+        }
+    }
+
     pub(crate) fn pop_column(&mut self) -> Option<Array> {
         self.columns.pop()
     }

@@ -59,14 +59,18 @@ pub(crate) fn compare(a: &Fraction, b: &Fraction) -> Ordering {
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
 }
 
-/// All the digits of a whole number, and otherwise the shortest that read back as the nearest double.
+/// All the digits of a whole number, and otherwise the shortest that read back as the nearest double,
+/// unless that is whole.
 pub(super) fn decimal(fraction: &Fraction) -> String {
     if fraction.denom().is_one() {
         return fraction.numer().to_string();
     }
     let nearest = nearest_double(fraction);
-    if nearest.is_finite() && nearest != 0.0 {
+    if nearest.is_normal() && nearest != nearest.round() {
         return nearest.to_string();
+    }
+    if nearest.abs() >= 1.0 {
+        return past_the_point(fraction).expect("it is not whole");
     }
     // No double is near, so a power of ten is set apart.
     let tens = (rough_log2(fraction) as f64 * std::f64::consts::LOG10_2) as i64;
@@ -77,6 +81,30 @@ pub(super) fn decimal(fraction: &Fraction) -> String {
     format!("{digits}e{}", tens + more_tens.parse::<i64>().expect("an exponent is an integer"))
 }
 
+/// Rounded to three significant digits of its distance from the nearest integer. `None` if that is 0.
+pub(crate) fn past_the_point(fraction: &Fraction) -> Option<String> {
+    let (above, below) = (fraction.numer().abs(), fraction.denom());
+    let rest = &above % below;
+    let distance = Some((below - &rest).min(rest)).filter(|distance| !distance.is_zero())?;
+    let fewest = (below.bits() - distance.bits()) as f64 * std::f64::consts::LOG10_2;
+    let scale = |places: u32| BigInt::from(10).pow(places);
+    let places = (fewest as u32..).find(|&places| &distance * scale(places) >= *below)? + 2;
+    let rounded = (above * scale(places) * 2 + below) / (below * 2) * fraction.numer().signum();
+    Some(with_point(&rounded, places).trim_end_matches('0').to_owned())
+}
+
+/// `scaled / 10^places`, with all its places.
+pub(super) fn with_point(scaled: &BigInt, places: u32) -> String {
+    let (digits, places) = (scaled.magnitude().to_string(), places as usize);
+    let sign = if scaled.is_negative() { "-" } else { "" };
+    let mut text =
+        format!("{sign}{}{digits}", "0".repeat((places + 1).saturating_sub(digits.len())));
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -84,13 +112,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn decimals_are_short_and_whole_numbers_exact() {
+    fn decimals_are_short_and_only_whole_numbers_look_whole() {
         let huge = BigInt::from(10).pow(400);
         for (above, below, text) in [
             (5.into(), 3.into(), "1.6666666666666667"),
             ((-3).into(), 2.into(), "-1.5"),
             (BigInt::one() << 65, 2.into(), "18446744073709551616"),
-            (&huge * 15 + 1, 10.into(), "1.5e400"),
+            (BigInt::from(3).pow(40), 2.into(), "6078832729528464400.5"),
+            (1 - (BigInt::one() << 70), BigInt::one() << 70, "-0.999999999999999999999153"),
+            (1.into(), BigInt::from(10).pow(320) * 3, "3.333333333333333e-321"),
             ((-25).into(), huge, "-2.5e-399"),
         ] {
             assert_eq!(decimal(&Fraction::new(above, below)), text);

@@ -14,7 +14,8 @@ pub enum Kind {
     Text,
     /// An exact fraction, or an empty field.
     Fraction,
-    /// A number in double precision, or an empty field.
+    /// A real number, or an empty field. It is given in double precision, but as an exact fraction
+    /// if it is rational and either 2^53 or more, or too small for a double.
     Double,
 }
 

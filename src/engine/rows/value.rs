@@ -5,9 +5,11 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{Signed, ToPrimitive};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::fraction::{self, Fraction};
+use crate::Result;
+use crate::engine::expr::{self, Number, Real};
 use crate::engine::input::decimal;
 
 /// One field of a row. It is displayed as in a CSV file.
@@ -30,6 +32,9 @@ pub enum Value {
     Fraction(Box<Fraction>),
     /// A number in double precision. It is finite, and never -0.
     Double(f64),
+    /// A real number with its formula. It leaves the engine as a [`Self::Double`].
+    #[doc(hidden)]
+    Real(Real),
 }
 
 // No double here is NaN.
@@ -49,17 +54,25 @@ impl Value {
     pub fn to_f64(&self) -> Option<f64> {
         match self {
             Self::Word(word) => Some(*word as f64),
+            Self::Big(number) => Some(fraction::nearest_double(&number.clone().into())),
+            Self::Fraction(exact) => Some(fraction::nearest_double(exact)),
             Self::Double(double) => Some(*double),
-            _ => self.to_fraction().map(|exact| fraction::nearest_double(&exact)),
+            Self::Real(real) => Some(real.with_error().0),
+            _ => None,
         }
     }
 
-    /// The exact value of the number in this field, of whatever kind, if it holds one.
-    pub(crate) fn to_fraction(&self) -> Option<Cow<'_, Fraction>> {
-        match self {
-            Self::Fraction(exact) => Some(Cow::Borrowed(exact)),
-            Self::Double(double) => Some(Cow::Owned(fraction::from_double(*double))),
-            _ => self.to_integer().map(|integer| Cow::Owned(integer.into())),
+    /// The field as a column of real numbers gives it to Rust and Python. An exact number stays so
+    /// where a double would lose it, or its units.
+    pub(crate) fn into_double(self) -> Self {
+        match (&self, self.to_f64()) {
+            (Self::Real(_), Some(double)) => Self::Double(double),
+            (Self::Fraction(exact), Some(double))
+                if exact.is_zero() || (double.is_normal() && double.abs() < 2f64.powi(53)) =>
+            {
+                Self::Double(double)
+            }
+            _ => self,
         }
     }
 
@@ -72,18 +85,29 @@ impl Value {
         !matches!(self, Self::Empty | Self::Undecided | Self::List(_) | Self::Text(_))
     }
 
-    /// The exact order of numbers of any kinds. Fields that hold none come last, and are all equal.
+    /// The true order of numbers of any kinds, unless nothing can settle it. Fields that hold none
+    /// come last, and are all equal.
     #[inline]
-    pub(crate) fn compare(&self, other: &Self) -> Ordering {
-        match (self, other) {
+    pub(crate) fn try_compare(&self, other: &Self) -> Result<Ordering> {
+        Ok(match (self, other) {
             (Self::Word(a), Self::Word(b)) => a.cmp(b),
             (Self::Big(a), Self::Big(b)) => a.cmp(b),
+            (Self::Fraction(a), Self::Fraction(b)) => fraction::compare(a, b),
             (Self::Double(a), Self::Double(b)) => a.total_cmp(b),
-            _ => match (self.to_fraction(), other.to_fraction()) {
-                (Some(a), Some(b)) => fraction::compare(&a, &b),
-                (a, b) => a.is_none().cmp(&b.is_none()),
+            (Self::Double(a), b) | (b, Self::Double(a)) if b.to_f64() == Some(*a) => {
+                Ordering::Equal
+            }
+            _ => match [self, other].map(|it| Number::of(it).filter(|_| it.is_number())) {
+                [Some(a), Some(b)] => return expr::compare(&a, &b),
+                [a, b] => a.is_none().cmp(&b.is_none()),
             },
-        }
+        })
+    }
+
+    /// The same, where numbers that nothing tells apart count as equal.
+    #[inline]
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        self.try_compare(other).unwrap_or(Ordering::Equal)
     }
 
     /// A number with its kind and nothing lost: `-7`, `3/1` or `1.5e0`. Any other field gives no
@@ -93,6 +117,7 @@ impl Value {
             Self::Word(_) | Self::Big(_) => self.to_string(),
             Self::Fraction(exact) => format!("{}/{}", exact.numer(), exact.denom()),
             Self::Double(double) => format!("{double:e}"),
+            Self::Real(real) => real.exact_text(),
             Self::Empty | Self::Undecided | Self::List(_) | Self::Text(_) => String::new(),
         }
     }
@@ -101,6 +126,8 @@ impl Value {
     pub(crate) fn from_exact_text(text: &str) -> Option<Self> {
         if text.is_empty() {
             Some(Self::Empty)
+        } else if text.contains('~') {
+            Real::from_exact_text(text).map(Self::Real)
         } else if let Some((above, below)) = text.split_once('/') {
             let below = decimal(below).filter(Signed::is_positive)?;
             Some(Self::Fraction(Box::new(Fraction::new_raw(decimal(above)?, below))))
@@ -112,7 +139,7 @@ impl Value {
     }
 
     /// `None` unless `double` is finite.
-    pub(crate) fn double(double: f64) -> Option<Self> {
+    fn double(double: f64) -> Option<Self> {
         // Adding 0 turns -0 into 0.
         double.is_finite().then_some(Self::Double(double + 0.0))
     }
@@ -139,6 +166,7 @@ impl fmt::Display for Value {
             Self::Text(text) => out.pad(text),
             Self::Fraction(exact) => out.pad(&fraction::decimal(exact)),
             Self::Double(double) => double.fmt(out),
+            Self::Real(real) => out.pad(&real.decimal()),
         }
     }
 }
@@ -201,8 +229,8 @@ mod tests {
 
     #[test]
     fn numbers_of_every_kind_are_ordered_and_stored_exactly() {
-        let ascending = "-1e300 -100 -99 -1/3 0e0 1/10 1e-1 1 3/2 9.007199254740992e15 \
-            9007199254740993 18446744073709551616/1 18446744073709551617 ";
+        let ascending = "-1e300 -100 -99 -1/3 0e0 1/10 2e-1 1 3/2 9007199254740993 \
+            18446744073709551616/1 18446744073709551617 ";
         let read = |text| Value::from_exact_text(text).unwrap();
         for (i, a) in ascending.split(' ').enumerate() {
             assert_eq!(read(a).exact_text(), a);

@@ -32,6 +32,7 @@ pub(super) fn hash(field: &Value, hasher: &mut impl Hasher) {
         Value::Big(number) => number.hash(hasher),
         Value::Fraction(fraction) => (fraction.numer(), fraction.denom()).hash(hasher),
         Value::Double(double) => hasher.write_u64(double.to_bits()),
+        Value::Real(real) => hasher.write_u64(real.bucket()),
         Value::List(words) => words.hash(hasher),
         Value::Text(text) => text.hash(hasher),
     }
@@ -45,6 +46,7 @@ pub(super) fn bytes(fields: &Vec<Value>) -> usize {
         Value::Fraction(fraction) => {
             size_of_val(&**fraction) + digit_bytes(fraction.numer()) + digit_bytes(fraction.denom())
         }
+        Value::Real(real) => real.bytes(),
         Value::List(words) => size_of_val(words.as_slice()),
         Value::Text(text) => text.len(),
     };

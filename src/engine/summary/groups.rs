@@ -87,8 +87,8 @@ impl Groups {
         }
     }
 
-    /// Sets `row` to the summary's row for `group`, or gives the column that is too large for a double.
-    pub(super) fn row(&self, group: usize, row: &mut Vec<Value>) -> Result<(), &str> {
+    /// Sets `row` to the summary's row for `group`.
+    pub(super) fn row(&self, group: usize, row: &mut Vec<Value>) -> crate::Result<()> {
         let Summary { measures, count_at, schema, .. } = &*self.summary;
         row.clear();
         row.extend_from_slice(self.keys.of(group));
@@ -98,7 +98,8 @@ impl Groups {
             }
             if let Some(measure) = measures.get(at) {
                 let field = self.totals[at].field(measure, group);
-                row.push(field.ok_or(schema.headings[row.len()].name())?);
+                let name = schema.headings[row.len()].name();
+                row.push(field.map_err(|error| error.about(format_args!("--summary, `{name}`")))?);
             }
         }
         Ok(())

@@ -129,11 +129,14 @@ impl Keys {
     /// The groups, in the order of their keys.
     pub fn ascending(&self) -> Vec<usize> {
         let mut groups = Vec::from_iter(0..self.len());
-        groups.sort_unstable_by(|&a, &b| {
-            let mut orders = self.of(a).iter().zip(self.of(b)).map(|(a, b)| fields::compare(a, b));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-        });
+        groups.sort_unstable_by(|&a, &b| self.compare(a, b));
         groups
+    }
+
+    /// The order of two groups. They are equal only where nothing tells their real keys apart.
+    pub fn compare(&self, a: usize, b: usize) -> std::cmp::Ordering {
+        let mut orders = self.of(a).iter().zip(self.of(b)).map(|(a, b)| fields::compare(a, b));
+        orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
     }
 }
 

@@ -75,10 +75,12 @@ impl Listing {
             }
         }
         let Some(group) = self.ascending.next() else { return Ok(false) };
-        groups.row(group, row).map(|()| true).map_err(|name| {
-            Error::bad_input(format!(
-                "--summary: `{name}` is too large for a double; divide its terms by a constant"
-            ))
-        })
+        if self.ascending.peek().is_some_and(|&next| groups.keys.compare(group, next).is_eq()) {
+            let key = Vec::from_iter(groups.keys.of(group).iter().map(Value::brief)).join(", ");
+            return Err(Error::unfinished(format!(
+                "--group-by: nothing tells whether two keys near {key} are equal; group by integers, as in --add 'y=floor(x*10^9)'"
+            )));
+        }
+        groups.row(group, row).map(|()| true)
     }
 }

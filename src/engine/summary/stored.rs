@@ -125,19 +125,30 @@ fn read(text: &str) -> Option<Value> {
 }
 
 fn write_sum(sum: &Sum, text: &mut String) {
-    let Quotient { numerator, denominator } = sum.total();
-    let written = match denominator.is_one() {
-        true => write!(text, "{} {numerator}", sum.terms),
-        false => write!(text, "{} {numerator}/{denominator}", sum.terms),
-    };
-    written.expect("a string takes any text");
+    *text += itoa::Buffer::new().format(sum.terms);
+    for Quotient { numerator, denominator } in [&sum.total()].into_iter().chain(sum.error()) {
+        let written = match denominator.is_one() {
+            true => write!(text, " {numerator}"),
+            false => write!(text, " {numerator}/{denominator}"),
+        };
+        written.expect("a string takes any text");
+    }
 }
 
 fn read_sum(text: &str) -> Option<Sum> {
-    let (terms, total) = text.split_once(' ')?;
-    let (numerator, denominator) = total.split_once('/').unwrap_or((total, "1"));
-    let denominator = denominator.parse::<BigUint>().ok().filter(|d| *d != BigUint::ZERO)?;
-    let total =
-        Quotient { numerator: numerator.parse().ok()?, denominator: BigInt::from(denominator) };
-    Some(Sum::of(terms.parse().ok()?, total))
+    let quotient = |text: &str| {
+        let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+        let denominator = denominator.parse::<BigUint>().ok().filter(|d| *d != BigUint::ZERO)?;
+        Some(Quotient {
+            numerator: numerator.parse().ok()?,
+            denominator: BigInt::from(denominator),
+        })
+    };
+    let is_dyadic = |error: &Quotient| error.denominator.magnitude().count_ones() == 1;
+    let (terms, rest) = text.split_once(' ')?;
+    let (total, error) = match rest.split_once(' ') {
+        Some((total, error)) => (total, Some(quotient(error).filter(is_dyadic)?)),
+        None => (rest, None),
+    };
+    Some(Sum::of(terms.parse().ok()?, quotient(total)?, error))
 }

@@ -1,10 +1,12 @@
-//! The exact sum of integers, fractions or doubles.
+//! The exact sum of integers and fractions, and that of real numbers with its error.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Float, One, ToPrimitive, Zero};
 
 use super::fields::digit_bytes;
+use crate::Result;
+use crate::engine::expr::{Number, Real};
 use crate::engine::fraction::nearest_double;
 use crate::engine::{Fraction, Kind, Value};
 
@@ -14,6 +16,8 @@ pub(super) struct Sum {
     /// Fewer than 2^64 words cannot overflow this.
     words: u128,
     others: Option<Box<Quotient>>,
+    /// The doubles of the real terms, and their errors. Exact sums do not depend on the order.
+    reals: Option<Box<[Quotient; 2]>>,
 }
 
 /// A sum over the least common denominator of its terms. To reduce it would cost far more than to add.
@@ -44,7 +48,7 @@ impl Quotient {
         self.numerator += times * numerator;
     }
 
-    /// A column of doubles holds no other fractions, so the denominator is a power of 2.
+    /// The denominator must be a power of 2.
     fn add_double(&mut self, double: f64) {
         let (mantissa, exponent, sign) = double.integer_decode();
         if mantissa == 0 {
@@ -66,10 +70,12 @@ impl Quotient {
 }
 
 impl Sum {
-    pub fn of(terms: u64, total: Quotient) -> Self {
+    /// The denominator of `error` must be a power of 2.
+    pub fn of(terms: u64, total: Quotient, error: Option<Quotient>) -> Self {
+        let reals = error.map(|error| Box::new([Quotient::zero(), error]));
         match total.numerator.to_u64().filter(|_| total.denominator.is_one()) {
-            Some(word) => Self { terms, words: word.into(), others: None },
-            None => Self { terms, words: 0, others: Some(Box::new(total)) },
+            Some(word) => Self { terms, words: word.into(), others: None, reals },
+            None => Self { terms, words: 0, others: Some(Box::new(total)), reals },
         }
     }
 
@@ -86,7 +92,12 @@ impl Sum {
             Value::Word(word) => return self.add_word(*word),
             Value::Big(number) => self.others().add(number, &BigInt::one()),
             Value::Fraction(fraction) => self.others().add(fraction.numer(), fraction.denom()),
-            Value::Double(double) => self.others().add_double(*double),
+            Value::Double(double) => self.reals()[0].add_double(*double),
+            Value::Real(real) => {
+                let (double, error) = real.with_error();
+                self.reals()[0].add_double(double);
+                self.reals()[1].add_double(error);
+            }
         }
         self.terms += 1;
     }
@@ -97,6 +108,20 @@ impl Sum {
         if let Some(others) = &other.others {
             self.others().add(&others.numerator, &others.denominator);
         }
+        if let Some(reals) = &other.reals {
+            for (sum, more) in self.reals().iter_mut().zip(&**reals) {
+                sum.add(&more.numerator, &more.denominator);
+            }
+        }
+    }
+
+    fn reals(&mut self) -> &mut [Quotient; 2] {
+        self.reals.get_or_insert_with(|| Box::new([Quotient::zero(), Quotient::zero()]))
+    }
+
+    /// A bound on the error of [`Self::total`], unless that is exact.
+    pub fn error(&self) -> Option<&Quotient> {
+        self.reals.as_ref().map(|reals| &reals[1])
     }
 
     fn others(&mut self) -> &mut Quotient {
@@ -106,30 +131,42 @@ impl Sum {
     pub fn total(&self) -> Quotient {
         let mut total = self.others.as_deref().map_or_else(Quotient::zero, Quotient::clone);
         total.numerator += &total.denominator * self.words;
+        if let Some([doubles, _]) = self.reals.as_deref() {
+            total.add(&doubles.numerator, &doubles.denominator);
+        }
         total
     }
 
-    /// The sum over `divisor`, as a field of `kind`. `None` where that is too large for a double.
-    pub fn divided(&self, divisor: u64, kind: Kind) -> Option<Value> {
+    /// The sum over `divisor`, as a field of `kind`.
+    pub fn divided(&self, divisor: u64, kind: Kind) -> Result<Value> {
         if self.terms == 0 {
-            return Some(Value::Empty);
+            return Ok(Value::Empty);
         }
         let Quotient { numerator, denominator } = self.total();
-        match kind {
-            Kind::Double => {
-                Value::double(nearest_double(&Fraction::new_raw(numerator, denominator * divisor)))
-            }
-            Kind::Fraction => {
-                Some(Value::Fraction(Box::new(Fraction::new(numerator, denominator * divisor))))
-            }
-            _ => Some(numerator.into()),
+        if kind == Kind::Number {
+            return Ok(numerator.into());
         }
+        let Some(error) = self.error() else {
+            return Ok(Value::Fraction(Box::new(Fraction::new(numerator, denominator * divisor))));
+        };
+        let double =
+            |above, below: BigInt| nearest_double(&Fraction::new_raw(above, below * divisor));
+        let sum = double(numerator, denominator);
+        if sum.is_infinite() {
+            return Err(crate::Error::bad_input(
+                "it is too large for a double; divide its terms by a constant",
+            ));
+        }
+        let error = double(error.numerator.clone(), error.denominator.clone());
+        Real::measured(sum, error).settled().map(Number::into)
     }
 
     /// The memory that it holds outside itself.
     pub fn bytes(&self) -> usize {
-        self.others.as_deref().map_or(0, |others| {
-            size_of_val(others) + digit_bytes(&others.numerator) + digit_bytes(&others.denominator)
-        })
+        let parts =
+            self.others.as_deref().into_iter().chain(self.reals.iter().flat_map(|it| &**it));
+        parts
+            .map(|it| size_of_val(it) + digit_bytes(&it.numerator) + digit_bytes(&it.denominator))
+            .sum()
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::fields;
 use super::plan::{Function, Measure};
 use super::sum::Sum;
+use crate::Result;
 use crate::engine::{Column, Value};
 
 #[derive(Debug)]
@@ -64,10 +65,9 @@ impl Totals {
         }
     }
 
-    /// `None` where it is too large for a double.
-    pub fn field(&self, measure: &Measure, group: usize) -> Option<Value> {
+    pub fn field(&self, measure: &Measure, group: usize) -> Result<Value> {
         match self {
-            Self::Extremes(_, extremes) => Some(extremes[group].clone()),
+            Self::Extremes(_, extremes) => Ok(extremes[group].clone()),
             Self::Sums(sums) => {
                 let divisor =
                     if measure.function == Function::Mean { sums[group].terms } else { 1 };

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::Options;
 use crate::engine::expr::{Condition, Formula, suggestion};
 use crate::engine::range::{parse_number, parse_word};
-use crate::engine::{Form, Format, Integer, Kind, Layout, Schema, Spec};
+use crate::engine::{Digits, Form, Format, Integer, Layout, Schema, Spec};
 use crate::{Error, Result};
 
 impl Options {
@@ -34,6 +34,7 @@ impl Options {
             shown: self.shown(&schema)?,
             format: self.format(),
             has_header: self.has_header(),
+            digits: self.digits()?,
             filter: self.filter.as_ref().map(|text| condition("--where", text)).transpose()?,
             assertion: self.assert.as_ref().map(assertion).transpose()?,
             records: self.records.as_ref().map(records).transpose()?,
@@ -49,6 +50,13 @@ impl Options {
             schema,
             added,
         })
+    }
+
+    fn digits(&self) -> Result<Option<Digits>> {
+        if self.digits.is_some() && self.format() == Format::Bfile {
+            return Err(Error::bad_input("--digits: a b-file holds integers; leave the flag out"));
+        }
+        self.digits.map(Digits::checked).transpose().map_err(|error| error.about("--digits"))
     }
 
     fn shown(&self, schema: &Schema) -> Result<Vec<usize>> {
@@ -70,12 +78,7 @@ impl Options {
             shown.drain(..shown.len() - 1);
         }
         if self.format() == Format::Bfile {
-            let name = headings[shown[0]].name();
-            if headings[number_column("--format bfile", name, schema)?].kind != Kind::Number {
-                return Err(Error::bad_input(format!(
-                    "--format bfile: a b-file holds integers, and `{name}` does not; --add its floor, or its numerator"
-                )));
-            }
+            number_column("--format bfile", headings[shown[0]].name(), schema)?;
         }
         Ok(shown)
     }

@@ -9,7 +9,8 @@ use std::fmt;
 
 pub(super) use self::layout::{column, number_column};
 use super::{
-    About, Fields, Flag, Flags, Format, Integer, Job, Shard, Spec, flags, read_words, write_words,
+    About, Digits, Fields, Flag, Flags, Format, Integer, Job, Shard, Spec, flags, read_words,
+    write_words,
 };
 use crate::Result;
 
@@ -39,7 +40,9 @@ flags! {
         columns: Option<String> = Flag::unspaced("--columns", "NAMES"),
         /// Leave out the header line
         no_header: Option<bool> = Flag::switch("--no-header"),
-        /// One more column, which later options may use: 'r=ratio(p,n)'; it may be repeated
+        /// Round fractions and real numbers to K decimal places; `exact` prints a fraction as 1/7
+        digits: Option<Digits> = Flag::unspaced("--digits", "K"),
+        /// One more column, which later options may use: 'r=p/n'; it may be repeated
         add: Vec<String> = Flag::unspaced("--add", "NAME=EXPR"),
         /// Keep the rows where this holds: 'p > n && isprime(n)'
         filter: Option<String> = Flag::unspaced("--where", "EXPR"),

@@ -30,6 +30,7 @@ impl Options {
             format: before.format.take(),
             columns: before.columns.take(),
             no_header: before.no_header.take(),
+            digits: before.digits.take(),
             records: before.records.take(),
             limit: before.limit.take(),
             offset: before.offset.take(),
