@@ -9,7 +9,6 @@ likewise does only what is left.
 """
 
 import argparse
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +28,7 @@ def write_on_cluster(
 ) -> josephus.Outcome:
     """Writes the bytes of `table.write(output)`, and keeps the shards until that is done."""
     folder = Path(f"{output}.shards").resolve()
+    is_new = not folder.exists()
     folder.mkdir(exist_ok=True)
     paths = [folder / f"{i}-of-{shards}" for i in range(1, shards + 1)]
     tasks = client.map(
@@ -36,7 +36,11 @@ def write_on_cluster(
     )
     client.gather(tasks)
     outcome = josephus.merge(paths, output, resume=True)
-    shutil.rmtree(folder)
+    for path in paths:
+        path.unlink()
+        Path(f"{path}.manifest.json").unlink()
+    if is_new and not any(folder.iterdir()):
+        folder.rmdir()
     return outcome
 
 

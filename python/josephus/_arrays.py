@@ -13,7 +13,7 @@ Integer: TypeAlias = SupportsIndex | float
 Integers: TypeAlias = Integer | ArrayLike
 Array: TypeAlias = NDArray[Any]
 
-_INEXACT_FLOATS = 2**53
+_BITS_OF_A_DOUBLE = 53
 # Three columns here, their copies in the engine, and the answer there and here.
 _BYTES_PER_WORD = 64
 _BYTES_PER_OBJECT = 320
@@ -39,14 +39,28 @@ def naturals(name: str, values: object) -> Array:
     if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
         raise ValueError(f"{name}: some entries are masked; fill them or leave them out")
     array = _from_range(name, values) if isinstance(values, range) else np.asarray(values)
-    if array.dtype.kind == "f" and not hasattr(values, "dtype"):
-        # NumPy makes floats of a list such as [1, 2**63].
-        array = np.asarray(values, dtype=object)
+    if array.dtype.kind in "fO" and array.size:
+        # A common type would widen narrow floats, and make floats of a list such as [1, 2**63].
+        if isinstance(values, Sequence) and array.ndim > 1:
+            array = np.stack([naturals(name, row) for row in values])
+        elif hasattr(values, "columns") and array.ndim == 2:
+            array = np.stack([naturals(name, column) for _, column in columns_of(values)], axis=1)
+        elif isinstance(values, list | tuple):
+            array = np.fromiter(values, dtype=object)
     if _holds_words(array):
         return array.astype(np.uint64, copy=False)
-    numbers = [natural(name, value) for value in array.ravel().tolist()]
+    numbers = [natural(name, value) for value in array.flat]
     dtype = np.uint64 if max(numbers, default=0) < 2**64 else object
     return np.array(numbers, dtype=dtype).reshape(array.shape)
+
+
+def columns_of(frame: Any) -> list[tuple[Any, Any]]:
+    """The name and the values of each column of a data frame or a mapping."""
+    if hasattr(frame, "column_names"):
+        return list(zip(frame.column_names, frame.columns, strict=True))
+    if hasattr(frame, "get_columns"):
+        return [(column.name, column) for column in frame.get_columns()]
+    return list(frame.items())
 
 
 def _from_range(name: str, numbers: range) -> Array:
@@ -59,7 +73,8 @@ def _from_range(name: str, numbers: range) -> Array:
 
 def _holds_words(array: Array) -> bool:
     if array.dtype.kind == "f":
-        is_exact = np.abs(array) < np.float64(_INEXACT_FLOATS)
+        bits = min(np.finfo(array.dtype).nmant + 1, _BITS_OF_A_DOUBLE)
+        is_exact = np.abs(array) < np.float64(2**bits)
         return bool((is_exact & (array >= 0) & (array == np.floor(array))).all())
     return array.dtype.kind == "u" or (array.dtype.kind == "i" and array.min(initial=0) >= 0)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ._arrays import is_scalar
-from ._josephus import flag_text
+from ._arrays import columns_of, is_scalar
+from ._josephus import flag_text, keeping_width
 
 
 def _field(value: Any) -> str:
@@ -35,16 +35,16 @@ def _text(value: Any) -> str:
 
 
 def _columns(frame: Any) -> list[tuple[Any, Any]]:
-    if hasattr(frame, "column_names"):
-        return [(name, frame[name].to_pylist()) for name in frame.column_names]
-    if hasattr(frame, "get_columns"):
-        return [(column.name, column.to_list()) for column in frame.get_columns()]
-    if not (isinstance(frame, Mapping) or (hasattr(frame, "items") and hasattr(frame, "columns"))):
+    is_pandas = hasattr(frame, "items") and hasattr(frame, "columns")
+    is_arrow = hasattr(frame, "column_names") or hasattr(frame, "get_columns")
+    if not (isinstance(frame, Mapping) or is_pandas or is_arrow):
         raise TypeError(f"input: give a data frame or a path, not {type(frame).__name__}")
-    columns = list(frame.items())
-    for name, fields in columns:
+    columns = []
+    for name, fields in columns_of(frame):
         if isinstance(fields, str | bytes | AbstractSet | Mapping) or is_scalar(fields):
             raise TypeError(f"input: the column {name} is not a list, with a value for each row")
+        fields = keeping_width(fields)
+        columns.append((name, fields.to_pylist() if hasattr(fields, "to_pylist") else fields))
     return columns
 
 

@@ -24,10 +24,12 @@ __all__ = [
     "ensure_room",
     "flag_text",
     "integer",
+    "keeping_width",
     "merge",
     "resume",
     "sequence",
     "small_least_step",
+    "with_piles",
 ]
 
 __version__: str
@@ -60,6 +62,8 @@ COMMANDS: list[tuple[str, str, list[Flag]]]
 COMMON_FLAGS: list[Flag]
 MACHINE_FLAGS: list[Flag]
 
+def keeping_width(values: Any) -> Any: ...
+def with_piles(kinds: str) -> str: ...
 def flag_text(keyword: str, value: object) -> str | None: ...
 
 _Path: TypeAlias = str | PathLike[str]

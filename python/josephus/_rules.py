@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ._arrays import Array, Integer, broadcast, from_list, from_words, is_scalar, natural
-from ._josephus import Job, Rules, flag_text
+from ._josephus import Job, Rules, flag_text, with_piles
 from ._listener import Listener
 
 
@@ -76,7 +76,12 @@ def settled(options: Mapping[str, Any]) -> dict[str, Any]:
 def _settled(keyword: str, value: object) -> object:
     if isinstance(value, np.bool_):
         return bool(value)
-    return value if isinstance(value, _SIMPLE_TYPES) else flag_text(keyword, value)
+    value = value if isinstance(value, _SIMPLE_TYPES) else flag_text(keyword, value)
+    return with_piles(str(value)) if keyword == "kind" and _names_a_file(value) else value
+
+
+def _names_a_file(value: object) -> bool:
+    return isinstance(value, str) and "@" in value
 
 
 def rules_for(is_deck: bool, has_p: bool, options: Mapping[str, Any]) -> Rules:
@@ -84,7 +89,7 @@ def rules_for(is_deck: bool, has_p: bool, options: Mapping[str, Any]) -> Rules:
     if not options:
         return PLAIN
     for value in options.values():
-        if type(value) not in _SIMPLE_TYPES:
+        if type(value) not in _SIMPLE_TYPES or _names_a_file(value):
             ensure_known(options, DECK_KEYWORDS if is_deck else CIRCLE_KEYWORDS)
             return _remembered(is_deck, has_p, **settled(options))
     return _remembered(is_deck, has_p, **options)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from . import _josephus
 from ._arrays import Integer, natural
 from ._input import InputFrame
-from ._josephus import COMMON_FLAGS, MACHINE_FLAGS, Flag, Job, flag_text
+from ._josephus import COMMON_FLAGS, MACHINE_FLAGS, Flag, Job, flag_text, keeping_width, with_piles
 from ._listener import Listener, Reporter
 from ._rows import row_class
 
@@ -64,7 +64,7 @@ def _texts(flag: Flag, value: Any) -> list[str | None]:
     elif flag.repeats and isinstance(value, Mapping):
         return [flag_text(flag.keyword, {name: each}) for name, each in value.items()]
     elif flag.repeats and isinstance(value, Iterable) and not isinstance(value, str | range):
-        value = list(value)
+        value = list(keeping_width(value))
         if all(isinstance(each, Iterable) for each in value):
             return [flag_text(flag.keyword, each) for each in value]
     return [flag_text(flag.keyword, value)]
@@ -87,7 +87,8 @@ def given_by(flags: Iterable[Flag], keywords: Mapping[str, Any]) -> Given:
 class Table:
     """A job, which a function of `josephus.tables` makes. It is computed each time that it is read.
 
-    It pickles as its keywords, but for a function given as `progress`, which stays behind.
+    It pickles as its keywords, with the cards of a `given:@FILE`. A function given as `progress`
+    stays behind.
 
     >>> from josephus import tables
     >>> list(tables.survivor(n=range(40, 42), p=3))
@@ -102,7 +103,10 @@ class Table:
     _progress: Reporter = field(default=None, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (self._command, self._given, self._frame, self._progress is True)
+        given = tuple(
+            (name, with_piles(text) if name == "--kind" else text) for name, text in self._given
+        )
+        return Table, (self._command, given, self._frame, self._progress is True)
 
     def _job(self, folder: Path | None = None) -> Job:
         """The job, which reads its frame from a file in `folder`, if one is named."""
@@ -184,7 +188,7 @@ class Table:
         return frame
 
     def to_polars(self) -> Any:
-        """A polars frame. A column with an integer beyond `Int64` holds decimal strings.
+        """A polars frame: `Int64`, or `Decimal` to 38 digits, or else text with leading zeros.
 
         >>> from josephus import tables
         >>> tables.survivor(n=[40, 41], p=3).to_polars()["survivor"].to_list()
@@ -195,7 +199,7 @@ class Table:
         return polars.DataFrame(self._arrow())
 
     def to_arrow(self) -> Any:
-        """A pyarrow table. A column with an integer beyond `int64` holds decimal strings.
+        """A pyarrow table: `int64`, or `decimal128` to 38 digits, or else text with leading zeros.
 
         >>> from josephus import tables
         >>> tables.survivor(n=[40, 41], p=3).to_arrow().to_pydict()

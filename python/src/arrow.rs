@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{
-    ArrayRef, Float64Array, GenericListArray, Int64Array, LargeStringArray, OffsetSizeTrait,
-    RecordBatch, RecordBatchIterator, StringArray,
+    ArrayRef, Decimal128Array, Float64Array, GenericListArray, Int64Array, LargeStringArray,
+    OffsetSizeTrait, RecordBatch, RecordBatchIterator, StringArray,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::Field;
+use arrow_schema::{DECIMAL128_MAX_PRECISION, DataType, Field};
+use josephus::bindings::tables::integers_in;
+use josephus::bindings::{ensure_memory, unfinished};
 use josephus::tables::{ColumnKind, Heading, Value};
+use josephus::{BigInt, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
@@ -20,12 +23,11 @@ use crate::columns::Column;
 pub(crate) struct ArrowFrame(RecordBatch);
 
 impl ArrowFrame {
-    pub fn new(headings: &[Heading], columns: Vec<Column>) -> Self {
+    pub fn new(headings: &[Heading], columns: Vec<Column>) -> Result<Self> {
         let arrays = (headings.iter().zip(columns))
-            .map(|(heading, column)| (heading.name(), array(heading.kind(), column), true));
-        Self(
-            RecordBatch::try_from_iter_with_nullable(arrays).expect("the columns are equally long"),
-        )
+            .map(|(heading, column)| Ok((heading.name(), array(heading.kind(), column)?, true)));
+        let batch = RecordBatch::try_from_iter_with_nullable(arrays.collect::<Result<Vec<_>>>()?);
+        Ok(Self(batch.expect("the columns are equally long")))
     }
 }
 
@@ -48,8 +50,8 @@ impl ArrowFrame {
     }
 }
 
-fn array(kind: ColumnKind, column: Column) -> ArrayRef {
-    match column {
+fn array(kind: ColumnKind, column: Column) -> Result<ArrayRef> {
+    Ok(match column {
         Column::Integers { values, is_empty } => {
             let is_present = (0..values.len()).map(|row| is_empty.get(row) != Some(&true));
             let nulls = (!is_empty.is_empty()).then(|| is_present.collect());
@@ -59,22 +61,46 @@ fn array(kind: ColumnKind, column: Column) -> ArrayRef {
             let nulls: NullBuffer = doubles.iter().map(|double| !double.is_nan()).collect();
             Arc::new(Float64Array::new(doubles.into(), Some(nulls)))
         }
-        Column::Fields(fields) => {
-            let are_lists =
-                fields.iter().all(|field| matches!(field, Value::List(_) | Value::Empty));
-            if kind != ColumnKind::List || !are_lists {
-                strings(
-                    fields.iter().map(|field| (*field != Value::Empty).then(|| field.to_string())),
-                )
-            } else if i32::try_from(fields.iter().map(|field| items(field).len()).sum::<usize>())
-                .is_ok()
-            {
-                lists::<i32>(&fields)
-            } else {
-                lists::<i64>(&fields)
+        Column::Fields(fields) if kind == ColumnKind::List => {
+            let lens: Vec<usize> = fields.iter().map(|field| items(field).count()).collect();
+            match i32::try_from(lens.iter().sum::<usize>()) {
+                Ok(_) => lists::<i32>(&fields, lens)?,
+                Err(_) => lists::<i64>(&fields, lens)?,
             }
         }
+        Column::Fields(fields) if kind != ColumnKind::Text && fields.iter().all(is_integer) => {
+            large_integers(|| fields.iter().map(Value::to_integer))?
+        }
+        Column::Fields(fields) => {
+            strings(fields.iter().map(|field| (*field != Value::Empty).then(|| field.to_string())))
+        }
+    })
+}
+
+fn is_integer(field: &Value) -> bool {
+    matches!(field, Value::Empty | Value::Word(_) | Value::Big(_))
+}
+
+/// Decimals where all fit. Polars has no wider number, so the rest are text of one width, which
+/// sorts as the numbers do.
+fn large_integers<I: Iterator<Item = Option<BigInt>>>(numbers: impl Fn() -> I) -> Result<ArrayRef> {
+    let limit = 10u128.pow(DECIMAL128_MAX_PRECISION.into());
+    let decimal = |number: BigInt| i128::try_from(number).ok().filter(|x| x.unsigned_abs() < limit);
+    let decimals = numbers().map(|number| number.map_or(Some(None), |x| decimal(x).map(Some)));
+    if let Some(decimals) = decimals.collect::<Option<Decimal128Array>>() {
+        let whole = DataType::Decimal128(DECIMAL128_MAX_PRECISION, 0);
+        return Ok(Arc::new(decimals.with_data_type(whole)));
     }
+    if numbers().flatten().any(|number| number < BigInt::ZERO) {
+        return Err(unfinished(
+            "Arrow has no type for a column with both a negative integer and one of over 38 digits; use to_pandas(), or iterate over the table",
+        ));
+    }
+    let texts: Vec<_> = numbers().map(|number| Some(number?.to_string())).collect();
+    let width = texts.iter().flatten().map(String::len).max().unwrap_or(0);
+    ensure_memory(2.0 * width as f64 * texts.len() as f64, "the result")?;
+    let padded = |text: String| "0".repeat(width - text.len()) + &text;
+    Ok(strings(texts.into_iter().map(|text| text.map(padded))))
 }
 
 fn strings(texts: impl Iterator<Item = Option<String>>) -> ArrayRef {
@@ -85,18 +111,25 @@ fn strings(texts: impl Iterator<Item = Option<String>>) -> ArrayRef {
     }
 }
 
-fn items(field: &Value) -> &[u64] {
-    if let Value::List(words) = field { words } else { &[] }
+/// A list with an item past a word is held as text.
+fn items(field: &Value) -> impl Iterator<Item = BigInt> {
+    let (words, others) = match field {
+        Value::List(words) => (&words[..], Vec::new()),
+        Value::Text(text) => (&[][..], integers_in(text)),
+        _ => (&[][..], Vec::new()),
+    };
+    words.iter().map(|&word| word.into()).chain(others)
 }
 
-fn lists<Offset: OffsetSizeTrait>(fields: &[Value]) -> ArrayRef {
-    let words = || fields.iter().flat_map(items);
-    let values = match words().map(|&word| i64::try_from(word)).collect::<Result<Vec<_>, _>>() {
-        Ok(small) => Arc::new(Int64Array::from(small)),
-        Err(_) => strings(words().map(|word| Some(word.to_string()))),
+fn lists<Offset: OffsetSizeTrait>(fields: &[Value], lens: Vec<usize>) -> Result<ArrayRef> {
+    let numbers = || fields.iter().flat_map(items);
+    let values = match numbers().map(|number| number.try_into().ok()).collect::<Option<Vec<i64>>>()
+    {
+        Some(small) => Arc::new(Int64Array::from(small)),
+        None => large_integers(|| numbers().map(Some))?,
     };
     let item = Arc::new(Field::new_list_field(values.data_type().clone(), true));
-    let offsets = OffsetBuffer::from_lengths(fields.iter().map(|field| items(field).len()));
     let nulls = fields.iter().map(|field| *field != Value::Empty).collect();
-    Arc::new(GenericListArray::<Offset>::new(item, offsets, values, Some(nulls)))
+    let offsets = OffsetBuffer::from_lengths(lens);
+    Ok(Arc::new(GenericListArray::<Offset>::new(item, offsets, values, Some(nulls))))
 }

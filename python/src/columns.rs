@@ -68,8 +68,10 @@ const FRAME: &str = "the result";
 /// Reads every batch, of which there are about `rows` rows if that is known.
 pub(crate) fn gather(batches: &mut Batches, rows: Option<f64>) -> Result<Vec<Column>> {
     let new = |kind| match kind {
-        ColumnKind::Number => Column::Integers { values: Vec::new(), is_empty: Vec::new() },
-        ColumnKind::Fraction | ColumnKind::Double => Column::Doubles(Vec::new()),
+        ColumnKind::Number | ColumnKind::Fraction => {
+            Column::Integers { values: Vec::new(), is_empty: Vec::new() }
+        }
+        ColumnKind::Double => Column::Doubles(Vec::new()),
         _ => Column::Fields(Vec::new()),
     };
     let mut columns: Vec<_> =
@@ -111,9 +113,20 @@ impl Column {
         }
     }
 
+    /// Quotients are held as integers, and so exactly, until one is not whole.
     fn push(&mut self, value: Value) -> Result<usize> {
         // A frame has one kind of missing value.
-        let value = if value.is_empty() { Value::Empty } else { value };
+        let mut value = if value.is_empty() { Value::Empty } else { value };
+        if let Value::Fraction(exact) = &value
+            && !matches!(self, Self::Doubles(_))
+        {
+            if exact.numer() % exact.denom() == BigInt::ZERO {
+                value = (exact.numer() / exact.denom()).into();
+            } else {
+                let doubles = self.values().map(|value| double(&value));
+                *self = Self::Doubles(doubles.collect::<Result<_>>()?);
+            }
+        }
         match self {
             Self::Integers { values, is_empty } => {
                 let small = match &value {
@@ -130,12 +143,7 @@ impl Column {
                 let Some(small) = small else {
                     let bytes = values.len() * FIELD_BYTES;
                     ensure_memory(bytes as f64, FRAME)?;
-                    let field = |(row, &number): (usize, &i64)| match is_empty.get(row) {
-                        Some(true) => Value::Empty,
-                        _ => u64::try_from(number)
-                            .map_or_else(|_| Value::Big(number.into()), Value::Word),
-                    };
-                    *self = Self::Fields(values.iter().enumerate().map(field).collect());
+                    *self = Self::Fields(self.values().collect());
                     return Ok(bytes + self.push(value)?);
                 };
                 reserve(values, 1)?;
@@ -143,14 +151,8 @@ impl Column {
                 Ok(size_of::<i64>())
             }
             Self::Doubles(doubles) => {
-                let double = value.to_f64().unwrap_or(f64::NAN);
-                if double.is_infinite() {
-                    return Err(unfinished(
-                        "a fraction is too large for a frame's doubles; iterate over the table to have it exactly",
-                    ));
-                }
                 reserve(doubles, 1)?;
-                doubles.push(double);
+                doubles.push(double(&value)?);
                 Ok(size_of::<f64>())
             }
             Self::Fields(fields) => {
@@ -164,6 +166,19 @@ impl Column {
                 fields.push(value);
                 Ok(FIELD_BYTES + contents)
             }
+        }
+    }
+
+    fn values(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        match self {
+            Self::Integers { values, is_empty } => {
+                Box::new(values.iter().enumerate().map(|(row, &number)| match is_empty.get(row) {
+                    Some(true) => Value::Empty,
+                    _ => BigInt::from(number).into(),
+                }))
+            }
+            Self::Doubles(doubles) => Box::new(doubles.iter().map(|&double| Value::Double(double))),
+            Self::Fields(fields) => Box::new(fields.iter().cloned()),
         }
     }
 
@@ -189,6 +204,22 @@ impl Column {
             }
         })
     }
+}
+
+/// NaN for an empty field. Below the normal doubles, digits are lost.
+fn double(value: &Value) -> Result<f64> {
+    let Some(double) = value.to_f64() else { return Ok(f64::NAN) };
+    let is_lost = match value {
+        Value::Fraction(exact) => !double.is_normal() && *exact.numer() != BigInt::ZERO,
+        _ => double.is_infinite(),
+    };
+    if is_lost {
+        let side = if double.is_infinite() { "large" } else { "small" };
+        return Err(unfinished(format!(
+            "a fraction is too {side} for a frame's doubles; iterate over the table to have it exactly"
+        )));
+    }
+    Ok(double)
 }
 
 /// A `Value` and the Python object that is made of it.

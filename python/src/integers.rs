@@ -5,8 +5,8 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyString};
 
-/// From here on, a float may be a rounded integer.
-const INEXACT_FLOATS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+/// The floats narrower than a double, by a part of their `dtype`'s name, and their bits of precision.
+const NARROW_FLOATS: [(&str, u32); 3] = [("bfloat16", 8), ("float16", 11), ("float32", 24)];
 
 /// An argument that is an integer of any size and sign.
 pub(crate) struct Signed(pub BigInt);
@@ -25,7 +25,10 @@ impl FromPyObject<'_, '_> for Signed {
             return Ok(Self(small.into()));
         }
         if !value.hasattr("__index__")? {
-            return whole_float(&value).map(|whole| Self(whole.into()));
+            return match whole_decimal(&value)? {
+                Some(integer) => integer.extract(),
+                None => whole_float(&value).map(|whole| Self(whole.into())),
+            };
         }
         let integer = value.py().import("operator")?.call_method1("index", (value,))?;
         let len = integer.call_method0("bit_length")?.extract::<usize>()?.div_ceil(8);
@@ -35,11 +38,36 @@ impl FromPyObject<'_, '_> for Signed {
     }
 }
 
+/// A frame holds its large integers as decimals. One such as `1E+30` may have been rounded.
+fn whole_decimal<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let is_written_out =
+        value.hasattr("as_tuple")? && value.call_method0("as_tuple")?.getattr("exponent")?.eq(0)?;
+    is_written_out.then(|| value.call_method0("__int__")).transpose()
+}
+
+/// The name and the bits of precision of the type of a float, or of an array of them, if it is narrow.
+fn narrow_float(value: &Bound<PyAny>) -> Option<(&'static str, u32)> {
+    let dtype = value.getattr("dtype").ok()?.to_string();
+    NARROW_FLOATS.into_iter().find(|(name, _)| dtype.contains(name))
+}
+
+/// `values`, as a NumPy array if they are narrow floats. Other containers hand those out as doubles,
+/// which would pass for exact.
+#[pyfunction]
+pub(crate) fn keeping_width<'py>(values: &Bound<'py, PyAny>) -> Bound<'py, PyAny> {
+    let is_array =
+        ["__array__", "itemsize"].iter().any(|name| values.hasattr(name).unwrap_or(false));
+    let array = || values.py().import("numpy").ok()?.call_method1("asanyarray", (values,)).ok();
+    let narrow = is_array.then(array).flatten().filter(|array| narrow_float(array).is_some());
+    narrow.unwrap_or_else(|| values.clone())
+}
+
 fn whole_float(value: &Bound<PyAny>) -> PyResult<i64> {
     let float = value.extract::<f64>().ok().filter(|_| !value.is_instance_of::<PyString>());
+    let (name, bits) = narrow_float(value).unwrap_or(("float", f64::MANTISSA_DIGITS));
     let problem = match float {
-        Some(float) if float.is_finite() && float.abs() >= INEXACT_FLOATS => format!(
-            "the float {float:e} may have been rounded, as it is not below 2^53; give an integer, such as 10**20"
+        Some(float) if float.is_finite() && float.abs() >= (1u64 << bits) as f64 => format!(
+            "the {name} {float:e} may have been rounded, as it is not below 2^{bits}; give an integer, such as 10**20"
         ),
         // A fraction or a wider float can round to a whole double.
         Some(float) if float.fract() == 0.0 && value.eq(float)? => return Ok(float as i64),

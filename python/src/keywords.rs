@@ -1,14 +1,14 @@
 //! The engine's flags as keywords, and a keyword's value as the text of its flag.
 
+use josephus::BigInt;
 use josephus::bindings::tables::{Declaration, commands, common_flags, machine_flags, unambiguous};
-use josephus::{BigInt, bindings};
+use josephus::bindings::{self, Lazy};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyInt, PyList, PyRange, PyString};
 
 use crate::errors::raise;
-use crate::integers::Signed;
+use crate::integers::{Signed, keeping_width};
 use crate::running::interruptibly;
 
 /// A list's text is checked against the free memory each time it has grown by this much.
@@ -50,13 +50,12 @@ fn flags(declarations: Vec<Declaration>) -> Vec<Flag> {
 }
 
 /// What the help calls the value of the flag that `keyword` stands for.
-fn value_name(py: Python, keyword: &str) -> Option<&'static str> {
-    static ALL: PyOnceLock<Vec<Flag>> = PyOnceLock::new();
-    let all = ALL.get_or_init(py, || {
+fn value_name(keyword: &str) -> Option<&'static str> {
+    static ALL: Lazy<Vec<Flag>> = Lazy::new(|| {
         let own = commands().into_iter().flat_map(|command| command.flags);
         flags(own.chain(common_flags()).chain(machine_flags()).collect())
     });
-    all.iter().find(|flag| flag.keyword == keyword).map(|flag| flag.value_name)
+    ALL.iter().find(|flag| flag.keyword == keyword).map(|flag| flag.value_name)
 }
 
 /// The text that gives the flag of `keyword` this value, or `None` if the flag is left out. A list
@@ -64,7 +63,7 @@ fn value_name(py: Python, keyword: &str) -> Option<&'static str> {
 #[pyfunction]
 pub(crate) fn flag_text(keyword: &str, value: &Bound<PyAny>) -> PyResult<Option<String>> {
     let py = value.py();
-    let text = match value_name(py, keyword) {
+    let text = match value_name(keyword) {
         _ if value.is_none() => Ok(None),
         Some("") => match value.extract::<bool>() {
             Ok(is_on) => Ok(is_on.then(String::new)),
@@ -82,12 +81,18 @@ pub(crate) fn flag_text(keyword: &str, value: &Bound<PyAny>) -> PyResult<Option<
     })
 }
 
+/// The text of `kind`, with the cards of each `given:@FILE` in its place, unless that is a pipe.
+#[pyfunction]
+fn with_piles(py: Python, kinds: String) -> PyResult<String> {
+    interruptibly(py, move |_| bindings::answers::with_piles(&kinds))
+}
+
 fn list_text(value: &Bound<PyAny>, is_set: bool) -> PyResult<String> {
     let items = match value.cast::<PyDict>() {
         Ok(pairs) => return pairs_text(pairs),
         Err(_) if is_bytes(value) || value.is_instance_of::<PyString>() => None,
         Err(_) if value.is_instance_of::<PyRange>() => return range_text(value, is_set),
-        Err(_) => value.try_iter().ok(),
+        Err(_) => keeping_width(value).try_iter().ok(),
     };
     let Some(items) = items else { return item_text(value, is_set) };
     let (mut text, mut checked, mut count) = (String::new(), CHECKED_BYTES, 0);
@@ -115,14 +120,14 @@ fn kinds_text(value: &Bound<PyAny>) -> PyResult<String> {
     if !is_list(value) {
         return item_text(value, false);
     }
-    let items = value.py().get_type::<PyList>().call1((value,))?;
+    let items = value.py().get_type::<PyList>().call1((keeping_width(value),))?;
     let first = items.get_item(0).map_err(|_| empty())?;
     if !is_list(&first) && !first.is_instance_of::<PyString>() {
         return Ok(format!("given:{}", list_text(&items, false)?));
     }
     let kind = |item: PyResult<Bound<PyAny>>| match item? {
         cards if is_list(&cards) => {
-            Ok(format!("given:{}", list_text(cards.try_iter()?.as_any(), false)?))
+            Ok(format!("given:{}", list_text(keeping_width(&cards).try_iter()?.as_any(), false)?))
         }
         name => name.extract(),
     };
@@ -192,5 +197,7 @@ pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("COMMANDS", tables.collect::<Vec<_>>())?;
     module.add("COMMON_FLAGS", flags(common_flags()))?;
     module.add("MACHINE_FLAGS", flags(machine_flags()))?;
+    module.add_function(wrap_pyfunction!(keeping_width, module)?)?;
+    module.add_function(wrap_pyfunction!(with_piles, module)?)?;
     module.add_function(wrap_pyfunction!(flag_text, module)?)
 }

@@ -70,7 +70,7 @@ impl Job {
         listener: Py<PyAny>,
     ) -> PyResult<(Vec<String>, Bound<'py, PyList>)> {
         let (headings, columns) =
-            self.whole(py, listener, |all, columns| (all.to_vec(), columns))?;
+            self.whole(py, listener, |all, columns| Ok((all.to_vec(), columns)))?;
         let columns = (columns.into_iter().zip(&headings))
             .map(|(column, heading)| column.into_python(py, heading.kind()));
         Ok((names(&headings), PyList::new(py, columns.collect::<PyResult<Vec<_>>>()?)?))
@@ -101,7 +101,7 @@ impl Job {
         &self,
         py: Python,
         listener: Py<PyAny>,
-        finish: fn(&[Heading], Vec<Column>) -> T,
+        finish: fn(&[Heading], Vec<Column>) -> josephus::Result<T>,
     ) -> PyResult<T> {
         let (table, run) = self.run(listener);
         let (frame, outcome) = run.wait_for(py, GRACE, move |settings| {
@@ -109,7 +109,8 @@ impl Job {
                 bad_input("the result has no end, so memory cannot hold it; give each range an end, or take a table with --limit, or iterate over one")
             })?;
             let columns = within_memory(settings, || gather(&mut batches, rows))?;
-            Ok((finish(batches.headings(), columns), batches.outcome().cloned()))
+            let frame = within_memory(settings, || finish(batches.headings(), columns))?;
+            Ok((frame, batches.outcome().cloned()))
         })?;
         conclude(py, &run, outcome.as_ref())?;
         Ok(frame)

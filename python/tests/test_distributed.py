@@ -64,6 +64,27 @@ def test_a_pickle_is_the_same_job(table: Table) -> None:
         assert (copy, copy.command) == (each, each.command)
 
 
+def test_a_given_pile_is_held_as_its_cards(tmp_path: Path) -> None:
+    file = tmp_path / "pile.txt"
+    file.write_text("2 3 1")
+    kind = f"given:@{file}"
+    table, deck = tables.shuffle(n=3, kind=kind, columns="order"), josephus.shuffle(3, kind=kind)
+    stored = pickle.dumps((table, deck))
+    file.write_text("2 1 3")
+    assert josephus.shuffle(3, kind=kind).order == josephus.shuffle_order(3, kind=kind) == 2
+    table, copy = pickle.loads(stored)
+    assert list(table) == [(3,)]
+    assert copy.pile.tolist() == (deck**4).pile.tolist() == [2, 3, 1]
+
+
+def test_a_list_from_python_is_never_one_range() -> None:
+    table = tables.survivor(n=[range(1, 66), 536], counts=[range(1, 4), 100])
+    assert [row.n for row in table] == [*range(1, 66), 536]
+    assert "-n '1..65, 536'" in table.command
+    with pytest.raises(ValueError, match="thousands"):
+        list(tables.survivor(n="1..65,536"))
+
+
 def test_a_pickle_holds_no_rows() -> None:
     stored = pickle.dumps(tables.least_step(n="10..", where="p > 3*n"))
     assert len(stored) < 200
@@ -90,6 +111,18 @@ def test_a_counterexample_comes_back_from_a_pool(pool: ProcessPoolExecutor) -> N
 def test_dask_writes_the_whole_table(table: Table, client: Client, tmp_path: Path) -> None:
     write_on_cluster(client, table, tmp_path / "merged", 3)
     assert (tmp_path / "merged").read_bytes() == bytes_of(table, tmp_path)
+
+
+@pytest.mark.parametrize("names", [[], ["notes.txt"]])
+def test_dask_removes_only_what_it_made(names: list[str], client: Client, tmp_path: Path) -> None:
+    theirs = tmp_path / "kept.shards"
+    theirs.mkdir()
+    for name in names:
+        (theirs / name).write_text("mine")
+    for output in "kept", "new":
+        write_on_cluster(client, TABLES["records"], tmp_path / output, 2)
+    assert os.listdir(theirs) == names
+    assert not (tmp_path / "new.shards").exists()
 
 
 def test_dask_reports_the_first_counterexample(client: Client, tmp_path: Path) -> None:

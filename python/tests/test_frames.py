@@ -3,9 +3,11 @@
 import pickle
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from command_line import run_python
 
@@ -13,7 +15,7 @@ import josephus
 from josephus import tables
 
 
-@pytest.mark.parametrize("last", [2**63 - 1, 2**63, 2**64, 10**30])
+@pytest.mark.parametrize("last", [2**63 - 1, 2**63, 2**64, 10**30, 10**38 - 1, 10**38])
 def test_integers_stay_exact_beside_empty_fields(last: int) -> None:
     sizes = [2, 3, 4, last]
     table = tables.survivor(
@@ -25,8 +27,69 @@ def test_integers_stay_exact_beside_empty_fields(last: int) -> None:
     assert frame["n"].dtype == ("int64" if is_small else object)
     assert [None if pd.isna(e) else e for e in frame["e"].tolist()] == [row.e for row in rows]
     assert None in [row.e for row in rows]
-    expected = sizes if is_small else list(map(str, sizes))
+    expected = sizes if last < 10**38 else [f"{size:039}" for size in sizes]
     assert table.to_polars()["n"].to_list() == table.to_arrow()["n"].to_pylist() == expected
+    assert int(table.to_polars()["n"].max()) == int(pc.max(table.to_arrow()["n"]).as_py()) == last
+    found = [None if e is None else int(e) for e in table.to_polars()["e"].to_list()]
+    assert found == [row.e for row in rows]
+
+
+@pytest.mark.filterwarnings("ignore::josephus.Note")
+def test_a_frame_of_large_integers_can_be_the_input() -> None:
+    table = tables.survivor(n=[9, 10**30], p=3)
+    for frame in table.to_polars(), table.to_arrow():
+        assert list(tables.survivor(input=frame)) == list(table)
+
+
+def test_negative_integers_are_decimals_or_are_refused() -> None:
+    assert tables.survivor(n=[9, 10**30], add="m=-n").to_polars()["m"].min() == -(10**30)
+    with pytest.raises(josephus.LimitError, match="to_pandas"):
+        tables.survivor(n=[9, 10**40], add="m=-n").to_polars()
+
+
+@pytest.mark.parametrize("power", ["1,10^400", "1,10^310", "10^400,3"])
+def test_a_fraction_that_no_double_holds_is_refused(power: str) -> None:
+    table = tables.survivor(n=4, add=f"r=ratio({power})")
+    for frame in table.to_pandas, table.to_polars:
+        with pytest.raises(josephus.LimitError, match="iterate"):
+            frame()
+    assert tables.survivor(n=[4, 5], add="r=ratio(n-4,2)").to_arrow()["r"].to_pylist() == [0, 0.5]
+
+
+def test_whole_quotients_stay_integers() -> None:
+    table = tables.survivor(n=[4, 2**62 + 2, 10**30 + 2], add="h=ratio(n,2)")
+    halves = [2, 2**61 + 1, 10**30 // 2 + 1]
+    assert table.to_pandas()["h"].tolist() == table.to_polars()["h"].to_list() == halves
+
+
+@pytest.mark.parametrize(("dtype", "limit"), [("f2", 2**11), ("f4", 2**24), ("f8", 2**53)])
+@pytest.mark.parametrize(
+    "hold",
+    [np.asarray, list, pd.Series, pl.Series, pa.array, lambda floats: [*floats, 7]],
+    ids=["numpy", "list", "pandas", "polars", "arrow", "mixed"],
+)
+def test_a_float_that_may_have_been_rounded_is_refused(dtype: str, limit: int, hold: Any) -> None:
+    exact, rounded = (hold(np.array([5, size], dtype)) for size in (limit - 1, limit + 1))
+    assert josephus.survivor(exact, 1)[1] == limit - 1
+    assert list(tables.survivor(input={"n": exact}, p=1))[1].n == limit - 1
+    for ask in (
+        lambda: josephus.survivor(rounded, 1),
+        lambda: josephus.survivor([rounded, np.ones(len(rounded))], 1),
+        lambda: josephus.survivor(np.dtype(dtype).type(limit + 1), 1),
+        lambda: tables.survivor(n=rounded),
+        lambda: list(tables.survivor(input={"n": rounded}, p=1)),
+    ):
+        with pytest.raises((TypeError, ValueError), match="n: "):
+            ask()
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_narrow_column_stays_narrow_beside_a_wide_one(make: Any) -> None:
+    frame = make({"n": np.array([2**24 + 1], "f4"), "p": [3.0]})
+    with pytest.raises(TypeError, match="float32.*rounded"):
+        josephus.survivor(frame)
+    with pytest.raises(ValueError, match="float32"):
+        list(tables.survivor(input=frame))
 
 
 def test_empty_fields_are_nulls() -> None:
@@ -117,6 +180,7 @@ def test_a_list_of_vast_numbers_is_a_list() -> None:
     lengths = [2 * 3**k for k in range(44, -1, -1)]
     assert list(table) == [(lengths,)]
     assert table.to_pandas()["cycle_type"].tolist() == [lengths]
+    assert table.to_polars()["cycle_type"].to_list() == [lengths]
 
 
 def test_a_span_is_a_range_in_a_row_and_text_in_a_frame() -> None:

@@ -51,6 +51,27 @@ else:
     assert (ended.stdout, ended.stderr) == ("True 100\n0 500000\n", "")
 
 
+@on_linux
+@pytest.mark.parametrize("rank", [2**22, 10**8])
+def test_a_child_of_fork_does_not_wait_for_a_thread_of_its_parent(rank: int) -> None:
+    program = f"""
+import os, signal, threading, time, warnings
+from josephus import survivor
+warnings.simplefilter("ignore")
+ask = lambda: survivor(3, rule="prime({rank}-turn)")
+thread, children = threading.Thread(target=ask), 0
+thread.start()
+while children < 3:
+    time.sleep(0.02)
+    if os.fork() == 0:
+        signal.alarm(100)
+        os._exit(ask())
+    children += 1
+print({{os.waitstatus_to_exitcode(os.wait()[1]) for _ in range(children)}} == {{ask()}})
+"""
+    assert run_python(program).stdout == "True\n"
+
+
 def test_a_panic_is_a_quiet_exception() -> None:
     program = """
 from josephus import _josephus

@@ -7,7 +7,10 @@ use rayon::prelude::*;
 
 use super::tables::fill;
 use super::watching;
-use crate::engine::{Cancel, Fields, Flags, Machine, Notes, Workers, read_list_files};
+use crate::engine::input::is_read_once;
+use crate::engine::{
+    Cancel, Fields, Flags, Machine, Notes, Workers, read_list_files, read_some_list_files,
+};
 use crate::gergonne::Trick;
 use crate::limits::{ensure_memory, rough};
 use crate::math::circle::Rule;
@@ -74,6 +77,14 @@ impl Flags for Given {
         fields.extend(self.kinds.iter_mut().flat_map(Flags::fields));
         fields
     }
+}
+
+/// The value of `--kind` with the cards of each `given:@FILE` in its place, unless that is a pipe.
+pub fn with_piles(kinds: &str) -> Result<String> {
+    let mut flags = KindFlags::default();
+    fill(&mut flags, &[("--kind".to_owned(), kinds.to_owned())])?;
+    read_some_list_files(&mut flags, &Notes::default(), |_, file| !is_read_once(file))?;
+    Ok(flags.field("--kind").map_or_else(String::new, |field| field.texts().concat()))
 }
 
 /// How circles are counted out and decks are shuffled, for any `n` and `p`.
