@@ -16,6 +16,7 @@ mod error;
 pub mod gergonne;
 pub mod groups;
 pub mod interrupt;
+mod lazy;
 pub mod leap;
 pub mod limits;
 pub mod runs;
@@ -28,4 +29,6 @@ pub mod survivor;
 mod testing;
 
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use lazy::Lazy;
 pub use num_bigint::{BigInt, BigUint};

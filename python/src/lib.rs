@@ -13,6 +13,7 @@ mod tables;
 
 use std::ffi::OsString;
 
+use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
 
 /// Runs the `josephus` command on the arguments after its name, and gives its exit code.
@@ -26,10 +27,17 @@ fn _main(py: Python, args: Vec<OsString>) -> u8 {
     py.detach(|| josephus::bindings::run_command(args))
 }
 
+/// The `numpy` crate, too, finds its functions on first use, behind a lock.
+fn prepare_for_fork(py: Python) {
+    josephus::bindings::prepare_for_fork();
+    drop(vec![0u64].into_pyarray(py).readonly());
+}
+
 #[pymodule]
 fn _josephus(module: &Bound<PyModule>) -> PyResult<()> {
     // A panic becomes an exception, which has its message. No other library shares this hook.
     std::panic::set_hook(Box::new(|_| {}));
+    prepare_for_fork(module.py());
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(_main, module)?)?;
     module.add_function(wrap_pyfunction!(running::_panic, module)?)?;

@@ -8,7 +8,9 @@ use std::ffi::OsString;
 use std::io;
 
 use crate::engine::Cancel;
+pub use crate::math::Lazy;
 use crate::math::interrupt;
+use crate::math::simd::Level;
 use crate::{Error, Result};
 
 /// Runs the `josephus` command on the `arguments` after its name, and gives its exit code.
@@ -21,6 +23,11 @@ pub fn run_command(arguments: Vec<OsString>) -> u8 {
 /// Runs `work` on this thread, so that its long loops fail once `cancel` is cancelled.
 pub fn watching<T>(cancel: &Cancel, work: impl FnOnce() -> T) -> T {
     interrupt::watching(cancel.flag(), work)
+}
+
+/// Makes the lazy globals of the crates that we use, so that no `fork` finds one half made.
+pub fn prepare_for_fork() {
+    std::hint::black_box((Level::best(), hashbrown::DefaultHashBuilder::default()));
 }
 
 /// Whether a run that was given `cancel` is writing a checkpoint.

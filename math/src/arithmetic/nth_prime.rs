@@ -1,10 +1,13 @@
 //! The k-th prime, quickly for a k near one that was asked before.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use once_cell::race::OnceBox;
 
 use super::primes_up_to;
+use crate::Lazy;
 
 /// Counting primes cannot be cancelled, and this far it takes about a second.
 pub const MOST_PRIMES: u64 = 1_000_000_000;
@@ -24,8 +27,10 @@ const FARTHEST_WALK: u64 = 1 << 20;
 /// Enough for a formula that follows a few runs of primes at once, in either direction.
 const SEGMENTS_A_THREAD: usize = 8;
 
-/// By the number of primes below it, the index of each segment that has been sieved.
-static KNOWN_SEGMENTS: Mutex<BTreeMap<u64, u64>> = Mutex::new(BTreeMap::new());
+/// The number of primes below each segment that has been sieved or follows one, and 0 for the rest.
+/// A lock could be held at a `fork`, and never be released in the child.
+static PRIMES_BELOW: [AtomicU32; (LARGEST_DIVISOR.pow(2) / SEGMENT) as usize] =
+    [const { AtomicU32::new(0) }; _];
 
 thread_local! {
     static RECENT: RefCell<VecDeque<Segment>> = const { RefCell::new(VecDeque::new()) };
@@ -39,10 +44,10 @@ struct Segment {
 
 /// For `k` from 1 to [`MOST_PRIMES`].
 pub fn nth_prime(k: u64) -> u64 {
-    static LISTS: [OnceLock<Vec<u32>>; LISTED_LOG2 + 1] = [const { OnceLock::new() }; _];
+    static LISTS: [OnceBox<Vec<u32>>; LISTED_LOG2 + 1] = [const { OnceBox::new() }; _];
     let count = k.next_power_of_two().max(1 << 10);
     if let Some(list) = LISTS.get(count.ilog2() as usize) {
-        return list.get_or_init(|| first_primes(count))[k as usize - 1].into();
+        return list.get_or_init(|| Box::new(first_primes(count)))[k as usize - 1].into();
     }
     RECENT.with_borrow_mut(|recent| {
         recent.iter().find_map(|segment| segment.nth(k)).unwrap_or_else(|| {
@@ -61,7 +66,7 @@ fn first_primes(count: u64) -> Vec<u32> {
 
 /// The odd primes among `width` numbers from `low` on. Both are even.
 fn odd_primes(low: u64, width: u64) -> Vec<u64> {
-    static DIVISORS: LazyLock<Vec<u64>> = LazyLock::new(|| primes_up_to(LARGEST_DIVISOR));
+    static DIVISORS: Lazy<Vec<u64>> = Lazy::new(|| primes_up_to(LARGEST_DIVISOR));
     let mut is_prime = vec![true; width as usize / 2];
     is_prime[0] = low > 0;
     for &divisor in DIVISORS[1..].iter().take_while(|&divisor| divisor * divisor < low + width) {
@@ -85,8 +90,8 @@ impl Segment {
     fn new(index: u64, primes_below: impl FnOnce(&[u64]) -> u64) -> Self {
         let primes = odd_primes(index * SEGMENT, SEGMENT);
         let primes_below = primes_below(&primes);
-        let mut known = KNOWN_SEGMENTS.lock().unwrap_or_else(PoisonError::into_inner);
-        known.extend([(primes_below, index), (primes_below + primes.len() as u64, index + 1)]);
+        PRIMES_BELOW[index as usize].store(primes_below as u32, Relaxed);
+        PRIMES_BELOW[index as usize + 1].store(primes_below as u32 + primes.len() as u32, Relaxed);
         Self { index, primes_below, primes }
     }
 
@@ -111,10 +116,9 @@ impl Segment {
 
     /// The segment on the side of `k` of the nearest known boundary, if that is near.
     fn near(k: u64) -> Option<Self> {
-        let known = KNOWN_SEGMENTS.lock().unwrap_or_else(PoisonError::into_inner);
-        let sides = known.range(..k).next_back().into_iter().chain(known.range(k..).next());
-        let (&below, &index) = sides.min_by_key(|(below, _)| below.abs_diff(k))?;
-        drop(known);
+        let counts = PRIMES_BELOW.iter().map(|below| u64::from(below.load(Relaxed)));
+        let known = counts.zip(0..).filter(|&(below, _)| below > 0);
+        let (below, index) = known.min_by_key(|(below, _)| below.abs_diff(k))?;
         (below.abs_diff(k) <= FARTHEST_WALK).then(|| match k > below {
             true => Self::new(index, |_| below),
             false => Self::new(index - 1, |primes| below - primes.len() as u64),

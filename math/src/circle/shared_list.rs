@@ -1,8 +1,7 @@
 //! Counts that depend on the turn alone, computed once for all circles and threads.
 
-use std::sync::OnceLock;
-
 use num_bigint::BigInt;
+use once_cell::race::OnceBox;
 
 use super::{CountFormula, Reads, Turn};
 use crate::Result;
@@ -12,7 +11,8 @@ const BLOCK: usize = 256;
 /// These hold 8 MB. Later counts are computed each time, which keeps memory constant.
 const BLOCKS: usize = 4096;
 
-type Block = OnceLock<Box<[i64]>>;
+/// Not a `OnceLock`, as a rule outlives its jobs in Python, and may be in use at a `fork`.
+type Block = OnceBox<[i64; BLOCK]>;
 
 /// A formula that [reads the turn](Reads::Turn), and the first of its counts.
 ///
@@ -20,12 +20,12 @@ type Block = OnceLock<Box<[i64]>>;
 #[derive(Debug)]
 pub struct SharedList<F> {
     formula: F,
-    blocks: OnceLock<Box<[Block]>>,
+    blocks: OnceBox<Vec<Block>>,
 }
 
 impl<F: CountFormula> SharedList<F> {
     pub fn new(formula: F) -> Self {
-        Self { formula, blocks: OnceLock::new() }
+        Self { formula, blocks: OnceBox::new() }
     }
 }
 
@@ -55,9 +55,9 @@ impl<F: CountFormula> CountFormula for SharedList<F> {
                 Some(block) => part.copy_from_slice(&block[offset..][..part.len()]),
                 None => self.formula.list_words(n, gone + 1, part),
             }
-            if part.len() == BLOCK {
-                let blocks = self.blocks.get_or_init(|| vec![Block::new(); BLOCKS].into());
-                blocks[index].get_or_init(|| (&*part).into());
+            if let Some(whole) = part.first_chunk::<BLOCK>() {
+                let empty = || Box::new((0..BLOCKS).map(|_| Block::new()).collect());
+                self.blocks.get_or_init(empty)[index].get_or_init(|| Box::new(*whole));
             }
             (gone, counts) = (gone + part.len() as u64, rest);
         }

@@ -1,11 +1,10 @@
 //! Each sequence, with the OEIS's own offset and conventions, and how the engine makes it.
 
-use std::sync::LazyLock;
-
 use super::derived::{self, last_column};
 use super::{Terms, rows};
 use crate::engine::Settings;
 use crate::engine::input::excerpt;
+use crate::math::Lazy;
 use crate::{Error, Result};
 
 /// A line of `entries.tsv`.
@@ -20,7 +19,7 @@ pub(crate) struct Entry {
     pub meaning: &'static str,
 }
 
-pub(crate) static REGISTRY: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+pub(crate) static REGISTRY: Lazy<Vec<Entry>> = Lazy::new(|| {
     let lines = include_str!("entries.tsv").lines().skip(1);
     lines.map(|line| Entry::read(line).expect("the tests read every line")).collect()
 });

@@ -75,7 +75,7 @@ impl Picker {
 #[cfg(target_arch = "x86_64")]
 fn is_pdep_fast() -> bool {
     use std::arch::x86_64::__cpuid;
-    static IS_FAST: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    static IS_FAST: crate::Lazy<bool> = crate::Lazy::new(|| {
         #[allow(unused_unsafe, reason = "older compilers need it")]
         // SAFETY: every x86-64 processor has leaves 0 and 1.
         let (vendor, signature) = unsafe { (__cpuid(0).ebx, __cpuid(1).eax) };

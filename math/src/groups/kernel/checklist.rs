@@ -3,7 +3,7 @@
 //! With a bit for every pattern of 24 it would take 2 MiB, and crossing off would wait for memory.
 //! Numbered in ascending order, those of one weight take at most 330 KiB, within L2.
 
-use std::sync::LazyLock;
+use crate::Lazy;
 
 const HALF: u32 = 12;
 const HALVES: usize = 1 << HALF;
@@ -14,7 +14,7 @@ struct LowHalves {
     ranks: [u16; HALVES],
 }
 
-static LOW_HALVES: LazyLock<LowHalves> = LazyLock::new(|| {
+static LOW_HALVES: Lazy<LowHalves> = Lazy::new(|| {
     let mut halves = LowHalves { of_weight: Default::default(), ranks: [0; HALVES] };
     for (low, rank) in (0u16..).zip(&mut halves.ranks) {
         let alike = &mut halves.of_weight[low.count_ones() as usize];
