@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive};
 
 use super::progression::Progression;
 use super::thousands::{replaced, thousands_commas};
-use crate::engine::expr::{Fault, Names, Program, Token, Tokens, parse_arithmetic};
+use crate::engine::expr::{self, Fault, Names, Program, Token, Tokens, parse_arithmetic};
 use crate::limits::excerpt;
 use crate::math::circle::{SignedStretch, Stretch};
 use crate::{Error, Result};
@@ -237,7 +237,7 @@ fn list(text: &str, scope: Scope, mut each: impl FnMut(Item)) -> Parsed<()> {
 fn item(tokens: &mut Tokens, text: &str, scope: Scope) -> Parsed<Item> {
     let start = tokens.span().start;
     let one = || Bound::Constant(BigUint::one());
-    let (first, last, stride) = match tokens.current() {
+    match tokens.current() {
         Token::Name("all") if matches!(scope, Scope::WithN | Scope::WithStep) => {
             tokens.advance();
             let (first, last, stride) =
@@ -247,25 +247,37 @@ fn item(tokens: &mut Tokens, text: &str, scope: Scope) -> Parsed<Item> {
         Token::Symbol(".." | "..=") => {
             return Err(tokens.fault("a range needs a start, as in 1..9"));
         }
-        _ => {
-            let first = bound(tokens, scope, "a number here")?;
-            let must_end = tokens.take("..=");
-            if must_end || tokens.take("..") {
-                let ends =
-                    must_end || !matches!(tokens.current(), Token::End | Token::Symbol("," | ":"));
-                let last = ends.then(|| bound(tokens, scope, "a number here")).transpose()?;
-                let unsigned = if scope == Scope::Signed { Scope::Constants } else { scope };
-                let stride =
-                    if tokens.take(":") { bound(tokens, unsigned, "the stride")? } else { one() };
-                (first, last, stride)
-            } else {
-                (first.clone(), Some(first), one())
-            }
+        _ => {}
+    }
+    let first = Written::read(tokens, scope)?;
+    let (mut is_rounded, mut needless_floor) = (!first.program.is_integer(), None);
+    let must_end = tokens.take("..=");
+    let (first, last, stride) = if must_end || tokens.take("..") {
+        let ends = must_end || !matches!(tokens.current(), Token::End | Token::Symbol("," | ":"));
+        let last = ends.then(|| Written::read(tokens, scope)).transpose()?;
+        if let Some(last) = &last {
+            is_rounded |= !last.program.is_integer();
+            needless_floor = last.needless_floor(text);
         }
+        let unsigned = if scope == Scope::Signed { Scope::Constants } else { scope };
+        let stride = tokens.take(":").then(|| Written::read(tokens, unsigned)).transpose()?;
+        // A stride is counted from the start, so that cannot be rounded.
+        let rounding = if stride.is_some() { Program::whole } else { Program::ceil };
+        let role = if is_rounded { "an end, once it is rounded," } else { "a number here" };
+        (
+            first.bound(rounding, role)?,
+            last.map(|last| last.bound(Program::floor, role)).transpose()?,
+            stride.map_or(Ok(one()), |stride| stride.bound(Program::whole, "the stride"))?,
+        )
+    } else {
+        let number = first.bound(Program::whole, "a number here")?;
+        (number.clone(), Some(number), one())
     };
     let span = tokens.span_since(start);
-    let backwards =
-        || Fault::new(span.clone(), "this range runs backwards; put the smaller end first");
+    let backwards = || match is_rounded {
+        true => Fault::new(span.clone(), "this range runs backwards, or holds no integer"),
+        false => Fault::new(span.clone(), "this range runs backwards; put the smaller end first"),
+    };
     match (first, last, stride) {
         (Bound::Constant(first), Some(Bound::Constant(last)), _) if last < first => {
             Err(backwards())
@@ -280,7 +292,12 @@ fn item(tokens: &mut Tokens, text: &str, scope: Scope) -> Parsed<Item> {
             first: first.program(),
             last: last.map(Bound::program),
             stride: stride.program(),
-            text: text[span].split_whitespace().collect(),
+            text: (text[span].char_indices())
+                .filter(|&(at, letter)| {
+                    !letter.is_whitespace() && Some(start + at) != needless_floor
+                })
+                .map(|(_, letter)| letter)
+                .collect(),
         })),
     }
 }
@@ -301,29 +318,67 @@ impl Bound {
     }
 }
 
-fn bound(tokens: &mut Tokens, scope: Scope, role: &str) -> Parsed<Bound> {
-    let start = tokens.span().start;
-    ensure_ungrouped(tokens)?;
-    let program = parse_arithmetic(tokens, &scope)?;
-    // What was read of `0n` is zero, but that is not the mistake.
-    if !ends_bound(tokens.current()) {
-        return Err(tokens.expected("an operator, `..` or `,`"));
+/// An end or a stride as it is written, which may be any number.
+struct Written {
+    program: Program,
+    span: Range<usize>,
+    scope: Scope,
+}
+
+impl Written {
+    fn read(tokens: &mut Tokens, scope: Scope) -> Parsed<Self> {
+        let start = tokens.span().start;
+        ensure_ungrouped(tokens)?;
+        let program = expr::parse_number(tokens, &scope)?;
+        // What was read of `0n` is zero, but that is not the mistake.
+        if !ends_bound(tokens.current()) {
+            return Err(tokens.expected("an operator, `..` or `,`"));
+        }
+        Ok(Self { program, span: tokens.span_since(start), scope })
     }
-    let span = tokens.span_since(start);
-    if program.uses(0) || program.uses(STEP) {
-        program.ensure_size().map_err(|error| Fault::new(span, error.to_string()))?;
-        return Ok(Bound::Formula(program.with_constants_folded()));
+
+    fn bound(self, to_integer: fn(Program) -> Program, role: &str) -> Parsed<Bound> {
+        let (program, span) = (to_integer(self.program), self.span);
+        if program.uses(0) || program.uses(STEP) {
+            program.ensure_size().map_err(|error| Fault::new(span, error.to_string()))?;
+            return Ok(Bound::Formula(program.with_constants_folded()));
+        }
+        let number = evaluate(&program, span.clone())?;
+        if !number.is_positive() && program.is_difference_of_constants() {
+            return Err(Fault::new(
+                span,
+                "this is a difference, and below 1; a range is written 1..9",
+            ));
+        }
+        if self.scope == Scope::Signed {
+            let raised = (number + SIGNED_OFFSET).to_biguint().filter(|raised| raised.bits() > 0);
+            let too_small = || Fault::new(span, "the smallest number allowed here is -(2^64-1)");
+            return raised.map(Bound::Constant).ok_or_else(too_small);
+        }
+        positive(number, span, role).map(Bound::Constant)
     }
-    let number = evaluate(&program, span.clone())?;
-    if !number.is_positive() && program.is_difference_of_constants() {
-        return Err(Fault::new(span, "this is a difference, and below 1; a range is written 1..9"));
+
+    /// The place in `text` of a `//` that may as well be `/` in the last end of a range, which is
+    /// rounded down in any case. So `1..n//2+1` and `1..n/2+1` are stored as the same job.
+    fn needless_floor(&self, text: &str) -> Option<usize> {
+        let (mut tokens, mut depth) = (Tokens::new(&text[self.span.clone()]), 0);
+        let mut found = None;
+        while tokens.current() != Token::End {
+            match (tokens.current(), depth, found) {
+                (Token::Symbol("("), ..) => depth += 1,
+                (Token::Symbol(")"), ..) => depth -= 1,
+                (Token::Symbol("//"), 0, None) => {
+                    found = Some(self.span.start + tokens.span().start)
+                }
+                // Only integers may be added to the quotient, or taken from it.
+                (Token::Symbol("-"), 0, None)
+                | (Token::Symbol("*" | "/" | "//" | "%"), 0, Some(_)) => return None,
+                _ => {}
+            }
+            tokens.advance();
+        }
+        found.filter(|_| self.program.is_integer())
     }
-    if scope == Scope::Signed {
-        let raised = (number + SIGNED_OFFSET).to_biguint().filter(|raised| raised.bits() > 0);
-        let too_small = || Fault::new(span, "the smallest number allowed here is -(2^64-1)");
-        return raised.map(Bound::Constant).ok_or_else(too_small);
-    }
-    positive(number, span, role).map(Bound::Constant)
 }
 
 fn ends_bound(token: Token) -> bool {

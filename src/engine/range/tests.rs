@@ -166,6 +166,57 @@ fn huge_sets_are_not_expanded() {
 }
 
 #[test]
+fn a_range_holds_the_integers_between_its_ends() {
+    let at = |text: &str, n: u64| {
+        let spec = RangeSpec::parse("-p", text)?;
+        let words = spec.words_within(n)?;
+        assert_eq!(words, spec.within(&big(n))?.words());
+        crate::Result::Ok(words.iter().collect::<Vec<_>>())
+    };
+    for n in 1..70u64 {
+        let those = |holds: &dyn Fn(u64) -> bool| Ok((1..=n).filter(|&x| holds(x)).collect());
+        assert_eq!(at("1..n/2", n), those(&|x| 2 * x <= n));
+        assert_eq!(at("n/2..2*n/3", n), those(&|x| 2 * x >= n && 3 * x <= 2 * n));
+        assert_eq!(at("n/2..n/2", n), those(&|x| 2 * x == n));
+        assert_eq!(at("n/3-4..", n), those(&|x| 3 * x + 12 >= n));
+        assert_eq!(at("2..n-n/4:3", n), those(&|x| x % 3 == 2 && 4 * x <= 3 * n));
+        assert_eq!(at("n^(1/3)..sqrt(n)", n), those(&|x| x * x * x >= n && x * x <= n));
+        assert_eq!(at("1..log(n)/log(2)", n), those(&|x| x < 64 && 1 << x <= n));
+        for whole in ["n/2", "n/2..n:2", "1..n:n/2"] {
+            let refusal = at(whole, n).err().map(|error| error.to_string().contains("//"));
+            assert_eq!(refusal, (n % 2 == 1).then_some(true), "{whole} at {n}");
+        }
+    }
+    assert_eq!(numbers("0.5..7/2, sqrt(50)..sqrt(99)").to_string(), "1..3, 8..9");
+    assert_eq!(parse_signed("--counts", "-7/2..-3/2").unwrap()[0].first, -3);
+    for (text, cause) in [("1.2..1.7", "holds no integer"), ("7/2", "//"), ("3/2..9:2", "//")] {
+        assert!(Numbers::parse("-n", text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn a_rounded_end_is_the_job_of_its_floor() {
+    let spec = |text: &str| RangeSpec::parse("--seat", text).unwrap();
+    for (text, stored) in [
+        ("1..n//2", "1..n/2"),
+        ("3..1 + 2*n // 3 - 2:2", "3..1+2*n/3-2:2"),
+        ("n//2..(n+1)//2", "n//2..(n+1)/2"),
+        ("1..n-n//2", "1..n-n//2"),
+        ("1..n//3*2", "1..n//3*2"),
+        ("1..n//2+n/3", "1..n//2+n/3"),
+        ("1..n/3+n//2", "1..n/3+n//2"),
+        ("1..2*(n//3)", "1..2*(n//3)"),
+    ] {
+        assert_eq!([spec(text).stored(), spec(stored).stored()], [stored; 2]);
+        assert!((1..40).all(|n| spec(text).at(&big(n)) == spec(stored).at(&big(n))), "{text}");
+    }
+    for text in ["1..n/2", "n/2..2*n/3+1"] {
+        assert!(spec(text).linear_ranges().is_some(), "{text}");
+    }
+    assert!(spec("n+1/2..2*n").has_none_within(&big(1), &big(1 << 60)));
+}
+
+#[test]
 fn formulas_follow_n() {
     let spec = |text| RangeSpec::parse("-p", text).unwrap();
     for (text, n, expected) in [
