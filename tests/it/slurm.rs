@@ -120,3 +120,27 @@ fn an_output_that_would_be_lost_is_refused_before_anything_is_queued() {
     assert!(!scratch.path("queue").exists());
     scratch.ok(&format!("{submit} --overwrite && josephus least-step -n 1..50 | cmp - t.csv"));
 }
+
+#[test]
+fn an_output_that_the_merge_could_not_write_is_refused_at_once() {
+    let parallel = SUBMIT.replace("slurm-submit", "parallel-shards");
+    for (output, cause) in [
+        ("''", "regular file"),
+        ("-", "regular file"),
+        ("bin", "regular file"),
+        ("new/", "regular file"),
+        ("pipe", "regular file"),
+        ("notes", "--overwrite"),
+        ("other.csv", "different job"),
+        ("taken.csv", "taken.csv.partial"),
+    ] {
+        let scratch = cluster();
+        scratch.ok("mkfifo pipe; echo mine | tee notes taken.csv.partial");
+        scratch.ok("josephus survivor -n 7 -o other.csv");
+        let before = scratch.ok("ls -AR");
+        for script in [SUBMIT, &parallel] {
+            scratch.fails(&format!("{script} 2 {output} survivor -n 1..9"), 2, cause);
+        }
+        assert_eq!(scratch.ok("ls -AR"), before, "{output}");
+    }
+}
