@@ -15,6 +15,7 @@ mod input;
 mod leaps;
 mod markup;
 mod plans;
+mod ranges;
 mod rules;
 mod shuffle;
 mod sizes;

@@ -3,6 +3,7 @@
 use super::{Flag, Flags};
 use crate::engine::Notes;
 use crate::engine::input::{Lines, List, excerpt};
+use crate::limits::ensure_memory;
 use crate::{Error, Result};
 
 fn file_of(list: &str) -> Option<&str> {
@@ -67,7 +68,21 @@ fn numbers_in(file: &str, flag: &Flag, notes: &Notes) -> Result<String> {
         None if list.text.is_empty() => {
             "the file has no numbers; check the command that made it".into()
         }
-        None => return Ok(list.text),
+        None => {
+            ensure_memory(bytes_to_hold(&list, flag), &format!("the list in {name}"))?;
+            return Ok(list.text);
+        }
     };
     Err(Error::bad_input(problem).about(name))
+}
+
+/// The most that a job takes for the list: a few copies of its text, and its numbers.
+fn bytes_to_hold(list: &List, flag: &Flag) -> f64 {
+    let each = match flag.value_name {
+        "LIST" => 160,
+        "KIND" => 80,
+        _ if list.terms().all(|term| term.parse::<u64>().is_ok()) => 24,
+        _ => 400,
+    };
+    (4 * list.text.len() + each * list.terms().count()) as f64
 }

@@ -101,7 +101,7 @@ impl Table {
         // Evaluating the job's numbers can itself take long.
         interrupt::watching(settings.cancel.flag(), || {
             self.ensure_readable(settings.restart)?;
-            let table = self.with_files(&settings.notes)?;
+            let table = settings.machine.within_memory(|| self.with_files(&settings.notes))?;
             let layout = table.layout(form)?;
             let rows = layout.summarised.as_deref().unwrap_or(&layout);
             let question = settings.machine.within_memory(|| table.question(rows, settings))?;
