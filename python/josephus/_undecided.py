@@ -5,9 +5,9 @@ from typing import Final
 
 
 class Undecided(Enum):
-    """`UNDECIDED` is the answer of a search whose bound ran out, where `None` says that none exists.
+    """`UNDECIDED` is the answer of a search whose bound ran out.
 
-    It is false, as `None` is, and cannot be computed with.
+    It is false, and cannot be computed with. So is `None`, which says that no answer exists.
 
     >>> from josephus import UNDECIDED, least_step
     >>> least_step(7, p=range(1, 8)) is UNDECIDED, least_step(7)

@@ -30,7 +30,7 @@ def test_it_is_false_and_no_number_and_stays_itself_in_a_pickle() -> None:
         max(UNDECIDED, 3)
 
 
-@pytest.mark.parametrize("asked", [{"assert_": "p <= 3*n"}, {"summary": "max(p)"}, {"records": "p"}])
+@pytest.mark.parametrize("asked", [{"assert_": "p < 99"}, {"summary": "max(p)"}, {"records": "p"}])
 def test_what_needs_the_value_stops(asked: dict[str, str]) -> None:
     with pytest.raises(LimitError, match="undecided"):
         list(tables.least_step(n=7, p="1..n", **asked))
