@@ -14,6 +14,9 @@ use crate::tables::grid::long_steps_from;
 use crate::tables::{Starts, keep};
 use crate::{Error, Result};
 
+/// Looking through this many circles for a case takes about a second.
+const MOST_TRIED: usize = 1 << 20;
+
 /// A group is one case, which is known by the seat that is first out if that dooms it, and
 /// otherwise by the seat that the count begins with.
 #[derive(Clone)]
@@ -123,6 +126,16 @@ impl Cases {
                 if self.seats(middle)?.is_empty() { without = middle } else { with = middle }
             }
             return Ok(Some(with));
+        }
+        // A formula may have seats only between the probes.
+        let (least, most) = (self.sizes.first().unwrap_or(1), self.sizes.last().map(BigUint::from));
+        let has_one = self.seats.has_one_throughout(&least.into(), most.as_ref(), true);
+        if self.has_varying_seats() && has_one != Some(false) {
+            for n in self.sizes.iter().take(MOST_TRIED) {
+                if !self.seats(n)?.is_empty() {
+                    return Ok(Some(n));
+                }
+            }
         }
         Ok(None)
     }
