@@ -81,3 +81,18 @@ fn every_kind_of_shard_merges_to_the_bytes_and_verdict_of_one_run() {
         assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job}");
     }
 }
+
+#[test]
+fn a_limit_hides_no_failure_among_its_rows() {
+    let check = |job: &str| Scratch::new().run(&format!("josephus check always-possible {job}"));
+    assert_eq!(check("-n 9..10 --keep 1,2,5,8,9 --limit 1").code, 1);
+    assert_eq!(check("-n 9..10 --keep 1,2,5,8,9 --limit 1 --assert 'n<5 || n>6'").code, 1);
+    assert_eq!(check("-n 6.. -p 1..5 --limit 3").code, 3);
+    assert_eq!(check("-n 6.. -p 1..5 --limit 1").code, 0);
+}
+
+#[test]
+fn a_seat_in_one_circle_of_many_is_found() {
+    let job = "steps -n 1..30000 --seat 'n+abs(n-20001)' -p 1 --no-header";
+    assert_eq!(table(job), "20001,20001,1\n");
+}

@@ -50,9 +50,9 @@ pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
         text_of(&mut *self.cloned(), "-n").map(|sizes| Numbers::parse("-n", &sizes)).transpose()
     }
 
-    /// Whether the table ends with a verdict that sets the exit code.
-    fn has_verdict(&self) -> bool {
-        false
+    /// The condition that every row must meet, in a table whose verdict sets the exit code.
+    fn claim(&self) -> Option<&'static str> {
+        None
     }
 
     /// The flags that `--input` takes from a file with this `header`, by their columns' names, `n`

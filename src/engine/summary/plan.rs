@@ -23,7 +23,7 @@ const FUNCTIONS: [(&str, Function); 4] = [
 ];
 
 const NO_VALUES: &str =
-    "no row of the group has a value; narrow the job, or choose the groups with --having";
+    "no row of the group has a value; choose the groups with --having and give --offset";
 
 /// A function of one column, such as `max(p)`.
 #[derive(Clone, Copy, Debug)]

@@ -59,6 +59,15 @@ impl Options {
         self.digits.map(Digits::checked).transpose().map_err(|error| error.about("--digits"))
     }
 
+    /// A table that `--limit` ends has no verdict, so its rows are held to its `claim` as they come.
+    pub(super) fn asserting(&self, claim: Option<&str>) -> Self {
+        let assert = claim.filter(|_| self.limit.is_some()).map(|claim| match &self.assert {
+            Some(own) => format!("({own}) && {claim}"),
+            None => claim.to_owned(),
+        });
+        Self { assert: assert.or(self.assert.clone()), ..self.clone() }
+    }
+
     fn shown(&self, schema: &Schema) -> Result<Vec<usize>> {
         let headings = &schema.headings;
         let mut shown: Vec<usize> = match &self.columns {

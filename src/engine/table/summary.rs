@@ -16,10 +16,13 @@ impl Options {
     pub(super) fn final_layout(&self, spec: &dyn Spec, form: Form) -> Result<Layout> {
         let schema = spec.schema()?;
         let has_verdict =
-            spec.has_verdict() || self.assert.is_some() || self.double_check == Some(true);
+            spec.claim().is_some() || self.assert.is_some() || self.double_check == Some(true);
         if !self.has_summary() {
             return match self.having {
-                None => self.indexed(Layout { has_verdict, ..self.layout(schema, form)? }, spec),
+                None => {
+                    let layout = self.asserting(spec.claim()).layout(schema, form)?;
+                    self.indexed(Layout { has_verdict, ..layout }, spec)
+                }
                 Some(_) => Err(Error::bad_input(
                     "--having chooses among the rows of a summary; add --group-by, or use --where",
                 )),

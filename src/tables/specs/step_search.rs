@@ -273,7 +273,7 @@ impl Spec for Check {
         self.search.question(Goal::Check, request)
     }
 
-    fn has_verdict(&self) -> bool {
-        true
+    fn claim(&self) -> Option<&'static str> {
+        Some("!isempty(p)")
     }
 }
