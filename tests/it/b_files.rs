@@ -64,6 +64,8 @@ fn a_summary_is_indexed_by_its_only_key() {
     assert_b_file("steps -n 1..7 -p 1..n --group-by n", 0, counts);
     assert_b_file("steps -n 3..7:2 -p 1..n --group-by n", 0, "1 0|2 1|3 0");
     assert_b_file("survivor -n 1..7 --add 'k=n//3-1' --group-by k", 0, "-1 2|0 3|1 2");
+    assert_b_file("survivor -n 4..8:2 --add k=n/2 --group-by k", 0, "2 1|3 1|4 1");
+    assert_b_file("survivor -n 4..8 --add k=n/2 --group-by k", 3, "2 1");
     assert_b_file("survivor -n 1..7 --group-by survivor", 3, "1 3");
     assert_b_file("least-step -n 1..9 -p 1..5 --group-by p", 3, "1 1|2 3|3 2|4 1|5 1");
     assert_b_file("sizes -p 2,3 -n 1..9 --group-by n", 3, "1 2|2 1");

@@ -64,11 +64,14 @@ fn printed(number: Option<Fraction>, column: &str) -> String {
     field.to_f64().filter(|_| column == "x").map_or(field.to_string(), |near| near.to_string())
 }
 
+/// For each field, whether it is empty, and its value.
+type Key = Vec<(bool, Option<Fraction>)>;
+
 /// The summary of the printed `rows` of the circles `sizes`, with no header.
 fn plain_fold(rows: &str, sizes: &str, keys: &[&str], measures: &[(&str, &str)]) -> String {
     let mut lines = rows.lines();
     let names = Vec::from_iter(lines.next().unwrap().split('\t'));
-    let mut groups: BTreeMap<Vec<(bool, Option<Fraction>)>, Vec<_>> = BTreeMap::new();
+    let mut groups: BTreeMap<Key, Vec<_>> = BTreeMap::new();
     if keys.is_empty() {
         groups.insert(Vec::new(), Vec::new());
     }
@@ -80,7 +83,7 @@ fn plain_fold(rows: &str, sizes: &str, keys: &[&str], measures: &[(&str, &str)])
         let key = keys.iter().map(|key| (row[key].is_empty(), number(&row, key)));
         groups.entry(key.collect()).or_default().push(row);
     }
-    let line = |(key, rows): (&Vec<(bool, Option<Fraction>)>, &Vec<BTreeMap<&str, &str>>)| {
+    let line = |(key, rows): (&Key, &Vec<BTreeMap<&str, &str>>)| {
         let measured = measures.iter().map(|&(function, column)| {
             let numbers = Vec::from_iter(rows.iter().filter_map(|row| number(row, column)));
             let sum = || numbers.iter().cloned().reduce(|a, b| a + b);

@@ -5,6 +5,7 @@ use std::iter::Peekable;
 use num_bigint::{BigInt, BigUint};
 
 use super::Groups;
+use crate::engine::expr::Number;
 use crate::engine::{Rows, Value};
 use crate::{Error, Result};
 
@@ -28,7 +29,7 @@ impl Listing {
         let first = ascending.first().filter(|_| summary.is_indexed_by_key);
         Self {
             next_size: lacking.and_then(|sizes| sizes.first()),
-            next_index: first.and_then(|&group| groups.keys.of(group)[0].to_integer()),
+            next_index: first.and_then(|&group| whole(&groups.keys.of(group)[0])),
             ascending: ascending.into_iter().peekable(),
         }
     }
@@ -55,7 +56,7 @@ impl Listing {
             }
             if groups.summary.is_indexed_by_key {
                 match &mut self.next_index {
-                    Some(index) if row[0].to_integer().as_ref() == Some(index) => *index += 1,
+                    Some(index) if whole(&row[0]).as_ref() == Some(index) => *index += 1,
                     _ => rows.skip_key(),
                 }
             }
@@ -83,4 +84,9 @@ impl Listing {
         }
         groups.row(group, row).map(|()| true)
     }
+}
+
+/// A quotient that is whole serves as an index too.
+fn whole(key: &Value) -> Option<BigInt> {
+    Number::of(key).filter(Number::is_integer).map(Number::into_big)
 }

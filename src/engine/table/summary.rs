@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::engine::expr::Condition;
-use crate::engine::{Form, Format, Kind, Layout, Spec, Summary};
+use crate::engine::{Form, Format, Layout, Spec, Summary};
 use crate::{Error, Result};
 
 impl Options {
@@ -70,8 +70,7 @@ fn index_by_key(summary: &mut Summary, layout: &mut Layout) {
         if let Some(first) = sizes.first().filter(|_| sizes.is_consecutive()) {
             layout.first_index = first.into();
         }
-    } else if summary.only_key().is_some_and(|key| key.kind == Kind::Number) && layout.shown != [0]
-    {
+    } else if summary.only_key().is_some_and(|key| key.kind.is_numeric()) && layout.shown != [0] {
         (summary.is_indexed_by_key, layout.stops_at_gaps) = (true, true);
     }
 }
