@@ -1,9 +1,11 @@
 //! The ways in which one line divides into fields.
 
+use std::fmt;
 use std::ops::Range;
 
 use csv::StringRecord;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
 
 use super::{excerpt, is_digits};
 use crate::Error;
@@ -175,37 +177,43 @@ pub(super) fn aligned_spans(line: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The keys of a JSON object, with each value as a CSV file would hold it.
-///
-/// Values are cut from the text, since `serde_json::Value` rounds integers past 64 bits.
+/// The keys of a JSON object, in order, each with its value as a CSV file would hold it.
 pub(super) fn json_members(line: &str) -> Option<Vec<(String, String)>> {
-    let mut rest = line.trim().strip_prefix('{')?;
-    let mut members = Vec::new();
-    loop {
-        let (key, _) = json_value::<String>(&mut rest)?;
-        rest = rest.strip_prefix(':')?;
-        let field = match json_value::<IgnoredAny>(&mut rest)?.1 {
-            "null" => String::new(),
-            text if text.starts_with('"') => serde_json::from_str(text).ok()?,
-            text if text.starts_with('[') => {
-                let items = text[1..text.len() - 1].split(',');
-                items.map(bare).collect::<Vec<_>>().join(" ")
+    let mut parser = serde_json::Deserializer::from_str(line.trim());
+    let members = parser.deserialize_map(Members).ok()?;
+    parser.end().ok().map(|()| members)
+}
+
+/// Takes values as raw text, since `serde_json::Value` rounds integers past 64 bits.
+struct Members;
+
+impl<'de> Visitor<'de> for Members {
+    type Value = Vec<(String, String)>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+        let mut members = Vec::new();
+        while let Some((key, value)) = object.next_entry::<String, &RawValue>()? {
+            if members.len() == MOST_FIELDS {
+                return Err(de::Error::custom(too_many_fields()));
             }
-            text => text.to_owned(),
-        };
-        members.push((key, field));
-        if rest == "}" {
-            return Some(members);
+            members.push((key, json_field(value.get()).map_err(de::Error::custom)?));
         }
-        rest = rest.strip_prefix(',')?;
+        Ok(members)
     }
 }
 
-/// Takes one value, and its text, from the front of `rest`.
-fn json_value<'a, T: DeserializeOwned>(rest: &mut &'a str) -> Option<(T, &'a str)> {
-    let mut values = serde_json::Deserializer::from_str(rest).into_iter();
-    let value = values.next()?.ok()?;
-    let (text, after) = rest.split_at(values.byte_offset());
-    *rest = after.trim_start();
-    Some((value, text.trim_start()))
+fn json_field(text: &str) -> serde_json::Result<String> {
+    match text.as_bytes()[0] {
+        b'n' => Ok(String::new()),
+        b'"' => serde_json::from_str(text),
+        b'[' => {
+            let items = text[1..text.len() - 1].split(',');
+            Ok(items.flat_map(|item| [" ", bare(item)]).skip(1).collect())
+        }
+        _ => Ok(text.to_owned()),
+    }
 }
