@@ -143,6 +143,15 @@ fn a_bad_row_names_its_line_after_the_rows_before_it() {
 }
 
 #[test]
+fn a_late_sign_of_a_hidden_step_stops_a_file_at_once_and_a_pipe_at_its_row() {
+    let scratch = with_file("n,skip\n5,\n41,3\n");
+    scratch.fails("josephus survivor --input in.csv -o t", 2, "line 3");
+    assert_eq!(scratch.ok("ls"), "in.csv\n");
+    let finished = scratch.run("josephus survivor --input - --no-header < in.csv");
+    assert_eq!((finished.code, &*finished.stdout), (2, "5,2,3\n"));
+}
+
+#[test]
 fn an_endless_pipe_streams() {
     let script = "josephus survivor --input <(echo n,p; yes 41,3) --limit 50000 | tail -1";
     assert_eq!(Scratch::new().ok(script), "41,3,31\n");

@@ -48,6 +48,10 @@ impl InputFile {
         let path = copy.as_ref().map_or(path.as_ref(), NamedTempFile::path).to_owned();
         let mut records = Records::open(&path, &name, spec, mentioned)?;
         let first = records.peek()?.cloned();
+        // The whole job is refused, so that none of it is stored under a step that was assumed.
+        if (!is_pipe || is_read_twice) && records.columns.roles.has_doubts() {
+            Records::open(&path, &name, spec, mentioned)?.hidden_step()?.map_or(Ok(()), Err)?;
+        }
         records.columns.notes.iter().for_each(|note| notes.tell(format_args!("{note}")));
         let lines = (!is_pipe || is_read_twice).then(|| count_lines(&path)).transpose()?;
         let (columns, unused) = (records.columns.clone(), Mutex::new(Some(records)));
@@ -107,6 +111,24 @@ impl Records {
         let lines = Lines::new(name, Lines::source_of(path)?)?;
         let (reader, columns) = read_header(lines, spec, mentioned)?;
         Ok(Self { reader, columns, after: 0, through: u64::MAX, next: None })
+    }
+
+    pub fn has(&self, column: &str) -> bool {
+        self.columns.roles.has(column)
+    }
+
+    /// What to say of the first row with an unread integer that may be its step, if any has one.
+    pub fn hidden_step(mut self) -> Result<Option<Error>> {
+        let roles = &self.columns.roles;
+        while roles.has_doubts()
+            && let Ok(Some(row)) = self.reader.next_row()
+        {
+            interrupt::check()?;
+            if let (line, Err(error)) = (row.line(), roles.ensure_no_hidden_step(&row)) {
+                return Ok(Some(error.about(format_args!("{}, line {line}", self.reader.name()))));
+            }
+        }
+        Ok(None)
     }
 
     /// Only the rows that begin after the line `after`, and no later than `through`.

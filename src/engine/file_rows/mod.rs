@@ -10,10 +10,8 @@ mod shards;
 
 use std::sync::{Arc, OnceLock};
 
-use self::columns::read_header;
 use self::file::{InputFile, Records};
 use self::question::FileRows;
-use super::input::Lines;
 use super::{
     About, AnyQuestion, Boxed, Fields, Flags, Request, Rows, Schema, Spec, Value, ensure_complete,
     erased,
@@ -72,16 +70,11 @@ pub(super) enum InputSteps {
 /// It reads the file's header, and its rows if they may hide a step.
 pub(super) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<InputSteps> {
     let Some(path) = text_of(&mut *spec.cloned(), "--input") else { return Ok(InputSteps::Absent) };
-    let (mut reader, columns) = read_header(Lines::open(path)?, spec, mentioned)?;
-    while columns.roles.has_doubts()
-        && let Ok(Some(row)) = reader.next_row()
-    {
-        interrupt::check()?;
-        if columns.roles.ensure_no_hidden_step(&row).is_err() {
-            return Ok(InputSteps::InDoubt);
-        }
+    let records = Records::open(path.as_ref(), &path, spec, mentioned)?;
+    if records.has("p") {
+        return Ok(InputSteps::InAColumn);
     }
-    Ok(if columns.roles.has("p") { InputSteps::InAColumn } else { InputSteps::Absent })
+    Ok(records.hidden_step()?.map_or(InputSteps::Absent, |_| InputSteps::InDoubt))
 }
 
 /// Fails at the first row of `--input` that cannot be read. It computes nothing.

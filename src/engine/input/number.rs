@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::{decimal, excerpt};
+use super::{decimal, excerpt, is_digits};
 use crate::engine::range::parse_number;
 use crate::{Error, Result};
 
@@ -218,13 +218,22 @@ impl Real {
     }
 }
 
-/// The number in `field`, or `None` if it is empty.
+/// The number in `field`, which may be a fraction such as `1/7`, or `None` if it is empty.
 pub(crate) fn real(field: &str, may_group_with_points: bool) -> Result<Option<Real>> {
     if field.is_empty() {
         return Ok(None);
     }
     if let Ok(word) = field.parse::<i64>() {
         return Ok(Some(Real { mantissa: word as f64, exponent: 0 }));
+    }
+    if let Some((above, below)) =
+        field.split_once('/').filter(|(a, b)| is_digits(a) && is_digits(b))
+        && let (Some(above), Some(below)) = (real(above, false)?, real(below, false)?)
+        && below.mantissa > 0.0
+    {
+        let (mantissa, exponent) =
+            (above.mantissa / below.mantissa, above.exponent - below.exponent);
+        return Ok(Some(Real { mantissa, exponent }));
     }
     let number = Decimal::read(field)?.ok_or_else(|| not_a_number(field))?;
     if number.doubtful_mark.is_some_and(|mark| mark == ',' || may_group_with_points) {

@@ -239,5 +239,8 @@ fn reals_reach_past_f64() {
     assert_eq!(read(&format!("1{}", "0".repeat(1000))).log10(), Some(1000.0));
     assert_eq!(read("1e-400").log10(), Some(-400.0));
     assert!(real("1.234", true).is_err() && real("1,234", false).is_err());
+    assert_eq!(read("-1/8").value(), -0.125);
+    assert_eq!(read(&format!("1/1{}", "0".repeat(400))).log10(), Some(-400.0));
+    assert!(real("1/0", false).is_err() && real("1/2/2024", false).is_err());
     assert!(real("NaN", false).is_err() && real("inf", false).is_err());
 }

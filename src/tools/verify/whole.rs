@@ -7,7 +7,9 @@ use std::path::Path;
 use super::fields::{self, FROM_ZERO, counted_from_one};
 use super::interpretation::{taken_for_step, unread_columns, vocabulary};
 use crate::engine::files::read_error;
-use crate::engine::input::{B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt};
+use crate::engine::input::{
+    B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt, is_digits,
+};
 use crate::engine::{Form, Format, Outcome, Settings, Table, Wants};
 use crate::{Error, Result};
 
@@ -131,7 +133,10 @@ pub(super) fn compare_rows(
             };
             (rows, last_line) = (rows + 1, row.line());
             for (at, right) in right.split(separator).take(names.len()).enumerate() {
-                let found = row.number(roles.places[at]);
+                let place = roles.places[at];
+                // Beside a fraction, `1,234` may well have a decimal comma.
+                let found =
+                    if is_digits(right) { row.number(place) } else { row.field(place).into() };
                 if let (None, Err(error)) =
                     (&first_wrong, fields::compare(names[at], &found, right))
                 {

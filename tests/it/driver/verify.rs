@@ -98,6 +98,12 @@ fn a_rounded_number_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_comma_in_a_number_is_read_as_its_column_needs() {
+    let job = "--job 'survivor -n 1234 --add r=n/1000 --columns n,r'";
+    verdict("n,r\n\"1,234\",\"1,234\"\n", job, 0, "all 1 rows");
+}
+
+#[test]
 fn what_was_not_checked_is_said() {
     let scratch = Scratch::new();
     scratch.write("t.csv", "n,seat,p,remark\n5,1,8,late\n7,1,,\n");
