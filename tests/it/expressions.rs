@@ -138,7 +138,7 @@ fn real_numbers_give_true_verdicts() {
         |flags, code, words| scratch.fails(&format!("josephus survivor {flags}"), code, words);
     fails("-n 10^20 --assert 'sqrt(n+1) <= sqrt(n)'", 1, "counterexample");
     fails("-n 10^40 --add 'a=sqrt(n+1)' --add 'b=a-10^20' --assert 'b <= 0'", 1, "counterexample");
-    fails("-n 2..9 --where 'log(2*n)/log(2) > 1+log(n)/log(2)'", 3, "at the row n=3,");
+    fails("-n 2..9 --where 'exp(n)*(exp(1)+1) > exp(n+1)+exp(n)'", 3, "at the row n=2,");
     let tie = "-n 1..9 --add 'x=(exp(1)+n)^2-2*n*exp(1)-n^2'";
     scratch.fails(&format!("josephus survivor {tie} --records x"), 3, "at the row 2,");
     scratch.fails(&format!("josephus survivor {tie} --group-by x"), 3, "--group-by");

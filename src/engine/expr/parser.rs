@@ -71,8 +71,13 @@ pub(super) fn parse_whole(
         return Err(tokens.expected("an operator"));
     }
     result.require(wanted)?;
-    program.ensure_size().map_err(|error| Fault::new(result.span, error.to_string()))?;
-    let program = if wanted == Type::Integer { program.whole() } else { program };
+    let program = if wanted == Type::Integer {
+        // A count may be of any size, as it can be reduced without being built.
+        program.whole()
+    } else {
+        program.ensure_size().map_err(|error| Fault::new(result.span, error.to_string()))?;
+        program
+    };
     let is_integer = |variable| Type::of(names.kind(variable)) == Type::Integer;
     Ok((program.simplified(is_integer), result.kind))
 }

@@ -94,7 +94,7 @@ fn terms() -> impl Strategy<Value = Term> {
         ];
         let binary = |operator, a, b| Term::Binary(operator, Box::new(a), Box::new(b));
         let term = leaf.prop_recursive(3, 10, 3, move |term| {
-            let operator = prop::sample::select(vec!["+", "+", "-", "*", "*", "%", "/"]);
+            let operator = prop::sample::select(vec!["+", "+", "-", "*", "*", "%", "//"]);
             prop_oneof![
                 6 => (operator, term.clone(), term.clone()).prop_map(move |(it, a, b)| binary(it, a, b)),
                 3 => (prop::sample::select(vec!["%", "//"]), term.clone(), 1..7i128)

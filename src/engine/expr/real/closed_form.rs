@@ -15,8 +15,20 @@ const MOST_BITS: f64 = 1e6;
 #[derive(Clone)]
 pub(super) enum Form {
     Rational(Number),
-    Root { base: Number, exponent: Number },
-    Logarithm { factor: Number, base: Number },
+    Root {
+        base: Number,
+        exponent: Number,
+    },
+    Logarithm {
+        factor: Number,
+        base: Number,
+    },
+    /// A logarithm to the base `over`.
+    Quotient {
+        factor: Number,
+        base: Number,
+        over: Number,
+    },
     Exponential(Number),
 }
 
@@ -65,6 +77,35 @@ impl Form {
                 Logarithm { factor: f, base: a },
                 Logarithm { factor: g, base: b },
             ) => of_logarithms(operator, [f, a], [g, b]),
+            (Raise, Rational(a), Quotient { factor, base, over }) => {
+                power(base, exactly(Multiply, &factor, &rational_log(&a, &over)?)?)
+            }
+            (Multiply | Ratio, Quotient { factor, base, over }, Rational(by))
+            | (Multiply, Rational(by), Quotient { factor, base, over }) => {
+                Some(Quotient { factor: exactly(operator, &factor, &by)?, base, over })
+            }
+            (Add | Subtract | Ratio, a, b) => {
+                let ((Quotient { over, .. }, _) | (_, Quotient { over, .. })) = (&a, &b) else {
+                    return None;
+                };
+                match of_logarithms(operator, a.times_log(over)?, b.times_log(over)?)? {
+                    Logarithm { factor, base } => {
+                        of_logarithms(Ratio, [factor, base], [one, over.clone()])
+                    }
+                    other => Some(other),
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The factor and the base of the logarithm that this times `log a` is.
+    fn times_log(&self, a: &Number) -> Option<[Number; 2]> {
+        match self {
+            Rational(factor) => Some([factor.clone(), a.clone()]),
+            Quotient { factor, base, over } => {
+                Some([exactly(Multiply, factor, &rational_log(a, over)?)?, base.clone()])
+            }
             _ => None,
         }
     }
@@ -113,7 +154,7 @@ fn of_logarithms(operator: Operator, [f, a]: [Number; 2], [g, b]: [Number; 2]) -
     let join = match operator {
         Add => Multiply,
         Subtract => Ratio,
-        _ => return None,
+        _ => return Some(Quotient { factor: exactly(Ratio, &f, &g)?, base: a, over: b }),
     };
     let common = Number::from(f.exact().denom().lcm(g.exact().denom()));
     let raised = |base, factor: &Number| match power(base, exactly(Multiply, factor, &common)?)? {

@@ -34,25 +34,42 @@ impl Real {
     fn refined<T>(&self, wanted: f64, decide: impl Fn(&Interval) -> Option<T>) -> Result<T> {
         let mut bits = FIRST_BITS;
         loop {
-            let longest = Cell::new(0);
+            let (longest, mut overflows) = (Cell::new(0.0f64), false);
+            // No number of bits that can be reached would help with a longer one.
+            let meet = |len: u64| {
+                longest.set(
+                    longest
+                        .get()
+                        .max(Some(len as f64).filter(|&len| len < MOST_BITS).unwrap_or(0.0)),
+                )
+            };
             let leaf = |number: &Number| {
                 if number.is_exact() {
-                    let exact = number.exact();
-                    longest.set(longest.get().max(exact.numer().bits() + exact.denom().bits()));
+                    meet(number.exact().numer().bits() + number.exact().denom().bits());
                 }
                 Interval::of(number, bits)
             };
             let interval = self.fold(leaf, |node, [a, b]| {
-                let interval = a?.apply(node.operator, &b?, bits)?;
-                if interval.sign().is_some_and(Ordering::is_ne) {
-                    longest.set(longest.get().max(interval.log2().unsigned_abs()));
+                let (a, b) = (a?, b?);
+                let interval = a.apply(node.operator, &b, bits);
+                match &interval {
+                    Some(it) if it.sign().is_some() => meet(it.log2().unsigned_abs()),
+                    Some(_) => {}
+                    None => {
+                        overflows |= matches!(node.operator, Operator::Exp | Operator::Raise)
+                            && a.sign().is_some()
+                    }
                 }
-                Some(interval)
+                interval
             });
             if let Some(decided) = interval.as_ref().and_then(&decide) {
                 return Ok(decided);
             }
-            if bits as f64 >= (1024.0 + wanted + 4.0 * longest.get() as f64).min(MOST_BITS) {
+            if bits as f64 >= (1024.0 + wanted + 4.0 * longest.get()).min(MOST_BITS) {
+                require(
+                    !overflows,
+                    "a real number may have a size from 10^-(10^11) to 10^(10^11); work with the log of this one",
+                )?;
                 return Err(self.unsettled(bits));
             }
             interrupt::check()?;

@@ -104,6 +104,32 @@ proptest! {
     #![proptest_config(crate::testing::seeded(700))]
 
     #[test]
+    fn formulas_in_logarithms_match_the_oracle(
+        bases in prop::array::uniform4((prop::sample::select(&[2, 3, 4, 6, 8, 9, 12, 27][..]), any::<bool>())),
+        names in prop::array::uniform3(prop::sample::select(&["+", "-", "*", "/", "/", "^"][..])),
+        (whole, side) in (-2..4i32, 0..3usize),
+    ) {
+        let [a, b, c, d] = bases.map(|(base, is_inverted)| {
+            let [above, below] = if is_inverted { [1, base] } else { [base, 1] };
+            let base: Known = (format!("{above}/{below}"), Some(one() * above / below));
+            combined("log", base.clone(), base)
+        });
+        let whole: Known = (format!("({whole})"), Some(one() * whole));
+        let (left, right) = (combined("/", a, b), combined(names[0], c, d));
+        let (text, truth) = match side {
+            0 => combined(names[1], left, right),
+            1 => combined(names[1], combined(names[2], whole, left), right),
+            _ => combined(names[1], left, combined(names[2], right, whole)),
+        };
+        if let Some(truth) = truth
+            && let Some(exact) = unless_unsettled(value(&text)).and_then(|it| it.rational())
+        {
+            let error = (exact.numer() << PLACES) / exact.denom() - truth;
+            prop_assert!(error.bits() < NOISE, "{} is not {}", text, exact);
+        }
+    }
+
+    #[test]
     fn formulas_match_the_oracle((text, truth) in formula(), near in 0..250u32, places in 0..40u32) {
         let Some(truth) = truth else { return Ok(()) };
         let Some(number) = unless_unsettled(value(&text)) else { return Ok(()) };
@@ -186,6 +212,10 @@ fn ties_are_proved() {
         "log(8/27)/log(9/4) == -3/2",
         "log(2^100000)/log(8) == 100000/3",
         "log(exp(7)) == 7",
+        "log(6)/log(2) == 1+log(3)/log(2)",
+        "log(4)/log(9) == log(2)/log(3)",
+        "(log(9)/log(2)) / (log(3)/log(4)) == 4",
+        "8^(log(25)/log(4)) == 125",
         "exp(1)+log(3) >= exp(1)+log(3)",
         "isprime(sqrt(49))",
         "0 < exp(-10^9) && exp(10^9) > 10^400",
@@ -197,11 +227,14 @@ fn ties_are_proved() {
 
 #[test]
 fn a_tie_that_nothing_proves_is_an_error() {
-    for condition in
-        ["log(6)/log(2) == 1+log(3)/log(2)", "floor((exp(1)+1)^2-exp(2)-2*exp(1)) == 1"]
-    {
+    for condition in [
+        "log(6)^2 == log(6)*log(2)+log(6)*log(3)",
+        "floor(1+exp(-10^9)) == 1",
+        "floor((exp(1)+1)^2-exp(2)-2*exp(1)) == 1",
+    ] {
         assert_eq!(holds(condition).unwrap_err().kind(), ErrorKind::Unfinished, "{condition}");
     }
+    assert_eq!(holds("exp(exp(99)) > 1").unwrap_err().kind(), ErrorKind::BadInput);
 }
 
 #[test]
