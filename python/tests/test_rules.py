@@ -101,7 +101,7 @@ def test_the_searches_take_a_rule(rule: dict[str, Any]) -> None:
     sparing = {n: [p for p in range(1, 60) if survivor(n, p, **rule) == 1] for n in range(2, 9)}
     assert steps(8, range(1, 60), **rule).tolist() == sparing[8]
     least = least_step(list(sparing), p=range(1, 60), **rule).tolist()
-    assert [step or None for step in least] == [min(found, default=None) for found in sparing.values()]
+    assert [step or 0 for step in least] == [min(found, default=0) for found in sparing.values()]
 
 
 @pytest.mark.parametrize("rule", ["3-turn", "3-turn+0*last"])
