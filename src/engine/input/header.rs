@@ -12,6 +12,9 @@ use crate::{Error, Result};
 const MOST_LINES: usize = 1000;
 const MOST_NUMBER_LINES: usize = 5;
 
+/// A longer line is not split in search of names, as each way to split it takes several copies.
+const LONGEST_HEADER: usize = MOST_FIELDS - 1;
+
 /// The names given to the columns of a b-file, which has no header.
 pub(crate) const B_FILE_COLUMNS: [&str; 2] = ["index", "value"];
 
@@ -37,7 +40,12 @@ impl Header {
 
     /// The accepted way to divide `text` that gives the most columns; spaces are a last resort.
     fn read(text: &str, accepts: impl Fn(&[String]) -> bool) -> Option<Self> {
-        let headers = Layout::ALL.iter().rev().map(|&layout| Self::new(layout, text));
+        let is_tried = |&layout: &Layout| match layout {
+            Layout::Json => text.trim_start().starts_with('{'),
+            _ => text.len() <= LONGEST_HEADER,
+        };
+        let layouts = Layout::ALL.into_iter().rev().filter(is_tried);
+        let headers = layouts.map(|layout| Self::new(layout, text));
         headers.filter(|header| !header.names.is_empty() && accepts(&header.names)).max_by_key(
             |h| {
                 let is_marked = matches!(h.layout, Layout::Delimited(_)) && h.names.len() > 1;
@@ -77,6 +85,7 @@ impl Header {
             }
             // "Table of n, a(n) for n = 1..20" is a title: the rows do not have its columns.
             let row = seen[first_row..].iter().find(|(_, text)| is_numbers(text));
+            let row = row.filter(|(_, text)| text.len() <= LONGEST_HEADER);
             let width = row.map_or(usize::MAX, |(_, text)| header.layout.split(text).len());
             places.iter().all(|&place| place < width).then_some((first_row, header))
         });
@@ -104,8 +113,14 @@ impl Header {
                 // A row of Markdown has a separator before its first field.
                 return (0, Self::assumed(Layout::Delimited(b'|'), &[&[""], names].concat()));
             }
-            let row = row.and_then(|(_, text)| Self::read(text, |row| row.len() == names.len()));
-            (0, Self::assumed(row.map_or(Layout::Delimited(b','), |row| row.layout), names))
+            let text = row.map_or("", |(_, text)| text);
+            let fits = |layout: &Layout| layout.separators(text) + 1 == names.len();
+            let of_a_long_row = || Layout::ALL[1..].iter().copied().find(fits);
+            let layout = match text.len() <= LONGEST_HEADER {
+                true => Self::read(text, |row| row.len() == names.len()).map(|row| row.layout),
+                false => of_a_long_row(),
+            };
+            (0, Self::assumed(layout.unwrap_or(Layout::Delimited(b',')), names))
         });
         Ok(rewind(lines, seen, found))
     }

@@ -37,10 +37,9 @@ impl Layout {
         Self::Spaced,
     ];
 
-    /// The fields of `line`, or none if it has too many; for JSON, its keys. Too slow for the rows.
+    /// The fields of `line`; for JSON, its keys. Too slow for the rows.
     pub fn split(self, line: &str) -> Vec<String> {
         match self {
-            _ if self.separators(line) >= MOST_FIELDS => Vec::new(),
             Self::Delimited(delimiter) => {
                 let mut record = StringRecord::new();
                 let found = csv_reader(delimiter, line.as_bytes()).read_record(&mut record);

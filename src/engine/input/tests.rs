@@ -131,6 +131,14 @@ fn a_line_with_no_end_is_refused_at_the_stated_length() {
 }
 
 #[test]
+fn a_row_too_long_for_a_header_still_shows_its_separator() {
+    let text = format!("3\t{}", "12345678 ".repeat(120_000));
+    let lines = Lines::new("t", Box::new(Cursor::new(text))).unwrap();
+    let mut reader = TableReader::with_columns(lines, &["n", "pile"]).unwrap();
+    assert_eq!(reader.next_row().unwrap().unwrap().field(0), "3");
+}
+
+#[test]
 fn integers_are_exact_or_refused() {
     for (field, expected) in [
         (" +41 ", "41"),
