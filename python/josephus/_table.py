@@ -334,9 +334,10 @@ def resume(
 
     It also takes the keywords of the machine, such as `threads`.
 
-    >>> resume("never-begun.csv")
-    Traceback (most recent call last):
-    ValueError: there is no run to resume: ...
+    >>> from josephus import tables
+    >>> outcome = tables.least_step(n="1..100").write("least.csv")
+    >>> resume("least.csv").rows
+    100
     """
     given = list(given_by(MACHINE_FLAGS, machine))
     saving = (True, False, overwrite, checkpoint_every)

@@ -82,7 +82,7 @@ fn bytes_to_hold(list: &List, flag: &Flag) -> f64 {
         "LIST" => 160,
         "KIND" => 80,
         _ if list.terms().all(|term| term.parse::<u64>().is_ok()) => 24,
-        _ => 400,
+        _ => 1000,
     };
     (4 * list.text.len() + each * list.terms().count()) as f64
 }
