@@ -65,13 +65,26 @@ impl Interval {
             Exp if self.log2() <= LONGEST_EXPONENT => outward!(bits, exp(low, None)(high, None)),
             _ if self.sign() != Some(Ordering::Greater) => None,
             Sqrt => outward!(bits, sqrt(low)(high)),
-            Log => outward!(bits, ln(low, None)(high, None)),
+            Log => self.log(bits),
             Raise => {
-                let log = self.apply(Log, other, bits)?.apply(Multiply, other, bits)?;
+                let log = self.log(bits)?.apply(Multiply, other, bits)?;
                 log.apply(Exp, other, bits)
             }
             _ => None,
         }
+    }
+
+    /// Of positive numbers. One logarithm serves both ends, as log(b) <= log(a) + (b-a)/a.
+    fn log(&self, bits: usize) -> Option<Self> {
+        let up = Context::<Up>::new(bits);
+        let low = Context::<Down>::new(bits).ln(&self.low, None).ok()?.value().into_repr();
+        let width = up.sub(&self.high, &self.low).ok()?.value();
+        let mut rise = up.div(width.repr(), &self.low).ok()?.value();
+        if !low.significand().is_zero() {
+            let last_place = Float::new(IBig::ONE, (log2(&low) + 1 - bits as i64) as isize);
+            rise = up.add(rise.repr(), &last_place).ok()?.value();
+        }
+        Some(Self { high: up.add(&low, rise.repr()).ok()?.value().into_repr(), low })
     }
 
     /// How every number in it compares with 0, if all do alike.

@@ -22,10 +22,10 @@ const FIRST_BITS: usize = 128;
 /// About 78,000 digits.
 const MOST_BITS: f64 = (1 << 18) as f64;
 
-/// A double is printed if its relative error is below this.
-const PRINTED_ERROR: f64 = 1e-13;
+/// A double is printed if its relative error is below this: at most half a unit of its 12th digit.
+const PRINTED_ERROR: f64 = 5e-13;
 
-/// That still leaves 12 right digits, and must do where no more can be computed.
+/// One unit of that digit must do where no more can be computed.
 const GREATEST_ERROR: f64 = 1e-12;
 
 impl Real {
@@ -146,8 +146,7 @@ impl Real {
     /// The same number for a column: exact if it is found to be a short decimal, and otherwise with
     /// a double that has 12 right digits.
     pub(crate) fn settled(self) -> Result<Number> {
-        let is_precise = self.ball.is_within(PRINTED_ERROR);
-        if is_precise && !self.ball.may_be_short() {
+        if self.ball.is_within(PRINTED_ERROR) && !self.ball.may_be_short() {
             return Ok(self.into());
         }
         if let Some(exact) = self.rational() {
@@ -156,7 +155,7 @@ impl Real {
         if self.node.is_none() && self.ball.is_within(GREATEST_ERROR) {
             return Ok(self.into());
         }
-        if !is_precise && self.sign()?.is_eq() {
+        if !self.ball.is_within(0.5) && self.sign()?.is_eq() {
             return Ok(0.into());
         }
         let nearest = self.nearest_double()?;

@@ -161,7 +161,7 @@ proptest! {
         };
         let shown = field.to_string();
         let error = (fixed(&value(&shown).unwrap().exact()) - &truth).abs();
-        prop_assert!(error <= truth.abs() / 10u64.pow(13) + &noise, "{} is not {}", text, shown);
+        prop_assert!(error <= truth.abs() / 1_990_000_000_000u64 + &noise, "{} is not {}", text, shown);
         let is_whole = (&truth + &noise).mod_floor(&one()) < &noise * 2;
         prop_assert!(is_whole || !value(&shown).unwrap().is_integer(), "{} looks whole: {}", text, shown);
         if let Some(rounded) = unless_unsettled(Digits::Places(places).text(&field)) {
