@@ -18,7 +18,7 @@ const JOBS: &[&str] = &[
     "eliminate -n 1e8 -p 3 --where seat<9",
 ];
 
-/// The time of a run, the checkpoints that it was seen to write, and its manifest.
+/// The time of a run, the checkpoints that it was seen to write, and the hash of its table.
 fn run(job: &str, interval: &str, folder: &Path) -> (f64, usize, String) {
     let began = Instant::now();
     let mut child = Command::new(env!("CARGO_BIN_EXE_josephus"))
@@ -37,8 +37,9 @@ fn run(job: &str, interval: &str, folder: &Path) -> (f64, usize, String) {
     assert!(child.wait().unwrap().success());
     stamps.dedup();
     let manifest = std::fs::read_to_string(folder.join("t.csv.manifest.json")).unwrap();
+    let hash = manifest.lines().find(|line| line.contains("sha256")).unwrap().to_owned();
     std::fs::remove_file(folder.join("t.csv")).unwrap();
-    (seconds, stamps.len().saturating_sub(1), manifest)
+    (seconds, stamps.len().saturating_sub(1), hash)
 }
 
 fn main() {
@@ -50,8 +51,8 @@ fn main() {
             runs.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
         };
         let (without, _, right) = best("1e9");
-        let (with, checkpoints, manifest) = best(FREQUENT_INTERVAL);
-        assert_eq!(manifest, right);
+        let (with, checkpoints, hash) = best(FREQUENT_INTERVAL);
+        assert_eq!(hash, right);
         let each = (with - without).max(0.0) / checkpoints.max(1) as f64;
         let share = 100.0 * each / DEFAULT_INTERVAL_SECONDS;
         println!("| `{job}` | {:.0} ms | {share:.2}% |", 1e3 * each);

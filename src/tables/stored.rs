@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::blank_tables;
 use crate::engine::{
-    Flags, Form, Job, Manifest, Outcome, Paths, Prepared, Settings, Shards, Store, Table,
+    Flags, Form, Job, Manifest, Origin, Outcome, Paths, Prepared, Settings, Shards, Store, Table,
     read_words,
 };
 use crate::limits::excerpt;
-use crate::{Error, Result};
+use crate::math::interrupt;
+use crate::{Error, ErrorKind, Result};
 
 impl Table {
     /// Reads a job from the words of a manifest, or of a command line with no flag of the machine
@@ -31,6 +32,12 @@ impl Table {
         Ok(table)
     }
 
+    /// The table of a job that a manifest or a checkpoint holds.
+    pub(crate) fn of_stored(job: &Job) -> Result<Self> {
+        let table = Self::from_words(&job.0).map_err(|error| error.about("the stored job"))?;
+        Ok(table.with_assumed_step())
+    }
+
     /// The table that the command `name` makes, with no flag given.
     pub(crate) fn named(name: &str) -> Result<Self> {
         blank_tables().into_iter().find(|table| table.about().name == name).ok_or_else(|| {
@@ -48,7 +55,14 @@ impl Table {
 /// If no run has had `path` for its output, and as for [`Table::write`].
 pub fn resume(path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
     let path = table_named_by(path.as_ref());
-    stored(&Store::job_of(path)?)?.write(path, &settings.clone().resume())
+    let settings = settings.clone().resume();
+    match Store::origin_of(path)? {
+        Origin::Shards(shards) => merge(&shards, path, &settings),
+        Origin::Job(job) => {
+            let table = Table::of_stored(&job)?;
+            table.deliver(&prepared(&table, &settings)?, path)
+        }
+    }
 }
 
 /// A stopped run has no table yet, so a shell completes its name to that of another of its files.
@@ -58,8 +72,14 @@ fn table_named_by(path: &Path) -> &Path {
     table.map(Path::new).filter(|table| Paths::new(table).is_unfinished()).unwrap_or(path)
 }
 
-fn stored(job: &Job) -> Result<Table> {
-    Table::from_words(&job.0).map_err(|error| error.about("the stored job"))
+/// The user has not typed this job, so a refusal says what it is.
+fn prepared(stored: &Table, settings: &Settings) -> Result<Prepared> {
+    stored.prepare(Form::Text, settings).map_err(|error| match error.kind() {
+        ErrorKind::BadInput => {
+            error.followed_by(format_args!("\nThe stored job is\n  josephus {stored}"))
+        }
+        _ => error,
+    })
 }
 
 /// Joins finished shards, given in any order, into the file that their job writes when it is not
@@ -110,8 +130,18 @@ fn tables_among(paths: &[impl AsRef<Path>]) -> Vec<PathBuf> {
 }
 
 fn gathered(shards: &[PathBuf], settings: &Settings) -> Result<(Table, Prepared)> {
-    let shards = Shards::gather(shards, &|job| Ok(stored(job)?.job()))?;
-    let table = stored(shards.job())?;
-    let prepared = Prepared { shards: Some(shards), ..table.prepare(Form::Text, settings)? };
+    let shards = Shards::gather(shards, &|job| Ok(Table::of_stored(job)?.job()))?;
+    let table = Table::of_stored(shards.job())?;
+    let mut prepared = prepared(&table, settings)?;
+    let doubt = || {
+        if shards.has_version_1 {
+            table.ensure_input_is_readable()?;
+        }
+        shards.doubt(&prepared.layout)
+    };
+    match interrupt::watching(settings.cancel.flag(), doubt)? {
+        Some(warning) => settings.notes.warn(warning),
+        None => prepared.shards = Some(shards),
+    }
     Ok((table, prepared))
 }

@@ -32,6 +32,11 @@ impl Scratch {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The manifest of `table`, without the time that the work took.
+    pub fn manifest(&self, table: &str) -> String {
+        self.ok(&format!("grep -v '^  \"seconds\"' {table}.manifest.json"))
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), contents).unwrap();
     }

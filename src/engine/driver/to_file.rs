@@ -20,13 +20,16 @@ impl Prepared {
     pub fn write_file(&self, path: &Path, claim: &Claim) -> Result<Outcome> {
         self.ensure_feasible()?;
         let Settings { notes, cancel, .. } = &self.settings;
-        let open = || Store::open(path, claim);
+        let open = || Store::open(path, claim, &self.layout, self.shards.as_ref());
         let (mut store, running) = match interrupt::watching(cancel.flag(), open)? {
             Opened::Complete(manifest) => {
                 notes.tell(format_args!("{} is already complete", path.display()));
                 return Ok(Outcome::new(manifest.rows, manifest.verdict()));
             }
-            Opened::Fresh(store) => (store, self.start(None)),
+            Opened::Fresh(store, warning) => {
+                warning.inspect(|warning| notes.warn(warning));
+                (store, self.start(None))
+            }
             Opened::Resumed(mut store, mut checkpoint, warning) => {
                 warning.inspect(|warning| notes.warn(warning));
                 let state: &mut dyn Read = &mut checkpoint.state;
@@ -38,7 +41,7 @@ impl Prepared {
                 (store, running)
             }
         };
-        match running.and_then(|running| running.fill(&mut store)) {
+        match running.and_then(|running| running.fill(&mut store, claim)) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Err(store.abandon(error)),
             outcome => outcome,
         }
@@ -46,7 +49,7 @@ impl Prepared {
 }
 
 impl Running {
-    fn fill(mut self, store: &mut Store) -> Result<Outcome> {
+    fn fill(mut self, store: &mut Store, claim: &Claim) -> Result<Outcome> {
         let Settings { cancel, checkpoint_every, .. } = self.settings.clone();
         let mut last_save = Instant::now();
         let mut is_settling = false;
@@ -84,7 +87,7 @@ impl Running {
             self.source.save(state)?;
         }
         let (rows, verdict) = (self.sink.rows(), ending.verdict);
-        cancel.while_saving(|| store.commit(rows, verdict.as_ref(), state.as_deref()))?;
+        cancel.while_saving(|| store.commit(claim, rows, verdict.as_ref(), state.as_deref()))?;
         self.report(true);
         Ok(Outcome::new(rows, verdict))
     }

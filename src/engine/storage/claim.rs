@@ -2,9 +2,32 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Job, Manifest, files, hash_file, seal};
+use crate::limits::duration;
 use crate::{Error, Result};
+
+/// A table that took less than this is cheap to make again.
+const CHEAP_SECONDS: u64 = 60;
+
+/// Enough to tell that a file is still the one that a run was allowed to replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    bytes: u64,
+    /// In nanoseconds since 1970.
+    modified: u64,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let found = fs::metadata(path).ok()?;
+        let modified = found.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+        Some(Self { bytes: found.len(), modified: modified.as_nanos().try_into().ok()? })
+    }
+}
 
 /// What to do about an earlier run with the same output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,28 +48,38 @@ pub(crate) struct Claim<'a> {
     pub restart: Restart,
     pub may_overwrite: bool,
     pub canonical: Canonical<'a>,
+    /// Work of version 1 may rest on numbers that it misread.
+    pub ensure_input_is_readable: &'a dyn Fn() -> Result<()>,
 }
 
 impl Claim<'_> {
     /// Fails if `stored` is another job. `remedy` is what would let this one have `table`.
     pub(super) fn ensure_same_job(&self, table: &Path, stored: &Job, remedy: &str) -> Result<()> {
-        let Some(difference) = self.job.difference(&(self.canonical)(stored)?) else {
-            return Ok(());
-        };
+        let stored = (self.canonical)(stored)?;
+        let Some(difference) = self.job.difference(&stored) else { return Ok(()) };
         Err(Error::bad_input(format!(
-            "{} belongs to a different job: {difference}. Choose another -o, or add {remedy}. That job goes on with\n  josephus {stored} {} --resume",
+            "{} belongs to a different job: {difference}. Choose another -o, or add {remedy}. That job goes on with\n  {}",
             table.display(),
-            Job(vec![format!("-o={}", table.display())])
+            stored.resumption(table)
         )))
     }
 
-    /// Fails if to replace `table` would lose something, unless the user allows that.
-    pub(super) fn ensure_may_replace(&self, table: &Path) -> Result<()> {
+    /// Fails if to replace `table` would lose something, unless the user allows that, or
+    /// `allowed` it earlier in the run. Gives the stamp of the file that may go.
+    pub(super) fn ensure_may_replace(
+        &self,
+        table: &Path,
+        allowed: Option<Stamp>,
+    ) -> Result<Option<Stamp>> {
         let is_own = |stored: &Job| {
             let stored = (self.canonical)(stored);
             !self.reads_a_pipe && stored.is_ok_and(|job| self.job.difference(&job).is_none())
         };
-        if self.may_overwrite { Ok(()) } else { ensure_nothing_is_lost(table, is_own) }
+        let stamp = Stamp::of(table);
+        if !self.may_overwrite && (stamp.is_none() || stamp != allowed) {
+            ensure_nothing_is_lost(table, is_own)?;
+        }
+        Ok(stamp)
     }
 }
 
@@ -78,7 +111,13 @@ fn ensure_nothing_is_lost(path: &Path, is_own: impl Fn(&Job) -> bool) -> Result<
         Some(manifest) if manifest.job.reads_files() => {
             "is a table that was made from a file or a pipe".to_owned()
         }
-        Some(_) => return Ok(()),
+        Some(manifest) => match manifest.seconds {
+            Some(..CHEAP_SECONDS) => return Ok(()),
+            Some(seconds) => {
+                format!("is the table of another job, which took {}", duration(seconds as f64))
+            }
+            None => "is the table of another job, which may have taken long".to_owned(),
+        },
     };
     Err(Error::bad_input(format!(
         "{} exists, and {what}; add --overwrite to replace it, or choose another -o",

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::v1::with_floors_spelled_out;
 use crate::limits::abridged;
 
 /// A command and its arguments. Each option is one word, `--flag` or `--flag=value`.
@@ -13,6 +15,10 @@ use crate::limits::abridged;
 pub(crate) struct Job(pub Vec<String>);
 
 impl Job {
+    pub fn command(&self) -> &str {
+        self.0.first().map_or("", String::as_str)
+    }
+
     pub fn value_of(&self, flag: &str) -> Option<&str> {
         self.0.iter().find_map(|word| word.strip_prefix(flag)?.strip_prefix('='))
     }
@@ -31,12 +37,18 @@ impl Job {
         self.value_of("--input").is_some() || self.0.iter().any(|word| word.contains('@'))
     }
 
+    /// The command that goes on with its work in `table`.
+    pub fn resumption(&self, table: &Path) -> String {
+        format!("josephus {self} {} --resume", Self(vec![format!("-o={}", table.display())]))
+    }
+
     /// How `self` differs from `stored`, in words, if it does.
     pub fn difference(&self, stored: &Self) -> Option<String> {
-        if self.0.first() != stored.0.first() {
+        if self.command() != stored.command() {
             return Some(format!("that job is `{stored}`"));
         }
         let flags: BTreeSet<&str> = self.0.iter().chain(&stored.0).map(|w| flag_of(w)).collect();
+        let compared = [self, stored].map(with_floors_spelled_out);
         let differences = flags.into_iter().filter_map(|flag| {
             let [now, then] = [self, stored].map(|job| Self(job.words_of(&[flag])));
             if flag == "--file-hash" {
@@ -46,7 +58,8 @@ impl Job {
                 true => format!("no {flag}"),
                 false => abridged(&job.to_string()),
             };
-            (now != then).then(|| format!("that job has {} and this one {}", show(then), show(now)))
+            (compared[0].words_of(&[flag]) != compared[1].words_of(&[flag]))
+                .then(|| format!("that job has {} and this one {}", show(then), show(now)))
         });
         Some(differences.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
     }

@@ -1,57 +1,71 @@
 //! `FILE.manifest.json`: what a finished file is. See docs/formats.md.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::Job;
 use super::files::{beside, followed, read_error};
 use super::hashing::hash_bytes;
-use crate::engine::Verdict;
+use super::v1::Doubt;
+use super::{Job, v1};
+use crate::engine::{Layout, Verdict};
 use crate::{Error, ErrorKind, Result};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
 pub(super) const PROGRAM: &str = concat!("josephus ", env!("CARGO_PKG_VERSION"));
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest {
-    #[serde(rename = "format_version")]
     format_version: u64,
-    #[serde(rename = "program")]
     program: String,
-    #[serde(rename = "job")]
     pub job: Job,
-    #[serde(rename = "rows")]
     pub rows: u64,
-    #[serde(rename = "bytes")]
     pub bytes: u64,
-    #[serde(rename = "sha256")]
     pub sha256: String,
-    #[serde(rename = "exit_code")]
+    /// How long the work took, rounded down, unless version 1 did some of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) seconds: Option<u64>,
     exit_code: u8,
-    #[serde(rename = "verdict", default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<String>,
-    #[serde(rename = "shard", default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<ShardState>,
 }
 
 /// What `merge` needs beside a shard's lines.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct ShardState {
-    #[serde(rename = "sha256")]
     sha256: String,
-    #[serde(rename = "base64")]
     base64: String,
 }
 
 impl Manifest {
-    pub(super) fn new(job: Job, rows: u64, bytes: u64, sha256: String) -> Self {
+    pub(super) fn new(
+        job: Job,
+        rows: u64,
+        bytes: u64,
+        sha256: String,
+        seconds: Option<u64>,
+    ) -> Self {
         let (format_version, program) = (FORMAT_VERSION, PROGRAM.to_owned());
         let (exit_code, verdict, shard) = (0, None, None);
-        Self { format_version, program, job, rows, bytes, sha256, exit_code, verdict, shard }
+        Self {
+            format_version,
+            program,
+            job,
+            rows,
+            bytes,
+            sha256,
+            seconds,
+            exit_code,
+            verdict,
+            shard,
+        }
     }
 
     pub(super) fn with_verdict(self, verdict: Option<&Verdict>) -> Self {
@@ -77,27 +91,55 @@ impl Manifest {
     pub(super) fn read(path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
-            #[serde(rename = "format_version")]
             format_version: u64,
         }
         let text = std::fs::read(path).map_err(|cause| read_error(path, &cause))?;
         let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
         let damaged = |cause| Error::bad_input(format!("{} is damaged: {cause}", path.display()));
         let Versioned { format_version } = serde_json::from_slice(text).map_err(damaged)?;
-        if format_version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&format_version) {
             return Err(Error::bad_input(format!(
-                "{} has format version {format_version}, and {PROGRAM} reads version {FORMAT_VERSION}; use a newer josephus",
+                "{} has format version {format_version}, and {PROGRAM} reads up to version {FORMAT_VERSION}; use a newer josephus",
                 path.display()
             )));
         }
-        serde_json::from_slice(text).map_err(damaged)
+        let mut manifest: Self = serde_json::from_slice(text).map_err(damaged)?;
+        if manifest.is_version_1() {
+            manifest.job =
+                v1::migrated(&manifest.job).map_err(|error| error.about(path.display()))?;
+        }
+        Ok(manifest)
+    }
+
+    pub fn is_version_1(&self) -> bool {
+        self.format_version == 1
+    }
+
+    /// Why the `table` that it describes may be wrong, though it is as it was written.
+    pub(super) fn doubt(&self, table: &Path, layout: &Arc<Layout>) -> Result<Option<Doubt>> {
+        if !self.is_version_1() {
+            return Ok(None);
+        }
+        let has_failed =
+            self.verdict.as_ref().is_some_and(|verdict| verdict.contains(" fails at "));
+        let work = v1::Work {
+            job: &self.job,
+            file: table,
+            bytes: self.bytes,
+            is_finished: true,
+            has_failed,
+        };
+        let state = self.state()?;
+        work.doubt(state.as_deref().as_mut().map(|state| state as &mut dyn Read), layout)
     }
 
     /// Whether a file that begins so is a manifest, though perhaps cut short or edited.
     pub(super) fn could_begin_with(start: &[u8]) -> bool {
         let has = |words: &str| memchr::memmem::find(start, words.as_bytes()).is_some();
-        let opening = b"{\n  \"format_version\": 1,\n  \"program\": \"josephus ";
-        opening.starts_with(start) || has("\"format_version\"") && has("\"josephus ")
+        let opening =
+            |version| format!("{{\n  \"format_version\": {version},\n  \"program\": \"josephus ");
+        (1..=FORMAT_VERSION).any(|version| opening(version).as_bytes().starts_with(start))
+            || has("\"format_version\"") && has("\"josephus ")
     }
 
     pub(super) fn to_json(&self) -> String {

@@ -20,7 +20,10 @@ const MOST_NAMED: usize = 20;
 /// Every shard of one job, in order, each with the hash that its manifest gives.
 pub(crate) struct Shards {
     job: Job,
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
+    /// How long they took together, if each says.
+    pub(super) seconds: Option<u64>,
+    pub has_version_1: bool,
 }
 
 impl Shards {
@@ -64,12 +67,27 @@ impl Shards {
         Ok(Self {
             job: model.job.clone(),
             paths: by_number.into_values().map(Path::to_owned).collect(),
+            seconds: sound.iter().map(|found| found.seconds).sum(),
+            has_version_1: sound.iter().any(|found| found.is_version_1),
         })
     }
 
     /// The job that the shards are shares of.
     pub fn job(&self) -> &Job {
         &self.job
+    }
+
+    /// A warning, if the work of some shard may be wrong.
+    pub fn doubt(&self, layout: &Arc<Layout>) -> Result<Option<String>> {
+        for path in &self.paths {
+            if let Some(doubt) = Manifest::read(&Manifest::path_for(path))?.doubt(path, layout)? {
+                return Ok(Some(format!(
+                    "{} {doubt}, so the whole job is computed again. To share out that work, stop, give each shard to `josephus resume`, and merge with --restart",
+                    path.display()
+                )));
+            }
+        }
+        Ok(None)
     }
 
     /// Each shard starts with the line `header`, if there is one.
@@ -119,6 +137,8 @@ struct Found<'a> {
     job: Job,
     number: u64,
     count: u64,
+    seconds: Option<u64>,
+    is_version_1: bool,
 }
 
 impl<'a> Found<'a> {
@@ -139,7 +159,8 @@ impl<'a> Found<'a> {
             return Err(fault("is damaged: it does not have the hash in its manifest"));
         }
         manifest.state().map_err(|cause| fault(&format!("is damaged: {cause}")))?;
-        Ok(Self { path, job: job.without("--shard"), number, count })
+        let (seconds, is_version_1) = (manifest.seconds, manifest.is_version_1());
+        Ok(Self { path, job: job.without("--shard"), number, count, seconds, is_version_1 })
     }
 
     fn whole(&self) -> (&[String], u64) {

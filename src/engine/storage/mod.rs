@@ -11,6 +11,7 @@ mod merge;
 mod paths;
 pub(crate) mod seal;
 mod store;
+mod v1;
 
 pub(crate) use claim::{Canonical, Claim, Restart, ensure_open_to_picture};
 pub(crate) use hashing::{Hashing, hash_file};
@@ -18,4 +19,4 @@ pub(crate) use job::Job;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Shards;
 pub(crate) use paths::Paths;
-pub(crate) use store::{Opened, Store};
+pub(crate) use store::{Opened, Origin, Store};

@@ -134,6 +134,17 @@ impl Paths {
         self.remove_checkpoints()
     }
 
+    /// Moves the work of `checkpoint` to the names of a run whose output is `FILE.v1`, and gives that.
+    pub(super) fn set_aside(&self, checkpoint: &Path) -> Result<PathBuf> {
+        let aside = Self::new(&beside(&self.table, ".v1"));
+        let moves = [(checkpoint, &aside.checkpoint), (&self.partial, &aside.partial)];
+        moves.iter().try_for_each(|(_, to)| self.ensure_ours(to, |_| false))?;
+        for (from, to) in moves.into_iter().filter(|(from, _)| from.exists()) {
+            files::rename(from, to)?;
+        }
+        self.remove_checkpoints().map(|()| aside.table)
+    }
+
     /// Each step can be done again, so the next run completes a move that was killed.
     pub(super) fn move_into_place(&self) -> Result<()> {
         if self.partial.exists() {

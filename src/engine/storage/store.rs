@@ -3,16 +3,19 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
+use std::sync::Arc;
 use std::thread::JoinHandle;
+use std::time::Instant;
 
 use super::checkpoint::{self, Checkpoint, Flaw, Header};
+use super::claim::Stamp;
 use super::files::{self, writing};
 use super::hashing::Hashing;
 use super::lock::Lock;
 use super::manifest::PROGRAM;
-use super::{Claim, Job, Manifest, Paths, Restart, hash_file};
+use super::{Claim, Job, Manifest, Paths, Restart, Shards, hash_file};
 use crate::engine::driver::source::Source;
-use crate::engine::{SinkState, Verdict};
+use crate::engine::{Layout, SinkState, Verdict};
 use crate::{Error, Result};
 
 /// Data is synced as it is written, so that a checkpoint or a cancelled run finds little left to sync.
@@ -22,14 +25,40 @@ const DISCARDING: &str = "--restart to discard its work";
 
 pub(crate) enum Opened {
     Complete(Manifest),
-    Fresh(Store),
+    /// With a warning, if earlier work is of no use.
+    Fresh(Store, Option<String>),
     /// With a warning, if the latest checkpoint was of no use.
     Resumed(Store, Box<Checkpoint>, Option<String>),
 }
 
+pub(crate) enum Origin {
+    Job(Job),
+    /// A merge has no state to save until it has read all its shards.
+    Shards(Vec<String>),
+}
+
+/// What each checkpoint of a run says of the run as a whole.
+struct Run {
+    job: Job,
+    /// What the work took before this process joined it.
+    seconds: Option<f64>,
+    replaces: Option<Stamp>,
+    shards: Vec<String>,
+}
+
+impl Run {
+    fn new(claim: &Claim, replaces: Option<Stamp>, shards: Option<&Shards>) -> Self {
+        let seconds = shards.map_or(Some(0), |shards| shards.seconds).map(|seconds| seconds as f64);
+        let paths = shards.iter().flat_map(|shards| &shards.paths);
+        let shards = paths.map(|path| path.display().to_string()).collect();
+        Self { job: claim.job.clone(), seconds, replaces, shards }
+    }
+}
+
 pub(crate) struct Store {
     paths: Paths,
-    job: Job,
+    run: Run,
+    began: Instant,
     partial: Hashing<File>,
     synced_bytes: u64,
     syncing: Option<JoinHandle<io::Result<()>>>,
@@ -41,12 +70,18 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    pub fn open(table: &Path, claim: &Claim) -> Result<Opened> {
+    /// The rows are laid out by `layout`, and begin with those of `shards`.
+    pub fn open(
+        table: &Path,
+        claim: &Claim,
+        layout: &Arc<Layout>,
+        shards: Option<&Shards>,
+    ) -> Result<Opened> {
         let paths = Paths::of_output(table)?;
         let lock = paths.lock()?;
         if paths.is_unfinished() {
             paths.ensure_none_is_foreign()?;
-            paths.complete_killed_move(|| claim.ensure_may_replace(&paths.table))?;
+            paths.complete_killed_move(|| ensure_may_go_on_replacing(&paths, claim))?;
         }
         if claim.restart != Restart::Discard && paths.is_unfinished() {
             if claim.restart == Restart::Refuse {
@@ -59,16 +94,23 @@ impl Store {
                 )));
             }
             paths.ensure_replaceable()?;
-            return Self::resume(paths, claim, lock);
+            return Self::resume(paths, claim, layout, shards, lock);
         }
+        let mut warning = None;
         if let Some(manifest) = complete_table(&paths, claim)? {
-            return Ok(Opened::Complete(manifest));
+            if manifest.is_version_1() {
+                (claim.ensure_input_is_readable)()?;
+            }
+            let Some(doubt) = manifest.doubt(&paths.table, layout)? else {
+                return Ok(Opened::Complete(manifest));
+            };
+            warning = Some(format!("{} {doubt}, so it is computed again", table.display()));
         }
         paths.ensure_none_is_foreign()?;
         paths.ensure_replaceable()?;
-        claim.ensure_may_replace(&paths.table)?;
+        let replaces = claim.ensure_may_replace(&paths.table, None)?;
         paths.remove_unfinished()?;
-        Self::begin(paths, &claim.job, lock).map(Opened::Fresh)
+        Ok(Opened::Fresh(Self::begin(paths, Run::new(claim, replaces, shards), lock)?, warning))
     }
 
     /// Fails if, as things stand, `open` could not write. It takes no lock and changes nothing.
@@ -93,16 +135,21 @@ impl Store {
         if let Some(header) = paths.latest_header().filter(|_| claim.restart != Restart::Discard) {
             claim.ensure_same_job(table, &header.job, DISCARDING)?;
         }
-        claim.ensure_may_replace(&paths.table)
+        ensure_may_go_on_replacing(&paths, claim)
     }
 
-    /// The job that is writing `table`, or else the one that wrote it.
-    pub fn job_of(table: &Path) -> Result<Job> {
+    /// What the run that is writing `table`, or else the one that wrote it, goes on from.
+    pub fn origin_of(table: &Path) -> Result<Origin> {
         let paths = Paths::of_output(table)?;
         let mut flaws = Vec::new();
         for path in [&paths.checkpoint, &paths.previous].into_iter().filter(|path| path.exists()) {
             match checkpoint::read(path) {
-                Ok(found) => return Ok(found.header.job),
+                Ok(Checkpoint { header: Header { sink: None, shards, .. }, .. })
+                    if !shards.is_empty() =>
+                {
+                    return Ok(Origin::Shards(shards));
+                }
+                Ok(found) => return Ok(Origin::Job(found.header.job)),
                 Err(Flaw::TooNew(error)) => return Err(error),
                 Err(Flaw::Damaged(flaw)) => flaws.push(flaw),
             }
@@ -112,7 +159,7 @@ impl Store {
             true => Some(Manifest::read(&paths.next_manifest)?),
             false => Manifest::of(table)?.filter(|_| table.exists()),
         };
-        manifest.map(|manifest| manifest.job).ok_or_else(|| {
+        manifest.map(|manifest| Origin::Job(manifest.job)).ok_or_else(|| {
             Error::bad_input(format!(
                 "there is no run to resume: {} is missing; name the file that the run had for its -o",
                 paths.checkpoint.display()
@@ -120,21 +167,22 @@ impl Store {
         })
     }
 
-    fn begin(paths: Paths, job: &Job, lock: Lock) -> Result<Self> {
+    fn begin(paths: Paths, run: Run, lock: Lock) -> Result<Self> {
         let file = writing(&paths.partial, File::create(&paths.partial))?;
-        let mut store = Self::with(paths, job, Hashing::new(file), lock);
+        let mut store = Self::with(paths, run, Hashing::new(file), lock);
         match store.write_checkpoint(None, &|| false) {
             Ok(()) => Ok(store),
             Err(error) => Err(store.abandon(error)),
         }
     }
 
-    fn with(paths: Paths, job: &Job, partial: Hashing<File>, lock: Lock) -> Self {
-        let (job, synced_bytes) = (job.clone(), partial.bytes());
+    fn with(paths: Paths, run: Run, partial: Hashing<File>, lock: Lock) -> Self {
+        let (began, synced_bytes) = (Instant::now(), partial.bytes());
         let (holds_state, holds_work) = (false, false);
         Self {
             paths,
-            job,
+            run,
+            began,
             partial,
             synced_bytes,
             syncing: None,
@@ -144,10 +192,16 @@ impl Store {
         }
     }
 
-    fn resume(paths: Paths, claim: &Claim, lock: Lock) -> Result<Opened> {
+    fn resume(
+        paths: Paths,
+        claim: &Claim,
+        layout: &Arc<Layout>,
+        shards: Option<&Shards>,
+        lock: Lock,
+    ) -> Result<Opened> {
         let mut flaws = Vec::new();
         for path in [paths.checkpoint.clone(), paths.previous.clone()] {
-            let found = match checkpoint::read(&path) {
+            let mut found = match checkpoint::read(&path) {
                 _ if !path.exists() => continue,
                 Ok(found) => found,
                 Err(Flaw::TooNew(error)) => return Err(error),
@@ -157,19 +211,35 @@ impl Store {
                 }
             };
             claim.ensure_same_job(&paths.table, &found.header.job, DISCARDING)?;
-            claim.ensure_may_replace(&paths.table)?;
+            let replaces = claim.ensure_may_replace(&paths.table, found.header.replaces)?;
             let Some(prefix) = matching_prefix(&paths.partial, &found.header) else {
                 let (partial, path) = (paths.partial.display(), path.display());
                 flaws.push(format!("{partial} is damaged (it is not what {path} recorded)"));
                 continue;
             };
+            if found.is_version_1 {
+                (claim.ensure_input_is_readable)()?;
+            }
+            let mut run = Run::new(claim, replaces, shards);
+            if let Some(doubt) = found.doubt(&paths.partial, layout)? {
+                drop(found);
+                let aside = paths.set_aside(&path)?;
+                let warning = format!(
+                    "{} {doubt}, so the job starts again. The old work is kept in {}.*",
+                    path.display(),
+                    aside.display()
+                );
+                return Ok(Opened::Fresh(Self::begin(paths, run, lock)?, Some(warning)));
+            } else if found.header.sink.is_some() {
+                run.seconds = found.header.seconds;
+            }
             // The next save keeps the latest checkpoint as the previous, so it must be a good one.
             if path == paths.previous {
                 files::rename(&paths.previous, &paths.checkpoint)?;
             }
             let file = writing(&paths.partial, cut_to(&paths.partial, prefix.bytes()))?;
             let partial = prefix.continued(file);
-            let mut store = Self::with(paths, &claim.job, partial, lock);
+            let mut store = Self::with(paths, run, partial, lock);
             store.holds_state = found.header.sink.is_some();
             let warning = flaws.pop().map(|flaw| format!("{flaw}; using the checkpoint before"));
             return Ok(Opened::Resumed(store, Box::new(found), warning));
@@ -221,10 +291,13 @@ impl Store {
     ) -> Result<()> {
         let header = Header {
             program: PROGRAM.to_owned(),
-            job: self.job.clone(),
+            job: self.run.job.clone(),
             bytes: self.partial.bytes(),
             sha256: self.partial.hex(),
             sink: work.map(|(sink, _)| sink.clone()),
+            seconds: self.seconds(),
+            replaces: self.run.replaces,
+            shards: self.run.shards.clone(),
         };
         let paths = &self.paths;
         let source = work.map(|(_, source)| source);
@@ -236,19 +309,26 @@ impl Store {
         files::rename(&paths.draft, &paths.checkpoint)
     }
 
+    fn seconds(&self) -> Option<f64> {
+        Some(self.run.seconds? + self.began.elapsed().as_secs_f64())
+    }
+
     pub fn commit(
         &mut self,
+        claim: &Claim,
         rows: u64,
         verdict: Option<&Verdict>,
         state: Option<&[u8]>,
     ) -> Result<()> {
         self.sync()?;
-        let manifest =
-            Manifest::new(self.job.clone(), rows, self.partial.bytes(), self.partial.hex());
+        let (job, seconds) = (self.run.job.clone(), self.seconds().map(|seconds| seconds as u64));
+        let manifest = Manifest::new(job, rows, self.partial.bytes(), self.partial.hex(), seconds);
         let json = manifest.with_verdict(verdict).with_state(state).to_json();
         let write = |mut file: File| file.write_all(json.as_bytes()).and_then(|()| file.sync_all());
         writing(&self.paths.manifest, File::create(&self.paths.draft).and_then(write))?;
         files::rename(&self.paths.draft, &self.paths.next_manifest)?;
+        // The user may have saved a file under that name since the run began.
+        claim.ensure_may_replace(&self.paths.table, self.run.replaces)?;
         self.paths.move_into_place()
     }
 
@@ -267,6 +347,11 @@ impl Store {
         let advice = "go on with --resume, or discard it with --restart";
         error.followed_by(format_args!("\n{kept}: {advice}"))
     }
+}
+
+fn ensure_may_go_on_replacing(paths: &Paths, claim: &Claim) -> Result<()> {
+    let header = paths.latest_header().filter(|_| claim.restart != Restart::Discard);
+    claim.ensure_may_replace(&paths.table, header.and_then(|header| header.replaces)).map(drop)
 }
 
 fn unresumable(flaws: &[String]) -> Error {

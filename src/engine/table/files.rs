@@ -109,6 +109,7 @@ impl Table {
             restart: settings.restart,
             may_overwrite: settings.may_overwrite,
             canonical: &|stored| self.restated(stored),
+            ensure_input_is_readable: &|| self.ensure_input_is_readable(),
         })
     }
 
@@ -162,7 +163,6 @@ impl Table {
 
     /// The same table with `-p 2`, if an unread column of integers keeps that from being assumed.
     /// A job of version 1 assumed it, and did not store it.
-    #[allow(dead_code, reason = "for the migration of version 1")]
     pub(crate) fn with_assumed_step(mut self) -> Self {
         let has_input = text_of(&mut *self.spec, "--input").is_some();
         if has_input && self.input_steps() == Ok(Some(InputSteps::InDoubt)) {
@@ -174,7 +174,6 @@ impl Table {
 
     /// Fails if a row of `--input` cannot be read. Version 1 misread some numbers that are now
     /// refused, and a resume or a merge would not meet them in the rows that are done.
-    #[allow(dead_code, reason = "for the migration of version 1")]
     pub(crate) fn ensure_input_is_readable(&self) -> Result<()> {
         self.spec_to_inspect()?.map_or(Ok(()), |spec| read_all_input(&*spec, &self.mentioned()))
     }

@@ -142,7 +142,8 @@ impl Table {
         else {
             return Ok(stored.clone());
         };
-        Ok(self.with_flags(flags).map_err(|error| error.about("the stored job"))?.job())
+        let table = self.with_flags(flags).map_err(|error| error.about("the stored job"))?;
+        Ok(table.with_assumed_step().job())
     }
 
     /// A table of the same command that has only these flags.

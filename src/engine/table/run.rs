@@ -8,9 +8,9 @@ use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    AnyQuestion, Batches, Choice, Claim, Device, Estimate, Flags, Form, Heading, Layout, Outcome,
-    Prepared, Request, Restart, Settings, Store, Summary, double_checked, ensure_complete, files,
-    summed_up,
+    AnyQuestion, Batches, Choice, Claim, Device, Estimate, Flags, Form, Heading, Layout, Origin,
+    Outcome, Prepared, Request, Restart, Settings, Store, Summary, double_checked, ensure_complete,
+    files, summed_up,
 };
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
@@ -73,7 +73,23 @@ impl Table {
     /// [`Settings::overwrite`], a write fails, or the run is cancelled. If a check fails, the file is
     /// complete, and the error holds the verdict.
     pub fn write(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
-        self.deliver(&self.prepare(Form::Text, settings)?, path.as_ref())
+        let (path, prepared) = (path.as_ref(), self.prepare(Form::Text, settings));
+        self.deliver(&prepared.map_err(|error| self.with_way_on(error, path, settings))?, path)
+    }
+
+    /// The command that began a run in an earlier release may be no job at all today.
+    fn with_way_on(&self, error: Error, path: &Path, settings: &Settings) -> Error {
+        let is_refused = error.kind() == ErrorKind::BadInput && settings.restart == Restart::Resume;
+        let Some(Ok(Origin::Job(stored))) = is_refused.then(|| Store::origin_of(path)) else {
+            return error;
+        };
+        match self.restated(&stored) {
+            Ok(stored) if stored.without("--file-hash") != self.job().without("--file-hash") => {
+                let (name, command) = (path.display(), stored.resumption(path));
+                error.followed_by(format_args!("\nThe job of {name} goes on with\n  {command}"))
+            }
+            _ => error,
+        }
     }
 
     pub(crate) fn deliver(&self, prepared: &Prepared, path: &Path) -> Result<Outcome> {

@@ -41,7 +41,10 @@ impl<'a> Verifier<'a> {
             (Some(job), None) => self.compare_rows(job),
             (Some(job), _) => self.row_by_row(Some(job), sample),
             (None, _) => match Manifest::of(self.file)? {
-                Some(manifest) => self.with_manifest(&manifest, sample),
+                Some(mut manifest) => {
+                    manifest.job = Table::of_stored(&manifest.job)?.job();
+                    self.with_manifest(&manifest, sample)
+                }
                 None => self.row_by_row(None, sample),
             },
         }

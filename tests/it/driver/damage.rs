@@ -62,7 +62,7 @@ fn saved_rows_are_not_computed_again() {
     let scratch = interrupted(LONG_JOB);
     let mut partial = std::fs::read(scratch.path("t.csv.partial")).unwrap();
     alter(&scratch, "t.csv.checkpoint", |checkpoint| {
-        let header = &checkpoint["josephus checkpoint 1\n".len()..];
+        let header = &checkpoint["josephus checkpoint 2\n".len()..];
         let Header { bytes: saved, sha256: hash } = ciborium::from_reader(header).unwrap();
         partial[saved as usize - 2] = b'#';
         let digest = Sha256::digest(&partial[..saved as usize]);
@@ -107,8 +107,7 @@ fn a_full_disk_keeps_the_old_file_and_the_saved_work() {
         "--resume",
     );
     assert_eq!(scratch.read("t.csv"), "old\n");
-    let finished =
-        scratch.run(&format!("{job} -o t.csv --overwrite --resume && {job} | cmp - t.csv"));
+    let finished = scratch.run(&format!("josephus resume t.csv && {job} | cmp - t.csv"));
     assert_eq!(finished.code, 0, "{}", finished.stderr);
     assert!(resumed_at(&finished.stderr).unwrap() > 0.0);
 }

@@ -12,12 +12,13 @@ fn the_manifest_describes_the_file() {
     let manifest: serde_json::Value =
         serde_json::from_str(&scratch.read("t.csv.manifest.json")).unwrap();
     let expected = serde_json::json!({
-        "format_version": 1,
+        "format_version": 2,
         "program": concat!("josephus ", env!("CARGO_PKG_VERSION")),
         "job": ["survivor", "-n=1..3", "-p=3"],
         "rows": 3,
         "bytes": 31,
         "sha256": scratch.ok("sha256sum t.csv || shasum -a 256 t.csv")[..64],
+        "seconds": manifest["seconds"].as_u64().unwrap(),
         "exit_code": 0,
     });
     assert_eq!(manifest, expected);

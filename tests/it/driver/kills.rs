@@ -41,7 +41,8 @@ fn survives_kills(preparation: &str, job: &str) {
             continue;
         }
         assert_eq!(finished.code, 0, "{job}: {}", finished.stderr);
-        scratch.ok("cmp t.csv right.csv && cmp t.csv.manifest.json right.csv.manifest.json");
+        scratch.ok("cmp t.csv right.csv");
+        assert_eq!(scratch.manifest("t.csv"), scratch.manifest("right.csv"));
         assert_eq!(scratch.ok("echo t.csv*"), "t.csv t.csv.manifest.json\n");
         if kills >= quota && furthest > 0.0 {
             return;

@@ -20,7 +20,7 @@ fn the_flag_takes_sizes_as_people_write_them() {
 fn the_flag_is_no_part_of_the_job() {
     let scratch = Scratch::new();
     scratch.ok("josephus survivor -n 1..9 -o a --memory 1G; josephus survivor -n 1..9 -o b");
-    assert_eq!(scratch.read("a.manifest.json"), scratch.read("b.manifest.json"));
+    assert_eq!(scratch.manifest("a"), scratch.manifest("b"));
 }
 
 #[test]

@@ -14,3 +14,4 @@ mod stopping;
 mod stored_formats;
 mod tools;
 mod verify;
+mod version_1;

@@ -1,6 +1,6 @@
 //! `--shard` and `merge`.
 
-use super::running::{LONG_JOB, interrupted};
+use super::running::{LONG_JOB, Running, interrupted};
 use crate::common::Scratch;
 
 /// Merged shards must give the bytes, manifest and exit code of one run.
@@ -16,11 +16,7 @@ fn merges(job: &str, count: u32) {
     let merged = scratch.run("josephus merge $(ls -r s*) -o merged.csv");
     assert_eq!(merged.code, whole.code, "{job}: {}", merged.stderr);
     assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job} in {count} shards");
-    assert_eq!(
-        scratch.read("merged.csv.manifest.json"),
-        scratch.read("whole.csv.manifest.json"),
-        "{job}"
-    );
+    assert_eq!(scratch.manifest("merged.csv"), scratch.manifest("whole.csv"), "{job}");
 }
 
 const JOBS: &[&str] = &[
@@ -121,6 +117,24 @@ fn merge_names_every_faulty_shard() {
     scratch.ok("josephus merge s1 s2 s3 | cmp - whole");
     let scratch = interrupted(&format!("{LONG_JOB} --shard 1/1"));
     scratch.fails("josephus merge t.csv -o m", 2, "t.csv is unfinished");
+}
+
+#[test]
+fn a_stopped_merge_resumes_from_its_shards() {
+    let scratch = Scratch::new();
+    scratch.ok("josephus survivor -n 1..1e6 --shard 1/1 -o part");
+    let is_stopped = |_: &u32| {
+        scratch.ok("rm -f t.csv*");
+        let mut run = Running::start(&scratch, "merge part -o t.csv");
+        while !run.has_ended() && !scratch.path("t.csv.checkpoint").exists() {
+            std::thread::yield_now();
+        }
+        run.kill();
+        !scratch.path("t.csv").exists() && !scratch.path("t.csv.manifest.next").exists()
+    };
+    (0..100).find(is_stopped).expect("the merge is too short to interrupt");
+    scratch.fails("mv part moved; josephus resume t.csv", 2, "part is missing");
+    scratch.ok("mv moved part; josephus resume t.csv && cmp part t.csv");
 }
 
 #[test]

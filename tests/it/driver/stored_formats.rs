@@ -11,7 +11,7 @@ use super::damage::reseal;
 use super::running::resumed_at;
 use crate::common::Scratch;
 
-const FIRST_LINE: &[u8] = b"josephus checkpoint 1\n";
+const FIRST_LINE_BYTES: usize = "josephus checkpoint 1\n".len();
 const DIGEST_BYTES: usize = 32;
 
 /// A copy of one sample.
@@ -22,21 +22,24 @@ struct Sample {
 }
 
 fn samples(kind: &str) -> Vec<Sample> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/v1").join(kind);
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    let folders = ["v1", "v2"].map(|version| data.join(version).join(kind).read_dir().unwrap());
     let copied = |origin: PathBuf| {
         let scratch = Scratch::new();
         scratch.ok(&format!("cp '{}'/* .", origin.display()));
         Sample { job: scratch.read("job").trim().to_owned(), scratch, origin }
     };
     let samples =
-        Vec::from_iter(folder.read_dir().unwrap().map(|entry| copied(entry.unwrap().path())));
+        Vec::from_iter(folders.into_iter().flatten().map(|entry| copied(entry.unwrap().path())));
     assert!(!samples.is_empty());
     samples
 }
 
 fn manifest(scratch: &Scratch, name: &str) -> Json {
     let mut manifest: Json = serde_json::from_str(&scratch.read(name)).unwrap();
-    manifest["program"].take();
+    for field in ["format_version", "program", "seconds"] {
+        manifest.as_object_mut().unwrap().remove(field);
+    }
     // The lists in the samples' verdicts have no spaces.
     manifest["verdict"] = manifest["verdict"].as_str().map(|text| text.replace(", ", ",")).into();
     manifest
@@ -59,7 +62,7 @@ impl Sample {
 }
 
 #[test]
-fn version_1_checkpoints_resume() {
+fn checkpoints_resume() {
     for sample in samples("checkpoints") {
         let messages = sample.assert_completed_by(&sample.resumption("t.csv", ""));
         assert!(resumed_at(&messages).unwrap() > 0.0, "{:?}", sample.origin);
@@ -67,14 +70,14 @@ fn version_1_checkpoints_resume() {
 }
 
 #[test]
-fn version_1_shards_merge() {
+fn shards_merge() {
     for sample in samples("shards") {
         sample.assert_completed_by("josephus merge s?.csv -o t.csv");
     }
 }
 
 #[test]
-fn version_1_shards_merge_with_resumed_and_new_ones() {
+fn shards_merge_with_resumed_and_new_ones() {
     for sample in samples("stopped-shards") {
         let resumed = sample.scratch.run(&sample.resumption("s1.csv", "--shard 1/3"));
         assert_eq!(resumed.code, 0, "{:?}: {}", sample.origin, resumed.stderr);
@@ -121,8 +124,9 @@ fn spoil_a_field(value: &mut Cbor, path: &str, seen: &mut HashSet<String>) -> Op
 
 /// `checkpoint` with one more of its fields spoilt, and the name of that field.
 fn spoilt(checkpoint: &[u8], table: &str, seen: &mut HashSet<String>) -> Option<(Vec<u8>, String)> {
-    let mut unread = &checkpoint[FIRST_LINE.len()..checkpoint.len() - DIGEST_BYTES];
-    let (mut bytes, mut field, mut owner) = (FIRST_LINE.to_vec(), None, "header");
+    let mut unread = &checkpoint[FIRST_LINE_BYTES..checkpoint.len() - DIGEST_BYTES];
+    let (mut bytes, mut field, mut owner) =
+        (checkpoint[..FIRST_LINE_BYTES].to_vec(), None, "header");
     while !unread.is_empty() {
         let mut item: Cbor = ciborium::from_reader(&mut unread).unwrap();
         field = field.or_else(|| spoil_a_field(&mut item, owner, seen));
@@ -137,7 +141,7 @@ fn spoilt(checkpoint: &[u8], table: &str, seen: &mut HashSet<String>) -> Option<
 /// If an optional field were renamed, the stored one would be skipped in silence, and the run would
 /// only lose work. A wrong value there is refused only if the field is still read.
 #[test]
-fn every_field_of_a_version_1_checkpoint_is_read() {
+fn every_field_of_a_checkpoint_is_read() {
     let mut seen = HashSet::new();
     let kinds = [("checkpoints", "t.csv", ""), ("stopped-shards", "s1.csv", "--shard 1/3")];
     for (kind, output, flags) in kinds {
@@ -157,7 +161,7 @@ fn every_field_of_a_version_1_checkpoint_is_read() {
 }
 
 #[test]
-fn version_1_manifests_verify() {
+fn manifests_verify() {
     for sample in samples("tables") {
         assert!(sample.scratch.ok("josephus verify t.csv").contains("none is missing"));
         sample.scratch.fails(&sample.resumption("t.csv", ""), 0, "already complete");
