@@ -151,9 +151,7 @@ impl<'a> Checker<'a> {
     fn remarks(&self, reading: &[String]) -> String {
         let may_hide_step = self.job.is_none_or(|job| job.value_of("--input").is_some());
         let lacks_step = may_hide_step && self.shape.lacks_step(reading);
-        let step = lacks_step.then(|| {
-            "assumed: step 2; if a column holds the step, name it with --map 'p=COLUMN'".to_owned()
-        });
+        let step = lacks_step.then(|| "assumed: step 2".to_owned());
         let remarks = [taken_for_step(&self.roles), step, unread_columns(&self.roles)];
         remarks.into_iter().flatten().map(|remark| format!("\n{remark}")).collect()
     }

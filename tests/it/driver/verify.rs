@@ -207,7 +207,7 @@ fn step_2_is_not_assumed_beside_unread_integers() {
     verdict(powers, "--map _=m,_=l", 0, "assumed: step 2");
     verdict(powers, "--job 'survivor -n 6,13'", 2, "give the job --columns");
     verdict(powers, "--job 'survivor -n 6,13 --columns n,survivor'", 0, "the columns m, l");
-    verdict("n,survivor,by\n6,5,me\n", "", 0, "not checked: the columns by");
+    verdict("n,survivor,by\n6,5,me\n", "", 0, "assumed: step 2\nnot checked: the columns by");
 }
 
 #[test]
