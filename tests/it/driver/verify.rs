@@ -22,7 +22,7 @@ const TABLES: &[&str] = &[
 fn a_wrong_number_is_named_by_its_line() {
     let scratch = Scratch::new();
     for job in TABLES {
-        scratch.ok(&format!("josephus {job} -o t.csv && cp t.csv bare.csv"));
+        scratch.ok(&format!("josephus {job} -o t.csv --overwrite && cp t.csv bare.csv"));
         assert!(scratch.ok("josephus verify t.csv").contains("none is missing"), "{job}");
         assert!(scratch.ok("josephus verify t.csv --sample 5").contains("5 of "), "{job}");
         assert!(
@@ -45,7 +45,7 @@ fn a_wrong_number_is_named_by_its_line() {
 fn a_manifest_reveals_missing_extra_and_forged_rows() {
     let scratch = Scratch::new();
     for format in ["csv", "bfile", "jsonl", "csv --no-header"] {
-        let make = format!("josephus survivor -n 1..50 --format {format} -o t");
+        let make = format!("josephus survivor -n 1..50 --format {format} -o t --overwrite");
         scratch.fails(&format!("{make} && sed -i.old 30d t && josephus verify t"), 1, "line 30");
         scratch.fails(
             &format!("{make} && sed -i.old '$d' t && josephus verify t"),
@@ -58,7 +58,7 @@ fn a_manifest_reveals_missing_extra_and_forged_rows() {
             "past the end",
         );
     }
-    scratch.ok("josephus survivor -n 1..50 -o t; josephus survivor -n 1..50 -p 3 -o u");
+    scratch.ok("josephus survivor -n 1..50 -p 3 -o u");
     scratch.ok("cp u t; sed 's/-p=3/-p=2/' u.manifest.json > t.manifest.json");
     scratch.fails("josephus verify t", 1, "line 2 has `1,3,1`, and should have `1,2,1`");
     scratch.fails(
