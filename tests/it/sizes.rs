@@ -18,7 +18,7 @@ fn rows(job: &str) -> String {
 
 /// A formula that is linear in `n`, but for rounding.
 fn end() -> impl Strategy<Value = String> {
-    let general = (-2..4, -9..12, 1..6).prop_map(|(a, b, c)| format!("({a}*n+({b}))/{c}"));
+    let general = (-2..4, -9..12, 1..6).prop_map(|(a, b, c)| format!("({a}*n+({b}))//{c}"));
     let shapes =
         ["1", "2", "5", "n", "n-1", "n+1", "p-1", "n//p", "n-n%3", "2*(n//4)", "(n//2+1)//2"];
     prop_oneof![general, proptest::sample::select(shapes.to_vec()).prop_map(str::to_owned)]
@@ -27,7 +27,9 @@ fn end() -> impl Strategy<Value = String> {
 fn seats() -> impl Strategy<Value = String> {
     // The `0*n` keeps a range that runs backwards from being refused.
     let range = (end(), end(), 1..4).prop_map(|(a, b, by)| format!("{a}+0*n..{b}:{by}"));
-    proptest::collection::vec(prop_oneof![end(), range], 1..3).prop_map(|items| items.join(","))
+    let between = (end(), end()).prop_map(|(a, b)| format!("{a}+0*n..{b}").replace("//", "/"));
+    proptest::collection::vec(prop_oneof![end(), range, between], 1..3)
+        .prop_map(|items| items.join(","))
 }
 
 proptest! {
