@@ -200,7 +200,7 @@ fn shards_merge_and_verify_until_the_file_changes() {
         scratch.fails("josephus merge s1 s2 s3", 2, "has changed");
         scratch.fails("josephus verify t.csv", 2, "has changed");
         scratch.fails(&format!("josephus {job} -o t.csv --resume"), 2, "has changed");
-        scratch.ok(&format!("josephus {job} --shard 3/3 -o s3"));
+        scratch.ok(&format!("josephus {job} --shard 3/3 -o s3 --overwrite"));
         scratch.fails("josephus merge s1 s2 s3", 2, "has changed");
     }
 }
