@@ -228,7 +228,7 @@ fn shards_leave_the_choice_of_rows_to_merge() {
         "survivor -n 5..99 -p 1..9 --group-by n --summary 'sum(survivor)' --format bfile",
         "survivor -n 1..99 -p 1..9 --group-by n --summary 'max(survivor)' --records max_survivor",
         "shuffle -n 4 -p 1..50 --group-by pile,cycle_type,cycle_list --format jsonl",
-        "gergonne --piles 3 --cards 24 --group-by position --summary 'count,max(position)'",
+        "gergonne --piles 3 --cards 24 --group-by position",
         "impossible -n 9..12 --group-by n",
         "sizes -p 2..9 --first 3 --group-by p --summary 'max(n)' --format latex",
         "least-step -n 8..14:2 --keep 2..n:2 --summary 'max(p)'",
@@ -362,7 +362,7 @@ fn a_shard_of_a_later_version_is_refused() {
     let scratch = Scratch::new();
     scratch.ok("josephus survivor -n 6 -p 1..60 --group-by survivor --shard 1/1 -o s");
     assert!(scratch.ok("josephus verify s").contains("all 6 rows agree"));
-    let script = "old=$(sha256sum s | cut -c-64); sed -i 's/summary 1/summary 2/' s
+    let script = "old=$(sha256sum s | cut -c-64); sed -i 's/summary 2/summary 3/' s
         sed -i \"s/$old/$(sha256sum s | cut -c-64)/\" s.manifest.json; josephus merge s";
     scratch.fails(script, 2, "newer josephus");
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::files::read_error;
 use super::{Canonical, Job, Manifest, Paths, hash_file};
 use crate::engine::driver::source::{Source, Step};
-use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers};
+use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header};
 use crate::limits::excerpt;
 use crate::{Error, Result};
 
@@ -187,12 +187,13 @@ impl Replay {
             None => {
                 let mut file = BufReader::new(File::open(path)?);
                 if let Some(header) = &self.header {
-                    let mut first_line = String::new();
-                    file.read_line(&mut first_line)?;
-                    if first_line != *header {
+                    let mut first_line = Vec::new();
+                    file.read_until(b'\n', &mut first_line)?;
+                    upgrade_header(&mut first_line);
+                    if first_line != header.as_bytes() {
                         return Err(std::io::Error::other(format!(
                             "it starts with `{}`, and this release expects `{}`; use a newer josephus",
-                            excerpt(first_line.trim_end()),
+                            excerpt(String::from_utf8_lossy(&first_line).trim_end()),
                             header.trim_end()
                         )));
                     }

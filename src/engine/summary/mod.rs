@@ -16,4 +16,4 @@ mod totals;
 pub(crate) use groups::Groups;
 pub(crate) use plan::Summary;
 pub(crate) use source::{Summarising, summed_up};
-pub(crate) use stored::SHARD_HEADER;
+pub(crate) use stored::{SHARD_HEADER, upgrade_header};

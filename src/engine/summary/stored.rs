@@ -16,9 +16,18 @@ use crate::engine::{Column, Value};
 use crate::limits::excerpt;
 use crate::{Error, Result};
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
-pub(crate) const SHARD_HEADER: &str = "josephus summary 1\n";
+pub(crate) const SHARD_HEADER: &str = "josephus summary 2\n";
+
+/// Gives a shard of version 1, whose lines are valid in version 2, today's header. Says if it was one.
+pub(crate) fn upgrade_header(shard: &mut [u8]) -> bool {
+    let is_old = shard.starts_with(b"josephus summary 1\n");
+    if is_old {
+        shard[..SHARD_HEADER.len()].copy_from_slice(SHARD_HEADER.as_bytes());
+    }
+    is_old
+}
 
 /// A checkpoint holds the lines in pieces of this many, so that they are never all in memory.
 const LINES_A_PIECE: usize = 4096;
@@ -45,9 +54,9 @@ impl Groups {
         saved: &mut dyn Read,
     ) -> Result<impl Iterator<Item = Result<ByteBuf>>> {
         let Header { version, pieces } = decode(saved)?;
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(Error::bad_input(format!(
-                "the saved summary has format version {version}, and this release reads version {FORMAT_VERSION}; use a newer josephus"
+                "the saved summary has format version {version}, and this release reads up to version {FORMAT_VERSION}; use a newer josephus"
             )));
         }
         Ok((0..pieces).map(move |_| decode(saved)))

@@ -35,7 +35,7 @@ impl<'a> Verifier<'a> {
         match (job, sample) {
             // LaTeX is not read as a table, so it must be as it was written.
             (Some(job), None) if Table::from_words(&job.0)?.options.format() == Format::Latex => {
-                let (method, _) = self.compare_bytes(job)?;
+                let (method, _) = self.compare_bytes(job, false)?;
                 Ok(format!("every byte agrees with {method}, and no row is missing"))
             }
             (Some(job), None) => self.compare_rows(job),
@@ -54,8 +54,8 @@ impl<'a> Verifier<'a> {
         whole::compare_rows(self.file, &self.map, Table::from_words(&job.0)?, &self.settings)
     }
 
-    fn compare_bytes(&self, job: &Job) -> Result<(String, Outcome)> {
-        whole::compare_bytes(self.file, &Table::from_words(&job.0)?, &self.settings)
+    fn compare_bytes(&self, job: &Job, is_version_1: bool) -> Result<(String, Outcome)> {
+        whole::compare_bytes(self.file, &Table::from_words(&job.0)?, is_version_1, &self.settings)
     }
 
     fn row_by_row(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
@@ -113,7 +113,7 @@ impl<'a> Verifier<'a> {
                 &[]
             })
         } else {
-            let (method, outcome) = self.compare_bytes(&manifest.job)?;
+            let (method, outcome) = self.compare_bytes(&manifest.job, manifest.is_version_1())?;
             ensure_same_ending(manifest, outcome).map_err(|error| error.about(&name))?;
             let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {
                 "\nnot checked: the state that this shard hands to merge; verify the merged table"
@@ -136,7 +136,7 @@ impl<'a> Verifier<'a> {
             Ok(report) => return Ok(format!("{report}, so it was only saved in another form")),
             Err(error) if error.kind() == ErrorKind::CheckFailed => Err(error),
             Err(error) if whole::has_header(&Table::from_words(&job.0)?) => return Err(error),
-            Err(_) => self.compare_bytes(job).map(|(method, _)| method),
+            Err(_) => self.compare_bytes(job, false).map(|(method, _)| method),
         };
         match finding {
             Ok(_) => Ok("its rows are right, so the manifest is damaged".to_owned()),

@@ -10,7 +10,7 @@ use crate::engine::files::read_error;
 use crate::engine::input::{
     B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt, is_digits,
 };
-use crate::engine::{Form, Format, Outcome, Settings, Table, Wants};
+use crate::engine::{Form, Format, Kind, Layout, Outcome, Settings, Table, Wants, upgrade_header};
 use crate::{Error, Result};
 
 /// How much of a line is shown on each side of a wrong byte.
@@ -30,6 +30,7 @@ pub(super) fn has_header(table: &Table) -> bool {
 pub(super) fn compare_bytes(
     path: &Path,
     table: &Table,
+    is_version_1: bool,
     settings: &Settings,
 ) -> Result<(String, Outcome)> {
     let unreadable = |cause| read_error(path, &cause);
@@ -39,6 +40,12 @@ pub(super) fn compare_bytes(
     let outcome = job.feed(&mut |right| {
         found.clear();
         file.by_ref().take(right.len() as u64).read_to_end(&mut found).map_err(unreadable)?;
+        let is_old = (line == 1 && upgrade_header(&mut found)) || is_version_1;
+        if is_old && found != right && stores_reals(&job.layout) {
+            return Err(Error::bad_input(
+                "this shard holds real numbers as an earlier release stored them, so it cannot be checked alone; merge the shards, and verify that table",
+            ));
+        }
         if found == right {
             line += memchr::memchr_iter(b'\n', right).count();
             return Ok(Wants::More);
@@ -55,6 +62,16 @@ pub(super) fn compare_bytes(
         return Err(Error::check_failed(format!("line {line} is past the end of the table")));
     }
     Ok((job.question.estimate().method, outcome))
+}
+
+/// Whether it is a shard with real numbers among its keys or totals, in their stored form.
+fn stores_reals(layout: &Layout) -> bool {
+    let is_real = |rows: &Layout, at: usize| rows.schema.headings[at].kind() == Kind::Double;
+    layout.is_shard
+        && match &layout.summarised {
+            Some(rows) => rows.shown.iter().any(|&at| is_real(rows, at)),
+            None => layout.records.is_some_and(|at| is_real(layout, at)),
+        }
 }
 
 fn around(text: &[u8], at: usize) -> String {

@@ -111,10 +111,27 @@ fn a_finished_table_verifies_just_if_it_is_right() {
 /// Release 0.2.0 read the step `2.667` as 2667, in a row that no resume or merge would read again.
 #[test]
 fn work_on_a_misread_number_is_refused_and_kept() {
-    let (scratch, root) = (Scratch::new(), env!("CARGO_MANIFEST_DIR"));
-    let before = scratch.ok(&format!("cp '{root}'/tests/data/v1/misread-input/* .; cksum *"));
+    let scratch = copy_of("misread-input");
+    let before = scratch.ok("cksum *");
     for command in ["resume t.csv", "resume whole.csv", "merge s?.csv -o m", "verify whole.csv"] {
         scratch.fails(&format!("josephus {command}"), 2, "2.667");
     }
     assert_eq!(scratch.ok("cksum *"), before);
+}
+
+fn copy_of(folder: &str) -> Scratch {
+    let (scratch, root) = (Scratch::new(), env!("CARGO_MANIFEST_DIR"));
+    scratch.ok(&format!("cp '{root}'/tests/data/v1/{folder}/* ."));
+    scratch
+}
+
+#[test]
+fn a_shard_with_doubles_for_keys_merges_and_is_not_called_wrong() {
+    let scratch = copy_of("double-keys");
+    for shard in ["summary", "records"] {
+        scratch.fails(&format!("josephus verify {shard}"), 2, "merge the shards");
+        scratch
+            .ok(&format!("josephus merge {shard} -o {shard}.csv && josephus verify {shard}.csv"));
+    }
+    assert!(copy_of("meanings/zeros").ok("josephus verify s1.csv").contains("agree"));
 }
