@@ -107,8 +107,25 @@ impl Manifest {
         if manifest.is_version_1() {
             manifest.job =
                 v1::migrated(&manifest.job).map_err(|error| error.about(path.display()))?;
+            if manifest.failed_within_its_limit() {
+                manifest.job = manifest.job.without("--limit");
+            }
         }
         Ok(manifest)
+    }
+
+    /// In version 1, such a `check` went on past a failed row, as it now does only with no limit.
+    fn failed_within_its_limit(&self) -> bool {
+        let limit = self.job.value_of("--limit").and_then(|limit| limit.parse::<u64>().ok());
+        self.job.command() == "check"
+            && self.exit_code != 0
+            && !self.has_failed_assertion()
+            && limit.is_some_and(|limit| self.rows < limit)
+            && self.job.words_of(&["--shard", "--summary", "--group-by"]).is_empty()
+    }
+
+    fn has_failed_assertion(&self) -> bool {
+        self.verdict.as_ref().is_some_and(|verdict| verdict.contains(" fails at "))
     }
 
     pub fn is_version_1(&self) -> bool {
@@ -120,8 +137,7 @@ impl Manifest {
         if !self.is_version_1() {
             return Ok(None);
         }
-        let has_failed =
-            self.verdict.as_ref().is_some_and(|verdict| verdict.contains(" fails at "));
+        let has_failed = self.has_failed_assertion();
         let work = v1::Work {
             job: &self.job,
             file: table,

@@ -126,6 +126,15 @@ fn copy_of(folder: &str) -> Scratch {
 }
 
 #[test]
+fn a_check_with_a_limit_is_kept_just_if_its_ending_was_right() {
+    let scratch = copy_of("limited-check");
+    assert!(scratch.ok("josephus verify short.csv").contains("all 5 rows agree"));
+    scratch.fails("josephus resume held.csv", 0, "already complete");
+    scratch.fails("josephus verify hidden.csv", 3, "n=7");
+    scratch.fails("josephus resume hidden.csv", 3, "computed again");
+}
+
+#[test]
 fn a_shard_with_doubles_for_keys_merges_and_is_not_called_wrong() {
     let scratch = copy_of("double-keys");
     for shard in ["summary", "records"] {

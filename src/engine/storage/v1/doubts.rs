@@ -26,6 +26,8 @@ pub enum Doubt {
     Undecided,
     Misnumbered,
     NoZeros,
+    HiddenFailure,
+    OpenPosition,
 }
 
 /// To follow the name of a file.
@@ -36,6 +38,8 @@ impl fmt::Display for Doubt {
             Self::Undecided => "took an undecided search for one with no answer",
             Self::Misnumbered => "could give a b-file wrong indices",
             Self::NoZeros => "left out the groups whose count is 0",
+            Self::HiddenFailure => "let --limit hide a failed row of check",
+            Self::OpenPosition => "took a position such as 12..13 for none",
         };
         write!(out, "may be wrong, as it is from a release that {fault}")
     }
@@ -78,6 +82,15 @@ impl Work<'_> {
         }
 
         let is_summary = self.has("--summary") || self.has("--group-by");
+        if job.command() == "check" && self.has("--limit") && !is_summary {
+            // A failed row that was no record is gone.
+            if self.has("--records") || !rows::are_as_today(self, layout, true)? {
+                return Ok(Some(Doubt::HiddenFailure));
+            }
+        }
+        if self.may_read_open_positions() {
+            return Ok(Some(Doubt::OpenPosition));
+        }
         // A summary's own rows are made last, so only a finished table has any.
         let has_summary_rows = is_summary && self.is_finished && !self.has("--shard");
         let columns = |flag| {
@@ -133,6 +146,15 @@ impl Work<'_> {
 
     pub(super) fn has(&self, flag: &str) -> bool {
         !self.job.words_of(&[flag]).is_empty()
+    }
+
+    /// With the default deck and rounds, the ranks always decide the position.
+    fn may_read_open_positions(&self) -> bool {
+        let reading = ["--add", "--where", "--assert", "--having", "--records", "--summary"];
+        self.job.command() == "gergonne"
+            && !self.has("--position")
+            && (self.has("--cards") || self.has("--rounds"))
+            && self.job.words_of(&reading).iter().any(|word| word.contains("position"))
     }
 
     /// Whether no row with an empty `p` gets past the start of `--where`.
