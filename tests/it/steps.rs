@@ -37,7 +37,7 @@ fn the_verdict_keeps_three_outcomes_apart() {
     scratch.fails(&check("-n 1..200"), 0, "hardest case: n = 151, seat 1, least step 731");
     scratch.fails(&check("-n 6..8 -p 1..5"), 3, "undecided within -p 1..5");
     scratch.fails(&check("-n 2 --seat 2 -p 2"), 3, "undecided");
-    scratch.fails(&check("-n 2 --seat 2 -p 2..:2"), 1, "counterexample: no step leaves seat 2");
+    scratch.fails(&check("-n 2 --seat 2 -p 2..:2"), 1, "no step of -p 2..:2 leaves seat 2");
     scratch.fails(&check("-n 3..9 --seat all --first-out 3 -p 1..4"), 1, "that seat leaves first");
 }
 

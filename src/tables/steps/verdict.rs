@@ -50,7 +50,10 @@ pub(super) fn verdict(tally: &Tally, search: &SeatSearch, job: &Cases) -> Verdic
                 ),
             ),
             None => (
-                String::new(),
+                match steps.to_string().contains([':', ',']) {
+                    true => format!(" of -p {steps}"),
+                    false => String::new(),
+                },
                 format!("-p {steps} has run through all its residues modulo lcm(1..{n})"),
             ),
         };
