@@ -35,6 +35,7 @@ pub struct Error {
     message: String,
     /// What the system said, if it would not open, read or write a file.
     io: Option<(io::ErrorKind, Option<i32>)>,
+    is_for_want_of_rows: bool,
 }
 
 /// A result whose error is this crate's [`Error`].
@@ -49,7 +50,7 @@ impl Error {
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, message, io: None }
+        Self { kind, message, io: None, is_for_want_of_rows: false }
     }
 
     #[doc(hidden)]
@@ -70,6 +71,17 @@ impl Error {
     #[doc(hidden)]
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "the run was cancelled")
+    }
+
+    /// A question that is sound, but for that no circle has its seats, its start or its steps.
+    #[doc(hidden)]
+    pub fn no_rows(message: impl Into<String>) -> Self {
+        Self { is_for_want_of_rows: true, ..Self::bad_input(message) }
+    }
+
+    #[doc(hidden)]
+    pub fn is_for_want_of_rows(&self) -> bool {
+        self.is_for_want_of_rows
     }
 
     /// Puts `subject` (a flag, a file or a row) before the message.

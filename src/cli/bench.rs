@@ -7,7 +7,6 @@ use super::stdout::{has_reader_left, print_with};
 use super::table::TableCommand;
 use crate::engine::closed_pipe;
 use crate::limits::excerpt;
-use crate::tables::grid::NO_STEPS;
 use crate::tools::bench::{self, Timing, Timings};
 use crate::{Error, Result};
 
@@ -85,7 +84,9 @@ impl Bench {
                 break;
             }
         }
-        if header.is_some() { Err(Error::bad_input(NO_STEPS)) } else { outcome }
+        let no_rows =
+            "no circle of -n has such steps, seats or start; choose larger n or other flags";
+        if header.is_some() { Err(Error::bad_input(no_rows)) } else { outcome }
     }
 }
 

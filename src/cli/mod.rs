@@ -99,7 +99,7 @@ pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8
         }
         Err(help) => stdout::print_with(|_| help.print()),
     };
-    crate::tables::step_backend::close_gpu();
+    crate::tables::steps::backend::close_gpu();
     if let Err(error) = &outcome {
         let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
         say(format_args!("{label}{error}"));

@@ -9,7 +9,7 @@ use super::stdout::print_with;
 use super::table::TableCommand;
 use crate::engine::input::ColumnMap;
 use crate::engine::range::parse_word;
-use crate::engine::{Job, Machine};
+use crate::engine::{Machine, StoredJob};
 use crate::tools::verify::{Sample, Verifier};
 use crate::{Error, Result};
 
@@ -68,7 +68,7 @@ impl Verify {
     }
 }
 
-fn typed_job(text: &str) -> Result<Job> {
+fn typed_job(text: &str) -> Result<StoredJob> {
     let words =
         shlex::split(text).ok_or_else(|| Error::bad_input("--job: a quote is not closed"))?;
     let words = words.strip_prefix(&["josephus".to_owned()]).unwrap_or(&words);

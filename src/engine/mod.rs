@@ -6,8 +6,9 @@
 pub(crate) mod cells;
 mod driver;
 pub(crate) mod expr;
-mod file_rows;
 pub(crate) mod input;
+mod job;
+mod keys;
 mod output;
 pub(crate) mod range;
 mod rows;
@@ -17,7 +18,10 @@ mod summary;
 mod table;
 
 pub use driver::*;
-pub(crate) use file_rows::SmallRows;
+pub(crate) use job::{Chosen, Job};
+#[allow(unused_imports, reason = "for verify and the bindings")]
+pub(crate) use keys::Answers;
+pub(crate) use keys::QuickRows;
 pub use output::*;
 pub use rows::*;
 pub use spec::*;

@@ -1,10 +1,14 @@
 //! The least table that can be: who leaves first. It is the worked example of docs/architecture.md.
 
-use super::grid::{Cell, Grid, index_of};
-use super::{CountingFlags, Range};
+#![allow(dead_code, reason = "its test calls few of its setters")]
+
+use super::grid::{Cell, Grid};
+use super::{Circles, CountingFlags, Range};
 use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable};
-use crate::engine::{About, AnyQuestion, Flag, Index, Request, Rows, Schema, Spec, erased, flags};
+use crate::engine::{
+    About, AnyQuestion, Chosen, Flag, Job, Request, Rows, Schema, Spec, erased, flags, text_or,
+};
 use crate::math::circle::Simulation;
 
 flags! {
@@ -24,19 +28,30 @@ impl Spec for FirstOut {
             examples: "Example:\n  josephus first-out -n 1..9 -p 4",
             algorithms: &[],
             has_gpu_kernel: false,
+            keys: Circles::KEYS,
+            order: &["-n", "-p"],
         }
     }
 
+    fn job(&self) -> Result<Box<dyn Job>> {
+        Ok(Box::new(FirstOutJob(self.counting.circles(text_or(&self.n, ""))?)))
+    }
+}
+
+#[derive(Clone)]
+struct FirstOutJob(Circles);
+
+impl Job for FirstOutJob {
     fn schema(&self) -> Result<Schema> {
-        Ok(Schema { headings: self.counting.counting()?.headings(&["seat"]) })
+        Ok(Schema { headings: self.0.counting.headings(&["seat"]) })
     }
 
-    fn index(&self) -> Result<Index> {
-        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?])
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        self.0.set(chosen)
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
+        let (sizes, counting) = (self.0.sizes()?, self.0.counting.clone());
         // The weight cuts shards, and is frozen once it is released. The seconds may be tuned.
         let (weight, seconds) = (|_: &Cell| 1.0, |_: &Cell| 1e-6);
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, seconds)?;
@@ -45,7 +60,7 @@ impl Spec for FirstOut {
     }
 }
 
-impl CellFunction<Grid> for FirstOut {
+impl CellFunction<Grid> for FirstOutJob {
     fn rows(&self, grid: &Grid, cells: &[Cell], rows: &mut Rows) -> Result<()> {
         for cell in cells {
             let n = u64::try_from(&cell.n).unwrap_or(u64::MAX);

@@ -14,22 +14,29 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
-pub(crate) mod certificate;
 pub(crate) mod counting;
 #[cfg(test)]
 mod example;
-pub(crate) mod gergonne;
-#[cfg(all(test, feature = "gpu"))]
-mod gpu_tests;
-mod specs;
-mod starts;
+mod grid;
+#[cfg(test)]
+mod shard_bounds;
 mod stored;
 #[cfg(test)]
 pub(crate) mod testing;
 
-pub(crate) use counting::Counting;
-pub use specs::*;
-pub(crate) use starts::Starts;
+pub(crate) mod certificate;
+pub(crate) mod eliminate;
+pub(crate) mod gergonne;
+pub(crate) mod impossible;
+pub(crate) mod shuffle;
+pub(crate) mod sizes;
+pub(crate) mod steps;
+pub(crate) mod survivor;
+
+pub(crate) use counting::{Circles, Counting, CountingFlags, Starts};
+pub use shuffle::kinds::Kinds;
+pub(crate) use shuffle::spec::KindFlags;
+pub use steps::spec::Conjecture;
 pub use stored::{merge, merge_to, resume};
 
 pub use crate::engine::{
@@ -38,22 +45,32 @@ pub use crate::engine::{
     Value,
 };
 
-// Circles.
-pub(crate) mod eliminate;
-pub(crate) mod grid;
-#[cfg(test)]
-mod shard_bounds;
-pub(crate) mod sizes;
-pub(crate) mod survivor;
+macro_rules! tables {
+    ($($folder:ident::$spec:ident,)*) => {
+        $(pub use $folder::spec::$spec;
 
-// Step searches.
-pub(crate) mod step_backend;
-pub(crate) mod steps;
+        impl From<$spec> for Table {
+            fn from(spec: $spec) -> Self {
+                Self::of(spec)
+            }
+        })*
 
-// Groups.
-pub(crate) mod impossible;
-pub(crate) mod keep;
-pub(crate) mod witness;
+        /// One table of each kind, with no flag given, in the order of the help.
+        pub(crate) fn blank_tables() -> Vec<Table> {
+            vec![$($spec::default().into()),*]
+        }
+    };
+}
 
-// Cards.
-pub(crate) mod shuffle;
+tables! {
+    survivor::Survivor,
+    sizes::Sizes,
+    steps::Steps,
+    steps::LeastStep,
+    eliminate::Eliminate,
+    shuffle::Shuffle,
+    gergonne::Gergonne,
+    steps::Check,
+    certificate::Certificate,
+    impossible::Impossible,
+}

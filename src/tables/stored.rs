@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::blank_tables;
 use crate::engine::{
-    Flags, Form, Job, Manifest, Origin, Outcome, Paths, Prepared, Settings, Shards, Store, Table,
-    read_words,
+    Flags, Form, Manifest, Origin, Outcome, Paths, Prepared, Settings, Shards, Store, StoredJob,
+    Table, read_words,
 };
 use crate::limits::excerpt;
 use crate::math::interrupt;
@@ -33,7 +33,7 @@ impl Table {
     }
 
     /// The table of a job that a manifest or a checkpoint holds.
-    pub(crate) fn of_stored(job: &Job) -> Result<Self> {
+    pub(crate) fn of_stored(job: &StoredJob) -> Result<Self> {
         let table = Self::from_words(&job.0).map_err(|error| error.about("the stored job"))?;
         Ok(table.with_assumed_step())
     }
@@ -58,7 +58,7 @@ pub fn resume(path: impl AsRef<Path>, settings: &Settings) -> Result<Outcome> {
     let settings = settings.clone().resume();
     match Store::origin_of(path)? {
         Origin::Shards(shards) => merge(&shards, path, &settings),
-        Origin::Job(job) => {
+        Origin::StoredJob(job) => {
             let table = Table::of_stored(&job)?;
             table.deliver(&prepared(&table, &settings)?, path)
         }

@@ -10,7 +10,6 @@ use num_bigint::BigUint;
 use crate::engine::range::Numbers;
 use crate::engine::{Cancel, Flags, Form, Hashing, Settings, Table, read_list_files};
 use crate::limits::excerpt;
-use crate::tables::grid::NO_STEPS;
 use crate::{Error, ErrorKind, Result};
 
 /// One run of a small job is mostly the luck of starting threads, so a repeat lasts this long.
@@ -94,7 +93,7 @@ impl Bench {
         self.table.field("-n").map_or(Ok(()), |field| field.read(&n.to_string()))?;
         self.n = Some(n.clone());
         match self.table.prepare(Form::Text, &self.settings).err() {
-            Some(error) if error.to_string() == NO_STEPS => Ok(None),
+            Some(error) if error.is_for_want_of_rows() => Ok(None),
             Some(error) => Err(error),
             None => self.compare().map(Some),
         }

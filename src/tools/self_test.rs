@@ -2,7 +2,7 @@
 
 use crate::engine::{Device, Form, Format, Settings, Simd, Spelled, Table};
 use crate::math::simd::Level;
-use crate::tables::step_backend::gpu_name;
+use crate::tables::steps::backend::gpu_name;
 use crate::{Error, ErrorKind, Result};
 
 /// The literal simulation is held to published answers, and every other algorithm to it.

@@ -19,14 +19,14 @@ mod workers;
 pub use batches::Batches;
 pub use cancel::Cancel;
 pub(crate) use double_check::double_checked;
-pub(crate) use part::Part;
+pub(crate) use part::{Part, PartOutcome, PartTask};
 pub use prepared::Outcome;
 #[cfg(feature = "cli")]
 pub(crate) use prepared::closed_pipe;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;
 pub(crate) use question::{Progress, Question, Verdict};
-pub(crate) use request::{Algorithm, Choice, Request, Shard};
+pub(crate) use request::{Algorithm, Choice, Request, Shard, even_share};
 pub(crate) use running::percent;
 pub(crate) use scheduler::erased;
 pub use settings::{Device, Note, Settings, Simd, Status};

@@ -1,43 +1,92 @@
-//! A question that is a part of another, and runs within that one's tasks.
+//! A question that is a part of another, which runs its tasks among its own.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::Question;
-use crate::Result;
+use super::{Question, Verdict};
 use crate::engine::Rows;
+use crate::math::interrupt;
+use crate::{Error, Result};
 
+/// A task of a [`Part`], for any thread to run.
+pub(crate) type PartTask = Box<dyn FnOnce(&mut Rows) -> Result<PartOutcome> + Send>;
+
+pub(crate) type PartOutcome = Box<dyn Any + Send>;
+
+/// An open question with its types erased. Its tasks are absorbed in the order planned.
 pub(crate) trait Part: Send {
-    /// Plans, runs and absorbs one task on this thread. `false` says that none was left.
-    fn advance(&mut self, rows: &mut Rows) -> Result<bool>;
+    /// As [`Question::plan`], but an error waits until nothing is in flight.
+    fn plan(&mut self) -> Result<Option<PartTask>>;
 
-    fn has_end(&self) -> bool;
+    fn absorb(&mut self, outcome: PartOutcome, rows: &mut Rows) -> Result<Option<PartTask>>;
+
+    /// If so, and there is no task to plan, it has ended.
+    fn is_idle(&self) -> bool;
+
+    /// `None` if it has no end.
+    fn share_done(&self) -> Option<f64>;
+
+    fn verdict(&self) -> Option<Verdict>;
+
+    /// Does all that is left on this thread.
+    fn finish(&mut self, rows: &mut Rows) -> Result<()> {
+        let mut next = self.plan()?;
+        while let Some(task) = next {
+            interrupt::check()?;
+            let outcome = task(rows)?;
+            next =
+                self.absorb(outcome, rows)?.map_or_else(|| self.plan(), |rest| Ok(Some(rest)))?;
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn part<Q: Question>(question: Arc<Q>) -> Result<Box<dyn Part>> {
-    Ok(Box::new(Alone { state: question.open(None)?, question, rest: None }))
+    Ok(Box::new(Open { state: question.open(None)?, question, in_flight: 0, error: None }))
 }
 
-struct Alone<Q: Question> {
+struct Open<Q: Question> {
     question: Arc<Q>,
     state: Q::State,
-    rest: Option<Q::Task>,
+    in_flight: usize,
+    error: Option<Error>,
 }
 
-impl<Q: Question> Part for Alone<Q> {
-    fn advance(&mut self, rows: &mut Rows) -> Result<bool> {
-        if self.rest.is_none() {
-            self.rest = self.question.plan(&mut self.state)?;
+impl<Q: Question> Open<Q> {
+    fn lend(&mut self, task: Q::Task) -> PartTask {
+        self.in_flight += 1;
+        let question = self.question.clone();
+        Box::new(move |rows| Ok(Box::new(question.run(task, rows)?)))
+    }
+}
+
+impl<Q: Question> Part for Open<Q> {
+    fn plan(&mut self) -> Result<Option<PartTask>> {
+        if self.error.is_none() {
+            match self.question.plan(&mut self.state) {
+                Ok(task) => return Ok(task.map(|task| self.lend(task))),
+                Err(error) => self.error = Some(error),
+            }
         }
-        let Some(task) = self.rest.take() else { return Ok(false) };
-        let outcome = self.question.run(task, rows)?;
-        // A task that saw the table end may have left its outcome unfinished.
-        if !rows.is_stopped() {
-            self.rest = self.question.absorb(&mut self.state, outcome, rows)?;
-        }
-        Ok(true)
+        self.error.clone().filter(|_| self.is_idle()).map_or(Ok(None), Err)
     }
 
-    fn has_end(&self) -> bool {
-        self.question.progress(&self.state).total.is_some()
+    fn absorb(&mut self, outcome: PartOutcome, rows: &mut Rows) -> Result<Option<PartTask>> {
+        self.in_flight -= 1;
+        let outcome = *outcome.downcast().expect("it comes from a task of this part");
+        let rest = self.question.absorb(&mut self.state, outcome, rows)?;
+        Ok(rest.map(|task| self.lend(task)))
+    }
+
+    fn is_idle(&self) -> bool {
+        self.in_flight == 0
+    }
+
+    fn share_done(&self) -> Option<f64> {
+        self.question.progress(&self.state).fraction()
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.question.verdict(&self.state)
     }
 }

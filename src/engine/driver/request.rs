@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Notes;
+use super::{Device, Notes, Settings};
+use crate::Result;
 use crate::engine::expr::Condition;
 use crate::math::simd::Level;
 
@@ -46,4 +47,28 @@ pub(crate) struct Shard {
     /// Counts from 0.
     pub index: u64,
     pub count: u64,
+}
+
+/// The shard's part of the places `1..=len`: those past the first, up to the second. It is frozen.
+pub(crate) fn even_share(len: u64, Shard { index, count }: Shard) -> (u64, u64) {
+    let bound = |index: u64| (u128::from(len) * u128::from(index) / u128::from(count)) as u64;
+    (bound(index), if index + 1 == count { u64::MAX } else { bound(index + 1) })
+}
+
+impl Settings {
+    /// The request for a whole table, of which the `needed` columns are read.
+    pub(crate) fn request(&self, needed: Vec<bool>, algorithm: Choice) -> Result<Request> {
+        Ok(Request {
+            needed,
+            filter: None,
+            algorithm,
+            level: self.machine.level(),
+            on_gpu: self.machine.device() == Device::Gpu,
+            threads: self.machine.threads()?,
+            shard: None,
+            may_end_early: false,
+            notes: self.notes.clone(),
+            running_notes: self.notes.clone(),
+        })
+    }
 }

@@ -38,7 +38,7 @@ choices! {
 }
 
 flags! {
-    struct Machine in [Settings.machine] {
+    struct Machine with machine_setters {
         /// How many threads compute [default: the cores this process may use]
         threads: Option<Integer> = Flag::new("--threads", "N").under("Machine"),
         /// The most memory that a job may use, such as 500M or 8G [default: what the machine reports]
@@ -49,6 +49,8 @@ flags! {
         device: Option<Device> = Flag::new("--device", "DEVICE").default("cpu"),
     }
 }
+
+Machine!(Settings[machine]);
 
 impl Machine {
     pub fn threads(&self) -> Result<usize> {

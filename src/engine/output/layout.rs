@@ -69,6 +69,30 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// Every row and column, typed.
+    pub fn whole(schema: Schema) -> Self {
+        Self {
+            shown: Vec::from_iter(0..schema.headings.len()),
+            schema,
+            added: Vec::new(),
+            format: Format::Csv,
+            has_header: false,
+            digits: None,
+            filter: None,
+            assertion: None,
+            records: None,
+            limit: None,
+            first_index: 1.into(),
+            stops_at_gaps: false,
+            has_verdict: false,
+            form: Form::Typed,
+            is_double_checked: false,
+            is_shard: false,
+            summary: None,
+            summarised: None,
+        }
+    }
+
     /// How many columns come from the question.
     pub fn supplied(&self) -> usize {
         self.schema.headings.len() - self.added.len()

@@ -92,11 +92,6 @@ impl Rows {
         self.block.failed_assertion.is_some() || self.block.error.is_some()
     }
 
-    /// Whether the task has made enough, and should hand back the rest of its work.
-    pub fn is_full(&self) -> bool {
-        self.block.lines >= 1 << 16 || self.block.text.as_bytes().len() >= 1 << 20
-    }
-
     pub fn push(&mut self, row: &[Value]) {
         self.batch(1, &row.iter().map(Column::Same).collect::<Columns>());
     }

@@ -18,7 +18,10 @@ mod words;
 pub(crate) use numbers::{BigRun, Numbers};
 pub(crate) use seat::SeatFormula;
 pub(crate) use spec::RangeSpec;
-pub(crate) use syntax::{parse_number, parse_ordered, parse_positive, parse_signed, parse_word};
+pub(crate) use syntax::{
+    SIGNED_OFFSET, is_several, parse_number, parse_ordered, parse_positive, parse_signed,
+    parse_word,
+};
 pub(crate) use thousands::unambiguous;
 pub(crate) use words::Words;
 

@@ -45,6 +45,19 @@ impl Numbers {
         parts.into_set().map(Self).map_err(|error| error.about(flag))
     }
 
+    /// None of `members` is 0.
+    pub fn of(members: impl IntoIterator<Item = BigUint>) -> Result<Self> {
+        let mut parts = Parts::default();
+        for member in members {
+            parts.push(Progression {
+                first: member.clone(),
+                stride: 1u8.into(),
+                last: Some(member),
+            });
+        }
+        parts.into_set().map(Self)
+    }
+
     /// `first..=last`, where `first` is at least 1.
     pub fn span(first: BigUint, last: BigUint) -> Result<Self> {
         Set::new(Vec::from_iter(Progression::new(first, 1u8.into(), Some(last)))).map(Self)

@@ -30,6 +30,15 @@ impl RangeSpec {
         Self::parse_in(flag, text, Scope::WithN)
     }
 
+    /// Numbers of any sign, each held with [`SIGNED_OFFSET`](super::SIGNED_OFFSET) added.
+    pub fn parse_raised(flag: &str, text: &str) -> Result<Self> {
+        Self::parse_in(flag, text, Scope::Signed)
+    }
+
+    pub fn of(flag: &str, fixed: Numbers) -> Self {
+        Self { flag: flag.to_owned(), fixed_words: fixed.words(), fixed, formulas: Vec::new() }
+    }
+
     pub(super) fn parse_in(flag: &str, text: &str, scope: Scope) -> Result<Self> {
         let (mut parts, mut formulas) = (Parts::default(), Vec::new());
         parse_list(flag, text, scope, |item| match item {

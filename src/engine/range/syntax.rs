@@ -106,7 +106,7 @@ pub(super) enum Scope {
     WithStep,
 }
 
-const SIGNED_OFFSET: i128 = 1 << 64;
+pub(crate) const SIGNED_OFFSET: i128 = 1 << 64;
 
 /// The variable `p`. The variable 0 is `n`.
 pub(super) const STEP: usize = 1;
@@ -181,6 +181,16 @@ pub(super) fn is_range(text: &str, scope: Scope) -> bool {
     let is_lone = |part: Progression<BigUint>| part.last == Some(part.first);
     item(&mut Tokens::new(text), text, scope)
         .is_ok_and(|item| !item.constant().is_some_and(is_lone))
+}
+
+/// Whether `text` is written as a range or a list, however many numbers that holds.
+pub(crate) fn is_several(text: &str) -> bool {
+    let mut depth = 0i64;
+    let has_comma = text.chars().any(|letter| {
+        depth += i64::from(letter == '(') - i64::from(letter == ')');
+        letter == ',' && depth == 0
+    });
+    has_comma || text.contains("..") || text.trim() == "all"
 }
 
 fn ensure_no_thousands(text: &str) -> Parsed<()> {

@@ -113,6 +113,14 @@ impl Batch {
         }
     }
 
+    pub(crate) fn of(columns: Vec<Array>) -> Self {
+        Self { columns }
+    }
+
+    pub(crate) fn push_from(&mut self, other: &Self, rows: std::ops::Range<usize>) {
+        self.extend(other.columns.iter().map(Array::column), rows, 0);
+    }
+
     pub(crate) fn append(&mut self, later: &Self) {
         self.extend(later.columns.iter().map(Array::column), 0..later.len(), 0);
     }

@@ -68,6 +68,10 @@ impl Heading {
         heading
     }
 
+    pub(crate) fn key_named(name: String) -> Self {
+        Self { names_the_row: true, ..Self::named(name.into(), Kind::Number) }
+    }
+
     /// The same column, left out unless `--columns` names it.
     pub(crate) const fn on_request(mut self) -> Self {
         self.shown_by_default = false;
@@ -90,4 +94,10 @@ impl Heading {
 #[derive(Clone, Debug)]
 pub(crate) struct Schema {
     pub headings: Vec<Heading>,
+}
+
+impl Schema {
+    pub fn place(&self, name: &str) -> Option<usize> {
+        self.headings.iter().position(|heading| heading.name == name)
+    }
 }

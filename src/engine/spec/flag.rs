@@ -16,6 +16,10 @@ pub(crate) struct Flag {
     pub is_required: bool,
     /// Whether a list may hold numbers below 1.
     pub is_signed: bool,
+    /// Whether it is a seat or a turn, and so at most `n`.
+    pub is_in_circle: bool,
+    /// Whether it takes one number, or else a range, which then gets a column.
+    pub may_vary: bool,
     /// The flags that cannot be given with it.
     pub excludes: &'static [&'static str],
     /// The canonical form of a value, if it has one that is not just the value trimmed.
@@ -32,6 +36,8 @@ impl Flag {
             default: None,
             is_required: false,
             is_signed: false,
+            is_in_circle: false,
+            may_vary: false,
             excludes: &[],
             canonical: |_| None,
         }
@@ -51,12 +57,13 @@ impl Flag {
         Self { canonical: super::words::evaluated_number, ..Self::new(name, value_name) }
     }
 
-    /// One number, which is stored evaluated, or a formula in `n`.
-    pub const fn number_in_n(name: &'static str, value_name: &'static str) -> Self {
-        let canonical = |text: &str| {
-            super::words::evaluated_number(text).or_else(|| super::words::evaluated_range(text))
-        };
-        Self { canonical, ..Self::new(name, value_name) }
+    /// One number, which may be a formula in `n`; or a range, which gives the table a column.
+    pub const fn varying(name: &'static str, value_name: &'static str) -> Self {
+        Self {
+            canonical: super::words::evaluated_as_written,
+            may_vary: true,
+            ..Self::new(name, value_name)
+        }
     }
 
     /// Text in which spaces mean nothing.
@@ -75,6 +82,10 @@ impl Flag {
 
     pub const fn signed(self) -> Self {
         Self { is_signed: true, ..self }
+    }
+
+    pub const fn in_circle(self) -> Self {
+        Self { is_in_circle: true, ..self }
     }
 
     pub const fn default(self, value: &'static str) -> Self {
@@ -147,13 +158,15 @@ pub(crate) trait Field {
     /// The text of each value that is a list.
     fn lists(&mut self) -> Vec<&mut String>;
 
+    fn clear(&mut self);
+
     fn repeats(&self) -> bool;
 
     /// How to check a value with no field at hand, and all the values if they are few.
     fn grammar(&self) -> (Check, &'static [&'static str]);
 }
 
-pub(crate) trait Give {
+pub(crate) trait Give: Default {
     type Value: Spelled;
     const REPEATS: bool;
 
@@ -211,6 +224,10 @@ impl<G: Give> Field for G {
         self.given_mut().iter_mut().flat_map(Spelled::lists).collect()
     }
 
+    fn clear(&mut self) {
+        *self = G::default();
+    }
+
     fn repeats(&self) -> bool {
         G::REPEATS
     }
@@ -235,16 +252,22 @@ pub(crate) trait Flags {
 /// Declares a struct whose fields are flags, `name: Option<Type> = FLAG`, or groups of them,
 /// `name: Group`. A flag's comment is its help.
 ///
-/// A `pub struct` gets a public setter for each flag. A group, `struct Group in [Spec.field]`, gives
-/// its setters to the structs that hold it.
+/// A `pub struct` gets a public setter for each flag. A group, `struct Group with some_name`, gives
+/// its setters to the structs that hold it, through a macro `Group!(Host [field])`.
 macro_rules! flags {
     ($(#[$meta:meta])* pub struct $name:ident $fields:tt) => {
         flags!(@struct $(#[$meta])* #[derive(PartialEq, Eq)] pub $name $fields);
         flags!(@setters $name [] $fields);
     };
-    ($(#[$meta:meta])* struct $name:ident in [$($host:ident $(.$path:ident)+),*] $fields:tt) => {
+    ($(#[$meta:meta])* struct $name:ident with $setters:ident $fields:tt) => {
         flags!(@struct $(#[$meta])* #[derive(PartialEq, Eq)] pub(crate) $name $fields);
-        $(flags!(@setters $host [$($path)+] $fields);)*
+        macro_rules! $setters {
+            ($host:ident $path:tt) => {
+                flags!(@setters $host $path $fields);
+            };
+        }
+        #[allow(unused_imports, reason = "only some groups serve other files")]
+        pub(crate) use $setters as $name;
     };
     (@struct $(#[$meta:meta])* $visibility:vis $name:ident {
         $($(#[doc = $help:literal])* $field:ident: $type:ty $(= $flag:expr)?,)*
@@ -270,20 +293,26 @@ macro_rules! flags {
         $fields.extend([($crate::engine::Flag { help: $help.trim(), ..$flag }, &mut $field as _)])
     };
     (@setters $host:ident $path:tt {
-        $($(#[$help:meta])* $field:ident: $holder:ident $(<$type:ty> = $flag:expr)?,)*
+        $($(#[$help:meta])* $field:ident: $($holder:ident)::+ $(<$type:ty> = $flag:expr)?,)*
     }) => {
-        impl $host {
-            $(flags!(@setter $path $(#[$help])* $field $(: $type)?);)*
-        }
+        const _: () = {
+            #[allow(unused_imports, reason = "a group's types may be unknown to its host's file")]
+            use $crate::engine::{FileName, Integer, Range};
+            $(flags!(@setter $host $path $(#[$help])* $field [$($holder)::+] $(: $type)?);)*
+        };
     };
-    (@setter $path:tt $group:ident) => {};
-    (@setter [$($path:ident)*] $(#[$help:meta])* $field:ident: $type:ty) => {
-        $(#[$help])*
-        #[must_use]
-        #[allow(clippy::should_implement_trait, reason = "`add` is named for its flag")]
-        pub fn $field(mut self, value: impl Into<$type>) -> Self {
-            $crate::engine::Give::give(&mut self$(.$path)*.$field, value.into());
-            self
+    (@setter $host:ident [$($path:ident)*] $field:ident [$($group:ident)::+]) => {
+        $($group)::+!($host [$($path)* $field]);
+    };
+    (@setter $host:ident [$($path:ident)*] $(#[$help:meta])* $field:ident $holder:tt: $type:ty) => {
+        impl $host {
+            $(#[$help])*
+            #[must_use]
+            #[allow(clippy::should_implement_trait, reason = "`add` is named for its flag")]
+            pub fn $field(mut self, value: impl Into<$type>) -> Self {
+                $crate::engine::Give::give(&mut self$(.$path)*.$field, value.into());
+                self
+            }
         }
     };
 }

@@ -4,6 +4,7 @@
 //! stored jobs, and its option and help on the command line.
 
 mod flag;
+mod input;
 mod list_files;
 mod values;
 mod words;
@@ -11,14 +12,13 @@ mod words;
 use std::fmt::Debug;
 
 pub(crate) use flag::{Field, Fields, Flag, Flags, Give, Spelled, choices, flags};
+pub(crate) use input::InputFlags;
 pub(crate) use list_files::{holds_piles, list_files, read_list_files, read_some_list_files};
 pub(crate) use values::text_or;
 pub use values::{FileName, Integer, Range, Size};
 pub(crate) use words::{ensure_complete, read_words, write_words};
 
-use super::file_rows::text_of;
-use super::range::Numbers;
-use super::{Algorithm, AnyQuestion, Index, Request, Schema, SmallRows};
+use super::{Algorithm, Job};
 use crate::Result;
 
 /// What is the same for every table of one kind.
@@ -30,41 +30,42 @@ pub(crate) struct About {
     /// Without `auto`.
     pub algorithms: &'static [Algorithm],
     pub has_gpu_kernel: bool,
+    /// The flags that [`Job::set`] takes, with `-n` first. A column of a file may stand for each.
+    pub keys: &'static [&'static str],
+    /// The flags by which the rows ascend first. One that is written as a range comes after them.
+    pub order: &'static [&'static str],
 }
 
-/// The parameters of one kind of table, from which come its columns and its question.
+/// The flags of one kind of table, as they were given.
 pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
     fn about(&self) -> &'static About;
 
-    fn schema(&self) -> Result<Schema>;
+    /// Parses them. Each that [may vary](Flag::varying) is one number here.
+    fn job(&self) -> Result<Box<dyn Job>>;
+}
 
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>>;
-
-    /// How a b-file numbers the rows. It may take as long as listing the circles does.
-    fn index(&self) -> Result<Index> {
-        Ok(Index::from_one())
+/// `spec` with a stand-in for each of `flags`, whose numbers come from keys.
+pub(crate) fn with_keys(spec: &dyn Spec, flags: &[&str]) -> Result<Box<dyn Spec>> {
+    let mut spec = spec.cloned();
+    for &flag in flags {
+        spec.field(flag).expect("each key is a flag").read(if flag == "-n" {
+            "1.."
+        } else {
+            "1"
+        })?;
     }
+    ensure_complete(&spec.fields())?;
+    Ok(spec)
+}
 
-    /// The circles that the table is asked about, if `-n` gives them.
-    fn circles(&self) -> Result<Option<Numbers>> {
-        text_of(&mut *self.cloned(), "-n").map(|sizes| Numbers::parse("-n", &sizes)).transpose()
-    }
+/// The value of `flag`, if it is given.
+pub(crate) fn text_of(spec: &dyn Spec, flag: &str) -> Option<String> {
+    spec.cloned().field(flag)?.texts().pop().map(|text| text.trim().to_owned())
+}
 
-    /// The condition that every row must meet, in a table whose verdict sets the exit code.
-    fn claim(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// The flags that `--input` takes from a file with this `header`, by their columns' names, `n`
-    /// first.
-    fn input_columns(&self, _header: &[String]) -> &'static [&'static str] {
-        &[]
-    }
-
-    /// A quicker way than a job for each row, for a file that has these `columns`.
-    fn small_rows(&self, _columns: &[&str], _: &Request) -> Result<Option<Box<dyn SmallRows>>> {
-        Ok(None)
-    }
+/// The name of the column that stands for `flag`.
+pub(crate) fn column_of(flag: &str) -> String {
+    flag.trim_start_matches('-').replace('-', "_")
 }
 
 pub(crate) trait Boxed {

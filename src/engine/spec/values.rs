@@ -94,6 +94,12 @@ notation!(Range; fn lists(&mut self) -> Vec<&mut String> {
 });
 notation!(Size from u32, u64, usize, i32, &str, String);
 
+impl From<Integer> for Range {
+    fn from(number: Integer) -> Self {
+        Self(number.0)
+    }
+}
+
 impl<T: Into<BigInt>> From<ops::RangeInclusive<T>> for Range {
     fn from(range: ops::RangeInclusive<T>) -> Self {
         let (first, last) = range.into_inner();

@@ -1,7 +1,7 @@
 //! A spec as the words of a stored job, and back.
 
 use super::{Field, Fields, Flag};
-use crate::engine::range::{RangeSpec, parse_number};
+use crate::engine::range::{RangeSpec, is_several, parse_number};
 use crate::limits::excerpt;
 use crate::{Error, Result};
 
@@ -14,6 +14,16 @@ pub(super) fn evaluated_range(text: &str) -> Option<String> {
 
 pub(super) fn evaluated_number(text: &str) -> Option<String> {
     parse_number("", text).map(|number| number.to_string()).ok()
+}
+
+/// A range of one number stays a range, since it gives the table a column.
+pub(super) fn evaluated_as_written(text: &str) -> Option<String> {
+    let range = evaluated_range(text);
+    if !is_several(text) {
+        return evaluated_number(text).or(range);
+    }
+    let range = range.unwrap_or_else(|| text.split_whitespace().collect());
+    Some(if is_several(&range) { range } else { format!("{range}..{range}") })
 }
 
 /// The canonical words: one for each flag, `--flag` or `--flag=value`, with defaults left out.

@@ -11,7 +11,7 @@ use super::claim::Stamp;
 use super::files::{read_error, writing};
 use super::hashing::Hashing;
 use super::v1::Doubt;
-use super::{Job, v1};
+use super::{StoredJob, v1};
 use crate::engine::driver::source::{Source, decode, encode};
 use crate::engine::{Layout, SinkState};
 use crate::{Error, Result};
@@ -28,7 +28,7 @@ const PIECE_BYTES: u64 = 128 << 20;
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Header {
     pub program: String,
-    pub job: Job,
+    pub job: StoredJob,
     /// The length and hash of the part of the partial file that this checkpoint follows.
     pub bytes: u64,
     pub sha256: String,

@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Manifest, files, hash_file, seal};
+use super::{Manifest, StoredJob, files, hash_file, seal};
 use crate::limits::duration;
 use crate::{Error, Result};
 
@@ -38,11 +38,11 @@ pub(crate) enum Restart {
 }
 
 /// Brings a stored job to this release's canonical form.
-pub(crate) type Canonical<'a> = &'a dyn Fn(&Job) -> Result<Job>;
+pub(crate) type Canonical<'a> = &'a dyn Fn(&StoredJob) -> Result<StoredJob>;
 
 /// The job that wants an output, and what its user allows.
 pub(crate) struct Claim<'a> {
-    pub job: Job,
+    pub job: StoredJob,
     /// The same words then stand for other rows each time.
     pub reads_a_pipe: bool,
     pub restart: Restart,
@@ -54,7 +54,12 @@ pub(crate) struct Claim<'a> {
 
 impl Claim<'_> {
     /// Fails if `stored` is another job. `remedy` is what would let this one have `table`.
-    pub(super) fn ensure_same_job(&self, table: &Path, stored: &Job, remedy: &str) -> Result<()> {
+    pub(super) fn ensure_same_job(
+        &self,
+        table: &Path,
+        stored: &StoredJob,
+        remedy: &str,
+    ) -> Result<()> {
         let stored = (self.canonical)(stored)?;
         let Some(difference) = self.job.difference(&stored) else { return Ok(()) };
         Err(Error::bad_input(format!(
@@ -71,7 +76,7 @@ impl Claim<'_> {
         table: &Path,
         allowed: Option<Stamp>,
     ) -> Result<Option<Stamp>> {
-        let is_own = |stored: &Job| {
+        let is_own = |stored: &StoredJob| {
             let stored = (self.canonical)(stored);
             !self.reads_a_pipe && stored.is_ok_and(|job| self.job.difference(&job).is_none())
         };
@@ -92,7 +97,7 @@ pub(crate) fn ensure_open_to_picture(path: &Path, may_overwrite: bool) -> Result
     if may_overwrite { Ok(()) } else { ensure_nothing_is_lost(path, |_| false) }
 }
 
-fn ensure_nothing_is_lost(path: &Path, is_own: impl Fn(&Job) -> bool) -> Result<()> {
+fn ensure_nothing_is_lost(path: &Path, is_own: impl Fn(&StoredJob) -> bool) -> Result<()> {
     let found = fs::metadata(path).ok().filter(fs::Metadata::is_file);
     let Some(bytes) = found.map(|found| found.len()) else { return Ok(()) };
     let manifest = Manifest::of(path).ok().flatten();

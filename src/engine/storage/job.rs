@@ -12,9 +12,9 @@ use crate::limits::abridged;
 /// A command and its arguments. Each option is one word, `--flag` or `--flag=value`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Job(pub Vec<String>);
+pub(crate) struct StoredJob(pub Vec<String>);
 
-impl Job {
+impl StoredJob {
     pub fn command(&self) -> &str {
         self.0.first().map_or("", String::as_str)
     }
@@ -79,7 +79,7 @@ fn flag_of(word: &str) -> &str {
 }
 
 /// As it would be typed.
-impl fmt::Display for Job {
+impl fmt::Display for StoredJob {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let typed = |word: &String| match word.split_once('=') {
             Some((flag, value)) => {

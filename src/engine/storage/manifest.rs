@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{beside, followed, read_error};
 use super::hashing::hash_bytes;
 use super::v1::Doubt;
-use super::{Job, v1};
+use super::{StoredJob, v1};
 use crate::engine::{Layout, Verdict};
 use crate::{Error, ErrorKind, Result};
 
@@ -23,7 +23,7 @@ pub(super) const PROGRAM: &str = concat!("josephus ", env!("CARGO_PKG_VERSION"))
 pub(crate) struct Manifest {
     format_version: u64,
     program: String,
-    pub job: Job,
+    pub job: StoredJob,
     pub rows: u64,
     pub bytes: u64,
     pub sha256: String,
@@ -46,7 +46,7 @@ struct ShardState {
 
 impl Manifest {
     pub(super) fn new(
-        job: Job,
+        job: StoredJob,
         rows: u64,
         bytes: u64,
         sha256: String,

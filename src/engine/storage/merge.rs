@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::files::read_error;
-use super::{Canonical, Job, Manifest, Paths, hash_file};
+use super::{Canonical, Manifest, Paths, StoredJob, hash_file};
 use crate::engine::driver::source::{Source, Step};
 use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header};
 use crate::limits::excerpt;
@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 20;
 
 /// Every shard of one job, in order, each with the hash that its manifest gives.
 pub(crate) struct Shards {
-    job: Job,
+    job: StoredJob,
     pub(super) paths: Vec<PathBuf>,
     /// How long they took together, if each says.
     pub(super) seconds: Option<u64>,
@@ -73,7 +73,7 @@ impl Shards {
     }
 
     /// The job that the shards are shares of.
-    pub fn job(&self) -> &Job {
+    pub fn job(&self) -> &StoredJob {
         &self.job
     }
 
@@ -134,7 +134,7 @@ fn refusal(faults: Vec<String>) -> Error {
 
 struct Found<'a> {
     path: &'a Path,
-    job: Job,
+    job: StoredJob,
     number: u64,
     count: u64,
     seconds: Option<u64>,

@@ -15,7 +15,7 @@ mod v1;
 
 pub(crate) use claim::{Canonical, Claim, Restart, ensure_open_to_picture};
 pub(crate) use hashing::{Hashing, hash_file};
-pub(crate) use job::Job;
+pub(crate) use job::StoredJob;
 pub(crate) use manifest::Manifest;
 pub(crate) use merge::Shards;
 pub(crate) use paths::Paths;

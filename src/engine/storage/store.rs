@@ -13,7 +13,7 @@ use super::files::{self, writing};
 use super::hashing::Hashing;
 use super::lock::Lock;
 use super::manifest::PROGRAM;
-use super::{Claim, Job, Manifest, Paths, Restart, Shards, hash_file};
+use super::{Claim, Manifest, Paths, Restart, Shards, StoredJob, hash_file};
 use crate::engine::driver::source::Source;
 use crate::engine::{Layout, SinkState, Verdict};
 use crate::{Error, Result};
@@ -32,14 +32,14 @@ pub(crate) enum Opened {
 }
 
 pub(crate) enum Origin {
-    Job(Job),
+    StoredJob(StoredJob),
     /// A merge has no state to save until it has read all its shards.
     Shards(Vec<String>),
 }
 
 /// What each checkpoint of a run says of the run as a whole.
 struct Run {
-    job: Job,
+    job: StoredJob,
     /// What the work took before this process joined it.
     seconds: Option<f64>,
     replaces: Option<Stamp>,
@@ -149,7 +149,7 @@ impl Store {
                 {
                     return Ok(Origin::Shards(shards));
                 }
-                Ok(found) => return Ok(Origin::Job(found.header.job)),
+                Ok(found) => return Ok(Origin::StoredJob(found.header.job)),
                 Err(Flaw::TooNew(error)) => return Err(error),
                 Err(Flaw::Damaged(flaw)) => flaws.push(flaw),
             }
@@ -159,7 +159,7 @@ impl Store {
             true => Some(Manifest::read(&paths.next_manifest)?),
             false => Manifest::of(table)?.filter(|_| table.exists()),
         };
-        manifest.map(|manifest| Origin::Job(manifest.job)).ok_or_else(|| {
+        manifest.map(|manifest| Origin::StoredJob(manifest.job)).ok_or_else(|| {
             Error::bad_input(format!(
                 "there is no run to resume: {} is missing; name the file that the run had for its -o",
                 paths.checkpoint.display()

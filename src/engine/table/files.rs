@@ -3,22 +3,35 @@
 use std::path::Path;
 
 use super::{Options, Table};
-use crate::engine::file_rows::{InputSteps, input_steps, read_all_input, text_of, with_input};
 use crate::engine::input::{Lines, is_read_once};
+use crate::engine::keys::{InputSteps, input_steps, job_of, read_all_input};
 use crate::engine::{
-    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, hash_file, holds_piles, list_files,
-    read_list_files, read_some_list_files,
+    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, ensure_complete,
+    hash_file, holds_piles, list_files, read_list_files, read_some_list_files, text_of, with_keys,
 };
 use crate::limits::excerpt;
 use crate::{Error, Result};
 
 impl Table {
-    /// The same table with the numbers of each `@FILE` in its place, and ready to read `--input`.
-    pub(super) fn with_files(&self, notes: &Notes) -> Result<Self> {
-        let Self { mut spec, options } = self.clone();
+    /// Its job, which has read each `@FILE` and the header of `--input`.
+    pub(super) fn parsed(&self, notes: &Notes) -> Result<Box<dyn Job>> {
+        ensure_complete(&self.clone().fields())?;
+        let mut spec = self.spec.cloned();
         read_list_files(&mut *spec, notes)?;
-        let spec = with_input(spec, self.mentioned(), options.double_check == Some(true))?;
-        Ok(Self { spec, options })
+        job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))
+    }
+
+    /// The same, but a pipe is left unread, and taken to give nothing that needs a column.
+    pub(super) fn parsed_unless_piped(&self) -> Result<Box<dyn Job>> {
+        let mut table = self.clone();
+        if text_of(&*self.spec, "--input").is_some_and(|file| is_read_once(&file)) {
+            let sizes = text_of(&*self.spec, "-n").is_none().then_some("-n");
+            table.spec = with_keys(&*self.spec, sizes.as_slice())?;
+            for flag in ["--input", "--map"] {
+                table.spec.field(flag).into_iter().for_each(|field| field.clear());
+            }
+        }
+        table.parsed(&Notes::default())
     }
 
     /// The columns of its rows that its expressions and `--columns` name, in lower case.
@@ -37,8 +50,10 @@ impl Table {
 
     /// The names of the files that it reads, as they were given.
     fn files(&self) -> Vec<String> {
-        let spec: &mut dyn Flags = &mut *self.spec.cloned();
-        list_files(spec).into_iter().chain(text_of(spec, "--input")).collect()
+        list_files(&mut *self.spec.cloned())
+            .into_iter()
+            .chain(text_of(&*self.spec, "--input"))
+            .collect()
     }
 
     /// The first file that can be read only once, as messages call it.
@@ -115,7 +130,7 @@ impl Table {
 
     /// The job as it is stored beside `output`: with the pile of each `given:@FILE`, and the hash of
     /// each other file that it reads.
-    fn job_for(&self, output: &Path) -> Result<Job> {
+    fn job_for(&self, output: &Path) -> Result<StoredJob> {
         let (mut table, written) = (self.clone(), Paths::new(output));
         table.options.file_hash.clear();
         for file in self.files() {
@@ -145,7 +160,7 @@ impl Table {
     }
 
     /// Whether `job`, which reads the same files, would take no step from a column of `--input`.
-    fn reads_no_steps(&self, job: &Job) -> bool {
+    fn reads_no_steps(&self, job: &StoredJob) -> bool {
         let steps = self.with_flags(&job.0[1..]).and_then(|table| table.input_steps());
         steps == Ok(Some(InputSteps::Absent))
     }
@@ -164,7 +179,7 @@ impl Table {
     /// The same table with `-p 2`, if an unread column of integers keeps that from being assumed.
     /// A job of version 1 assumed it, and did not store it.
     pub(crate) fn with_assumed_step(mut self) -> Self {
-        let has_input = text_of(&mut *self.spec, "--input").is_some();
+        let has_input = text_of(&*self.spec, "--input").is_some();
         if has_input && self.input_steps() == Ok(Some(InputSteps::InDoubt)) {
             let step = self.spec.field("-p").expect("only a table with a step has doubts of it");
             step.read("2").expect("a range is kept as text");

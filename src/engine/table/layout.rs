@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::Options;
 use crate::engine::expr::{Condition, Formula, suggestion};
 use crate::engine::range::{parse_number, parse_word};
-use crate::engine::{Digits, Form, Format, Integer, Layout, Schema, Spec};
+use crate::engine::{Digits, Form, Format, Integer, Job, Layout, Schema};
 use crate::{Error, Result};
 
 impl Options {
@@ -40,15 +40,11 @@ impl Options {
             records: self.records.as_ref().map(records).transpose()?,
             limit: self.limit.as_ref().map(limit).transpose()?,
             first_index: self.first_index()?,
-            stops_at_gaps: false,
-            has_verdict: false,
             form,
             is_double_checked: self.double_check == Some(true),
             is_shard: self.shard.is_some(),
-            summary: None,
-            summarised: None,
-            schema,
             added,
+            ..Layout::whole(schema)
         })
     }
 
@@ -92,13 +88,13 @@ impl Options {
         Ok(shown)
     }
 
-    /// `layout`, with the index that `spec` gives a b-file of all its rows.
-    pub(super) fn indexed(&self, layout: Layout, spec: &dyn Spec) -> Result<Layout> {
+    /// `layout`, with the index that `job` gives a b-file of all its rows.
+    pub(super) fn indexed(&self, layout: Layout, job: &dyn Job) -> Result<Layout> {
         let is_sifted = self.filter.is_some() || self.records.is_some();
         if self.format() != Format::Bfile || self.offset.is_some() || is_sifted {
             return Ok(layout);
         }
-        let index = spec.index()?;
+        let index = job.index()?;
         // A list of the keys that have a row.
         if index.gaps_in.contains(&layout.shown_names()[0]) {
             return Ok(layout);

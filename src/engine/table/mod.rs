@@ -9,7 +9,7 @@ use std::fmt;
 
 pub(super) use self::layout::{column, number_column};
 use super::{
-    About, Digits, Fields, Flag, Flags, Format, Integer, Job, Shard, Spec, flags, read_words,
+    About, Digits, Fields, Flag, Flags, Format, Integer, Shard, Spec, StoredJob, flags, read_words,
     write_words,
 };
 use crate::Result;
@@ -32,7 +32,7 @@ pub struct Table {
 }
 
 flags! {
-    struct Options in [Table.options] {
+    struct Options with option_setters {
         /// `table` is aligned, `list` is the last column on one line, `bfile` an index and that column
         format: Option<Format> =
             Flag::new("--format", "FORMAT").default("csv").under("Rows and columns"),
@@ -70,6 +70,8 @@ flags! {
         file_hash: Vec<String> = Flag::new("--file-hash", "FILE=SHA256"),
     }
 }
+
+Options!(Table[options]);
 
 /// Share `I` of `N`, counting from 1, for [`Table::shard`]. It is made from the pair `(I, N)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,12 +133,12 @@ impl Table {
         words
     }
 
-    pub(crate) fn job(&self) -> Job {
-        Job(self.words())
+    pub(crate) fn job(&self) -> StoredJob {
+        StoredJob(self.words())
     }
 
     /// A stored job as this release would write it, so that it can be compared with this one.
-    fn restated(&self, stored: &Job) -> Result<Job> {
+    fn restated(&self, stored: &StoredJob) -> Result<StoredJob> {
         let Some((_, flags)) =
             stored.0.split_first().filter(|(name, _)| *name == self.about().name)
         else {

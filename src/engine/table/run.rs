@@ -8,9 +8,8 @@ use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    AnyQuestion, Batches, Choice, Claim, Device, Estimate, Flags, Form, Heading, Layout, Origin,
-    Outcome, Prepared, Request, Restart, Settings, Store, Summary, double_checked, ensure_complete,
-    files, summed_up,
+    AnyQuestion, Batches, Choice, Claim, Estimate, Form, Heading, Job, Layout, Origin, Outcome,
+    Prepared, Request, Restart, Settings, Store, Summary, double_checked, files, summed_up,
 };
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
@@ -21,7 +20,7 @@ impl Table {
     /// # Errors
     /// If the job is malformed.
     pub fn headings(&self) -> Result<Vec<Heading>> {
-        Ok(self.with_files(&Default::default())?.layout(Form::Typed)?.shown_headings())
+        Ok(self.layout(&*self.parsed_unless_piped()?, Form::Typed)?.shown_headings())
     }
 
     /// The rough cost of the job. It is quick, and computes no row.
@@ -80,7 +79,7 @@ impl Table {
     /// The command that began a run in an earlier release may be no job at all today.
     fn with_way_on(&self, error: Error, path: &Path, settings: &Settings) -> Error {
         let is_refused = error.kind() == ErrorKind::BadInput && settings.restart == Restart::Resume;
-        let Some(Ok(Origin::Job(stored))) = is_refused.then(|| Store::origin_of(path)) else {
+        let Some(Ok(Origin::StoredJob(stored))) = is_refused.then(|| Store::origin_of(path)) else {
             return error;
         };
         match self.restated(&stored) {
@@ -117,10 +116,11 @@ impl Table {
         // Evaluating the job's numbers can itself take long.
         interrupt::watching(settings.cancel.flag(), || {
             self.ensure_readable(settings.restart)?;
-            let table = settings.machine.within_memory(|| self.with_files(&settings.notes))?;
-            let layout = table.layout(form)?;
+            let job = settings.machine.within_memory(|| self.parsed(&settings.notes))?;
+            let layout = self.layout(&*job, form)?;
             let rows = layout.summarised.as_deref().unwrap_or(&layout);
-            let question = settings.machine.within_memory(|| table.question(rows, settings))?;
+            let question =
+                settings.machine.within_memory(|| self.question(&*job, rows, settings))?;
             let is_endless = |summary: &Arc<Summary>| {
                 !question.has_end() || summary.sizes.as_ref().is_some_and(Numbers::is_open)
             };
@@ -138,40 +138,38 @@ impl Table {
         })
     }
 
-    fn layout(&self, form: Form) -> Result<Layout> {
-        ensure_complete(&self.clone().fields())?;
+    fn layout(&self, job: &dyn Job, form: Form) -> Result<Layout> {
         match form {
-            Form::Text => self.options.final_layout(&*self.spec, form),
+            Form::Text => self.options.final_layout(job, form),
             Form::Typed => Options { format: None, offset: None, ..self.options.clone() }
-                .final_layout(&*self.spec, form),
+                .final_layout(job, form),
         }
     }
 
-    fn question(&self, layout: &Layout, settings: &Settings) -> Result<Box<dyn AnyQuestion>> {
+    fn question(
+        &self,
+        job: &dyn Job,
+        layout: &Layout,
+        settings: &Settings,
+    ) -> Result<Box<dyn AnyQuestion>> {
         let shard = self.options.shard.as_ref().map(Share::shard).transpose();
         let request = Request {
-            needed: layout.needed()[..layout.supplied()].to_vec(),
             // A row that is skipped must not hide an error in `--add`, which comes first.
             filter: layout.filter.clone().filter(|_| !layout.added.iter().any(Formula::can_fail)),
-            algorithm: self.choice()?,
-            level: settings.machine.level(),
-            on_gpu: settings.machine.device() == Device::Gpu,
-            threads: settings.machine.threads()?,
             shard: shard.map_err(|error| error.about("--shard"))?,
             may_end_early: layout.limit.is_some() && !layout.is_shard,
-            notes: settings.notes.clone(),
-            running_notes: settings.notes.clone(),
+            ..settings.request(layout.needed()[..layout.supplied()].to_vec(), self.choice()?)?
         };
         if request.on_gpu && !self.about().has_gpu_kernel {
             return Err(Error::unfinished(
                 "--device gpu: this command has no GPU kernel (steps, least-step and check have one); leave the flag out",
             ));
         }
-        let question = self.spec.question(&request)?;
+        let question = job.question(&request)?;
         if settings.wants_second_opinion {
-            self.second_opinion(&*question, &request)
+            self.second_opinion(job, &*question, &request)
         } else if layout.is_double_checked {
-            let second = self.second_opinion(&*question, &request)?;
+            let second = self.second_opinion(job, &*question, &request)?;
             Ok(double_checked([question, second].map(|question| match &layout.summary {
                 Some(summary) => summed_up(question, summary),
                 None => question,
@@ -198,6 +196,7 @@ impl Table {
     /// The same question by another method than `first` uses, on the processor.
     fn second_opinion(
         &self,
+        job: &dyn Job,
         first: &dyn AnyQuestion,
         request: &Request,
     ) -> Result<Box<dyn AnyQuestion>> {
@@ -207,7 +206,7 @@ impl Table {
         let mut questions = choices.filter_map(|algorithm| {
             // The first has given the warnings already.
             let notes = Default::default();
-            self.spec.question(&Request { algorithm, on_gpu: false, notes, ..request.clone() }).ok()
+            job.question(&Request { algorithm, on_gpu: false, notes, ..request.clone() }).ok()
         });
         questions.find(|question| question.estimate().method != method).ok_or_else(|| {
             Error::unfinished(format!(

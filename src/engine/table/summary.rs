@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::engine::expr::Condition;
-use crate::engine::{Form, Format, Layout, Spec, Summary};
+use crate::engine::{Form, Format, Job, Layout, Summary};
 use crate::{Error, Result};
 
 impl Options {
@@ -13,15 +13,15 @@ impl Options {
     }
 
     /// The layout of what is written, which is the summary if there is one.
-    pub(super) fn final_layout(&self, spec: &dyn Spec, form: Form) -> Result<Layout> {
-        let schema = spec.schema()?;
+    pub(super) fn final_layout(&self, job: &dyn Job, form: Form) -> Result<Layout> {
+        let schema = job.schema()?;
         let has_verdict =
-            spec.claim().is_some() || self.assert.is_some() || self.double_check == Some(true);
+            job.claim().is_some() || self.assert.is_some() || self.double_check == Some(true);
         if !self.has_summary() {
             return match self.having {
                 None => {
-                    let layout = self.asserting(spec.claim()).layout(schema, form)?;
-                    self.indexed(Layout { has_verdict, ..layout }, spec)
+                    let layout = self.asserting(job.claim()).layout(schema, form)?;
+                    self.indexed(Layout { has_verdict, ..layout }, job)
                 }
                 Some(_) => Err(Error::bad_input(
                     "--having chooses among the rows of a summary; add --group-by, or use --where",
@@ -44,7 +44,7 @@ impl Options {
         let mut summary =
             Summary::parse(self.group_by.as_deref(), self.summary.as_deref(), &rows.schema)?;
         if summary.is_by_size() {
-            summary.sizes = spec.circles()?;
+            summary.sizes = job.circles();
         }
         let is_sifted = self.having.is_some() || self.records.is_some();
         summary.tells_undecided = is_sifted || form == Form::Typed;

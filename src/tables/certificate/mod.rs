@@ -1,6 +1,7 @@
 //! The table of certificates: one checked step for each `n` and seat.
 
 mod shards;
+pub(super) mod spec;
 
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +62,7 @@ fn seated_sizes(sizes: &Numbers, seats: &RangeSpec) -> Result<Words> {
 }
 
 fn no_such_seat() -> Error {
-    Error::bad_input("--seat: no circle of -n has such a seat; a seat is in 1..n")
+    Error::no_rows("--seat: no circle of -n has such a seat; a seat is in 1..n")
 }
 
 /// The error for a size that no word holds.

@@ -9,6 +9,7 @@ mod rows;
 mod selection;
 pub(super) mod shards;
 mod short;
+pub(super) mod spec;
 #[cfg(test)]
 mod tests;
 mod writer;

@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// Looking through this many sizes with no step takes about a second, and may never end.
 const MOST_EMPTY_ROWS: u32 = 1 << 21;
 
-pub(crate) const NO_STEPS: &str =
+const NO_STEPS: &str =
     "-p: there is no step of 1 or more for any of these n; choose larger n or other steps";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -132,7 +132,7 @@ impl Grid {
         };
         grid.first = grid.first_cell_from(&BigUint::ZERO).map_err(|(_, error)| error)?;
         if grid.first.is_none() {
-            return Err(Error::bad_input(NO_STEPS));
+            return Err(Error::no_rows(NO_STEPS));
         }
         grid.costs = if steps_are_open { None } else { grid.estimated(&grid.sizes, &*grid.cost) };
         if let Some(Shard { index, count }) = shard {

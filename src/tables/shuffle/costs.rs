@@ -3,7 +3,7 @@
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::Shuffles;
-use super::job::Job;
+use super::job::Plan;
 use crate::engine::range::Numbers;
 use crate::math::shuffle::Method;
 use crate::tables::Counting;
@@ -11,7 +11,7 @@ use crate::tables::grid::Cell;
 
 #[derive(Clone)]
 pub(super) struct Costs {
-    pub job: Job,
+    pub job: Plan,
     pub method: Method,
     pub shuffles: Shuffles,
     pub counting: Counting,

@@ -68,6 +68,10 @@ impl Shuffles {
         Ok(Self { items, outline: outline.repeated(times) })
     }
 
+    pub fn with_times(&self, times: BigInt) -> Result<Self> {
+        Self::new(self.items.clone(), times)
+    }
+
     /// The shuffle with 1 for every `K`. It tells only what the decks share: the kinds, and the repeats.
     pub fn outline(&self) -> &Shuffle {
         &self.outline

@@ -68,7 +68,7 @@ pub(super) fn name(method: Method) -> &'static str {
 
 /// What is asked of every deck.
 #[derive(Clone, Debug)]
-pub(super) struct Job {
+pub(super) struct Plan {
     /// The outline of every deck's shuffle.
     pub shuffle: Shuffle,
     pub wanted: Wanted,
@@ -88,7 +88,7 @@ pub(super) struct Job {
     pub has_huge_decks: bool,
 }
 
-impl Job {
+impl Plan {
     pub fn new(
         shuffle: Shuffle,
         counting: &Counting,

@@ -3,8 +3,10 @@
 mod costs;
 mod family;
 mod job;
+pub(super) mod kinds;
 mod row;
 mod shards;
+pub(super) mod spec;
 #[cfg(test)]
 mod tests;
 
@@ -15,15 +17,15 @@ use num_traits::One;
 use costs::Costs;
 pub(crate) use family::{Item, Shuffles};
 pub(crate) use job::ALGORITHMS;
-use job::Job;
+use job::Plan;
 use row::{BYTES_PER_LISTED_NUMBER, Field, Row};
 
-use super::Counting;
+use super::Circles;
 use super::grid::{Cell, Grid, index_of};
 use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable};
 use crate::engine::range::Numbers;
-use crate::engine::{Index, Request, Rows, Schema, Value};
+use crate::engine::{AnyQuestion, Chosen, Index, Job, Request, Rows, Schema, Value, erased};
 use crate::limits::ensure_memory;
 use crate::math::circle::Rule;
 use crate::math::shuffle::{CountedDecks, LongCycles, Method, Steady, cards, order_of_power};
@@ -33,31 +35,47 @@ use crate::math::simd::Level;
 const DECKS_PER_GROWING_TASK: usize = 128;
 
 /// A shuffle of decks of several sizes. Where no kind counts or uses `p`, `counting` has one step.
-pub(crate) struct Decks {
-    pub shuffles: Shuffles,
-    pub sizes: Numbers,
-    pub counting: Counting,
+#[derive(Clone)]
+struct Decks {
+    shuffles: Shuffles,
+    circles: Circles,
 }
 
 impl Decks {
     fn has_p(&self) -> bool {
-        self.shuffles.uses_step() || (self.shuffles.outline().counts() && self.counting.has_p())
+        self.shuffles.uses_step()
+            || (self.shuffles.outline().counts() && self.circles.counting.has_p())
+    }
+}
+
+impl Job for Decks {
+    fn schema(&self) -> Result<Schema> {
+        Ok(Schema { headings: row::headings(self.has_p()) })
     }
 
-    pub fn schema(&self) -> Schema {
-        Schema { headings: row::headings(self.has_p()) }
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.circles.asked.clone())
     }
 
-    pub fn index(&self) -> Result<Index> {
-        index_of(&self.sizes, &[&self.counting])
+    fn index(&self) -> Result<Index> {
+        index_of(&self.circles.sizes()?, &[&self.circles.counting])
     }
 
-    pub fn question(self, request: &Request) -> Result<CellTable<Grid, ShuffleRows>> {
-        let (has_p, Self { shuffles, sizes, counting }) = (self.has_p(), self);
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        if chosen.flag != "--times" {
+            return self.circles.set(chosen);
+        }
+        self.shuffles = self.shuffles.with_times(chosen.integer())?;
+        Ok(())
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        let (has_p, sizes) = (self.has_p(), self.circles.sizes()?);
+        let Self { shuffles, circles: Circles { counting, .. } } = self.clone();
         let counting = counting.for_choice(request.algorithm, &sizes);
         let largest = sizes.last().or_else(|| sizes.first()).unwrap_or_default();
         let (outline, filter) = (shuffles.outline().clone(), request.filter.as_deref());
-        let job = Job::new(outline, &counting, has_p, &largest, &request.needed, filter)?;
+        let job = Plan::new(outline, &counting, has_p, &largest, &request.needed, filter)?;
         let method = job.choose(request.algorithm)?;
         let costs = Costs {
             job: job.clone(),
@@ -73,13 +91,13 @@ impl Decks {
             walk.estimate(job::name(method), request, |at| costs.bytes_near(at, walk.sizes()));
         let function =
             ShuffleRows { shuffles, job, method, level: request.level, idle: Mutex::default() };
-        Ok(CellTable { estimate, walk, function })
+        Ok(erased(CellTable { estimate, walk, function }))
     }
 }
 
 pub(crate) struct ShuffleRows {
     shuffles: Shuffles,
-    job: Job,
+    job: Plan,
     method: Method,
     level: Level,
     /// The decks that no task holds: a set for each thread at most.

@@ -3,6 +3,7 @@ use crate::engine::Shard;
 use crate::engine::range::RangeSpec;
 use crate::math::circle::Counts;
 use crate::math::shuffle::Shuffle;
+use crate::tables::Counting;
 use crate::tables::testing::{assert_resumable, csv, try_csv};
 
 const LENGTHS: &str = "--columns n,order,cycles,fixed_points,longest_cycle,sign,cycle_type";
@@ -109,7 +110,7 @@ fn shards_begin_where_the_first_release_began_them() {
         let needed: Vec<_> =
             headings.iter().map(|heading| columns.split(',').any(|c| c == heading.name)).collect();
         let mut job =
-            Job::new(shuffle, &counting, has_p, &sizes.last().unwrap(), &needed, None).unwrap();
+            Plan::new(shuffle, &counting, has_p, &sizes.last().unwrap(), &needed, None).unwrap();
         job.wants_one_cycle = kinds == "elimination";
         let found = [1, 3, 6].map(|index| {
             let (shard, weight) =

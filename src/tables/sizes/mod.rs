@@ -5,6 +5,7 @@ mod method;
 mod question;
 mod search;
 mod shards;
+pub(super) mod spec;
 
 use num_bigint::BigUint;
 use num_traits::One;

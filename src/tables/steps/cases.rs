@@ -3,15 +3,16 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::keep;
 use super::{Goal, SeatSearch};
 use crate::engine::range::{RangeSpec, Words};
 use crate::math::circle::Count;
 use crate::math::steps::band::Cursor;
 use crate::math::steps::shards::{BandLimit, DENSE_PROBES, Hull, StepRange, Stretch, even_share};
 use crate::math::steps::{Origin, Period, Seating};
+use crate::tables::Starts;
 use crate::tables::counting::Family;
 use crate::tables::grid::long_steps_from;
-use crate::tables::{Starts, keep};
 use crate::{Error, Result};
 
 /// Looking through this many circles for a case takes about a second.
@@ -93,7 +94,7 @@ impl Cases {
             }
             let flag = if search.is_group { "--keep" } else { "--seat" };
             let started = search.start.fixed().map_or(" that holds the start", |_| "");
-            Error::bad_input(format!(
+            Error::no_rows(format!(
                 "{flag}: {} is outside every circle of -n {}{started}; choose a seat in 1..n",
                 search.seats, search.sizes
             ))

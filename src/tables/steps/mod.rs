@@ -4,11 +4,17 @@
 //! taking the steps in order, a tile at a time, down to its largest circle. Under a rule other than
 //! the plain step, a case may be a whole group: see [`rules`].
 
+pub(crate) mod backend;
 mod cases;
+#[cfg(all(test, feature = "gpu"))]
+mod gpu_tests;
+mod job;
+mod keep;
 mod question;
 mod ranks;
 mod rules;
 mod shards;
+pub(super) mod spec;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -17,7 +23,7 @@ mod verdict;
 pub(crate) use self::rules::SIMULATOR;
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{Algorithm, AnyQuestion, Heading, Index, Request, Schema, erased};
+use crate::engine::{Algorithm, Heading, Index};
 use crate::math::circle::Start;
 use crate::tables::Starts;
 use crate::tables::counting::Family;
@@ -118,15 +124,6 @@ pub(crate) struct SeatSearch {
 }
 
 impl SeatSearch {
-    pub fn schema(&self) -> Result<Schema> {
-        let headings = vec![Heading::key("n"), Heading::number("seat"), FOUND_STEP];
-        Ok(Schema { headings })
-    }
-
-    pub fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        Ok(erased(question::StepSearch::new(self, request)?))
-    }
-
     pub fn index(&self) -> Result<Index> {
         // Among all plain steps, every seat has one.
         let never_misses = self.family.is_plain()

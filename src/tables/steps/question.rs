@@ -19,7 +19,7 @@ use crate::math::steps::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expe
 use crate::math::steps::shards::BandLimit;
 use crate::math::steps::tally::Tally;
 use crate::math::steps::{Method, Shape, Solver, Stage};
-use crate::tables::step_backend::{backend, methods};
+use crate::tables::steps::backend::{backend, methods};
 use crate::{Error, Result};
 
 /// No further band is opened while those in hand have this many cases.

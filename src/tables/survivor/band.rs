@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{self, Blocks, NARROWEST_LANES};
-use super::job::Job;
+use super::job::Plan;
 use super::links::{self, Links};
 use super::ways::Approach;
 use crate::Result;
@@ -43,7 +43,7 @@ impl Piece {
     }
 
     /// Works for about `seconds`, less what it used.
-    pub fn advance(&mut self, job: &Job, seconds: &mut f64) -> Result<()> {
+    pub fn advance(&mut self, job: &Plan, seconds: &mut f64) -> Result<()> {
         interrupt::check()?;
         self.is_done = match &mut self.work {
             Work::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
@@ -63,7 +63,7 @@ impl Piece {
     }
 
     /// Once its rows are written.
-    pub fn recycle(self, job: &Job) {
+    pub fn recycle(self, job: &Plan) {
         if let Work::Tile(tile) = self.work {
             job.buffers.give_back(tile.into_positions());
         }
@@ -94,7 +94,7 @@ impl Work {
     }
 
     /// How many threads it can keep busy at full speed, if cut up.
-    fn threads(&self, job: &Job) -> f64 {
+    fn threads(&self, job: &Plan) -> f64 {
         match self {
             Self::Tile(tile) if climbs_in_lanes(tile.steps(), tile.first_size(), job.method) => {
                 tile.steps().len as f64 / NARROWEST_LANES as f64
@@ -120,7 +120,7 @@ pub(super) struct Band {
 impl Band {
     /// The cells from `start`: at most `most`, and fewer if they would take long.
     pub fn new(
-        job: &Job,
+        job: &Plan,
         known: &KnownPlaces,
         start: &Cursor,
         mut most: u64,
@@ -161,7 +161,7 @@ impl Band {
         self.order.len()
     }
 
-    pub fn cell(&self, job: &Job, index: u64) -> Cell {
+    pub fn cell(&self, job: &Plan, index: u64) -> Cell {
         match &self.order {
             Order::Blocks(blocks) => blocks.cell(job, index),
             Order::Links(links) => links.cell(index),
@@ -169,7 +169,7 @@ impl Band {
     }
 
     /// The cells from `first` that make one task of writing.
-    pub fn write_from(&self, job: &Job, first: u64) -> Range<u64> {
+    pub fn write_from(&self, job: &Plan, first: u64) -> Range<u64> {
         let cells = match &self.order {
             Order::Blocks(_) => CELLS_A_WRITE,
             Order::Links(_) => self.len().div_ceil(job.threads as u64),
@@ -179,7 +179,7 @@ impl Band {
 
     pub fn write(
         &self,
-        job: &Job,
+        job: &Plan,
         pieces: &[Piece],
         cells: Range<u64>,
         rows: &mut Rows,

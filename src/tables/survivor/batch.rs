@@ -1,6 +1,6 @@
 //! Rows of words on their way to be formatted.
 
-use super::job::Job;
+use super::job::Plan;
 use crate::engine::range::Run;
 use crate::engine::{Column, Rows, Value};
 use crate::math::runs;
@@ -23,7 +23,7 @@ impl Labels {
 }
 
 pub(super) struct Batch<'a> {
-    job: &'a Job,
+    job: &'a Plan,
     rows: &'a mut Rows,
     sizes: Vec<u64>,
     steps: Vec<u64>,
@@ -35,7 +35,7 @@ pub(super) struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(job: &'a Job, rows: &'a mut Rows) -> Self {
+    pub fn new(job: &'a Plan, rows: &'a mut Rows) -> Self {
         let (sizes, steps, labelled, seats) = Default::default();
         Self { job, rows, sizes, steps, labels: None, labelled, seats }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::band::{Piece, Work};
 use super::batch::{BATCH, Batch, Labels};
-use super::job::Job;
+use super::job::Plan;
 use crate::Result;
 use crate::engine::Rows;
 use crate::engine::range::{BigRun, Run};
@@ -41,7 +41,7 @@ struct Part {
 
 /// Takes up to `most` cells, unless the next is not one of words.
 pub(super) fn take(
-    job: &Job,
+    job: &Plan,
     known: &KnownPlaces,
     at: &mut Cursor,
     most: u64,
@@ -59,7 +59,7 @@ pub(super) fn take(
     Ok((!cells.is_empty()).then(|| lay_out(job, known, &columns, blocks)))
 }
 
-fn take_rows(job: &Job, at: &mut Cursor, mut most: u64) -> Vec<Run> {
+fn take_rows(job: &Plan, at: &mut Cursor, mut most: u64) -> Vec<Run> {
     let mut taken = Vec::new();
     while most > 0 && taken.len() < MOST_RUNS_A_THREAD * job.threads {
         let ahead = job.grid.next_rows(&mut at.clone(), most);
@@ -72,7 +72,7 @@ fn take_rows(job: &Job, at: &mut Cursor, mut most: u64) -> Vec<Run> {
 }
 
 fn take_runs(
-    job: &Job,
+    job: &Plan,
     at: &mut Cursor,
     mut most: u64,
     ends_with_row: bool,
@@ -106,7 +106,7 @@ fn take_runs(
 
 /// Cuts `columns`, which hold the steps of every block, into tiles.
 fn lay_out<'a>(
-    job: &Job,
+    job: &Plan,
     known: &KnownPlaces,
     columns: &[Run],
     blocks: impl Iterator<Item = (Run, &'a [Run], Option<Labels>)> + Clone,
@@ -136,7 +136,7 @@ fn lay_out<'a>(
 }
 
 /// Tiles for `columns`, narrow enough that each thread has some.
-fn cut(job: &Job, columns: &[Run], first_size: u64) -> Vec<Tile> {
+fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<Tile> {
     let share = width(columns).div_ceil(job.threads as u64);
     let mut tiles = Vec::new();
     for &run in columns {
@@ -161,7 +161,7 @@ impl Blocks {
         self.0.partition_point(|block| block.cells_before <= cell) - 1
     }
 
-    pub fn cell(&self, job: &Job, index: u64) -> Cell {
+    pub fn cell(&self, job: &Plan, index: u64) -> Cell {
         let block = &self.0[self.index_of(index)];
         let (row, column) = block.split(index);
         let mut steps = block.parts.iter().flat_map(|part| runs::members(part.steps));
@@ -170,7 +170,7 @@ impl Blocks {
         Cell { n: (block.sizes.first + row * block.sizes.stride).into(), p: p.unwrap_or(1).into() }
     }
 
-    pub fn write(&self, job: &Job, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
+    pub fn write(&self, job: &Plan, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
         let positions = |part: &Part| match &pieces[part.tile].work {
             Work::Tile(tile) => &tile.positions()[part.offset..],
             Work::Chain(_) => unreachable!("blocks are made of tiles"),

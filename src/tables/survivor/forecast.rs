@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::job::Job;
+use super::job::Plan;
 use crate::Result;
 use crate::engine::Estimate;
 use crate::limits::rough;
@@ -18,13 +18,13 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    pub fn new(job: &Job) -> Result<Self> {
+    pub fn new(job: &Plan) -> Result<Self> {
         let first = job.grid.peek(&job.grid.start()?).cloned();
         let head_start = first.map(|cell| (cell.clone(), head_start(job, &cell)));
         Ok(Self { head_start })
     }
 
-    pub fn estimate(&self, job: &Job) -> Estimate {
+    pub fn estimate(&self, job: &Plan) -> Estimate {
         let head_start = &self.head_start;
         let first = head_start.as_ref().map(|(cell, _)| cell);
         let circles =
@@ -48,7 +48,7 @@ impl Forecast {
     }
 
     /// The time for the cells after `planned`, if they have an end.
-    pub fn seconds_after(&self, job: &Job, planned: &Cursor) -> Option<f64> {
+    pub fn seconds_after(&self, job: &Plan, planned: &Cursor) -> Option<f64> {
         let grid = &job.grid;
         let unplanned = (grid.seconds()? - grid.seconds_before(planned)).max(0.0);
         let head_start = match (&self.head_start, grid.peek(planned)) {
@@ -61,7 +61,7 @@ impl Forecast {
     }
 
     /// The algorithm that does most of the first row.
-    fn method_name(&self, job: &Job) -> &'static str {
+    fn method_name(&self, job: &Plan) -> &'static str {
         let head_start = &self.head_start;
         let route = head_start.as_ref().and_then(|(cell, _)| job.ways.route(cell).ok());
         let step = match route.map(|route| route.way) {
@@ -94,13 +94,13 @@ impl Forecast {
 }
 
 /// The memory of the circle of `cell`, if it is simulated.
-fn circle_bytes(job: &Job, cell: &Cell) -> Option<f64> {
+fn circle_bytes(job: &Plan, cell: &Cell) -> Option<f64> {
     let Way::Simulate(kind) = job.ways.route(cell).ok()?.way else { return None };
     Some(kind.cost(u64::try_from(&cell.n).unwrap_or(u64::MAX), &job.grid.rule(cell).ok()?).0)
 }
 
 /// The time to climb to the row of `first`, for the steps that the next row goes on with.
-fn head_start(job: &Job, first: &Cell) -> f64 {
+fn head_start(job: &Plan, first: &Cell) -> f64 {
     let row = job.grid.steps_at(&first.n).ok();
     let Some((steps, len)) = row.as_ref().and_then(|steps| Some((steps, steps.len()?))) else {
         return 0.0;
@@ -112,7 +112,7 @@ fn head_start(job: &Job, first: &Cell) -> f64 {
 }
 
 /// The share of its row that is not before `cell`.
-fn share_left(job: &Job, cell: &Cell) -> f64 {
+fn share_left(job: &Plan, cell: &Cell) -> f64 {
     let Ok(steps) = job.grid.steps_at(&cell.n) else { return 1.0 };
     steps.len().map_or(1.0, |len| rough(&(&len - steps.count_below(&cell.p))) / rough(&len))
 }

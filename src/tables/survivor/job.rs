@@ -25,7 +25,7 @@ const MOST_CELLS: u64 = 1 << 20;
 /// Formatting a row of words.
 pub(super) const ROW_SECONDS: f64 = 25e-9;
 
-pub(super) struct Job {
+pub(super) struct Plan {
     pub grid: Grid,
     pub method: Method,
     pub approach: Approach,
@@ -39,7 +39,7 @@ pub(super) struct Job {
     pub buffers: Buffers,
 }
 
-impl Job {
+impl Plan {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
         let counting = counting.for_choice(request.algorithm, &sizes);
         let (method, approach) = choose(request.algorithm, counting.support()?)?;

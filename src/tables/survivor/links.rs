@@ -6,7 +6,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::band::{Piece, Work};
-use super::job::Job;
+use super::job::Plan;
 use super::ways::Route;
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
@@ -22,7 +22,7 @@ pub(super) struct Links(Vec<(Cell, usize, usize)>);
 
 /// Takes up to `most` cells, and at least one if any is left.
 pub(super) fn take(
-    job: &Job,
+    job: &Plan,
     known: &KnownPlaces,
     at: &mut Cursor,
     most: u64,
@@ -52,7 +52,7 @@ pub(super) fn take(
 
 /// Adds `cell` to the last chain of its group, or to a new one. Gives the chain and its place there.
 fn link(
-    job: &Job,
+    job: &Plan,
     known: &KnownPlaces,
     cell: &Cell,
     chains: &mut Vec<Chain>,
@@ -88,7 +88,7 @@ impl Links {
     /// Writes the rows before the first that has no survivor, and then gives the reason.
     pub fn write(
         &self,
-        job: &Job,
+        job: &Plan,
         pieces: &[Piece],
         cells: Range<u64>,
         rows: &mut Rows,

@@ -15,6 +15,7 @@ mod pairs;
 #[cfg(test)]
 mod rule_tests;
 pub(super) mod shards;
+pub(super) mod spec;
 #[cfg(test)]
 mod tests;
 mod ways;
@@ -29,7 +30,7 @@ use self::band::{Band, Piece};
 use self::blocks::NARROWEST_LANES;
 use self::computing::{Computing, SLICE_SECONDS};
 use self::forecast::Forecast;
-use self::job::{Job, ROW_SECONDS};
+use self::job::{Plan, ROW_SECONDS};
 pub(crate) use self::pairs::Pairs;
 use super::Counting;
 use super::grid::Cursor;
@@ -68,7 +69,7 @@ pub(crate) const ALGORITHMS: &[Algorithm] = &[
 const WORTH_SAVING_SECONDS: f64 = 2e-6;
 
 pub(crate) struct Survivors {
-    job: Job,
+    job: Plan,
     forecast: Forecast,
 }
 
@@ -113,7 +114,7 @@ enum Action {
 
 impl Survivors {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
-        let job = Job::new(sizes, counting, request)?;
+        let job = Plan::new(sizes, counting, request)?;
         Ok(Self { forecast: Forecast::new(&job)?, job })
     }
 

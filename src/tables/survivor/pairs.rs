@@ -7,13 +7,13 @@ use super::job::ROW_SECONDS;
 use super::ways::{Approach, Ways, choose};
 use crate::Result;
 use crate::engine::range::Numbers;
-use crate::engine::{Column, Request, Rows, SmallRows, Value};
+use crate::engine::{Column, QuickRows, Request, Rows, Value};
 use crate::math::circle::Rule;
 use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::math::survivor::{Method, Step, recurrence, rotate_seats, survivor, survivors_of_pairs};
-use crate::tables::Counting;
 use crate::tables::grid::Cell;
+use crate::tables::{Circles, Counting};
 
 /// Beside a row that takes longer or has more steps, setting up a job is nothing.
 const MOST_SECONDS: f64 = 2e-3;
@@ -39,13 +39,12 @@ pub(crate) struct Pairs {
 }
 
 impl Pairs {
-    /// `None` if every row needs a job of its own. `sizes` are those of `-n`, if it is given.
-    pub fn new(
-        columns: &[&str],
-        sizes: Option<Numbers>,
-        counting: Counting,
-        request: &Request,
-    ) -> Result<Option<Self>> {
+    /// `None` if every key needs a question.
+    pub fn new(flags: &[&str], circles: &Circles, request: &Request) -> Result<Option<Self>> {
+        if flags.iter().any(|flag| !matches!(*flag, "-n" | "-p")) {
+            return Ok(None);
+        }
+        let counting = circles.counting.clone();
         let (method, approach) = choose(request.algorithm, counting.support()?)?;
         let ways = Ways::new(&Numbers::parse("-n", "1")?, &counting, method, approach)?;
         let is_taken = match method {
@@ -53,14 +52,14 @@ impl Pairs {
             Method::Binary => false,
             _ => ways.is_step_p(),
         };
-        let place = |name: &str| columns.iter().position(|&column| column == name);
-        let size = match (place("n"), sizes.as_ref().and_then(few).as_deref()) {
+        let place = |name: &str| flags.iter().position(|&flag| flag == name);
+        let size = match (place("-n"), few(&circles.asked).as_deref()) {
             (Some(place), _) => Origin::Column(place),
             (_, Some(&[n])) => Origin::Flag(n),
             _ => return Ok(None),
         };
         let fixed = || counting.p_range().map_or(Some(vec![1]), |steps| few(steps.fixed()?));
-        let steps = place("p").map_or_else(|| Origin::Flag(fixed()), Origin::Column);
+        let steps = place("-p").map_or_else(|| Origin::Flag(fixed()), Origin::Column);
         let rule = counting.family.rule(&BigUint::one())?.with_start(counting.start.shared())?;
         let least_size = rule.start().seat().to_u64().filter(|_| is_taken);
         Ok(least_size.map(|least_size| Self {
@@ -94,8 +93,8 @@ fn few(numbers: &Numbers) -> Option<Vec<u64>> {
     (words.len() <= MOST_STEPS).then(|| words.iter().collect())
 }
 
-impl SmallRows for Pairs {
-    fn add(&self, row: &[Value], pairs: &mut Vec<[u64; 2]>) -> Option<f64> {
+impl QuickRows for Pairs {
+    fn add(&self, row: &[Value], pairs: &mut Vec<[u64; 3]>) -> Option<f64> {
         let word =
             |place: usize| if let Value::Word(word) = row[place] { Some(word) } else { None };
         let n = match self.size {
@@ -108,7 +107,7 @@ impl SmallRows for Pairs {
         let mut add = |steps: &[u64]| {
             let seconds: f64 = steps.iter().map(|&p| self.seconds(n, p)).sum();
             (n >= self.least_size && seconds <= MOST_SECONDS).then(|| {
-                pairs.extend(steps.iter().map(|&p| [n, p]));
+                pairs.extend(steps.iter().map(|&p| [n, p, 0]));
                 seconds
             })
         };
@@ -119,8 +118,8 @@ impl SmallRows for Pairs {
         }
     }
 
-    fn write(&self, pairs: &[[u64; 2]], rows: &mut Rows) -> Result<()> {
-        let (sizes, steps): (Vec<u64>, Vec<u64>) = pairs.iter().map(|&[n, p]| (n, p)).unzip();
+    fn write(&self, pairs: &[[u64; 3]], rows: &mut Rows) -> Result<()> {
+        let (sizes, steps): (Vec<u64>, Vec<u64>) = pairs.iter().map(|&[n, p, _]| (n, p)).unzip();
         let (mut seats, mut outcome) = (Vec::new(), Ok(()));
         if self.ways.is_step_p() {
             seats = survivors_of_pairs(&sizes, &steps, self.method, self.level)?;
@@ -128,7 +127,7 @@ impl SmallRows for Pairs {
             self.counting.start.turn_words(&mut seats, &sizes);
         } else {
             let last = if self.method == Method::Auto { survivor } else { recurrence };
-            outcome = pairs.iter().try_for_each(|&[n, p]| {
+            outcome = pairs.iter().try_for_each(|&[n, p, _]| {
                 let seat = last(n, &self.counting.rule_at(&n.into(), &p.into())?);
                 interrupt::check()?;
                 seats.push(seat.map_err(|error| error.about(format!("the row with n = {n}")))?);

@@ -4,10 +4,10 @@ use super::rule::has_a_step;
 use super::shape::{Family, Shape};
 use crate::Result;
 use crate::engine::input::{Roles, TableReader, Vocabulary};
-use crate::engine::{Job, Table};
+use crate::engine::{StoredJob, Table};
 
 /// The table that `header` shows, where the step may have another of its names.
-pub(super) fn shape_of(header: &[String], job: Option<&Job>) -> Option<Shape> {
+pub(super) fn shape_of(header: &[String], job: Option<&StoredJob>) -> Option<Shape> {
     let sizes = Shape::of_sizes(header).filter(|shape| job.is_some_and(|job| shape.fits(job)));
     let with_step = || {
         let shape = Shape::of(&[header, &["p".to_owned()]].concat())?;
@@ -25,7 +25,7 @@ fn names_of(shape: &Shape) -> Vec<String> {
 }
 
 /// Where `reader` has the columns of `shape`.
-pub(super) fn roles(reader: &TableReader, shape: &Shape, job: Option<&Job>) -> Result<Roles> {
+pub(super) fn roles(reader: &TableReader, shape: &Shape, job: Option<&StoredJob>) -> Result<Roles> {
     let required = if shape.family == Family::Gergonne { "--piles=3" } else { "-n=1" };
     let table = match job {
         Some(job) => Table::from_words(&job.0)?,

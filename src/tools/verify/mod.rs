@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub(crate) use self::row_by_row::Sample;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Format, Job, Manifest, Outcome, Settings, Table, hash_file};
+use crate::engine::{Format, Manifest, Outcome, Settings, StoredJob, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
 
 const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
@@ -30,7 +30,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// What was checked, and what was not. `job` stands in for a manifest.
-    pub fn report(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
+    pub fn report(&self, job: Option<&StoredJob>, sample: Option<Sample>) -> Result<String> {
         job.map_or(Ok(()), |job| ensure_can_be_sampled(job, sample))?;
         match (job, sample) {
             // LaTeX is not read as a table, so it must be as it was written.
@@ -50,15 +50,15 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    fn compare_rows(&self, job: &Job) -> Result<String> {
+    fn compare_rows(&self, job: &StoredJob) -> Result<String> {
         whole::compare_rows(self.file, &self.map, Table::from_words(&job.0)?, &self.settings)
     }
 
-    fn compare_bytes(&self, job: &Job, is_version_1: bool) -> Result<(String, Outcome)> {
+    fn compare_bytes(&self, job: &StoredJob, is_version_1: bool) -> Result<(String, Outcome)> {
         whole::compare_bytes(self.file, &Table::from_words(&job.0)?, is_version_1, &self.settings)
     }
 
-    fn row_by_row(&self, job: Option<&Job>, sample: Option<Sample>) -> Result<String> {
+    fn row_by_row(&self, job: Option<&StoredJob>, sample: Option<Sample>) -> Result<String> {
         let checked = row_by_row::check(self.file, &self.map, job, sample, &self.settings)?;
         Ok(checked.report(&["whether rows are missing, as there is no manifest"]))
     }
@@ -130,7 +130,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// What is different about a file whose hash is.
-    fn find_change(&self, job: &Job) -> Result<String> {
+    fn find_change(&self, job: &StoredJob) -> Result<String> {
         let by_rows = self.compare_rows(job);
         let finding = match by_rows {
             Ok(report) => return Ok(format!("{report}, so it was only saved in another form")),
@@ -162,7 +162,7 @@ fn ensure_same_ending(manifest: &Manifest, outcome: Outcome) -> Result<()> {
     )))
 }
 
-fn ensure_can_be_sampled(job: &Job, sample: Option<Sample>) -> Result<()> {
+fn ensure_can_be_sampled(job: &StoredJob, sample: Option<Sample>) -> Result<()> {
     if sample.is_some() && Table::from_words(&job.0)?.options.has_summary() {
         return Err(Error::bad_input(
             "--sample: a row of a summary can depend on the whole job; verify it without --sample",

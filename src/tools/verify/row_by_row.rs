@@ -12,7 +12,7 @@ use super::rule::counting_of;
 use super::shape::{Family, Shape};
 use super::{PIPE_IS_GONE, step_rows, witness_rows};
 use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, excerpt, is_read_once};
-use crate::engine::{Job, Settings, Summary, Table, Value, Workers};
+use crate::engine::{Settings, StoredJob, Summary, Table, Value, Workers};
 use crate::{Error, ErrorKind, Result};
 
 /// Rows are recomputed together, so that they share work as they did when they were made.
@@ -44,7 +44,7 @@ type Finding = std::result::Result<(), (u64, Error)>;
 pub(super) struct Checker<'a> {
     shape: Shape,
     roles: Roles,
-    job: Option<&'a Job>,
+    job: Option<&'a StoredJob>,
     settings: Settings,
     /// The commands that every row so far agrees with.
     readings: Vec<Vec<String>>,
@@ -61,7 +61,7 @@ pub(super) struct Checker<'a> {
 pub(super) fn check<'a>(
     path: &Path,
     map: &ColumnMap,
-    job: Option<&'a Job>,
+    job: Option<&'a StoredJob>,
     sample: Option<Sample>,
     settings: &Settings,
 ) -> Result<Checker<'a>> {
@@ -112,7 +112,7 @@ fn scrambled(x: u64) -> u64 {
 }
 
 impl<'a> Checker<'a> {
-    fn new(roles: Roles, shape: Shape, job: Option<&'a Job>, settings: &Settings) -> Self {
+    fn new(roles: Roles, shape: Shape, job: Option<&'a StoredJob>, settings: &Settings) -> Self {
         Self {
             shape,
             roles,
@@ -160,7 +160,9 @@ impl<'a> Checker<'a> {
         let how = match (self.shape.family, self.readings.first()) {
             (Family::Steps, _) => "counting out each circle".to_owned(),
             (Family::Witness, _) => "solving for the step".to_owned(),
-            (_, Some(reading)) => format!("a second algorithm, read as `{}`", Job(reading.clone())),
+            (_, Some(reading)) => {
+                format!("a second algorithm, read as `{}`", StoredJob(reading.clone()))
+            }
             (_, None) => "a second algorithm".to_owned(),
         };
         let mut unchecked: Vec<String> = also_unchecked.iter().map(|&what| what.into()).collect();
@@ -210,14 +212,14 @@ impl<'a> Checker<'a> {
             self.empty_rows += batch.iter().filter(|row| row.fields[1].is_empty()).count() as u64;
         }
         // The reading that holds for longest is the one meant.
-        let mut latest: Option<(u64, Error, Job)> = None;
+        let mut latest: Option<(u64, Error, StoredJob)> = None;
         for reading in self.readings.clone() {
             let Err((line, error)) = self.check_as(&reading, &batch) else {
                 self.readings = vec![reading];
                 return Ok(());
             };
             if latest.as_ref().is_none_or(|(latest, ..)| line > *latest) {
-                latest = Some((line, error, Job(reading)));
+                latest = Some((line, error, StoredJob(reading)));
             }
         }
         let Some((line, error, reading)) = latest else { return Ok(()) };
@@ -229,7 +231,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A row is called wrong only where its job is known.
-    fn judged(&self, error: Error, reading: &Job) -> Error {
+    fn judged(&self, error: Error, reading: &StoredJob) -> Error {
         let supposed = fields::as_supposition(&error);
         let guess = match self.shape.family {
             Family::Impossible => "impossible".to_owned(),
@@ -271,7 +273,7 @@ impl<'a> Checker<'a> {
         match self.shape.family {
             Family::Steps => {
                 let at_first = |error| (batch[0].line, error);
-                let counting = counting_of(&Job(reading.to_vec())).map_err(at_first)?;
+                let counting = counting_of(&StoredJob(reading.to_vec())).map_err(at_first)?;
                 let workers = Workers::new(&self.settings.machine).map_err(at_first)?;
                 let seat_column = self.shape.columns[1];
                 let fault = |row: &Record| {

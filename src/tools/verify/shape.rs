@@ -1,7 +1,7 @@
 //! Telling a table from its header.
 
 use super::rule::has_a_step;
-use crate::engine::Job;
+use crate::engine::StoredJob;
 
 const SHUFFLE_FACTS: &[&str] = &[
     "order",
@@ -110,7 +110,7 @@ impl Shape {
 
     /// Whether `reading`, which is one of `readings`, counts by 2 for want of a step.
     pub fn lacks_step(&self, reading: &[String]) -> bool {
-        let job = Job(reading.to_vec());
+        let job = StoredJob(reading.to_vec());
         let is_counted = match self.family {
             Family::Survivor | Family::Elimination => true,
             Family::Shuffle => matches!(job.value_of("--kind"), Some("josephus" | "elimination")),
@@ -123,7 +123,7 @@ impl Shape {
     }
 
     /// Whether `job` writes this kind of table. Some columns of one can look like another.
-    pub fn fits(&self, job: &Job) -> bool {
+    pub fn fits(&self, job: &StoredJob) -> bool {
         let commands: &[&str] = match self.family {
             Family::Survivor => &["survivor"],
             Family::Sizes => &["sizes"],
@@ -154,7 +154,7 @@ impl Shape {
 
     /// The commands that may have made the rows, less their keys, the likeliest first.
     /// `first_keys` are the first fields of some rows.
-    pub fn readings(&self, job: Option<&Job>, first_keys: &[&str]) -> Vec<Vec<String>> {
+    pub fn readings(&self, job: Option<&StoredJob>, first_keys: &[&str]) -> Vec<Vec<String>> {
         let command = self.command();
         let has_p = self.columns.contains(&"p");
         let kinds =

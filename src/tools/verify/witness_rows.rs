@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 use super::fields::{compare, positive, positives};
 use crate::engine::Value;
 use crate::math::groups::witness::{LARGEST_CIRCLE, can_leave_first, others};
-use crate::tables::witness::{IMPOSSIBLE, LARGEST_LISTED, UNDECIDED};
+use crate::tables::impossible::witness::{IMPOSSIBLE, LARGEST_LISTED, UNDECIDED};
 use crate::{Error, Result};
 
 /// `columns` begin with `n` and `leave`.

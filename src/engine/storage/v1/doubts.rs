@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::super::Job;
+use super::super::StoredJob;
 use super::formula::{Part, Type};
 use super::rows;
 use super::words::{Reading, measures};
@@ -48,7 +48,7 @@ impl fmt::Display for Doubt {
 /// A table, a shard, or the part of one that a checkpoint follows.
 pub struct Work<'a> {
     /// In today's words.
-    pub job: &'a Job,
+    pub job: &'a StoredJob,
     pub file: &'a Path,
     /// How much of the file is the work.
     pub bytes: u64,

@@ -1,8 +1,8 @@
-use super::super::Job;
+use super::super::StoredJob;
 use super::{migrated, with_floors_spelled_out};
 
-fn job(words: &str) -> Job {
-    Job(words.split(' ').map(str::to_owned).collect())
+fn job(words: &str) -> StoredJob {
+    StoredJob(words.split(' ').map(str::to_owned).collect())
 }
 
 #[test]

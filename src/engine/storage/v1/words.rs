@@ -1,6 +1,6 @@
 //! The words of a version 1 job, in today's language.
 
-use super::super::Job;
+use super::super::StoredJob;
 use super::formula::{self, Part, Slashes, Type};
 use crate::engine::range::unambiguous;
 use crate::limits::excerpt;
@@ -23,7 +23,7 @@ const NO_LIST: [&str; 6] = ["--add", "--where", "--assert", "--having", "--rule"
 
 /// The same job in today's words: `//` for each `/` between integers, and a space in a list that
 /// could be taken for a number with thousands commas.
-pub fn migrated(job: &Job) -> Result<Job> {
+pub fn migrated(job: &StoredJob) -> Result<StoredJob> {
     let mut words = job.0.clone();
     for word in Reading::of(job).words {
         let Some((_, slashes)) = &word.formula else {
@@ -34,12 +34,12 @@ pub fn migrated(job: &Job) -> Result<Job> {
         let text = if NO_LIST.contains(&word.flag) { text } else { unambiguous(&text) };
         words[word.place] = format!("{}{text}", word.opening);
     }
-    Ok(Job(words))
+    Ok(StoredJob(words))
 }
 
 /// The form in which today's jobs are compared. It has `//` for each `/` that means the same, so a
 /// command of version 1 that has kept its meaning, such as `--keep 1..n/2`, is its migrated job.
-pub fn with_floors_spelled_out(job: &Job) -> Job {
+pub fn with_floors_spelled_out(job: &StoredJob) -> StoredJob {
     let mut words = job.0.clone();
     for word in Reading::of(job).words {
         if let Some((_, slashes)) = &word.formula {
@@ -47,7 +47,7 @@ pub fn with_floors_spelled_out(job: &Job) -> Job {
             words[word.place] = format!("{}{text}", word.opening);
         }
     }
-    Job(words)
+    StoredJob(words)
 }
 
 fn doubled(text: &str, slashes: &[usize]) -> String {
@@ -75,7 +75,7 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn of(job: &'a Job) -> Self {
+    pub fn of(job: &'a StoredJob) -> Self {
         let is_short =
             |number: &str| number.len() <= 15 && number.bytes().all(|b| b.is_ascii_digit());
         let is_small = |sizes: &str| sizes.split([',', '.', ':', ' ']).all(is_short);

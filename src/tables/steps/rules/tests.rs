@@ -5,9 +5,10 @@ use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::math::circle::{Rule, Simulation, Start};
 use crate::math::steps::Period;
+use crate::tables::Starts;
 use crate::tables::counting::Family;
+use crate::tables::steps::keep;
 use crate::tables::testing::{assert_resumable, csv, output, try_csv};
-use crate::tables::{Starts, keep};
 use crate::testing::seeded;
 use crate::{ErrorKind, Result};
 

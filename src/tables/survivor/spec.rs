@@ -1,12 +1,14 @@
-//! The spec of `survivor`.
+//! The flags of `survivor`, and its job.
 
-use super::{CountingFlags, InputFlags};
+use super::{ALGORITHMS, Pairs, Survivors};
 use crate::Result;
+use crate::engine::range::Numbers;
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Range, Request, Schema, SmallRows, Spec, erased, flags,
+    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request, Schema,
+    Spec, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
-use crate::tables::survivor::{self, Pairs, Survivors};
+use crate::tables::{Circles, CountingFlags};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,35 +42,43 @@ impl Spec for Survivor {
             name: "survivor",
             summary: "The last seat left",
             examples: EXAMPLES,
-            algorithms: survivor::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: Circles::KEYS,
+            order: &["-n", "-p"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        Ok(Schema { headings: self.counting.counting()?.headings(&["survivor"]) })
+    fn job(&self) -> Result<Box<dyn Job>> {
+        Ok(Box::new(SurvivorJob(self.counting.circles(text_or(&self.n, ""))?)))
     }
+}
 
-    fn index(&self) -> Result<Index> {
-        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?])
+#[derive(Clone)]
+struct SurvivorJob(Circles);
+
+impl Job for SurvivorJob {
+    fn schema(&self) -> Result<Schema> {
+        Ok(Schema { headings: self.0.counting.headings(&["survivor"]) })
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
-        Survivors::new(sizes, counting, request).map(erased)
+        Survivors::new(self.0.sizes()?, self.0.counting.clone(), request).map(erased)
     }
 
-    fn input_columns(&self, _: &[String]) -> &'static [&'static str] {
-        &["n", "p"]
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.0.asked.clone())
     }
 
-    fn small_rows(
-        &self,
-        columns: &[&str],
-        request: &Request,
-    ) -> Result<Option<Box<dyn SmallRows>>> {
-        let sizes = self.n.is_some().then(|| self.counting.sizes(&self.n)).transpose()?;
-        let pairs = Pairs::new(columns, sizes, self.counting.counting()?, request)?;
-        Ok(pairs.map(|pairs| Box::new(pairs) as _))
+    fn index(&self) -> Result<Index> {
+        index_of(&self.0.sizes()?, &[&self.0.counting])
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        self.0.set(chosen)
+    }
+
+    fn quick_rows(&self, flags: &[&str], request: &Request) -> Result<Option<Box<dyn QuickRows>>> {
+        Ok(Pairs::new(flags, &self.0, request)?.map(|pairs| Box::new(pairs) as _))
     }
 }

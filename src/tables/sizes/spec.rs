@@ -1,13 +1,14 @@
-//! The spec of `sizes`.
+//! The flags of `sizes`, and its job.
 
-use super::CountingFlags;
+use super::{ALGORITHMS, SizesTable, schema};
 use crate::Result;
-use crate::engine::range::{Numbers, RangeSpec, parse_word};
+use crate::engine::range::{RangeSpec, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Chosen, Flag, Index, Integer, Job, Range, Request, Schema, Spec, erased,
+    flags, text_or,
 };
 use crate::tables::grid::index_of;
-use crate::tables::sizes::{self, SizesTable};
+use crate::tables::{Circles, CountingFlags};
 
 const DEFAULT_SEAT: &str = "1";
 const DEFAULT_SIZES: &str = "1..";
@@ -37,10 +38,6 @@ impl Sizes {
     pub fn new() -> Self {
         Self::default()
     }
-
-    fn quota(&self) -> Result<Option<u64>> {
-        self.first.as_ref().map(|first| parse_word("--first", first.text())).transpose()
-    }
 }
 
 impl Spec for Sizes {
@@ -49,38 +46,52 @@ impl Spec for Sizes {
             name: "sizes",
             summary: "The circles in which a given seat is last",
             examples: EXAMPLES,
-            algorithms: sizes::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &["-p", "--start", "--first-out", "--lives"],
+            order: &["-p"],
         }
     }
 
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let circles = self.counting.circles(text_or(&self.n, DEFAULT_SIZES))?;
+        let parse =
+            if circles.counting.has_p() { RangeSpec::parse_with_step } else { RangeSpec::parse };
+        let seats = parse("--seat", text_or(&self.seat, DEFAULT_SEAT))?;
+        let first =
+            self.first.as_ref().map(|first| parse_word("--first", first.text())).transpose()?;
+        Ok(Box::new(SizesJob { circles, seats, first }))
+    }
+}
+
+#[derive(Clone)]
+struct SizesJob {
+    circles: Circles,
+    seats: RangeSpec,
+    first: Option<u64>,
+}
+
+impl Job for SizesJob {
     fn schema(&self) -> Result<Schema> {
-        Ok(sizes::schema(&self.counting.counting()?))
+        Ok(schema(&self.circles.counting))
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        let (sizes, Self { circles, seats, first }) = (self.circles.sizes()?, self.clone());
+        SizesTable::new(circles.counting, sizes, seats, first, request).map(erased)
     }
 
     /// Only the first row of each of several steps has a key to go by.
     fn index(&self) -> Result<Index> {
-        let counting = self.counting.counting()?;
-        let steps = counting.p_range().and_then(RangeSpec::fixed);
+        let steps = self.circles.counting.p_range().and_then(RangeSpec::fixed);
         match steps.filter(|steps| steps.first() != steps.last()) {
-            Some(steps) if self.quota()? == Some(1) => {
-                Ok(index_of(steps, &[])?.with_gaps_in(&["p"]))
-            }
+            Some(steps) if self.first == Some(1) => Ok(index_of(steps, &[])?.with_gaps_in(&["p"])),
             _ => Ok(Index::from_one()),
         }
     }
 
-    /// Here `n` is the answer.
-    fn circles(&self) -> Result<Option<Numbers>> {
-        Ok(None)
-    }
-
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let counting = self.counting.counting()?;
-        let sizes = self.counting.sizes(&Some(text_or(&self.n, DEFAULT_SIZES).into()))?;
-        let parse = if counting.has_p() { RangeSpec::parse_with_step } else { RangeSpec::parse };
-        let seats = parse("--seat", text_or(&self.seat, DEFAULT_SEAT))?;
-        SizesTable::new(counting, sizes, seats, self.quota()?, request).map(erased)
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        self.circles.set(chosen)
     }
 }
 

@@ -1,15 +1,13 @@
-//! The spec of `shuffle`.
+//! The flags of `shuffle`, and its job.
 
 use std::borrow::Cow;
 
-use super::{CountingFlags, InputFlags, Kinds};
-use crate::engine::range::parse_number;
-use crate::engine::{
-    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags,
-};
+use super::kinds::Kinds;
+use super::{ALGORITHMS, Decks, Shuffles};
+use crate::engine::range::{Numbers, parse_number};
+use crate::engine::{About, Flag, InputFlags, Job, Range, Spec, flags, text_or};
 use crate::math::shuffle::Kind;
-use crate::tables::Counting;
-use crate::tables::shuffle::{ALGORITHMS, Decks, Shuffles};
+use crate::tables::{Circles, Counting, CountingFlags};
 use crate::{BigInt, Error, Result};
 
 const EXAMPLES: &str = "\
@@ -28,23 +26,11 @@ Examples:
   josephus shuffle -n 2..1e5 -p 3 --kind elimination --where 'cycles==1' --columns n";
 
 flags! {
-    /// The order and cycles of a shuffle: the columns `n`, `p`, `order`, `cycles`, `fixed_points`
-    /// and `longest_cycle`, and on request `pile`, `positions`, `sign`, `cycle_type` and `cycle_list`.
-    pub struct Shuffle {
-        /// The number of cards: 52, 1..1000, 2..
-        n: Option<Range> = Flag::range("-n", "RANGE").required(),
-        kinds: KindFlags,
-        counting: CountingFlags,
-        file: InputFlags,
-    }
-}
-
-flags! {
-    struct KindFlags in [Shuffle.kinds] {
+    struct KindFlags with kind_setters {
         /// josephus, elimination, monge, milk, faro-out, faro-in, reverse, cut:K, piles:K, faro-out:K, faro-in:K or given:@FILE, where K may use n and p; a list does one after the other
         kind: Option<Kinds> = Flag::new("--kind", "KIND").stored_as(Kinds::canonical).default("josephus"),
-        /// Repeat the whole T times; a negative T undoes it
-        times: Option<Integer> = Flag::number("--times", "T").default("1"),
+        /// Repeat the whole T times; a negative T undoes it; a range gets a column
+        times: Option<Range> = Flag::varying("--times", "T").signed().default("1"),
     }
 }
 
@@ -58,7 +44,7 @@ impl KindFlags {
     }
 
     pub fn times(&self) -> Result<BigInt> {
-        parse_number("--times", self.times.as_ref().map_or("1", Integer::text))
+        parse_number("--times", text_or(&self.times, "1"))
     }
 
     /// The shuffles, and their rules, which have steps if either a rule or a `K` uses `p`. Fails if
@@ -87,15 +73,22 @@ impl KindFlags {
     }
 }
 
+flags! {
+    /// The order and cycles of a shuffle: the columns `n`, `p`, `order`, `cycles`, `fixed_points`
+    /// and `longest_cycle`, and on request `pile`, `positions`, `sign`, `cycle_type` and `cycle_list`.
+    pub struct Shuffle {
+        /// The number of cards: 52, 1..1000, 2..
+        n: Option<Range> = Flag::range("-n", "RANGE").required(),
+        kinds: KindFlags,
+        counting: CountingFlags,
+        file: InputFlags,
+    }
+}
+
 impl Shuffle {
     /// The table for decks of these sizes.
     pub fn new(n: impl Into<Range>) -> Self {
         Self::default().n(n)
-    }
-
-    fn decks(&self) -> Result<Decks> {
-        let (shuffles, counting) = self.kinds.shuffles(&self.counting)?;
-        Ok(Decks { shuffles, sizes: self.counting.sizes(&self.n)?, counting })
     }
 }
 
@@ -107,22 +100,14 @@ impl Spec for Shuffle {
             examples: EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &["-n", "-p", "--times", "--start", "--first-out", "--lives"],
+            order: &["-n", "-p"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        Ok(self.decks()?.schema())
-    }
-
-    fn index(&self) -> Result<Index> {
-        self.decks()?.index()
-    }
-
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        Ok(erased(self.decks()?.question(request)?))
-    }
-
-    fn input_columns(&self, _: &[String]) -> &'static [&'static str] {
-        &["n", "p"]
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let (shuffles, counting) = self.kinds.shuffles(&self.counting)?;
+        let circles = Circles { asked: Numbers::parse("-n", text_or(&self.n, ""))?, counting };
+        Ok(Box::new(Decks { shuffles, circles }))
     }
 }

@@ -1,25 +1,20 @@
 //! The flags that say how a circle is counted.
 
-use super::{Check, Eliminate, LeastStep, Shuffle, Sizes, Survivor};
+use super::{Circles, Counting, Family, Starts};
 use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec, parse_signed, parse_word};
-use crate::engine::{Flag, Integer, Range, flags, text_or};
+use crate::engine::{Flag, Range, flags, text_or};
 use crate::math::circle::{Count, Counts, Start, rule_of};
-use crate::tables::counting::{Counting, Family};
-use crate::tables::{Starts, Steps};
 use crate::{Error, Result};
 
 const DEFAULT_STEP: &str = "2";
 
 flags! {
-    struct StartFlags in [
-        Survivor.counting.from, Eliminate.counting.from, Shuffle.counting.from, Sizes.counting.from,
-        Steps.search.from, LeastStep.search.from, Check.search.from
-    ] {
-        /// Counting starts at this seat: 5, n//2+1
-        start: Option<Integer> = Flag::number_in_n("--start", "SEAT"),
+    struct StartFlags with start_setters {
+        /// Counting starts at this seat: 5, n//2+1; a range gets a column
+        start: Option<Range> = Flag::varying("--start", "SEAT").in_circle(),
         /// This seat leaves first, and the count goes on after it
-        first_out: Option<Integer> = Flag::number_in_n("--first-out", "SEAT").excludes(&["--start"]),
+        first_out: Option<Range> = Flag::varying("--first-out", "SEAT").in_circle().excludes(&["--start"]),
     }
 }
 
@@ -31,24 +26,14 @@ impl StartFlags {
             _ => Ok(Starts::default()),
         }
     }
-
-    /// The sizes in `n`, from the first that holds the starting seat.
-    pub fn sizes(&self, n: &Option<Range>) -> Result<Numbers> {
-        let n = text_or(n, "");
-        let sizes = Numbers::parse("-n", n)?;
-        self.starts()?.fitting(&sizes, n)
-    }
 }
 
 flags! {
-    struct RuleFlags in [
-        Survivor.counting.rules, Eliminate.counting.rules, Shuffle.counting.rules, Sizes.counting.rules,
-        Steps.search.rules, LeastStep.search.rules, Check.search.rules
-    ] {
+    struct RuleFlags with rule_setters {
         /// Each turn's count, as a formula in n, p, turn, left, last and before: 'prime(turn)'
         rule: Option<String> = Flag::unspaced("--rule", "EXPR"),
-        /// Whoever is counted out loses one of this many lives, and leaves with the last
-        lives: Option<Integer> = Flag::number("--lives", "L").excludes(&["--rule"]),
+        /// Whoever is counted out loses one of this many lives, and leaves with the last; a range gets a column
+        lives: Option<Range> = Flag::varying("--lives", "L").excludes(&["--rule"]),
         /// The people stand in a line, and the count turns back at each end
         line: Option<bool> = Flag::switch("--line").excludes(&["--rule"]),
     }
@@ -67,23 +52,23 @@ impl RuleFlags {
 }
 
 flags! {
-    struct CountingFlags in [Survivor.counting, Eliminate.counting, Shuffle.counting, Sizes.counting] {
+    struct CountingFlags with counting_setters {
         /// Every p-th leaves: 3, 1..100, n, 1..n
         p: Option<Range> = Flag::range("-p", "RANGE").default(DEFAULT_STEP),
-        from: StartFlags,
+        from: crate::tables::counting::StartFlags,
         /// Turn k counts the k-th number; a finite list repeats; -3 goes backward: 3,1,2 or 1..
         counts: Option<Range> = Flag::new("--counts", "LIST").signed()
             .excludes(&["-p", "--rule", "--lives", "--line"]),
         /// A repeating deal: U puts the top card under, D deals it down
         pattern: Option<String> = Flag::new("--pattern", "WORD")
             .excludes(&["-p", "--counts", "--rule", "--lives", "--line"]),
-        rules: RuleFlags,
+        rules: crate::tables::counting::RuleFlags,
     }
 }
 
 impl CountingFlags {
-    pub fn sizes(&self, n: &Option<Range>) -> Result<Numbers> {
-        self.from.sizes(n)
+    pub fn circles(&self, n: &str) -> Result<Circles> {
+        Ok(Circles { asked: Numbers::parse("-n", n)?, counting: self.counting()? })
     }
 
     pub fn is_given(&self) -> bool {

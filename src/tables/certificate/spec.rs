@@ -1,11 +1,11 @@
-//! The spec of `certificate`.
+//! The flags of `certificate`, and its job.
 
+use super::{ALGORITHMS, CertificateTable, schema};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Flag, Index, Job, Range, Request, Schema, Spec, erased, flags, text_or,
 };
-use crate::tables::certificate::{self, CertificateTable};
 use crate::tables::grid::{Within, index_of};
 
 const EXAMPLES: &str = "\
@@ -31,11 +31,6 @@ impl Certificate {
     pub fn new(n: impl Into<Range>) -> Self {
         Self::default().n(n)
     }
-
-    fn cells(&self) -> Result<(Numbers, RangeSpec)> {
-        let sizes = Numbers::parse("-n", text_or(&self.n, ""))?;
-        Ok((sizes, RangeSpec::parse("--seat", text_or(&self.seat, "1"))?))
-    }
 }
 
 impl Spec for Certificate {
@@ -44,24 +39,41 @@ impl Spec for Certificate {
             name: "certificate",
             summary: "A step that leaves a seat last, built from the proof",
             examples: EXAMPLES,
-            algorithms: certificate::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &[],
+            order: &[],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        let (sizes, seats) = self.cells()?;
-        certificate::schema(&sizes, &seats)
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let sizes = Numbers::parse("-n", text_or(&self.n, ""))?;
+        let seats = RangeSpec::parse("--seat", text_or(&self.seat, "1"))?;
+        Ok(Box::new(CertificateJob { sizes, seats }))
     }
+}
 
-    fn index(&self) -> Result<Index> {
-        let (sizes, seats) = self.cells()?;
-        index_of(&sizes, &[&Within(&seats)])
+#[derive(Clone)]
+struct CertificateJob {
+    sizes: Numbers,
+    seats: RangeSpec,
+}
+
+impl Job for CertificateJob {
+    fn schema(&self) -> Result<Schema> {
+        schema(&self.sizes, &self.seats)
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (sizes, seats) = self.cells()?;
-        Ok(erased(CertificateTable::new(&sizes, seats, request)?))
+        CertificateTable::new(&self.sizes, self.seats.clone(), request).map(erased)
+    }
+
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.sizes.clone())
+    }
+
+    fn index(&self) -> Result<Index> {
+        index_of(&self.sizes, &[&Within(&self.seats)])
     }
 }
 

@@ -1,12 +1,13 @@
-//! The spec of `impossible`.
+//! The flags of `impossible`, and its job.
 
+use super::witness::{self, WitnessTable};
+use super::{ALGORITHMS, ImpossibleTable, schema};
 use crate::engine::range::{Numbers, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Integer, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Flag, Index, Integer, Job, Range, Request, Schema, Spec, erased, flags,
+    text_or,
 };
 use crate::tables::grid::index_of;
-use crate::tables::impossible::{self, ImpossibleTable};
-use crate::tables::witness::{self, WitnessTable};
 use crate::{Error, Result};
 
 const USUAL_EFFORT: u64 = 10;
@@ -39,21 +40,6 @@ impl Impossible {
     pub fn new(n: impl Into<Range>) -> Self {
         Self::default().n(n)
     }
-
-    fn sizes(&self) -> Result<Numbers> {
-        Numbers::parse("-n", text_or(&self.n, ""))
-    }
-
-    /// The effort, if one set a circle is asked for.
-    fn effort_for_any(&self) -> Result<Option<u64>> {
-        match (self.any == Some(true), &self.effort) {
-            (true, Some(effort)) => parse_word("--effort", effort.text()).map(Some),
-            (false, Some(_)) => Err(Error::bad_input(
-                "--effort limits the search for one set; add --any, or leave it out to list them all",
-            )),
-            (is_any, None) => Ok(is_any.then_some(USUAL_EFFORT)),
-        }
-    }
 }
 
 impl Spec for Impossible {
@@ -62,28 +48,67 @@ impl Spec for Impossible {
             name: "impossible",
             summary: "The sets of seats that no step can leave",
             examples: EXAMPLES,
-            algorithms: impossible::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &[],
+            order: &[],
         }
     }
 
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let sought = match (self.any == Some(true), &self.effort) {
+            (true, Some(effort)) => Sought::One { effort: parse_word("--effort", effort.text())? },
+            (true, None) => Sought::One { effort: USUAL_EFFORT },
+            (false, Some(_)) => {
+                return Err(Error::bad_input(
+                    "--effort limits the search for one set; add --any, or leave it out to list them all",
+                ));
+            }
+            (false, None) => Sought::All { are_counted: self.count == Some(true) },
+        };
+        Ok(Box::new(ImpossibleJob { sizes: Numbers::parse("-n", text_or(&self.n, ""))?, sought }))
+    }
+}
+
+#[derive(Clone)]
+struct ImpossibleJob {
+    sizes: Numbers,
+    sought: Sought,
+}
+
+/// Which of a circle's impossible sets are asked for.
+#[derive(Clone, Copy)]
+enum Sought {
+    All { are_counted: bool },
+    One { effort: u64 },
+}
+
+impl Job for ImpossibleJob {
     fn schema(&self) -> Result<Schema> {
-        if self.effort_for_any()?.is_some() {
-            return Ok(witness::schema());
-        }
-        Ok(impossible::schema(self.count == Some(true)))
-    }
-
-    fn index(&self) -> Result<Index> {
-        let has_one_row_each = self.count == Some(true) || self.any == Some(true);
-        if has_one_row_each { index_of(&self.sizes()?, &[]) } else { Ok(Index::from_one()) }
+        Ok(match self.sought {
+            Sought::All { are_counted } => schema(are_counted),
+            Sought::One { .. } => witness::schema(),
+        })
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        if let Some(effort) = self.effort_for_any()? {
-            return Ok(erased(WitnessTable::new(&self.sizes()?, effort, request)?));
+        match self.sought {
+            Sought::All { are_counted } => {
+                ImpossibleTable::new(&self.sizes, are_counted, request).map(erased)
+            }
+            Sought::One { effort } => WitnessTable::new(&self.sizes, effort, request).map(erased),
         }
-        Ok(erased(ImpossibleTable::new(&self.sizes()?, self.count == Some(true), request)?))
+    }
+
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.sizes.clone())
+    }
+
+    fn index(&self) -> Result<Index> {
+        match self.sought {
+            Sought::All { are_counted: false } => Ok(Index::from_one()),
+            _ => index_of(&self.sizes, &[]),
+        }
     }
 }
 

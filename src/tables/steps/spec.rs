@@ -1,21 +1,20 @@
-//! The specs of `steps`, `least-step` and `check`, which are one search with different goals.
+//! The flags of `steps`, `least-step` and `check`, which are one search with different goals.
 
-use super::InputFlags;
-use super::counting::{RuleFlags, StartFlags};
-use crate::engine::range::{RangeSpec, parse_word};
+use super::job::SearchJob;
+use super::{Goal, keep};
+use crate::engine::range::{Numbers, RangeSpec, parse_word};
 use crate::engine::{
-    About, Algorithm, AnyQuestion, Choice, Flag, Index, Integer, Range, Request, Schema, Spec,
-    choices, flags, text_or,
+    About, Algorithm, Flag, InputFlags, Integer, Job, Range, Spec, choices, flags, text_or,
 };
-use crate::tables::counting::Family;
-use crate::tables::keep::{self, KeepSearch};
-use crate::tables::steps::{self, Goal, SeatSearch};
+use crate::tables::counting::{Circles, Counting, RuleFlags, StartFlags};
 use crate::{Error, Result};
+
+const KEYS: &[&str] = &["-n", "--seat", "--start", "--first-out", "--lives"];
 
 /// Those for a seat, those for `--keep`, and the simulator. Both lists begin with `naive`.
 const ALGORITHMS: &[Algorithm] = &{
-    let (for_seat, for_keep) = (steps::ALGORITHMS, keep::ALGORITHMS);
-    let mut all = [steps::SIMULATOR; steps::ALGORITHMS.len() + keep::ALGORITHMS.len()];
+    let (for_seat, for_keep) = (super::ALGORITHMS, keep::ALGORITHMS);
+    let mut all = [super::SIMULATOR; super::ALGORITHMS.len() + keep::ALGORITHMS.len()];
     let mut at = 0;
     while at < all.len() - 1 {
         all[at] =
@@ -26,13 +25,13 @@ const ALGORITHMS: &[Algorithm] = &{
 };
 
 flags! {
-    struct SearchFlags in [Steps.search, LeastStep.search, Check.search] {
+    struct SearchFlags with search_setters {
         /// How many people: 41, 1..1000, 2..
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
         /// The steps to try: 1..1e6, 2..:2, 1..n
         p: Option<Range> = Flag::range("-p", "RANGE").default("1.."),
         /// The seat to be left last: 1, n, 1..10, all
-        seat: Option<Range> = Flag::range("--seat", "RANGE").default("1"),
+        seat: Option<Range> = Flag::range("--seat", "RANGE").in_circle().default("1"),
         /// The seats to be the last ones standing, in any order: 1..n/2, 2..n:2
         keep: Option<Range> = Flag::range("--keep", "RANGE").excludes(&["--seat"]),
         from: StartFlags,
@@ -41,75 +40,23 @@ flags! {
 }
 
 impl SearchFlags {
-    fn schema(&self, goal: Goal) -> Result<Schema> {
-        match self.keep_search(goal)? {
-            Some(search) => keep::schema(&search),
-            None => self.seat_search(goal)?.schema(),
-        }
-    }
-
-    fn index(&self, goal: Goal) -> Result<Index> {
-        match self.keep_search(goal)? {
-            Some(search) => goal.index(&search.sizes, &[&search]),
-            None => self.seat_search(goal)?.index(),
-        }
-    }
-
-    fn question(&self, goal: Goal, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        if !self.family()?.is_plain() {
-            return self.seat_search(goal)?.question(request);
-        }
-        if let Some(search) = self.keep_search(goal)? {
-            return keep::question(search, request);
-        }
-        let names: Vec<_> = steps::ALGORITHMS.iter().map(|algorithm| algorithm.name).collect();
-        if let Choice::Named(name) = request.algorithm
-            && !names.contains(&name)
-        {
-            let purpose =
-                if name == steps::SIMULATOR.name { "--rule, --lives and --line" } else { "--keep" };
-            return Err(Error::bad_input(format!(
-                "--algorithm: {name} is for {purpose}; for a seat use {}",
-                names.join(", ")
-            )));
-        }
-        self.seat_search(goal)?.question(request)
-    }
-
-    fn family(&self) -> Result<Family> {
-        let family = self.rules.family()?;
+    fn job(&self, goal: Goal) -> Result<Box<dyn Job>> {
+        let (asked, family) = (Numbers::parse("-n", text_or(&self.n, ""))?, self.rules.family()?);
         if !family.uses_step() {
             return Err(Error::bad_input(
                 "--rule: this rule does not use p, so there is no step to search for; use p in it, as in 'p+turn', or ask `survivor` who is last",
             ));
         }
-        Ok(family)
-    }
-
-    fn keep_search(&self, goal: Goal) -> Result<Option<KeepSearch>> {
-        let Some(keep) = &self.keep else { return Ok(None) };
-        Ok(Some(KeepSearch {
-            sizes: self.from.sizes(&self.n)?,
-            keep: RangeSpec::parse("--keep", keep.text())?,
-            steps: RangeSpec::parse("-p", text_or(&self.p, "1.."))?,
-            start: self.from.starts()?,
-            goal,
-        }))
-    }
-
-    fn seat_search(&self, goal: Goal) -> Result<SeatSearch> {
-        Ok(SeatSearch {
-            sizes: self.from.sizes(&self.n)?,
-            seats: match &self.keep {
-                Some(keep) => RangeSpec::parse("--keep", keep.text())?,
-                None => RangeSpec::parse("--seat", text_or(&self.seat, "1"))?,
-            },
-            is_group: self.keep.is_some(),
-            family: self.family()?,
-            steps: RangeSpec::parse("-p", text_or(&self.p, "1.."))?,
-            start: self.from.starts()?,
-            goal,
-        })
+        let seats = match &self.keep {
+            Some(keep) => RangeSpec::parse("--keep", keep.text())?,
+            None => RangeSpec::parse("--seat", text_or(&self.seat, "1"))?,
+        };
+        let steps = RangeSpec::parse("-p", text_or(&self.p, "1.."))?;
+        let circles = Circles {
+            asked,
+            counting: Counting { steps: None, family, start: self.from.starts()? },
+        };
+        Ok(Box::new(SearchJob { circles, seats, is_group: self.keep.is_some(), steps, goal }))
     }
 }
 
@@ -149,19 +96,13 @@ impl Spec for Steps {
             examples: STEPS_EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: true,
+            keys: KEYS,
+            order: &["-n"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        self.search.schema(self.goal()?)
-    }
-
-    fn index(&self) -> Result<Index> {
-        self.search.index(self.goal()?)
-    }
-
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        self.search.question(self.goal()?, request)
+    fn job(&self) -> Result<Box<dyn Job>> {
+        self.search.job(self.goal()?)
     }
 }
 
@@ -197,23 +138,13 @@ impl Spec for LeastStep {
             examples: LEAST_STEP_EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: true,
+            keys: KEYS,
+            order: &["-n"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        self.search.schema(Goal::Least)
-    }
-
-    fn index(&self) -> Result<Index> {
-        self.search.index(Goal::Least)
-    }
-
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        self.search.question(Goal::Least, request)
-    }
-
-    fn input_columns(&self, _: &[String]) -> &'static [&'static str] {
-        &["n", "seat"]
+    fn job(&self) -> Result<Box<dyn Job>> {
+        self.search.job(Goal::Least)
     }
 }
 
@@ -258,22 +189,12 @@ impl Spec for Check {
             examples: CHECK_EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: true,
+            keys: KEYS,
+            order: &["-n"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        self.search.schema(Goal::Check)
-    }
-
-    fn index(&self) -> Result<Index> {
-        self.search.index(Goal::Check)
-    }
-
-    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        self.search.question(Goal::Check, request)
-    }
-
-    fn claim(&self) -> Option<&'static str> {
-        Some("!isempty(p)")
+    fn job(&self) -> Result<Box<dyn Job>> {
+        self.search.job(Goal::Check)
     }
 }

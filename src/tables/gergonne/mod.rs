@@ -3,6 +3,8 @@
 //! The rows are numbered cells, so that a task, a checkpoint and a shard are each a range of
 //! numbers. Each wanted position has as many cells as any position can have lists; some stay empty.
 
+pub(super) mod spec;
+
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -44,6 +46,7 @@ pub(crate) fn schema() -> Schema {
 }
 
 /// Which rows the table has.
+#[derive(Clone)]
 pub(crate) enum Selection {
     Everything,
     /// Valid lists of ranks, one for each spectator.

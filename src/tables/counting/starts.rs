@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::grid::past_empty_sizes;
 use crate::engine::range::{Numbers, SeatFormula, parse_positive};
 use crate::limits::abridged;
 use crate::math::circle::Start;
 use crate::math::survivor::add_mod;
+use crate::tables::grid::past_empty_sizes;
 use crate::{Error, Result};
 
 /// A circle that does not hold its starting seat has no rows.
@@ -91,9 +91,9 @@ impl Starts {
         self.at(n)?.ok_or_else(|| self.outside(formula.range(), &format!("a circle of {n}")))
     }
 
-    /// Those of `sizes`, which were typed as `text`, from the first that may hold the seat.
-    pub fn fitting(&self, sizes: &Numbers, text: &str) -> Result<Numbers> {
-        let circles = || format!("every circle of -n {}", abridged(text));
+    /// Those of `sizes` from the first that may hold the seat.
+    pub fn fitting(&self, sizes: &Numbers) -> Result<Numbers> {
+        let circles = || format!("every circle of -n {}", abridged(&sizes.to_string()));
         let Some(formula) = &self.formula else {
             let fitting = Some(sizes.at_least(self.start.seat())).filter(|it| !it.is_empty());
             return fitting.ok_or_else(|| self.outside(self.start.seat(), &circles()));
@@ -147,6 +147,6 @@ impl Starts {
     fn outside(&self, seat: &impl ToString, circles: &str) -> Error {
         let (flag, seat) = (self.flag(), seat.to_string());
         let seat = abridged(&seat);
-        Error::bad_input(format!("{flag}: seat {seat} is outside {circles}; choose a seat in 1..n"))
+        Error::no_rows(format!("{flag}: seat {seat} is outside {circles}; choose a seat in 1..n"))
     }
 }

@@ -1,5 +1,8 @@
 //! The sets of seats that no step leaves, or how many there are.
 
+pub(super) mod spec;
+pub(crate) mod witness;
+
 use serde::{Deserialize, Serialize};
 
 use crate::engine::range::Numbers;

@@ -306,7 +306,7 @@ impl Question for KeepTable {
 #[cfg(test)]
 mod tests {
     use crate::engine::range::RangeSpec;
-    use crate::tables::keep::seats_within;
+    use crate::tables::steps::keep::seats_within;
     use crate::tables::testing::assert_resumable;
 
     #[test]

@@ -9,14 +9,14 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::Starts;
-use super::grid::{RowFactor, past_empty_sizes};
-use super::steps::Goal;
+use super::Goal;
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
 use crate::limits::ensure_memory;
 use crate::math::groups::{Group, Method, Progression, Search};
 use crate::math::simd::Level;
+use crate::tables::Starts;
+use crate::tables::grid::{RowFactor, past_empty_sizes};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -99,7 +99,7 @@ impl KeepSearch {
 
     fn first_size(&self) -> Result<BigUint> {
         self.next_size(&BigUint::one())?.ok_or_else(|| {
-            Error::bad_input(format!(
+            Error::no_rows(format!(
                 "--keep: no circle of -n holds all of the seats {}; a seat is in 1..n",
                 self.keep
             ))
@@ -137,11 +137,7 @@ impl RowFactor for KeepSearch {
 pub(crate) fn schema(search: &KeepSearch) -> Result<Schema> {
     search.first_size()?;
     Ok(Schema {
-        headings: vec![
-            Heading::key("n"),
-            Heading::new("keep", Kind::List),
-            super::steps::FOUND_STEP,
-        ],
+        headings: vec![Heading::key("n"), Heading::new("keep", Kind::List), super::FOUND_STEP],
     })
 }
 

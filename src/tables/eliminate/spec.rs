@@ -1,11 +1,14 @@
-//! The spec of `eliminate`.
+//! The flags of `eliminate`, and its job.
 
-use super::{CountingFlags, InputFlags};
+use super::{ALGORITHMS, Departures, Selection};
 use crate::Result;
-use crate::engine::range::RangeSpec;
-use crate::engine::{About, AnyQuestion, Flag, Index, Range, Request, Schema, Spec, erased, flags};
-use crate::tables::eliminate::{self, Departures, Selection};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{
+    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, Range, Request, Schema, Spec, erased,
+    flags, text_or,
+};
 use crate::tables::grid::index_of;
+use crate::tables::{Circles, CountingFlags};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,11 +25,11 @@ flags! {
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
         counting: CountingFlags,
         /// Only these turns; turn n is the survivor's. May use n
-        turn: Option<Range> = Flag::range("--turn", "RANGE"),
+        turn: Option<Range> = Flag::range("--turn", "RANGE").in_circle(),
         /// Only the last K turns. May use n
         last: Option<Range> = Flag::range("--last", "K").excludes(&["--turn"]),
         /// Only these seats, sorted by seat. May use n
-        seat: Option<Range> = Flag::range("--seat", "RANGE").excludes(&["--turn", "--last"]),
+        seat: Option<Range> = Flag::range("--seat", "RANGE").in_circle().excludes(&["--turn", "--last"]),
         /// Every seat, sorted by seat
         by_seat: Option<bool> = Flag::switch("--by-seat").excludes(&["--turn", "--last", "--seat"]),
         file: InputFlags,
@@ -58,27 +61,50 @@ impl Spec for Eliminate {
             name: "eliminate",
             summary: "The order of leaving",
             examples: EXAMPLES,
-            algorithms: eliminate::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &["-n", "-p", "--start", "--first-out", "--lives", "--turn", "--last", "--seat"],
+            order: &["-n", "-p"],
         }
     }
 
-    fn schema(&self) -> Result<Schema> {
-        Ok(Schema { headings: self.counting.counting()?.headings(&["turn", "seat"]) })
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let circles = self.counting.circles(text_or(&self.n, ""))?;
+        Ok(Box::new(EliminateJob { circles, selection: self.selection()? }))
     }
+}
 
-    fn index(&self) -> Result<Index> {
-        index_of(&self.counting.sizes(&self.n)?, &[&self.counting.counting()?, &self.selection()?])
+#[derive(Clone)]
+struct EliminateJob {
+    circles: Circles,
+    selection: Selection,
+}
+
+impl Job for EliminateJob {
+    fn schema(&self) -> Result<Schema> {
+        Ok(Schema { headings: self.circles.counting.headings(&["turn", "seat"]) })
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (sizes, counting) = (self.counting.sizes(&self.n)?, self.counting.counting()?);
-        Ok(erased(Departures::new(sizes, counting, self.selection()?, request)?))
+        let Self { circles, selection } = self.clone();
+        Departures::new(circles.sizes()?, circles.counting, selection, request).map(erased)
     }
 
-    fn input_columns(&self, header: &[String]) -> &'static [&'static str] {
-        // With a turn, the seat is the answer.
-        let has_turn = self.turn.is_some() || header.iter().any(|name| name == "turn");
-        if has_turn { &["n", "p", "turn"] } else { &["n", "p", "seat", "turn"] }
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.circles.asked.clone())
+    }
+
+    fn index(&self) -> Result<Index> {
+        index_of(&self.circles.sizes()?, &[&self.circles.counting, &self.selection])
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        self.selection = match chosen.flag {
+            "--turn" => Selection::Turns(chosen.range()?),
+            "--last" => Selection::Last(chosen.range()?),
+            "--seat" => Selection::Seats(chosen.range()?),
+            _ => return self.circles.set(chosen),
+        };
+        Ok(())
     }
 }

@@ -1,13 +1,13 @@
-//! The spec of `gergonne`.
+//! The flags of `gergonne`, and its job.
 
 use num_bigint::BigUint;
 
+use super::{ALGORITHMS, GergonneTable, Selection, schema};
 use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Integer, Range, Request, Schema, Spec, erased, flags,
+    About, AnyQuestion, Flag, Integer, Job, Range, Request, Schema, Spec, erased, flags,
 };
 use crate::math::gergonne::Trick;
-use crate::tables::gergonne::{self, GergonneTable, Selection};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -101,19 +101,32 @@ impl Spec for Gergonne {
             name: "gergonne",
             summary: "Gergonne's pile trick",
             examples: EXAMPLES,
-            algorithms: gergonne::ALGORITHMS,
+            algorithms: ALGORITHMS,
             has_gpu_kernel: false,
+            keys: &[],
+            order: &[],
         }
     }
 
+    fn job(&self) -> Result<Box<dyn Job>> {
+        let trick = self.trick()?;
+        Ok(Box::new(GergonneJob { selection: self.selection(&trick)?, trick }))
+    }
+}
+
+#[derive(Clone)]
+struct GergonneJob {
+    trick: Trick,
+    selection: Selection,
+}
+
+impl Job for GergonneJob {
     fn schema(&self) -> Result<Schema> {
-        Ok(gergonne::schema())
+        Ok(schema())
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let trick = self.trick()?;
-        let selection = self.selection(&trick)?;
-        Ok(erased(GergonneTable::new(trick, selection, request)))
+        Ok(erased(GergonneTable::new(self.trick.clone(), self.selection.clone(), request)))
     }
 }
 

@@ -1,17 +1,52 @@
 //! The rules that a table runs over.
 
+mod flags;
+mod starts;
+
 use num_bigint::BigUint;
 
-use super::Starts;
+pub(crate) use self::flags::{CountingFlags, RuleFlags, StartFlags};
+pub(crate) use self::starts::Starts;
 use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{Choice, Column, Heading, Rows};
+use crate::engine::{Choice, Chosen, Column, Heading, Rows};
 use crate::limits::rough;
 use crate::math::circle::{Counts, Rule, Start, Support};
 use crate::{Error, Result};
 
 /// A job of so many turns can be counted out one by one in some seconds.
 const MOST_TURNS_AS_TYPED: f64 = 1e8;
+
+/// The circles of a table, and how they are counted.
+#[derive(Clone)]
+pub(crate) struct Circles {
+    /// Some may be too small for the start.
+    pub asked: Numbers,
+    pub counting: Counting,
+}
+
+impl Circles {
+    /// The flags that [`Self::set`] takes.
+    pub const KEYS: &[&str] = &["-n", "-p", "--start", "--first-out", "--lives"];
+
+    /// The sizes, from the first that holds the starting seat.
+    pub fn sizes(&self) -> Result<Numbers> {
+        self.counting.start.fitting(&self.asked)
+    }
+
+    pub fn set(&mut self, chosen: Chosen) -> Result<()> {
+        let Counting { steps, family, start } = &mut self.counting;
+        match (chosen.flag, family) {
+            ("-n", _) => self.asked = chosen.set()?,
+            ("-p", _) => *steps = Some(chosen.range()?),
+            ("--start", _) => *start = Start::At(chosen.positive()?).into(),
+            ("--first-out", _) => *start = Start::FirstOut(chosen.positive()?).into(),
+            ("--lives", Family::Step { lives, .. }) => *lives = chosen.word()?,
+            _ => return Err(chosen.is_no_key()),
+        }
+        Ok(())
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Counting {

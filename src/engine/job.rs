@@ -1,0 +1,95 @@
+//! Jobs: the flags of a table, parsed.
+
+use super::range::{Numbers, RangeSpec};
+use super::{AnyQuestion, Index, QuickRows, Request, Schema};
+use crate::{BigInt, Error, Result};
+
+/// One table with its flags parsed, from which come its columns and its question.
+pub(crate) trait Job: Cloned + Send + Sync {
+    fn schema(&self) -> Result<Schema>;
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>>;
+
+    /// The circles that the table is asked about, if `-n` gives them.
+    fn circles(&self) -> Option<Numbers> {
+        None
+    }
+
+    /// How a b-file numbers the rows. It may take as long as listing the circles does.
+    fn index(&self) -> Result<Index> {
+        Ok(Index::from_one())
+    }
+
+    /// The condition that every row must meet, in a table whose verdict sets the exit code.
+    fn claim(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Gives other numbers to one of the table's [keys](super::About::keys). The job was parsed
+    /// with that flag.
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        Err(chosen.is_no_key())
+    }
+
+    /// A quicker way than a question for small keys that give these `flags`.
+    fn quick_rows(&self, _flags: &[&str], _: &Request) -> Result<Option<Box<dyn QuickRows>>> {
+        Ok(None)
+    }
+}
+
+pub(crate) trait Cloned {
+    fn cloned(&self) -> Box<dyn Job>;
+}
+
+impl<J: Job + Clone + 'static> Cloned for J {
+    fn cloned(&self) -> Box<dyn Job> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Job> {
+    fn clone(&self) -> Self {
+        (**self).cloned()
+    }
+}
+
+/// The numbers that some keys give a flag, in ascending order. There are several only if the flag
+/// is a column of the job.
+#[derive(Clone, Copy)]
+pub(crate) struct Chosen<'a> {
+    pub flag: &'static str,
+    pub numbers: &'a [BigInt],
+}
+
+impl Chosen<'_> {
+    pub fn integer(self) -> BigInt {
+        self.numbers[0].clone()
+    }
+
+    pub fn positive(self) -> Result<crate::BigUint> {
+        Ok(self.set()?.first().unwrap_or_default())
+    }
+
+    pub fn word(self) -> Result<u64> {
+        let too_large = || Error::bad_input("the largest number allowed here is 2^64-1");
+        self.positive()?.try_into().map_err(|_| too_large().about(self.flag))
+    }
+
+    pub fn set(self) -> Result<Numbers> {
+        let positive = |number: &BigInt| {
+            number.to_biguint().filter(|number| number.bits() > 0).ok_or_else(|| {
+                let number = crate::limits::abridged(&number.to_string());
+                Error::bad_input(format!("{}: it must be at least 1, and is {number}", self.flag))
+            })
+        };
+        Numbers::of(self.numbers.iter().map(positive).collect::<Result<Vec<_>>>()?)
+    }
+
+    pub fn range(self) -> Result<RangeSpec> {
+        Ok(RangeSpec::of(self.flag, self.set()?))
+    }
+
+    pub fn is_no_key(self) -> Error {
+        Error::bad_input(format!("{} cannot change from row to row in this table", self.flag))
+    }
+}

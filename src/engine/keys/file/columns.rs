@@ -1,0 +1,96 @@
+//! Which columns of a file stand for which flags.
+
+use crate::engine::input::{ColumnMap, Lines, Roles, TableReader, Vocabulary};
+use crate::engine::{Flag, Schema, Spec, column_of, text_of, with_keys};
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub(super) struct Columns {
+    /// The flags that the file gives, with `-n` first if it is one of them.
+    pub flags: Vec<Flag>,
+    pub roles: Roles,
+    /// What was taken for the step, and what is left unread.
+    pub notes: Vec<String>,
+}
+
+/// `mentioned` are the names in the job's expressions and `--columns`.
+pub(super) fn read_header(
+    lines: Lines,
+    spec: &dyn Spec,
+    mentioned: &[String],
+) -> Result<(TableReader, Columns)> {
+    let is_given = |flag: &Flag| text_of(spec, flag.name).is_some();
+    let map =
+        text_of(spec, "--map").as_deref().map(ColumnMap::parse).transpose()?.unwrap_or_default();
+    let flags = Vec::from_iter(spec.cloned().fields().into_iter().map(|(flag, _)| flag));
+    let declared = |name: &&str| flags.iter().find(|flag| flag.name == *name).copied();
+    let keys = Vec::from_iter(spec.about().keys.iter().filter_map(declared));
+    let names = |flags: &[Flag]| Vec::from_iter(flags.iter().map(|flag| column_of(flag.name)));
+    let schema = schema_with(spec, &[])?;
+    let known = Vec::from_iter(schema.headings.iter().map(|heading| heading.name().to_owned()));
+    let mappable = Vec::from_iter(
+        known.iter().cloned().chain(names(&keys).into_iter().filter(|name| !known.contains(name))),
+    );
+    map.ensure_read(&Vec::from_iter(mappable.iter().map(String::as_str)))?;
+    let step = keys.iter().find(|flag| flag.name == "-p");
+    let seeks_step =
+        step.is_some_and(|&step| !is_given(&step) && schema_with(spec, &[step]).is_ok());
+    // The last column is the answer, even where a flag has its name, as `-p` has in `least-step`.
+    let is_no_answer = |flag: &&Flag| known.last() != Some(&column_of(flag.name));
+    let mut vocabulary = Vocabulary {
+        read: Vec::new(),
+        flags: flags.iter().filter(is_no_answer).copied().collect(),
+        known: known.clone(),
+        mentioned: mentioned.to_vec(),
+        seeks_step,
+        step_advice: seeks_step.then_some("give -p"),
+    };
+
+    let needed = names(if is_given(&keys[0]) { &keys } else { &keys[..1] });
+    let is_header =
+        |header: &[String]| needed.iter().any(|name| vocabulary.place(header, name).is_some());
+    let wanted = format!("a column {} (--map 'n=COLUMN' names one)", needed.join(" or "));
+    let reader = TableReader::mapped(lines, &map, &wanted, is_header)?;
+    // With a turn, the seat is the answer.
+    let is_present =
+        |flag: &Flag| is_given(flag) || reader.header().contains(&column_of(flag.name));
+    let is_answer = |flag: &Flag| {
+        let mut rivals = keys.iter().filter(|other| flag.excludes.contains(&other.name));
+        known.contains(&column_of(flag.name)) && rivals.any(is_present)
+    };
+    let mut flags = Vec::from_iter(keys.iter().copied().filter(|flag| !is_answer(flag)));
+    vocabulary.read = names(&flags);
+    let (file, roles) = (reader.name(), vocabulary.roles(&reader)?);
+
+    flags.retain(|flag| roles.has(&column_of(flag.name)));
+    if let Some(Flag { name, .. }) = flags.iter().find(|flag| is_given(flag)) {
+        let column = column_of(name);
+        let problem =
+            format!("both {name} and a column give {column}; leave out the flag, or the column");
+        return Err(Error::bad_input(problem).about(file));
+    }
+    schema_with(spec, &flags).map_err(|error| {
+        let flags = Vec::from_iter(flags.iter().map(|flag| flag.name));
+        error.about(format_args!("the columns of {file} stand for {}", flags.join(" and ")))
+    })?;
+
+    let mut notes = Vec::new();
+    if let Some(label) = &roles.step_label {
+        notes.push(format!("{file}: the column {label} is taken for the step p"));
+    } else if seeks_step && !roles.has("p") {
+        notes.push(format!("{file} has no column p, so the step is 2; -p gives another"));
+    }
+    if !roles.unread_labels.is_empty() {
+        let noun = if roles.unread_labels.len() == 1 { "column" } else { "columns" };
+        notes.push(format!("{file}: left unread: the {noun} {}", roles.unread_labels.join(", ")));
+    }
+    Ok((reader, Columns { flags, roles, notes }))
+}
+
+/// The columns of `spec` when a file gives it `flags`, whatever their numbers are.
+fn schema_with(spec: &dyn Spec, flags: &[Flag]) -> Result<Schema> {
+    let sizes = text_of(spec, "-n").is_none().then_some("-n");
+    with_keys(spec, &Vec::from_iter(flags.iter().map(|flag| flag.name).chain(sizes)))?
+        .job()?
+        .schema()
+}

@@ -1,0 +1,244 @@
+//! The file of `--input`, as a list of keys. The place of a key is the line on which its row begins.
+//!
+//! Every line counts, also a title or an empty one, so the bounds of a shard do not depend on how
+//! the file is read.
+
+mod columns;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use num_traits::Signed;
+use smallvec::SmallVec;
+use tempfile::NamedTempFile;
+
+use self::columns::{Columns, read_header};
+use super::{Key, KeyList, Keys};
+use crate::engine::input::{Lines, Row, TableReader, excerpt, is_read_once, typed_integer};
+use crate::engine::{Flag, Spec, Value, column_of, text_of};
+use crate::math::interrupt;
+use crate::{Error, Result};
+
+pub(super) struct InputFile {
+    /// What messages call it.
+    name: String,
+    columns: Columns,
+    flags: Vec<&'static str>,
+    first: Option<Key>,
+    /// The number of the last line, unless the file can be read only once.
+    lines: Option<u64>,
+    path: PathBuf,
+    spec: Box<dyn Spec>,
+    mentioned: Vec<String>,
+    _copy: Option<NamedTempFile>,
+    /// The reader that found the header and the first key, until a run takes it.
+    unused: Mutex<Option<Records>>,
+}
+
+impl InputFile {
+    /// `None` if `spec` has no `--input`.
+    pub fn open(
+        spec: &dyn Spec,
+        mentioned: &[String],
+        is_read_twice: bool,
+    ) -> Result<Option<Self>> {
+        let Some(path) = text_of(spec, "--input") else {
+            return text_of(spec, "--map").map_or(Ok(None), |_| {
+                Err(Error::bad_input("--map names the columns of a file; add --input FILE"))
+            });
+        };
+        let (name, is_pipe) = (Lines::name_of(path.as_ref()), is_read_once(&path));
+        let copy = (is_pipe && is_read_twice).then(|| copy_of(&path, &name)).transpose()?;
+        let path = copy.as_ref().map_or(path.as_ref(), NamedTempFile::path).to_owned();
+        let mut records = Records::open(&path, &name, spec, mentioned)?;
+        // The whole job is refused, so that none of it is stored under a step that was assumed.
+        if (!is_pipe || is_read_twice) && records.columns.roles.has_doubts() {
+            Records::open(&path, &name, spec, mentioned)?.hidden_step()?.map_or(Ok(()), Err)?;
+        }
+        Ok(Some(Self {
+            first: records.next().transpose()?,
+            lines: (!is_pipe || is_read_twice).then(|| count_lines(&path)).transpose()?,
+            flags: records.columns.flags.iter().map(|flag| flag.name).collect(),
+            columns: records.columns.clone(),
+            unused: Mutex::new(Some(records)),
+            spec: spec.cloned(),
+            mentioned: mentioned.to_vec(),
+            name,
+            path,
+            _copy: copy,
+        }))
+    }
+
+    fn reopened(&self, after: u64, through: u64) -> Result<Keys> {
+        let records = Records::open(&self.path, &self.name, &*self.spec, &self.mentioned)?;
+        Ok(Box::new(Records { after, through, ..records }))
+    }
+}
+
+impl KeyList for InputFile {
+    fn flags(&self) -> &[&'static str] {
+        &self.flags
+    }
+
+    fn keys(&self, after: u64, through: u64) -> Result<Keys> {
+        let mut unused = self.unused.lock().unwrap_or_else(PoisonError::into_inner);
+        match unused.take().filter(|_| self.lines.is_none()) {
+            Some(pipe) => Ok(Box::new(self.first.clone().map(Ok).into_iter().chain(pipe))),
+            None => self.reopened(after, through),
+        }
+    }
+
+    fn sample(&self, after: u64, through: u64) -> Result<Keys> {
+        match self.lines {
+            Some(_) => self.reopened(after, through),
+            None => Ok(Box::new(self.first.clone().map(Ok).into_iter())),
+        }
+    }
+
+    fn len(&self) -> Option<u64> {
+        self.lines
+    }
+
+    fn locate(&self, key: &Key, error: Error) -> Error {
+        error.about(format_args!("{}, line {}", self.name, key.line))
+    }
+
+    fn notes(&self) -> &[String] {
+        &self.columns.notes
+    }
+}
+
+/// What the file of `--input` says of the step.
+#[derive(PartialEq, Eq)]
+pub(crate) enum InputSteps {
+    Absent,
+    InAColumn,
+    /// An unread column holds integers, so the job is refused unless it has `-p`.
+    InDoubt,
+}
+
+/// It reads the file's header, and its rows if they may hide a step.
+pub(crate) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<InputSteps> {
+    let Some(path) = text_of(spec, "--input") else { return Ok(InputSteps::Absent) };
+    let records = Records::open(path.as_ref(), &path, spec, mentioned)?;
+    if records.columns.roles.has("p") {
+        return Ok(InputSteps::InAColumn);
+    }
+    Ok(records.hidden_step()?.map_or(InputSteps::Absent, |_| InputSteps::InDoubt))
+}
+
+/// Fails at the first row of `--input` that cannot be read. It computes nothing.
+pub(crate) fn read_all_input(spec: &dyn Spec, mentioned: &[String]) -> Result<()> {
+    let Some(path) = text_of(spec, "--input") else { return Ok(()) };
+    let mut records = Records::open(path.as_ref(), &path, spec, mentioned)?;
+    records.try_for_each(|key| key.and_then(|_| interrupt::check()))
+}
+
+fn copy_of(path: &str, name: &str) -> Result<NamedTempFile> {
+    let mut source = Lines::source_of(path.as_ref())?;
+    let copied = NamedTempFile::new().and_then(|mut copy| {
+        io::copy(&mut source, &mut copy)?;
+        Ok(copy)
+    });
+    copied.map_err(|cause| {
+        Error::unfinished(format!(
+            "--double-check reads {name} twice, and cannot keep a copy ({cause}); give --input a file"
+        ))
+    })
+}
+
+/// A line that cannot be read ends the count. It is reported after the rows before it.
+fn count_lines(path: &Path) -> Result<u64> {
+    let mut lines = Lines::open(path)?;
+    while lines.advance().unwrap_or(false) {
+        interrupt::check()?;
+    }
+    Ok(lines.number())
+}
+
+struct Records {
+    reader: TableReader,
+    columns: Columns,
+    /// Rows that begin on or before this line are passed over, with their numbers unread.
+    after: u64,
+    /// The last line on which a row may begin.
+    through: u64,
+}
+
+impl Records {
+    fn open(path: &Path, name: &str, spec: &dyn Spec, mentioned: &[String]) -> Result<Self> {
+        let lines = Lines::new(name, Lines::source_of(path)?)?;
+        let (reader, columns) = read_header(lines, spec, mentioned)?;
+        Ok(Self { reader, columns, after: 0, through: u64::MAX })
+    }
+
+    /// What to say of the first row with an unread integer that may be its step, if any has one.
+    fn hidden_step(mut self) -> Result<Option<Error>> {
+        let roles = &self.columns.roles;
+        while roles.has_doubts()
+            && let Ok(Some(row)) = self.reader.next_row()
+        {
+            interrupt::check()?;
+            if let (line, Err(error)) = (row.line(), roles.ensure_no_hidden_step(&row)) {
+                return Ok(Some(error.about(format_args!("{}, line {line}", self.reader.name()))));
+            }
+        }
+        Ok(None)
+    }
+
+    fn read(&mut self) -> Result<Option<Key>> {
+        while let Some(row) = self.reader.next_row()?.filter(|row| row.line() <= self.through) {
+            let line = row.line();
+            if line > self.after {
+                let key = numbers(&row, &self.columns)
+                    .map(|numbers| Some(Key { place: line, line, numbers }));
+                return key.map_err(|error| {
+                    error.about(format_args!("{}, line {line}", self.reader.name()))
+                });
+            }
+            interrupt::check()?;
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Records {
+    type Item = Result<Key>;
+
+    fn next(&mut self) -> Option<Result<Key>> {
+        self.read().transpose()
+    }
+}
+
+fn numbers(row: &Row, columns: &Columns) -> Result<SmallVec<[Value; 3]>> {
+    columns.roles.ensure_no_hidden_step(row)?;
+    let mut numbers: SmallVec<[Value; 3]> = SmallVec::new();
+    for (flag, &place) in columns.flags.iter().zip(&columns.roles.places) {
+        let number = number(flag, &row.number(place))?;
+        // A flag passes over such a seat, but here each row must have its answer.
+        if flag.is_in_circle && columns.flags[0].name == "-n" && number.compare(&numbers[0]).is_gt()
+        {
+            let what = if flag.name == "--turn" { "turn" } else { "seat" };
+            let (number, n) = (number.brief(), numbers[0].brief());
+            return Err(Error::bad_input(format!(
+                "a circle of {n} has no {what} {number}; correct or remove the row"
+            )));
+        }
+        numbers.push(number);
+    }
+    Ok(numbers)
+}
+
+fn number(flag: &Flag, field: &str) -> Result<Value> {
+    if let Ok(word @ 1..) = field.parse::<u64>() {
+        return Ok(Value::Word(word));
+    }
+    let name = column_of(flag.name);
+    let problem = match typed_integer(field).map_err(|error| error.about(&name))? {
+        Some(number) if number.is_positive() || flag.is_signed => return Ok(number.into()),
+        Some(_) => format!("{name} must be at least 1, and is {}", excerpt(field)),
+        None => format!("{name} is empty"),
+    };
+    Err(Error::bad_input(format!("{problem}; correct or remove the row")))
+}

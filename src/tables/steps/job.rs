@@ -1,0 +1,86 @@
+//! The job of a search for steps, and which of the searches answers it.
+
+use super::keep::{self, KeepSearch};
+use super::question::StepSearch;
+use super::{ALGORITHMS, FOUND_STEP, Goal, SIMULATOR, SeatSearch};
+use crate::engine::range::{Numbers, RangeSpec};
+use crate::engine::{AnyQuestion, Choice, Chosen, Heading, Index, Job, Request, Schema, erased};
+use crate::tables::Circles;
+use crate::{Error, Result};
+
+#[derive(Clone)]
+pub(super) struct SearchJob {
+    pub circles: Circles,
+    pub seats: RangeSpec,
+    /// The seats are to be kept together.
+    pub is_group: bool,
+    /// The steps to try.
+    pub steps: RangeSpec,
+    pub goal: Goal,
+}
+
+impl SearchJob {
+    fn for_seats(&self) -> Result<SeatSearch> {
+        let (sizes, Self { circles, seats, is_group, steps, goal }) =
+            (self.circles.sizes()?, self.clone());
+        let (family, start) = (circles.counting.family, circles.counting.start);
+        Ok(SeatSearch { sizes, seats, is_group, steps, family, start, goal })
+    }
+
+    fn for_group(&self) -> Result<KeepSearch> {
+        let SeatSearch { sizes, seats, steps, start, goal, .. } = self.for_seats()?;
+        Ok(KeepSearch { sizes, keep: seats, steps, start, goal })
+    }
+}
+
+impl Job for SearchJob {
+    fn schema(&self) -> Result<Schema> {
+        if self.is_group {
+            return keep::schema(&self.for_group()?);
+        }
+        Ok(Schema { headings: vec![Heading::key("n"), Heading::number("seat"), FOUND_STEP] })
+    }
+
+    fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
+        let is_plain = self.circles.counting.family.is_plain();
+        if is_plain && self.is_group {
+            return keep::question(self.for_group()?, request);
+        }
+        let names: Vec<_> = ALGORITHMS.iter().map(|algorithm| algorithm.name).collect();
+        if let (true, Choice::Named(name)) = (is_plain, request.algorithm)
+            && !names.contains(&name)
+        {
+            let purpose =
+                if name == SIMULATOR.name { "--rule, --lives and --line" } else { "--keep" };
+            return Err(Error::bad_input(format!(
+                "--algorithm: {name} is for {purpose}; for a seat use {}",
+                names.join(", ")
+            )));
+        }
+        StepSearch::new(&self.for_seats()?, request).map(erased)
+    }
+
+    fn circles(&self) -> Option<Numbers> {
+        Some(self.circles.asked.clone())
+    }
+
+    fn index(&self) -> Result<Index> {
+        if !self.is_group {
+            return self.for_seats()?.index();
+        }
+        let search = self.for_group()?;
+        self.goal.index(&search.sizes, &[&search])
+    }
+
+    fn claim(&self) -> Option<&'static str> {
+        (self.goal == Goal::Check).then_some("!isempty(p)")
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        if chosen.flag != "--seat" {
+            return self.circles.set(chosen);
+        }
+        self.seats = chosen.range()?;
+        Ok(())
+    }
+}
