@@ -36,9 +36,9 @@ mod expressions {
 
     #[test]
     fn an_assertion_fails_on_an_empty_field() {
-        let open = "josephus gergonne --piles 3 --cards 24 --face-up --ranks 2,2,2";
-        Scratch::new().fails(&format!("{open} --assert 'position > 0'"), 1, "12..13");
-        Scratch::new().ok(&format!("{open} --assert 'isempty(position) || position < 0'"));
+        let none = "josephus least-step -n 9 --keep 1,2,5,8,9";
+        Scratch::new().fails(&format!("{none} --assert 'p > 0'"), 1, "p=(empty)");
+        Scratch::new().ok(&format!("{none} --assert 'isempty(p) || p < 0'"));
     }
 
     #[test]

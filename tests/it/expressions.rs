@@ -44,6 +44,9 @@ fn expressions_have_their_true_values() {
         ("ceil(-n*0.5)", "0, -1, -1"),
         ("-n % 0.75", "0.5, 0.25, 0"),
         ("0.5^-n % 3", "2, 1, 2"),
+        ("2^-n", "0.5, 0.25, 0.125"),
+        ("2^-(n-2) % 3", "2, 1, 0.5"),
+        ("gcd((-1)^-n, 4)", "1, 1, 1"),
         ("(n*n)^0.5", "1, 2, 3"),
         ("(-sqrt(4))^n", "-2, 4, -8"),
         ("log(1+n*1e-20)*1e20 // 0.9", "1, 2, 3"),
@@ -192,6 +195,30 @@ fn digits_are_chosen_and_only_a_whole_number_looks_whole() {
         job.write_to(&mut text, &Settings::new()).unwrap();
         assert_eq!(text, printed.as_bytes());
     }
+}
+
+#[test]
+fn a_number_that_cannot_be_told_from_an_integer_is_printed_only_rounded() {
+    let job = "survivor -n 1 --add 'x=1+exp(-10^6)' --format list";
+    Scratch::new().fails(&format!("josephus {job}"), 3, "--digits");
+    assert_eq!(table(&format!("{job} --digits 2")), "1.00\n");
+    let large_sum = "survivor -n 36 --add 'x=exp(n)' --summary 'sum(x)' --format list";
+    assert_eq!(table(large_sum), "4.311231547115195e15\n");
+}
+
+#[test]
+fn an_open_position_is_undecided() {
+    let job = "gergonne --piles 3 --cards 24 --face-up --ranks 2,2,2";
+    for options in [
+        "--assert 'position<=24'",
+        "--where 'position>=12'",
+        "--records position",
+        "--summary 'max(position)'",
+    ] {
+        Scratch::new().fails(&format!("josephus {job} {options}"), 3, "undecided");
+    }
+    Scratch::new().fails(&format!("josephus {job} --assert '!isempty(position)'"), 1, "12..13");
+    assert_eq!(table(&format!("{job} --where '!isundecided(position)'")), "ranks,position\n");
 }
 
 #[test]

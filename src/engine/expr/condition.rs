@@ -61,7 +61,7 @@ impl Condition {
     ) -> std::result::Result<(), Failure> {
         self.0.run(len, columns, scratch, holds, |_, truth| match truth {
             Some(Number::Undecided) => Err(Error::unfinished(
-                "this needs a value that is undecided, as the bound of its search ran out; raise the bound, or guard with !isundecided(...)",
+                "this needs a value that is undecided, as the bound of a search ran out or a position is open; guard with !isundecided(...), or raise the bound",
             )),
             _ => Ok(truth == Some(Number::Word(1))),
         })

@@ -23,7 +23,7 @@ pub(crate) enum Number {
     Fraction(Box<Fraction>),
     /// It may yet prove to be rational, or whole.
     Real(Real),
-    /// It depends on a search whose bound ran out.
+    /// It depends on a search whose bound ran out, or on a position that is left open.
     Undecided,
 }
 
@@ -39,8 +39,9 @@ impl Number {
             Value::Real(real) => Some(real.clone().into()),
             // Release 0.2.0 stored doubles with no bound on their error.
             Value::Double(double) => Some(Real::measured(*double, 1e-13 * double.abs()).into()),
-            Value::Undecided => Some(Self::Undecided),
-            Value::Empty | Value::List(_) | Value::Text(_) => None,
+            // In a column of numbers, text is a range such as `12..13`.
+            Value::Undecided | Value::Text(_) => Some(Self::Undecided),
+            Value::Empty | Value::List(_) => None,
         }
     }
 
@@ -64,10 +65,9 @@ impl Number {
     pub fn rounded(&self, places: u32) -> Result<BigInt> {
         let of = |operator, a: &Self, b: Self| real::apply(operator, [a, &b, &0.into()]);
         let sign: i8 = if real::compare(self, &0.into())?.is_lt() { -1 } else { 1 };
-        let doubled =
-            of(Operator::Multiply, self, (BigInt::from(10).pow(places) * (2 * sign)).into())?;
-        let halves = of(Operator::Floor, &doubled, 0.into())?.into_big();
-        Ok((halves + 1) / 2 * sign)
+        let scaled = of(Operator::Multiply, self, (BigInt::from(10).pow(places) * sign).into())?;
+        let raised = of(Operator::Add, &scaled, Fraction::new(1.into(), 2.into()).into())?;
+        Ok(of(Operator::Floor, &raised, 0.into())?.into_big() * sign)
     }
 
     /// Of an exact number only.
@@ -194,7 +194,9 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
         return Ok(BigInt::one());
     }
     if exponent.is_negative() && !base.magnitude().is_one() {
-        return Err(Error::bad_input("a negative exponent gives no whole number; write 1/a^b"));
+        return Err(Error::bad_input(
+            "a negative exponent gives no whole number; for a fraction, put its minus sign in front, as in 2^-(n-1)",
+        ));
     }
     if base.bits() <= 1 {
         return Ok(base.clone());

@@ -308,7 +308,13 @@ impl Parser {
     fn apply(&mut self, operator: Operator, start: usize) -> Result<(), Fault> {
         // The `a^b` of `a^b % m` was typed as one operand.
         let count = if operator == Operator::If { 3 } else { operator.arity().min(2) };
-        let operands = self.operands.split_off(self.operands.len() - count);
+        let mut operands = self.operands.split_off(self.operands.len() - count);
+        // A type follows from the text, so only a minus sign can make a power of integers a fraction.
+        if operator == Operator::Power
+            && self.instructions.last() == Some(&Instruction::Apply(Operator::Negate))
+        {
+            operands[0].kind = operands[0].kind.max(Type::Fraction);
+        }
         let (kind, operators) = types::resolve(operator, &operands)?;
         let span = start.min(operands[0].span.start)..operands[count - 1].span.end;
         let must_be_whole =

@@ -231,10 +231,11 @@ impl Rows {
         rows: impl Iterator<Item = usize> + Clone,
     ) -> Option<(usize, usize)> {
         let measured = self.layout.summary.iter().flat_map(|summary| summary.measured());
+        let is_open = |field: &Value| matches!(field, Value::Undecided | Value::Text(_));
         let first_in = |at: usize| match columns[at] {
-            Column::Same(Value::Undecided) => rows.clone().next(),
-            Column::Values(fields) => rows.clone().find(|&row| fields[row] == Value::Undecided),
-            Column::Same(_) | Column::Words(_) => None,
+            Column::Same(field) => rows.clone().next().filter(|_| is_open(field)),
+            Column::Values(fields) => rows.clone().find(|&row| is_open(&fields[row])),
+            Column::Words(_) => None,
         };
         measured.chain(self.layout.records).filter_map(|at| Some((first_in(at)?, at))).min()
     }

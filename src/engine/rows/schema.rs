@@ -85,7 +85,9 @@ impl Heading {
 
     /// What to say where the field is undecided.
     pub(crate) fn undecided(&self) -> String {
-        let cause = self.if_empty.unwrap_or("a search reached its bound; widen it");
+        let cause = self
+            .if_empty
+            .unwrap_or("a search reached its bound or a position is open; widen the bound");
         format!("`{}` is undecided, as {cause}", self.name)
     }
 }

@@ -15,7 +15,7 @@ use crate::engine::expr::operator::Operator;
 use crate::engine::expr::rational;
 use crate::engine::fraction;
 use crate::math::interrupt;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const FIRST_BITS: usize = 128;
 
@@ -192,12 +192,30 @@ impl Real {
         if middle != middle.round() {
             return middle.to_string();
         }
-        let agreed = self.refined(0.0, |interval| {
+        self.past_the_point().unwrap_or_else(|_| format!("{middle:e}"))
+    }
+
+    /// Fails if its digits would look whole, though it may not be.
+    pub(crate) fn ensure_printable(&self) -> Result<()> {
+        let middle = self.ball.middle;
+        // Its 12 digits end before the point, and `decimal` gives it an exponent.
+        let is_large_sum = self.node.is_none() && middle.abs() >= 1e12;
+        if middle != middle.round() || is_large_sum {
+            return Ok(());
+        }
+        self.past_the_point().map(drop).map_err(|error| match error.kind() {
+            ErrorKind::Unfinished => Error::unfinished(format!(
+                "nothing tells this number from {middle}, or proves them equal; write the formula another way, or round it with --digits"
+            )),
+            _ => error,
+        })
+    }
+
+    fn past_the_point(&self) -> Result<String> {
+        self.refined(0.0, |interval| {
             let [low, high] = interval.ends().map(|end| fraction::past_the_point(&end));
             low.filter(|low| Some(low) == high.as_ref())
-        });
-        // Nothing tells it from an integer, and its point or exponent says that it may not be one.
-        agreed.unwrap_or_else(|_| format!("{middle:?}"))
+        })
     }
 
     /// Of a settled number: the same for equal numbers, and seldom for others.

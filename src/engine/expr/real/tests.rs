@@ -247,7 +247,7 @@ fn only_a_whole_number_looks_whole() {
         ("sqrt(10^20+1)", "10000000000.00000000005"),
         ("exp(40)", "235385266837019985.408"),
         ("sqrt(10^16+2)-sqrt(10^16)", "0.00000001"),
-        ("(exp(1)+1)^2-exp(2)-2*exp(1)", "1.0"),
+        ("(exp(1)+1)^2-exp(2)-2*exp(1)", "1e0"),
     ] {
         assert_eq!(printed(text).unwrap().to_string(), shown, "{text}");
     }
