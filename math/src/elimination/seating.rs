@@ -19,23 +19,20 @@ const WORDS_AT_ONCE: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// How many have left.
-    #[serde(rename = "turn")]
     pub turn: u64,
     /// How many of those left sit before the next to be counted. For a count that reads the seats
     /// it is `before`, so a gap above everyone makes it `left`, and not 0.
-    #[serde(rename = "rank")]
     pub(super) rank: u64,
     /// Bit `i % 64` of word `i / 64` is set while seat `i + 1` is taken.
-    #[serde(rename = "present")]
     present: Arc<Vec<u64>>,
     /// The seat that left last, for a count that reads the seats.
-    #[serde(rename = "last", default, skip_serializing_if = "Zero::is_zero")]
+    #[serde(default, skip_serializing_if = "Zero::is_zero")]
     last: u64,
     /// Whether the count in a line is going back, towards seat 1.
-    #[serde(rename = "is_back", default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_back: bool,
     /// Where there are several lives, those lost at each seat, packed as [`Lives`] says.
-    #[serde(rename = "lost", default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     lost: Option<Arc<Vec<u64>>>,
 }
 

@@ -36,10 +36,8 @@ pub enum CensusMethod {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     /// The first unit not finished.
-    #[serde(rename = "unit")]
     pub unit: u64,
     /// The impossible sets so far; for the naive method, the sets not yet seen.
-    #[serde(rename = "sets")]
     pub sets: Vec<u64>,
 }
 

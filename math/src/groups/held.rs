@@ -13,9 +13,7 @@ pub struct Held(BTreeMap<u64, Below>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Below {
-    #[serde(rename = "bound")]
     bound: BigUint,
-    #[serde(rename = "steps")]
     steps: Vec<BigUint>,
 }
 

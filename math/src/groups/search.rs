@@ -67,30 +67,21 @@ impl Progression {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Position {
     /// The band is `from..end`; every step below it has been dealt with.
-    #[serde(rename = "from")]
     from: BigUint,
-    #[serde(rename = "end")]
     end: BigUint,
     /// Which progression is being searched in the band.
-    #[serde(rename = "part")]
     part: usize,
     /// How that search is divided. If a later version divides it otherwise, it starts again.
-    #[serde(rename = "layout")]
     layout: (String, [u64; 3]),
     /// The first unit not finished.
-    #[serde(rename = "unit")]
     unit: u64,
     /// The units so far leave it open whether the progression holds a step.
-    #[serde(rename = "is_open")]
     is_open: bool,
     /// The least steps seen in the band.
-    #[serde(rename = "found")]
     found: BTreeSet<BigUint>,
     /// Steps of earlier bands that have not been taken.
-    #[serde(rename = "ready")]
     ready: VecDeque<BigUint>,
     /// How many steps the earlier bands held.
-    #[serde(rename = "settled")]
     settled: u64,
     /// The progressions shown to hold no step.
     #[serde(rename = "barren")]

@@ -25,9 +25,7 @@ const MOST_HITS: f64 = (1 << 18) as f64;
 /// The point just after a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cursor {
-    #[serde(rename = "n")]
     pub n: u64,
-    #[serde(rename = "seat")]
     pub seat: u64,
 }
 
@@ -84,33 +82,24 @@ pub fn period_in_row(period: &BigUint, row: u64) -> Option<BigUint> {
 /// What has been written of the first case that is not wholly written.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Front {
-    #[serde(rename = "rows")]
     rows: u64,
-    #[serde(rename = "last_rank")]
     last_rank: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SavedBand {
     /// The band holds the cases between these two points.
-    #[serde(rename = "after")]
     pub after: Cursor,
-    #[serde(rename = "through")]
     pub through: Cursor,
     /// The ranks `from..tried` have been tried.
-    #[serde(rename = "from")]
     pub from: u64,
     #[serde(rename = "swept")]
     pub tried: u64,
     /// How many cases are wholly written.
-    #[serde(rename = "written")]
     pub written: u64,
-    #[serde(rename = "front")]
     pub front: Front,
     /// For each later case, how many of `ranks` are its own.
-    #[serde(rename = "counts")]
     pub counts: Vec<u64>,
-    #[serde(rename = "ranks")]
     pub ranks: Vec<u64>,
 }
 

@@ -5,39 +5,28 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
-    #[serde(rename = "cases")]
     pub cases: u64,
     /// The smallest and the largest circle.
-    #[serde(rename = "sizes")]
     pub sizes: Option<(u64, u64)>,
     /// The first of those with the largest least step.
-    #[serde(rename = "hardest")]
     pub hardest: Option<Hardest>,
     /// No step of `-p` works, and `-p` holds every step that it ever would.
-    #[serde(rename = "impossible")]
     pub impossible: Option<Failures>,
-    #[serde(rename = "undecided")]
     pub undecided: Option<Failures>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hardest {
-    #[serde(rename = "n")]
     pub n: u64,
-    #[serde(rename = "seat")]
     pub seat: u64,
-    #[serde(rename = "p")]
     pub p: BigUint,
 }
 
 /// How many there are, and the first.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Failures {
-    #[serde(rename = "count")]
     pub count: u64,
-    #[serde(rename = "n")]
     pub n: u64,
-    #[serde(rename = "seat")]
     pub seat: u64,
 }
 

@@ -19,18 +19,14 @@ const ENTRY_BYTES: usize = 160;
 /// Known places of survivors. They are true whatever is asked next, and any may be forgotten.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Facts {
-    #[serde(rename = "strips")]
     pub strips: Vec<Arc<Strip>>,
-    #[serde(rename = "chains")]
     pub chains: Vec<ChainFact>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChainFact {
     /// Names the counts: `Step::key`, or under a formula a number that the table makes of the cell.
-    #[serde(rename = "key")]
     pub key: BigUint,
-    #[serde(rename = "state")]
     pub state: Arc<TraceState>,
 }
 

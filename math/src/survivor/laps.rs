@@ -25,31 +25,16 @@ const LEAST_BASE: u64 = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Laps {
     /// The low part of the label, while `pending` holds high parts.
-    #[serde(rename = "label")]
     pub label: BigUint,
-    #[serde(rename = "done")]
     done: u64,
-    #[serde(rename = "pending")]
     pending: Vec<Pending>,
 }
 
 /// What is left of a run of `2^level` laps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Pending {
-    #[serde(rename = "Run")]
-    Run {
-        #[serde(rename = "level")]
-        level: u32,
-    },
-    #[serde(rename = "Rejoin")]
-    Rejoin {
-        #[serde(rename = "level")]
-        level: u32,
-        #[serde(rename = "high")]
-        high: BigUint,
-        #[serde(rename = "done_before")]
-        done_before: u64,
-    },
+    Run { level: u32 },
+    Rejoin { level: u32, high: BigUint, done_before: u64 },
 }
 
 impl Laps {

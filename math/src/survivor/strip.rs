@@ -26,14 +26,10 @@ const FEWEST_ROWS_TO_LEAP: u64 = 64;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Strip {
-    #[serde(rename = "first")]
     pub first: u64,
-    #[serde(rename = "stride")]
     pub stride: u64,
-    #[serde(rename = "size")]
     pub size: u64,
     /// For the step `first + j * stride`, from 0.
-    #[serde(rename = "positions")]
     pub positions: Vec<u64>,
 }
 

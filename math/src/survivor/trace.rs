@@ -19,12 +19,9 @@ use crate::{Error, Result};
 /// Where the person stands, from 0 at the next to be counted, while `size` people are left.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TraceState {
-    #[serde(rename = "size")]
     size: BigUint,
-    #[serde(rename = "position")]
     position: BigUint,
     /// Work in progress that starts from that place.
-    #[serde(rename = "laps")]
     laps: Option<Laps>,
 }
 

@@ -85,9 +85,8 @@ impl AnyQuestion for Pair {
 /// What one algorithm has made and the other not yet. A stored format.
 #[derive(Default, Serialize, Deserialize)]
 struct Lead {
-    #[serde(rename = "lines", with = "serde_bytes")]
+    #[serde(with = "serde_bytes")]
     lines: Vec<u8>,
-    #[serde(rename = "failed_assertion")]
     failed_assertion: Option<String>,
 }
 

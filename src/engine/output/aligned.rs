@@ -16,12 +16,10 @@ pub(super) fn bytes(rows: f64, columns: usize) -> f64 {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Aligned {
     /// Lines not yet written, with tabs between their fields.
-    #[serde(rename = "held", with = "serde_bytes")]
+    #[serde(with = "serde_bytes")]
     held: Vec<u8>,
-    #[serde(rename = "held_lines")]
     held_lines: u64,
     /// Columns never get narrower, so most blocks line up with the one before.
-    #[serde(rename = "widths")]
     widths: Vec<usize>,
 }
 

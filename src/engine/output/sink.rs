@@ -27,14 +27,10 @@ pub(crate) enum Cut {
 /// A stored format: part of a checkpoint.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SinkState {
-    #[serde(rename = "rows")]
     rows: u64,
     /// The highest key so far, as [`Value::exact_text`] gives it.
-    #[serde(rename = "record")]
     record: Option<String>,
-    #[serde(rename = "is_endless")]
     is_endless: bool,
-    #[serde(rename = "aligned")]
     aligned: Aligned,
 }
 

@@ -36,7 +36,6 @@ const LINES_A_PIECE: usize = 4096;
 struct Header {
     #[serde(rename = "summary_version")]
     version: u64,
-    #[serde(rename = "pieces")]
     pieces: usize,
 }
 

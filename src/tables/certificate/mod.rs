@@ -73,9 +73,7 @@ fn refuse_past_words() -> Result<()> {
 /// A place in the table: the rows before it have a smaller `n`, or this `n` and a smaller seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Place {
-    #[serde(rename = "n")]
     n: u64,
-    #[serde(rename = "seat")]
     seat: u64,
 }
 

@@ -27,24 +27,18 @@ const PLANNING_SECONDS: f64 = 5e-6;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// Before the first circle that is not finished.
-    #[serde(rename = "cursor")]
     cursor: Cursor,
     /// How far that circle has come, if it is begun.
-    #[serde(rename = "begun")]
     begun: Option<Begun>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Begun {
     /// The rows of all lesser turns, or seats, are written.
-    #[serde(rename = "next_key")]
     next_key: BigUint,
-    #[serde(rename = "circle")]
     circle: Option<Snapshot>,
     /// Where rows go by seat: the turn of each seat wanted, or 0 while it is still taken.
-    #[serde(rename = "turns")]
     turns: Arc<Vec<u64>>,
-    #[serde(rename = "trace")]
     trace: Option<TraceState>,
 }
 

@@ -201,9 +201,7 @@ pub(crate) struct Numbered {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Place {
-    #[serde(rename = "next_cell")]
     next_cell: BigUint,
-    #[serde(rename = "positions_reached")]
     positions_reached: u64,
 }
 

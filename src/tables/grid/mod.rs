@@ -31,10 +31,8 @@ const NO_STEPS: &str =
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Cell {
-    #[serde(rename = "n")]
     pub n: BigUint,
     /// 1 under varying counts.
-    #[serde(rename = "p")]
     pub p: BigUint,
 }
 
@@ -42,10 +40,8 @@ pub(crate) struct Cell {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// Where the walk began.
-    #[serde(rename = "from")]
     from: Option<Cell>,
     /// `None` at the end of the whole job. `p` is 0 where finding the next cell gives an error.
-    #[serde(rename = "next")]
     next: Option<Cell>,
 }
 

@@ -54,14 +54,10 @@ pub(crate) struct ImpossibleTable {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// How many circles have their rows written.
-    #[serde(rename = "circles_done")]
     circles_done: usize,
-    #[serde(rename = "tally")]
     tally: Option<Tally>,
     /// For each circle, the sets that shards have found.
-    #[serde(rename = "held")]
     held: Vec<Vec<u64>>,
-    #[serde(rename = "is_shard")]
     is_shard: bool,
 }
 

@@ -22,16 +22,12 @@ const BYTE_SECONDS: f64 = 20e-9;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Cursor {
     /// The steps below this are done.
-    #[serde(rename = "p")]
     pub p: BigUint,
     /// And so are the sizes below this, for the step `p`.
-    #[serde(rename = "n")]
     pub n: BigUint,
     /// The rows that they gave.
-    #[serde(rename = "found")]
     pub found: u64,
     /// The survivor of some size up to `n`.
-    #[serde(rename = "place")]
     pub place: Option<TraceState>,
 }
 

@@ -48,13 +48,9 @@ pub(super) struct StepSearch {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The cases between these two points are written, or in `bands`.
-    #[serde(rename = "after")]
     after: Cursor,
-    #[serde(rename = "through")]
     through: Cursor,
-    #[serde(rename = "bands")]
     bands: Vec<SavedBand>,
-    #[serde(rename = "tally")]
     tally: Tally,
 }
 

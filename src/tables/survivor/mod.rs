@@ -76,12 +76,9 @@ pub(crate) struct Survivors {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Saved {
     /// Before the first row not yet written.
-    #[serde(rename = "cursor")]
     cursor: Cursor,
-    #[serde(rename = "facts")]
     facts: Facts,
     /// The estimated time of the work so far.
-    #[serde(rename = "seconds")]
     seconds: f64,
 }
 

@@ -115,10 +115,8 @@ impl CellFunction<Circles> for WitnessTable {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Place {
     /// How many circles of the whole job come before it.
-    #[serde(rename = "done")]
     done: u64,
     /// In how many of those no set was found, counting only those of this shard.
-    #[serde(rename = "undecided")]
     undecided: u64,
 }
 

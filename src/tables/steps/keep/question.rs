@@ -36,19 +36,13 @@ pub(super) struct KeepTable {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The circles below this have their rows written.
-    #[serde(rename = "n")]
     n: BigUint,
     /// How far the search of `n` has come, if it has begun.
-    #[serde(rename = "position")]
     position: Option<Position>,
     /// That search is the second, which confirms that there is no step.
-    #[serde(rename = "is_confirming")]
     is_confirming: bool,
-    #[serde(rename = "findings")]
     findings: Findings,
-    #[serde(rename = "held")]
     held: Held,
-    #[serde(rename = "is_shard")]
     is_shard: bool,
 }
 

@@ -10,11 +10,8 @@ use crate::engine::range::RangeSpec;
 /// The circles that ended one way. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Cases {
-    #[serde(rename = "count")]
     count: u64,
-    #[serde(rename = "first")]
     first: u64,
-    #[serde(rename = "last")]
     last: u64,
 }
 
@@ -28,17 +25,12 @@ impl Cases {
 /// A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Findings {
-    #[serde(rename = "held")]
     pub held: Cases,
-    #[serde(rename = "refuted")]
     pub refuted: Cases,
     /// How many of those a second search would have taken too long to confirm.
-    #[serde(rename = "refuted_once")]
     pub refuted_once: u64,
-    #[serde(rename = "undecided")]
     pub undecided: Cases,
     /// The largest least step, and the first `n` that has it.
-    #[serde(rename = "hardest")]
     pub hardest: Option<(BigUint, u64)>,
 }
 
