@@ -225,6 +225,8 @@ fn an_open_position_is_undecided() {
 fn a_rule_that_fails_on_its_last_turns_is_refused_with_no_search_for_the_first() {
     let job = "josephus survivor -n 2e9 --rule 'prime(turn)'";
     Scratch::new().fails(job, 2, "on turn 199999");
+    let job = "josephus shuffle -n 2e7 --rule 'prime(if(left>2,1,2e9))'";
+    Scratch::new().fails(job, 2, "on turn 19999999");
 }
 
 #[test]

@@ -12,7 +12,8 @@ mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
-use num_traits::One;
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
 
 use costs::Costs;
 pub(crate) use family::{Item, Shuffles};
@@ -27,7 +28,7 @@ use crate::engine::cells::{CellFunction, CellTable};
 use crate::engine::range::Numbers;
 use crate::engine::{AnyQuestion, Chosen, Index, Job, Request, Rows, Schema, Value, erased};
 use crate::limits::ensure_memory;
-use crate::math::circle::Rule;
+use crate::math::circle::{Count, Reads, Rule};
 use crate::math::shuffle::{CountedDecks, LongCycles, Method, Steady, cards, order_of_power};
 use crate::math::simd::Level;
 
@@ -136,6 +137,17 @@ impl CellFunction<Grid> for ShuffleRows {
     }
 }
 
+/// A formula that outgrows a limit, as `prime(turn)` does, would fail only at the end of a long deal.
+fn ensure_last_count(n: &BigUint, rule: &Rule) -> Result<()> {
+    const LONG_DEAL: u64 = 1 << 24;
+    match (n.to_u64(), rule.count()) {
+        (Some(n @ LONG_DEAL..), Count::Formula(formula)) if formula.reads() < Reads::Seats => {
+            formula.list_passes(n, n - 1, &mut [0]).map_err(|(_, error)| error)
+        }
+        _ => Ok(()),
+    }
+}
+
 impl ShuffleRows {
     /// `None` for a deck that the filter is sure to drop.
     fn row(
@@ -145,6 +157,7 @@ impl ShuffleRows {
         decks: &mut CountedDecks,
     ) -> Result<Option<Vec<Value>>> {
         let (n, wanted) = (&cell.n, &self.job.wanted);
+        ensure_last_count(n, rule)?;
         let (shuffle, steady) = (&*self.shuffles.at(n, &cell.p)?, Steady::of(rule));
         let sign = || shuffle.sign_by_formula(n, steady.as_ref());
         let method = match self.method {
