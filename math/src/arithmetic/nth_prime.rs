@@ -33,10 +33,10 @@ static PRIMES_BELOW: [AtomicU32; (LARGEST_DIVISOR.pow(2) / SEGMENT) as usize] =
     [const { AtomicU32::new(0) }; _];
 
 thread_local! {
-    static RECENT: RefCell<VecDeque<Segment>> = const { RefCell::new(VecDeque::new()) };
+    static RECENT: RefCell<VecDeque<SieveSegment>> = const { RefCell::new(VecDeque::new()) };
 }
 
-struct Segment {
+struct SieveSegment {
     index: u64,
     primes_below: u64,
     primes: Vec<u64>,
@@ -52,7 +52,7 @@ pub fn nth_prime(k: u64) -> u64 {
     RECENT.with_borrow_mut(|recent| {
         recent.iter().find_map(|segment| segment.nth(k)).unwrap_or_else(|| {
             recent.truncate(SEGMENTS_A_THREAD - 1);
-            recent.push_front(Segment::holding(k));
+            recent.push_front(SieveSegment::holding(k));
             recent[0].nth(k).expect("the segment holds it")
         })
     })
@@ -85,7 +85,7 @@ fn odd_primes(low: u64, width: u64) -> Vec<u64> {
     primes
 }
 
-impl Segment {
+impl SieveSegment {
     /// For any `index` but 0, whose segment holds the even prime.
     fn new(index: u64, primes_below: impl FnOnce(&[u64]) -> u64) -> Self {
         let primes = odd_primes(index * SEGMENT, SEGMENT);

@@ -12,7 +12,7 @@ const BLOCK: usize = 256;
 const BLOCKS: usize = 4096;
 
 /// Not a `OnceLock`, as a rule outlives its jobs in Python, and may be in use at a `fork`.
-type Block = OnceBox<[i64; BLOCK]>;
+type KeptCounts = OnceBox<[i64; BLOCK]>;
 
 /// A formula that [reads the turn](Reads::Turn), and the first of its counts.
 ///
@@ -20,7 +20,7 @@ type Block = OnceBox<[i64; BLOCK]>;
 #[derive(Debug)]
 pub struct SharedList<F> {
     formula: F,
-    blocks: OnceBox<Vec<Block>>,
+    blocks: OnceBox<Vec<KeptCounts>>,
 }
 
 impl<F: CountFormula> SharedList<F> {
@@ -56,7 +56,7 @@ impl<F: CountFormula> CountFormula for SharedList<F> {
                 None => self.formula.list_words(n, gone + 1, part),
             }
             if let Some(whole) = part.first_chunk::<BLOCK>() {
-                let empty = || Box::new((0..BLOCKS).map(|_| Block::new()).collect());
+                let empty = || Box::new((0..BLOCKS).map(|_| KeptCounts::new()).collect());
                 self.blocks.get_or_init(empty)[index].get_or_init(|| Box::new(*whole));
             }
             (gone, counts) = (gone + part.len() as u64, rest);

@@ -1,7 +1,7 @@
 //! From a rank to a seat, for counts that do not simply go on round the circle.
 
 use super::Method;
-use super::kernel::{Finger, Tree};
+use super::kernel::{CountTree, Finger};
 use super::seating::vacate;
 use crate::simd::Level;
 
@@ -21,13 +21,13 @@ enum Way {
         finger: Finger,
         excess: Option<u64>,
     },
-    Tree(Tree),
+    Tree(CountTree),
 }
 
 impl Finder {
     pub fn over(words: &[u64], method: Method, level: Level) -> Self {
         let way = match method {
-            Method::Tree => Way::Tree(Tree::over(words, level)),
+            Method::Tree => Way::Tree(CountTree::over(words, level)),
             _ => Way::Finger {
                 finger: Finger::default(),
                 excess: (method == Method::Auto).then_some(0),
@@ -54,7 +54,7 @@ impl Finder {
         if let Way::Finger { excess: Some(excess), .. } = self.way
             && excess > words.len() as u64 + WORDS_A_SEARCH
         {
-            self.way = Way::Tree(Tree::over(words, self.level));
+            self.way = Way::Tree(CountTree::over(words, self.level));
         }
     }
 

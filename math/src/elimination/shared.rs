@@ -31,10 +31,10 @@ pub struct SharedSimulation<S> {
     level: Level,
     /// The seats whose turns are to be noted, where rows go by seat.
     pub wanted: Option<S>,
-    state: Mutex<State>,
+    state: Mutex<Guarded>,
 }
 
-struct State {
+struct Guarded {
     /// Built by the first batch, so that circles that are only planned take no memory.
     circle: Option<Circle>,
     gone: u64,
@@ -71,7 +71,7 @@ impl<S: Seats> SharedSimulation<S> {
             return Err(misfit());
         }
         let waiting = HashMap::new();
-        let state = Mutex::new(State { circle: None, gone, findings, waiting, failure: None });
+        let state = Mutex::new(Guarded { circle: None, gone, findings, waiting, failure: None });
         Ok(Self { n, last_turn, batch_turns, rule, kind, level, wanted, state })
     }
 
@@ -147,7 +147,7 @@ impl<S: Seats> SharedSimulation<S> {
         self.lock().findings.turns.clone()
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, Guarded> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

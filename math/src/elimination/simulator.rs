@@ -6,7 +6,7 @@ use super::seating::{Seating, Snapshot};
 use super::{passes, variant};
 use crate::Result;
 use crate::circle::{Count, Reads, Rule};
-use crate::elimination::kernel::{Tree, Walk};
+use crate::elimination::kernel::{CountPlace, CountTree};
 use crate::limits::ensure_memory;
 use crate::simd::Level;
 
@@ -23,7 +23,7 @@ const WIDEST_WALKED_GAP: f64 = 128.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// `Sweep` while those who leave sit close together, then `Tree`.
+    /// `Sweep` while those who leave sit close together, then `CountTree`.
     #[default]
     Auto,
     /// Walks round a bitmap, 64 seats at a time: O(n + n min(p log n, n) / 64) time, n bits.
@@ -54,7 +54,7 @@ impl Method {
     fn index_bytes(self, n: f64, rule: &Rule) -> f64 {
         match self {
             Self::Sweep => 0.0,
-            Self::Auto | Self::Tree => n / 8.0 * Tree::OVERHEAD,
+            Self::Auto | Self::Tree => n / 8.0 * CountTree::OVERHEAD,
             Self::Fenwick => n * Fenwick::bytes_a_seat(rule),
         }
     }
@@ -63,8 +63,8 @@ impl Method {
 #[derive(Clone, Debug)]
 enum Index {
     /// The walk keeps its own place, so the rank in the snapshot is out of date.
-    Walk(Walk),
-    Tree(Tree),
+    Walk(CountPlace),
+    Tree(CountTree),
     /// For lives, lines, and counts that depend on who has left.
     Finder(Finder),
     Fenwick(Fenwick),
@@ -105,8 +105,8 @@ impl Simulator {
         let index = match method {
             Method::Fenwick => Index::Fenwick(Fenwick::over(now.words())?),
             _ if needs_finder(rule) => Index::Finder(Finder::over(now.words(), method, level)),
-            Method::Auto | Method::Sweep => Index::Walk(Walk::at_rank(now.rank)),
-            Method::Tree => Index::Tree(Tree::over(now.words(), level)),
+            Method::Auto | Method::Sweep => Index::Walk(CountPlace::at_rank(now.rank)),
+            Method::Tree => Index::Tree(CountTree::over(now.words(), level)),
         };
         // As the check on the others, it must not rely on how a formula was simplified.
         let rule = if method == Method::Fenwick { rule.as_stated() } else { rule.clone() };
@@ -187,7 +187,7 @@ impl Simulator {
                 let words = seating.words;
                 let step = rule
                     .steady_word()
-                    .filter(|&step| gone > 0 && Walk::takes_whole_words(step, level));
+                    .filter(|&step| gone > 0 && CountPlace::takes_whole_words(step, level));
                 let mean_count = match step {
                     Some(step) => step,
                     None => {
@@ -198,7 +198,7 @@ impl Simulator {
                 let is_sparse = mean_count as f64 * n as f64 > WIDEST_WALKED_GAP * left as f64;
                 if self.method == Method::Auto && gone > 0 && is_sparse {
                     *seating.rank = walk.rank(words, level);
-                    self.index = Index::Tree(Tree::over(words, level));
+                    self.index = Index::Tree(CountTree::over(words, level));
                     return self.take(seats);
                 }
                 match step {

@@ -18,7 +18,7 @@ const NODE_WORK: usize = 24;
 /// Bit 0 is the first of `open` seats that vary. The others are fixed: half of them begin the circle
 /// and half end it, so that the mirror image of a block is a block.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(super) struct SeatSets {
     pub n: u32,
     pub kept: u32,
     pub open: u32,
@@ -26,7 +26,7 @@ pub(super) struct Block {
     pub fixed: u64,
 }
 
-impl Block {
+impl SeatSets {
     /// How many of the open seats are in each set.
     pub fn open_kept(&self) -> u32 {
         self.kept - self.fixed.count_ones()

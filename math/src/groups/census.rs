@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::block::Block;
+use super::block::SeatSets;
 use super::segment::is_free_turn;
 use super::shards::{self, NAIVE_STEPS_IN_UNIT, OPEN_SEATS, OPEN_SEATS_UNCOVERED};
 use crate::arithmetic::lcm_up_to;
@@ -34,7 +34,7 @@ pub enum CensusMethod {
 
 /// How far the census of one circle has come. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Tally {
+pub struct CensusProgress {
     /// The first unit not finished.
     pub unit: u64,
     /// The impossible sets so far; for the naive method, the sets not yet seen.
@@ -85,9 +85,9 @@ impl Census {
         }
     }
 
-    pub fn begin(&self) -> Tally {
+    pub fn begin(&self) -> CensusProgress {
         let unseen = if self.method == CensusMethod::Naive { (1 << self.n) - 1 } else { 0 };
-        Tally { unit: 0, sets: (1..unseen).collect() }
+        CensusProgress { unit: 0, sets: (1..unseen).collect() }
     }
 
     fn fixed_seats(&self) -> u32 {
@@ -111,19 +111,19 @@ impl Census {
         (unit..self.units()).find(has_work).unwrap_or(self.units())
     }
 
-    pub fn is_complete(&self, tally: &Tally) -> bool {
+    pub fn is_complete(&self, tally: &CensusProgress) -> bool {
         self.next_unit(tally.unit) == self.units()
             || self.method == CensusMethod::Naive && tally.sets.is_empty()
     }
 
     /// The block of a unit, unless it is empty or follows from others.
-    fn block(&self, unit: u64) -> Option<Block> {
+    fn block(&self, unit: u64) -> Option<SeatSets> {
         let open = self.n - self.fixed_seats();
         let (kept, fixed) = shards::block_of(self.n, unit, self.share)?;
         let fixed = fixed << open;
         let mirrored = fixed.reverse_bits() >> (64 - self.n) << open;
         let follows = mirrored < fixed || is_free_turn(kept + 1, self.n);
-        let block = Block { n: self.n, kept, open, fixed };
+        let block = SeatSets { n: self.n, kept, open, fixed };
         (block.sets() > 0.0 && !(follows && self.method == CensusMethod::Cover)).then_some(block)
     }
 
@@ -131,7 +131,7 @@ impl Census {
     pub fn run(&self, unit: u64) -> Result<Vec<u64>> {
         interrupt::check()?;
         if self.method != CensusMethod::Naive {
-            let sets = |block: Block| match self.method {
+            let sets = |block: SeatSets| match self.method {
                 CensusMethod::Cover => block.impossible_by_cover(self.level),
                 _ => block.impossible_by_search(self.level),
             };
@@ -149,7 +149,7 @@ impl Census {
         Ok(seen)
     }
 
-    pub fn absorb(&self, tally: &mut Tally, unit: u64, outcome: Vec<u64>) {
+    pub fn absorb(&self, tally: &mut CensusProgress, unit: u64, outcome: Vec<u64>) {
         tally.unit = unit + 1;
         match self.method {
             CensusMethod::Naive => {
@@ -160,7 +160,7 @@ impl Census {
     }
 
     /// The impossible sets of a complete tally, by size and then in dictionary order.
-    pub fn conclude(&self, tally: Tally) -> Vec<Vec<u64>> {
+    pub fn conclude(&self, tally: CensusProgress) -> Vec<Vec<u64>> {
         let mut sets = BTreeSet::from_iter(tally.sets);
         if self.method == CensusMethod::Cover {
             // The step 1 - p counts the other way round from the other end.

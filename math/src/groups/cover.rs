@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::block::Block;
+use super::block::SeatSets;
 use super::census::binomial;
 use super::fixed::Remnant;
 use super::segment::{Segment, Segments};
@@ -34,7 +34,7 @@ const MOVE_WORK: usize = 8;
 const LEAST_ROUND_WORK: f64 = (1 << 14) as f64;
 
 /// A segment, and what the present draw has made of it.
-struct Stage {
+struct DrawnSegment {
     shapes: Vec<u64>,
     /// For each remnant of the fixed seats before the segment, the draw in which it was last met,
     /// and the patterns that it leads to.
@@ -43,11 +43,11 @@ struct Stage {
 }
 
 pub(super) struct Cover<'a> {
-    block: &'a Block,
+    block: &'a SeatSets,
     segments: &'a Segments,
     remnants: Vec<Remnant>,
     /// One for each segment, and one for the end.
-    stages: Vec<Stage>,
+    stages: Vec<DrawnSegment>,
     /// How many patterns a draw is expected to make.
     draw_size: f64,
     draws: u64,
@@ -58,9 +58,9 @@ pub(super) struct Cover<'a> {
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(block: &'a Block, segments: &'a Segments, level: Level) -> Self {
+    pub fn new(block: &'a SeatSets, segments: &'a Segments, level: Level) -> Self {
         let remnants = Remnant::all(block);
-        let stage = |shapes: u64, patterns| Stage {
+        let stage = |shapes: u64, patterns| DrawnSegment {
             shapes: vec![0; shapes as usize],
             lists: vec![(0, 0..0); remnants.len()],
             patterns,
@@ -199,7 +199,7 @@ mod tests {
     #[test]
     fn a_draw_with_many_free_turns_and_few_sets_keeps_its_lists_short() {
         let (block, segments) =
-            (Block { n: 46, kept: 6, open: 24, fixed: 0 }, Segments::new(46, 6));
+            (SeatSets { n: 46, kept: 6, open: 24, fixed: 0 }, Segments::new(46, 6));
         let mut cover = Cover::new(&block, &segments, Level::best());
         let mut longest = 0;
         for _ in 0..8 {

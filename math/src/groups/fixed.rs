@@ -1,6 +1,6 @@
 //! The fixed seats of a block, as those of them that must leave do so.
 
-use super::block::Block;
+use super::block::SeatSets;
 
 /// What is left of the fixed seats.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ impl Remnant {
     ///
     /// Neighbours that must leave cannot be told apart, so a remnant's number has one digit for each
     /// run of them: how many are left.
-    pub fn all(block: &Block) -> Vec<Self> {
+    pub fn all(block: &SeatSets) -> Vec<Self> {
         let mut remnants = vec![Self { len: 0, kept: 0, weights: Vec::new() }];
         let seats: Vec<bool> =
             (block.open..block.n).map(|seat| block.fixed >> seat & 1 == 1).collect();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::Search;
+use super::GroupSearch;
 
 /// For each circle, a bound and the least steps found below it. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -18,12 +18,12 @@ struct Below {
 }
 
 impl Held {
-    pub fn begin(&mut self, whole: &Search) {
+    pub fn begin(&mut self, whole: &GroupSearch) {
         let below = Below { bound: whole.shard_bound(), steps: Vec::new() };
         self.0.insert(whole.group().n(), below);
     }
 
-    pub fn take_steps_from(&mut self, share: &mut Search) {
+    pub fn take_steps_from(&mut self, share: &mut GroupSearch) {
         if let Some(below) = self.0.get_mut(&share.group().n()) {
             below.steps.extend(std::iter::from_fn(|| share.take()));
         }
@@ -44,7 +44,7 @@ impl Held {
     }
 
     /// `search`, less what the shards have done of it.
-    pub fn hand_to(&mut self, search: Search) -> Search {
+    pub fn hand_to(&mut self, search: GroupSearch) -> GroupSearch {
         match self.0.remove(&search.group().n()) {
             Some(Below { bound, steps }) => search.after(bound, steps),
             None => search,

@@ -15,14 +15,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use num_integer::Integer;
 use num_traits::PrimInt;
 
-use super::layout::Layout;
-use super::neighbours::{Run, has_lone_leavers};
-use super::plan::{Plan, Report, SLICE, Unit, is_partial};
+use super::layout::TurnSplit;
+use super::neighbours::{TurnRun, has_lone_leavers};
+use super::plan::{Report, SLICE, SpanPlan, Unit, is_partial};
 use super::ring::Ring;
-use super::tree::{Descent, Tree};
-use super::turns::{Index, Span};
-use super::walk::{Masks, Walk};
-use crate::groups::kernel::{Affine, LONGEST_SHAPE, Prefix, Shapes, Sieve};
+use super::tree::{ResidueTree, Untried};
+use super::turns::{Span, TreeIndex};
+use super::walk::{Masks, TurnWalk};
+use crate::groups::kernel::{AffineMap, LONGEST_SHAPE, Prefix, Shapes, Sieve};
 use crate::interrupt;
 use crate::limits::ensure_memory;
 use crate::simd::Level;
@@ -44,14 +44,14 @@ type Bins = Vec<Vec<(u64, u64)>>;
 pub(super) struct Join {
     ring: Arc<Ring>,
     span: Span,
-    layout: Layout,
+    layout: TurnSplit,
     level: Level,
     /// Bins of finished units. Fresh pages would cost a third as much again as filling them does.
     spare_bins: Mutex<Vec<Bins>>,
 }
 
 impl Join {
-    pub fn new(ring: &Arc<Ring>, span: &Span, layout: Layout, level: Level) -> Self {
+    pub fn new(ring: &Arc<Ring>, span: &Span, layout: TurnSplit, level: Level) -> Self {
         Self { ring: ring.clone(), span: span.clone(), layout, level, spare_bins: Mutex::default() }
     }
 
@@ -60,7 +60,7 @@ impl Join {
     }
 }
 
-impl Plan for Join {
+impl SpanPlan for Join {
     fn layout(&self) -> [u64; 3] {
         [self.layout.classes, self.layout.prefix_turns.into(), self.layout.shape_turns.into()]
     }
@@ -79,11 +79,11 @@ struct Class<W: PrimInt + Send + Sync + 'static> {
     join: Arc<Join>,
     class: u64,
     span: Span,
-    tree: Tree<u64, Masks<W>>,
-    descent: Descent<u64, Masks<W>>,
+    tree: ResidueTree<u64, Masks<W>>,
+    descent: Untried<u64, Masks<W>>,
     /// `M`, and the map from `r` to `w`.
     modulus: u64,
-    first_shape: Affine,
+    first_shape: AffineMap,
     bins: Bins,
     bin_shift: u32,
     loaded: usize,
@@ -103,20 +103,22 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
         let modulus = period(size + 1..=join.ring.size);
         let shapes = period(size + 1 - layout.shape_turns..=size);
         let inverse = ((modulus % shapes) as i64).extended_gcd(&(shapes as i64)).x;
-        let first_shape = Affine::new(0, inverse.rem_euclid(shapes as i64) as u64, shapes as u32);
+        let first_shape =
+            AffineMap::new(0, inverse.rem_euclid(shapes as i64) as u64, shapes as u32);
         let bins = (layout.prefixes / BIN).max(1.0) as u64;
         let turns = span.turns((size + 1..=join.ring.size).rev());
-        let filter = |run: Run| {
+        let filter = |run: TurnRun| {
             let decides = |depth: &u32| {
                 period(join.ring.size + 1 - depth..=join.ring.size).is_multiple_of(run.period)
             };
             let depth = (1..layout.prefix_turns).find(decides).unwrap_or(layout.prefix_turns);
             (depth as usize, run.filter(&span, 1, join.level))
         };
-        let filters = Run::all(&join.ring, &span, size, modulus).into_iter().map(filter).collect();
-        let tree = Tree { walk: Masks(leavers), turns, filters, level: join.level };
+        let filters =
+            TurnRun::all(&join.ring, &span, size, modulus).into_iter().map(filter).collect();
+        let tree = ResidueTree { walk: Masks(leavers), turns, filters, level: join.level };
         Self {
-            descent: Descent::new(0, tree.roots()),
+            descent: Untried::new(0, tree.roots()),
             bin_shift: shapes.div_ceil(bins).next_power_of_two().ilog2(),
             join,
             class,
@@ -171,7 +173,7 @@ impl<W: PrimInt + Send + Sync + 'static> Class<W> {
                 period <= largest
             });
         let tail = Shapes::new(tail_size, tail_sizes.map(offset), false);
-        let runs = Run::all(ring, &self.span, size, self.first_shape.modulus().into());
+        let runs = TurnRun::all(ring, &self.span, size, self.first_shape.modulus().into());
         let filters = runs.iter().filter(|run| run.last <= tail_size && run.period > 1);
         let filters = filters.map(|run| run.filter(&self.span, self.modulus, *level)).collect();
         let shapes = Shapes::new(size, shape_turns, has_lone_leavers(ring)).with_filters(filters);
@@ -227,7 +229,7 @@ impl<W: PrimInt + Send + Sync + 'static> Unit for Class<W> {
             let turns: Vec<_> = sizes.map(|size| (size, self.span.offset(size))).collect();
             let walk = &self.tree.walk;
             passed.retain(|&t| {
-                let turn = |mask, &(size, offset): &(u32, Affine)| {
+                let turn = |mask, &(size, offset): &(u32, AffineMap)| {
                     let offset = offset.at(t);
                     walk.allows(&mask, size, offset).then(|| walk.after(&mask, size, offset))
                 };

@@ -28,7 +28,7 @@ mod cost {
 
 /// Where the turns are divided.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct TurnSplit {
     pub prefix_turns: u32,
     pub shape_turns: u32,
     pub classes: u64,
@@ -37,7 +37,7 @@ pub(super) struct Layout {
     pub matches: f64,
 }
 
-impl Layout {
+impl TurnSplit {
     /// The best layout, and its time in seconds.
     pub fn cheapest(ring: &Ring, span: &Span) -> Option<(Self, f64)> {
         let len = span.len.to_u128().filter(|_| ring.size <= 128 && span.len.bits() < 120)?;

@@ -11,9 +11,9 @@
 
 mod block;
 mod census;
+mod cost;
 mod cover;
 mod fixed;
-mod forecast;
 mod held;
 mod join;
 mod kernel;
@@ -38,15 +38,15 @@ use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
 #[doc(hidden)]
-pub use census::{Census, CensusMethod, Tally};
+pub use census::{Census, CensusMethod, CensusProgress};
 #[doc(hidden)]
-pub use forecast::Forecast;
+pub use cost::SearchCost;
 #[doc(hidden)]
 pub use held::Held;
 pub use plan::Method;
 pub use ring::Group;
 #[doc(hidden)]
-pub use search::{Position, Progression, Search, Work};
+pub use search::{GroupSearch, Position, Progression, SearchUnit};
 
 use crate::simd::Level;
 use crate::{BigUint, Result};
@@ -68,7 +68,7 @@ use crate::{BigUint, Result};
 /// ```
 pub fn least_step(group: &Group) -> Result<Option<BigUint>> {
     let (group, steps) = (Arc::new(group.clone()), vec![Progression::every_step()]);
-    Search::new(group, steps, Some(1), Method::Auto, Level::best())?.next_step()
+    GroupSearch::new(group, steps, Some(1), Method::Auto, Level::best())?.next_step()
 }
 
 /// The steps in `range` that leave `group`, in ascending order, found as they are asked for.
@@ -103,7 +103,8 @@ pub fn steps<R: RangeBounds<BigUint>>(
         Bound::Excluded(end) => Some(end.max(&part.first) - 1u8),
         Bound::Unbounded => None,
     };
-    let search = Search::new(Arc::new(group.clone()), vec![part], None, method, Level::best())?;
+    let search =
+        GroupSearch::new(Arc::new(group.clone()), vec![part], None, method, Level::best())?;
     let mut search = Some(search);
     Ok(std::iter::from_fn(move || {
         let step = search.as_mut()?.next_step();

@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use super::ring::Ring;
 use super::turns::Span;
-use crate::groups::kernel::{Affine, Filter, LONGEST_SHAPE, Shapes};
+use crate::groups::kernel::{AffineMap, Filter, LONGEST_SHAPE, Shapes};
 use crate::simd::Level;
 
 /// A filter is worked out afresh for each class of steps.
@@ -18,7 +18,7 @@ pub(super) fn has_lone_leavers(ring: &Ring) -> bool {
 }
 
 /// Turns in a row, of which the first may have any offset.
-pub(super) struct Run {
+pub(super) struct TurnRun {
     /// The circles of the first turn and of the last.
     first: u32,
     pub last: u32,
@@ -26,7 +26,7 @@ pub(super) struct Run {
     pub period: u64,
 }
 
-impl Run {
+impl TurnRun {
     /// The runs from the turn of `size` on that `t` modulo `modulus` decides; none if the ring has
     /// neighbours that must leave.
     pub fn all(ring: &Ring, span: &Span, size: u32, modulus: u64) -> Vec<Self> {
@@ -52,7 +52,7 @@ impl Run {
     /// Its filter of the numbers `u`, for `t = factor * u`.
     pub fn filter(&self, span: &Span, factor: u64, level: Level) -> Filter {
         let offsets = (self.last..self.first).rev().map(|size| span.offset(size).scaled(factor));
-        let turns = std::iter::once(Affine::new(0, 0, self.first)).chain(offsets);
+        let turns = std::iter::once(AffineMap::new(0, 0, self.first)).chain(offsets);
         Filter::new(level, &Shapes::new(self.first, turns, true), self.period as u32)
     }
 }

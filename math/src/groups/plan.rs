@@ -9,12 +9,12 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::join::Join;
-use super::layout::Layout;
+use super::layout::TurnSplit;
 use super::ring::{Group, Ring};
 use super::shards;
 use super::tree::Frontier;
-use super::turns::{Index, Span, Turn};
-use super::walk::{Emptying, Masks, Refilling, Walk};
+use super::turns::{Span, TreeIndex, TreeLevel};
+use super::walk::{Emptying, Masks, Refilling, TurnWalk};
 use crate::limits::{ensure_memory, rough};
 use crate::simd::Level;
 use crate::{BigUint, Error, Result};
@@ -81,7 +81,7 @@ impl Method {
 }
 
 /// The search of one span, as units that can run in any order.
-pub(super) trait Plan: Send + Sync {
+pub(super) trait SpanPlan: Send + Sync {
     /// The number of units, then two numbers that tell this division of the work from others.
     fn layout(&self) -> [u64; 3];
     fn unit(self: Arc<Self>, unit: u64) -> Box<dyn Unit>;
@@ -105,7 +105,7 @@ pub(super) struct Report {
 pub(super) struct Choice {
     pub method: Method,
     pub seconds: f64,
-    layout: Option<Layout>,
+    layout: Option<TurnSplit>,
 }
 
 pub(super) fn approximate(number: &BigUint) -> f64 {
@@ -143,7 +143,7 @@ fn choose_by_leaps(ring: &Ring, span: &Span, method: Method, leap: u32) -> Choic
         choice(Method::Backward, backward_seconds(ring, children))
     };
     let join = || {
-        let (layout, seconds) = Layout::cheapest(ring, span)?;
+        let (layout, seconds) = TurnSplit::cheapest(ring, span)?;
         Some(Choice { method: Method::Join, seconds, layout: Some(layout) })
     };
     match method {
@@ -206,7 +206,7 @@ fn tree_size(
 
 /// The memory for the turns of a tree, which is known before the tree is chosen.
 pub(super) fn turn_bytes(ring: &Ring) -> f64 {
-    size_of::<Turn<u128>>() as f64 * f64::from(ring.turns())
+    size_of::<TreeLevel<u128>>() as f64 * f64::from(ring.turns())
 }
 
 pub(super) fn plan(
@@ -215,7 +215,7 @@ pub(super) fn plan(
     span: &Span,
     choice: Choice,
     level: Level,
-) -> Result<Arc<dyn Plan>> {
+) -> Result<Arc<dyn SpanPlan>> {
     if let Some(layout) = choice.layout {
         return Ok(Arc::new(Join::new(ring, span, layout, level)));
     }
@@ -246,7 +246,7 @@ struct TreeBuilder<'a> {
 }
 
 impl TreeBuilder<'_> {
-    fn forward<N: Index>(&self) -> Result<Arc<dyn Plan>> {
+    fn forward<N: TreeIndex>(&self) -> Result<Arc<dyn SpanPlan>> {
         match self.ring.size {
             ..=64 => self.grow::<N>(Masks(self.ring.leavers() as u64), false),
             65..=128 => self.grow::<N>(Masks(self.ring.leavers()), false),
@@ -254,7 +254,7 @@ impl TreeBuilder<'_> {
         }
     }
 
-    fn backward<N: Index>(&self) -> Result<Arc<dyn Plan>> {
+    fn backward<N: TreeIndex>(&self) -> Result<Arc<dyn SpanPlan>> {
         match self.ring.stretches.len() {
             1 => self.grow::<N>(Refilling::<[u32; 1]>::new(self.ring), true),
             2..=4 => self.grow::<N>(Refilling::<[u32; 4]>::new(self.ring), true),
@@ -262,7 +262,11 @@ impl TreeBuilder<'_> {
         }
     }
 
-    fn grow<N: Index>(&self, walk: impl Walk, is_backward: bool) -> Result<Arc<dyn Plan>> {
+    fn grow<N: TreeIndex>(
+        &self,
+        walk: impl TurnWalk,
+        is_backward: bool,
+    ) -> Result<Arc<dyn SpanPlan>> {
         let mut sizes: Vec<u32> = (self.ring.kept + 1..=self.ring.size).collect();
         if !is_backward {
             sizes.reverse();
@@ -296,7 +300,7 @@ impl Scan {
     }
 }
 
-impl Plan for Scan {
+impl SpanPlan for Scan {
     fn layout(&self) -> [u64; 3] {
         let units = self.span.len.div_ceil(&self.steps_in_unit.into());
         [units.to_u64().unwrap_or(u64::MAX), 0, self.steps_in_unit]

@@ -99,7 +99,7 @@ impl Group {
 
 /// A run of seats that stay, and the gap after it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stretch {
+pub(super) struct KeptRun {
     pub kept: u32,
     pub gap: u32,
 }
@@ -109,7 +109,7 @@ pub(super) struct Stretch {
 pub(super) struct Ring {
     pub size: u32,
     pub kept: u32,
-    pub stretches: Vec<Stretch>,
+    pub stretches: Vec<KeptRun>,
     /// The position counted first.
     pub start: u32,
 }
@@ -131,7 +131,7 @@ impl Ring {
         }
         let cut = runs[0].0;
         let next_starts = runs[1..].iter().map(|run| run.0).chain([cut + size]);
-        let stretch = |(&(first, end), next): (&(u64, u64), u64)| Stretch {
+        let stretch = |(&(first, end), next): (&(u64, u64), u64)| KeptRun {
             kept: (end - first) as u32,
             gap: (next - end) as u32,
         };

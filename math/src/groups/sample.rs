@@ -8,8 +8,8 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::ring::Ring;
-use super::turns::{Index, Span};
-use super::walk::{Refilling, Walk};
+use super::turns::{Span, TreeIndex};
+use super::walk::{Refilling, TurnWalk};
 use crate::BigUint;
 
 /// About how many nodes stand for each level of the tree.

@@ -10,8 +10,8 @@ use num_integer::Integer;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
-use super::forecast::{Forecast, typical_steps};
-use super::plan::{self, Method, Plan, Report, Unit, approximate};
+use super::cost::{SearchCost, typical_steps};
+use super::plan::{self, Method, Report, SpanPlan, Unit, approximate};
 use super::ring::{Group, Ring};
 use super::shards;
 use super::turns::Span;
@@ -89,14 +89,14 @@ pub struct Position {
 }
 
 /// A unit of a search, which runs a slice at a time.
-pub struct Work {
+pub struct SearchUnit {
     number: u64,
     unit: Box<dyn Unit>,
     limit: BigUint,
     report: Option<Report>,
 }
 
-impl Work {
+impl SearchUnit {
     pub fn advance(&mut self) -> Result<()> {
         interrupt::check()?;
         self.report = Some(self.unit.advance(&self.limit)?);
@@ -105,17 +105,17 @@ impl Work {
 }
 
 /// The search of one progression in one band.
-struct Stage {
+struct BandSearch {
     span: Span,
-    plan: Arc<dyn Plan>,
+    plan: Arc<dyn SpanPlan>,
     units: u64,
     next_unit: u64,
     unfinished: BTreeSet<u64>,
-    paused: VecDeque<Work>,
+    paused: VecDeque<SearchUnit>,
     most_unfinished: usize,
 }
 
-pub struct Search {
+pub struct GroupSearch {
     group: Arc<Group>,
     ring: Option<Arc<Ring>>,
     parts: Vec<Progression>,
@@ -123,10 +123,10 @@ pub struct Search {
     method: Method,
     level: Level,
     at: Position,
-    stage: Option<Stage>,
+    stage: Option<BandSearch>,
 }
 
-impl Search {
+impl GroupSearch {
     /// Looks for the `wanted` least steps in `parts`, or for all of them.
     pub fn new(
         group: Arc<Group>,
@@ -223,7 +223,7 @@ impl Search {
     }
 
     /// The next slice to run, or `None` until more has been absorbed. `threads` run them.
-    pub fn next_work(&mut self, threads: usize) -> Result<Option<Work>> {
+    pub fn next_work(&mut self, threads: usize) -> Result<Option<SearchUnit>> {
         if self.stage.is_none() && !self.is_over() {
             self.stage = Some(self.open_stage(threads)?);
         }
@@ -231,7 +231,7 @@ impl Search {
         let Some(stage) = &mut self.stage else { return Ok(None) };
         let limit = stage.span.count_below(&bound);
         if let Some(work) = stage.paused.pop_front() {
-            return Ok(Some(Work { limit, ..work }));
+            return Ok(Some(SearchUnit { limit, ..work }));
         }
         if stage.next_unit == stage.units || stage.unfinished.len() >= stage.most_unfinished {
             return Ok(None);
@@ -239,11 +239,11 @@ impl Search {
         let number = stage.next_unit;
         stage.next_unit += 1;
         stage.unfinished.insert(number);
-        Ok(Some(Work { number, unit: stage.plan.clone().unit(number), limit, report: None }))
+        Ok(Some(SearchUnit { number, unit: stage.plan.clone().unit(number), limit, report: None }))
     }
 
     /// Takes back a slice that has run.
-    pub fn absorb(&mut self, mut work: Work) {
+    pub fn absorb(&mut self, mut work: SearchUnit) {
         let room = self.room();
         let stage = self.stage.as_mut().expect("a stage outlasts its work");
         let report = work.report.take().expect("the work has run");
@@ -279,7 +279,7 @@ impl Search {
         (!self.at.ruled_out.contains(&part)).then(span).flatten()
     }
 
-    fn open_stage(&mut self, threads: usize) -> Result<Stage> {
+    fn open_stage(&mut self, threads: usize) -> Result<BandSearch> {
         let ring = self.ring.as_ref().expect("a broken group has no bands");
         let span = self.span_of(self.at.part).expect("the part was chosen for its span");
         if self.method != Method::Naive {
@@ -292,7 +292,7 @@ impl Search {
         if layout != self.at.layout {
             (self.at.layout, self.at.unit) = (layout, 0);
         }
-        Ok(Stage {
+        Ok(BandSearch {
             span,
             units: plan.layout()[0],
             plan,
@@ -354,9 +354,9 @@ impl Search {
         Some(Span { first: part.first.clone(), stride: part.stride.clone(), len })
     }
 
-    pub fn forecast(&self) -> Forecast {
-        let Some(ring) = &self.ring else { return Forecast::nothing(self.method) };
-        Forecast::new(ring, &self.parts, self.wanted, self.method)
+    pub fn cost(&self) -> SearchCost {
+        let Some(ring) = &self.ring else { return SearchCost::nothing(self.method) };
+        SearchCost::new(ring, &self.parts, self.wanted, self.method)
     }
 
     /// A guess at the share of the work that is done, which never reaches 1 while it goes on.

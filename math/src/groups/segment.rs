@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use crate::arithmetic::is_prime_word;
-use crate::groups::kernel::Affine;
+use crate::groups::kernel::AffineMap;
 
 /// Whether no other turn of a circle of `n` shares a factor with the turn of `size`.
 pub(super) fn is_free_turn(size: u32, n: u32) -> bool {
@@ -30,7 +30,7 @@ pub(super) struct Segment {
     /// How many shapes it has once the step is fixed modulo [`Segments::classes`].
     pub choices: u64,
     /// The offsets of the turns that are not free, from `step - 1`.
-    offsets: Vec<Affine>,
+    offsets: Vec<AffineMap>,
 }
 
 impl Segment {
@@ -92,7 +92,7 @@ impl Segments {
             }
             let last = list.len() - 1;
             list[last].turns += 1;
-            list[last].offsets.extend((!is_free).then(|| Affine::new(0, 1, size)));
+            list[last].offsets.extend((!is_free).then(|| AffineMap::new(0, 1, size)));
         }
         let (mut classes, mut earlier) = (1u64, 1u64);
         for period in list.iter().map(Segment::period) {

@@ -5,8 +5,8 @@
 //! and may end anywhere, since it ends at a free turn.
 
 use super::segment::is_free_turn;
-use super::turns::{Span, Turn};
-use super::walk::{Masks, Walk, count_back};
+use super::turns::{Span, TreeLevel};
+use super::walk::{Masks, TurnWalk, count_back};
 use crate::Result;
 use crate::arithmetic::lcm_up_to;
 use crate::interrupt;
@@ -32,9 +32,9 @@ struct Refill {
 pub(super) struct SetSearch {
     n: u32,
     kept: u32,
-    forward: Vec<Turn<u64>>,
+    forward: Vec<TreeLevel<u64>>,
     /// The turn in each circle from `kept` up; `None` if whoever left before it can be anywhere.
-    backward: Vec<Option<Turn<u64>>>,
+    backward: Vec<Option<TreeLevel<u64>>>,
     /// How many are yet to be seated in each gap.
     room: [u8; 64],
     nodes: usize,
@@ -196,7 +196,7 @@ impl SetSearch {
 
 /// A bit for each child of `residue` whose offset is allowed.
 #[inline(always)]
-fn children(turn: &Turn<u64>, residue: u64, allows: impl Fn(u32) -> bool) -> u64 {
+fn children(turn: &TreeLevel<u64>, residue: u64, allows: impl Fn(u32) -> bool) -> u64 {
     let (mut offset, mut children) = (turn.offset.at(residue), 0);
     for child in 0..turn.fan {
         children |= u64::from(allows(offset)) << child;

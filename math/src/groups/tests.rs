@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
-use super::block::Block;
+use super::block::SeatSets;
 use super::cover::Cover;
 use super::segment::Segments;
 use super::set_search::SetSearch;
@@ -21,11 +21,17 @@ fn part(first: impl Into<BigUint>, stride: u64, len: Option<u64>) -> Progression
     Progression { first, stride: stride.into(), last }
 }
 
-fn search(group: &Group, parts: &[Progression], wanted: Option<u64>, method: Method) -> Search {
-    Search::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, Level::best()).unwrap()
+fn search(
+    group: &Group,
+    parts: &[Progression],
+    wanted: Option<u64>,
+    method: Method,
+) -> GroupSearch {
+    GroupSearch::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, Level::best())
+        .unwrap()
 }
 
-fn all_steps(mut search: Search) -> Vec<BigUint> {
+fn all_steps(mut search: GroupSearch) -> Vec<BigUint> {
     std::iter::from_fn(|| search.next_step().unwrap()).collect()
 }
 
@@ -53,7 +59,7 @@ fn assert_methods_match_the_scan(group: &Group, parts: &[Progression], wanted: O
     for level in Level::available() {
         for method in SEARCHES.into_iter().chain([Method::Naive]) {
             let search =
-                Search::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, level);
+                GroupSearch::new(Arc::new(group.clone()), parts.to_vec(), wanted, method, level);
             match search {
                 Ok(search) => assert_eq!(all_steps(search), expected, "{method:?} {level:?}"),
                 Err(_) => assert!(method == Method::Join && group.n() > 128),
@@ -230,7 +236,7 @@ proptest! {
         (fixed, fixed_seats) in (any::<u64>(), 0..3u32),
     ) {
         let open = (n - 2 * fixed_seats).min(16 + n % 2);
-        let block = Block { n, kept: n - turns, open, fixed: ((fixed | fixed >> 7) % (1 << (n - open))) << open };
+        let block = SeatSets { n, kept: n - turns, open, fixed: ((fixed | fixed >> 7) % (1 << (n - open))) << open };
         prop_assume!(block.sets() > 0.0);
         prop_assert_eq!(block.impossible_by_cover(Level::best()).unwrap(), block.impossible_by_search(Level::best()).unwrap());
     }
@@ -241,7 +247,7 @@ proptest! {
         (fixed, fixed_seats) in (any::<u64>(), 0..4u32),
     ) {
         let open = n - 2 * fixed_seats;
-        let block = Block { n, kept: n - turns, open, fixed: (fixed % (1 << (n - open))) << open };
+        let block = SeatSets { n, kept: n - turns, open, fixed: (fixed % (1 << (n - open))) << open };
         prop_assume!(block.sets() > 0.0);
         let sets = (0..1 << open).map(|pattern| block.set(pattern));
         let sets: BTreeSet<_> = sets.filter(|set| set.count_ones() == block.kept).collect();
@@ -315,7 +321,7 @@ fn bad_groups_are_refused() {
 #[test]
 fn cancelled_work_stops() {
     let group = Group::new(20, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], Start::default()).unwrap();
-    let block = Block { n: 18, kept: 9, open: 18, fixed: 0 };
+    let block = SeatSets { n: 18, kept: 9, open: 18, fixed: 0 };
     let cancelled = Some(crate::Error::cancelled());
     crate::interrupt::watching(&Arc::new(true.into()), || {
         assert_eq!(group.is_left_by(&3u8.into()).err(), cancelled);

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::plan::{Plan, Report, SLICE, Unit};
-use super::turns::{Index, Span, Turn};
-use super::walk::Walk;
+use super::plan::{Report, SLICE, SpanPlan, Unit};
+use super::turns::{Span, TreeIndex, TreeLevel};
+use super::walk::TurnWalk;
 use crate::groups::kernel::Filter;
 use crate::interrupt;
 use crate::simd::{Level, vectorized};
@@ -17,12 +17,12 @@ const BATCH: usize = 512;
 const LARGEST_FRONTIER: usize = 1 << 21;
 
 /// A residue of `t` that has passed the turns so far, and the circle that it leaves.
-pub(super) type Node<N, W> = (N, <W as Walk>::State);
+pub(super) type Node<N, W> = (N, <W as TurnWalk>::State);
 
 /// The tree of the residues that pass `turns`.
-pub(super) struct Tree<N, W> {
+pub(super) struct ResidueTree<N, W> {
     pub walk: W,
-    pub turns: Vec<Turn<N>>,
+    pub turns: Vec<TreeLevel<N>>,
     /// Tests of `t` by later turns, each with the depth at which the residue first decides it.
     pub filters: Vec<(usize, Filter)>,
     pub level: Level,
@@ -37,7 +37,7 @@ struct Pick {
 }
 
 /// The branches not yet tried.
-pub(super) struct Descent<N, W: Walk> {
+pub(super) struct Untried<N, W: TurnWalk> {
     /// Batches of nodes, each with its depth; the deepest is last.
     stack: Vec<(usize, Vec<Node<N, W>>)>,
     spare: Vec<Vec<Node<N, W>>>,
@@ -46,7 +46,7 @@ pub(super) struct Descent<N, W: Walk> {
     pub is_partial: bool,
 }
 
-impl<N: Index, W: Walk> Descent<N, W> {
+impl<N: TreeIndex, W: TurnWalk> Untried<N, W> {
     pub fn new(depth: usize, nodes: Vec<Node<N, W>>) -> Self {
         Self {
             stack: vec![(depth, nodes)],
@@ -61,7 +61,7 @@ impl<N: Index, W: Walk> Descent<N, W> {
     }
 }
 
-impl<N: Index, W: Walk> Tree<N, W> {
+impl<N: TreeIndex, W: TurnWalk> ResidueTree<N, W> {
     pub fn roots(&self) -> Vec<Node<N, W>> {
         let zero = N::from_big(&BigUint::ZERO);
         self.walk.roots().into_iter().map(|state| (zero.clone(), state)).collect()
@@ -70,7 +70,7 @@ impl<N: Index, W: Walk> Tree<N, W> {
     /// Tries about `budget` children below `limit`, and hands over those that pass every turn.
     pub fn descend(
         &self,
-        descent: &mut Descent<N, W>,
+        descent: &mut Untried<N, W>,
         limit: &N,
         budget: usize,
         mut take: impl FnMut(&[Node<N, W>]),
@@ -115,7 +115,7 @@ impl<N: Index, W: Walk> Tree<N, W> {
     /// Replaces some of the last `parents` by their `children`, and counts the children tried.
     fn expand(
         &self,
-        turn: &Turn<N>,
+        turn: &TreeLevel<N>,
         parents: &mut Vec<Node<N, W>>,
         limit: &N,
         picks: &mut Vec<Pick>,
@@ -156,8 +156,8 @@ impl<N: Index, W: Walk> Tree<N, W> {
 }
 
 /// A tree, grown to a depth at which its nodes can be dealt out as units.
-pub(super) struct Frontier<N, W: Walk> {
-    tree: Tree<N, W>,
+pub(super) struct Frontier<N, W: TurnWalk> {
+    tree: ResidueTree<N, W>,
     depth: usize,
     nodes: Vec<Node<N, W>>,
     nodes_in_unit: usize,
@@ -166,13 +166,13 @@ pub(super) struct Frontier<N, W: Walk> {
     is_partial: bool,
 }
 
-impl<N: Index, W: Walk> Frontier<N, W> {
+impl<N: TreeIndex, W: TurnWalk> Frontier<N, W> {
     /// Aims for `units` units.
     pub fn new(walk: W, span: &Span, sizes: Vec<u32>, units: usize, level: Level) -> Result<Self> {
         // A turn in a circle of one asks nothing, and its modulus is that of all the others.
         let mut turns = span.turns::<N>(sizes.into_iter().chain([1]));
         let period = turns.pop().expect("a turn was added").modulus;
-        let tree = Tree { walk, turns, filters: Vec::new(), level };
+        let tree = ResidueTree { walk, turns, filters: Vec::new(), level };
         let (limit, mut picks) = (N::from_big(&span.len), Vec::new());
         let (mut nodes, mut depth, mut is_partial) = (tree.roots(), 0, false);
         while (1..units).contains(&nodes.len())
@@ -194,7 +194,7 @@ impl<N: Index, W: Walk> Frontier<N, W> {
     }
 }
 
-impl<N: Index, W: Walk> Plan for Frontier<N, W> {
+impl<N: TreeIndex, W: TurnWalk> SpanPlan for Frontier<N, W> {
     fn layout(&self) -> [u64; 3] {
         [self.nodes.len().div_ceil(self.nodes_in_unit).max(1), self.depth, self.nodes.len()]
             .map(|number| number as u64)
@@ -202,17 +202,17 @@ impl<N: Index, W: Walk> Plan for Frontier<N, W> {
 
     fn unit(self: Arc<Self>, unit: u64) -> Box<dyn Unit> {
         let nodes = self.nodes.chunks(self.nodes_in_unit).nth(unit as usize).unwrap_or_default();
-        let descent = Descent::new(self.depth, nodes.to_vec());
+        let descent = Untried::new(self.depth, nodes.to_vec());
         Box::new(Branches { frontier: self, descent })
     }
 }
 
-struct Branches<N, W: Walk> {
+struct Branches<N, W: TurnWalk> {
     frontier: Arc<Frontier<N, W>>,
-    descent: Descent<N, W>,
+    descent: Untried<N, W>,
 }
 
-impl<N: Index, W: Walk> Unit for Branches<N, W> {
+impl<N: TreeIndex, W: TurnWalk> Unit for Branches<N, W> {
     fn advance(&mut self, limit: &BigUint) -> Result<Report> {
         let (frontier, limit, mut found) = (&self.frontier, N::from_big(limit), Vec::new());
         frontier.tree.descend(&mut self.descent, &limit, SLICE, |leaves| {

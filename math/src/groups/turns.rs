@@ -8,7 +8,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::BigUint;
 use crate::arithmetic::residue;
-use crate::groups::kernel::Affine;
+use crate::groups::kernel::AffineMap;
 
 /// The steps `first + stride * t`, for `t` in `0..len`.
 #[derive(Clone, Debug)]
@@ -41,9 +41,9 @@ impl Span {
     }
 
     /// The offset of a turn in a circle of `size`, as a function of `t`.
-    pub fn offset(&self, size: u32) -> Affine {
+    pub fn offset(&self, size: u32) -> AffineMap {
         let first = u64::from(remainder(&self.first, size)) + u64::from(size) - 1;
-        Affine::new(first, remainder(&self.stride, size).into(), size)
+        AffineMap::new(first, remainder(&self.stride, size).into(), size)
     }
 
     /// The period in `t` of that offset.
@@ -52,7 +52,7 @@ impl Span {
     }
 
     /// The turns of circles of `sizes`, in that order. `N` must hold twice the length.
-    pub fn turns<N: Index>(&self, sizes: impl Iterator<Item = u32>) -> Vec<Turn<N>> {
+    pub fn turns<N: TreeIndex>(&self, sizes: impl Iterator<Item = u32>) -> Vec<TreeLevel<N>> {
         let mut modulus = BigUint::from(1u8);
         let turn = |size: u32| {
             let period = self.period(size);
@@ -63,7 +63,7 @@ impl Span {
             // Once past the length, a residue stands for one step, and has no children to tell apart.
             let fan = if modulus <= self.len { fan } else { 1 };
             modulus *= fan;
-            Turn {
+            TreeLevel {
                 size,
                 offset: self.offset(size),
                 modulus: before,
@@ -82,9 +82,9 @@ fn remainder(number: &BigUint, modulus: u32) -> u32 {
 
 /// One level of the tree of residues.
 #[derive(Clone, Debug)]
-pub(super) struct Turn<N> {
+pub(super) struct TreeLevel<N> {
     pub size: u32,
-    pub offset: Affine,
+    pub offset: AffineMap,
     /// The turns before this one fix `t` modulo this, which is capped at the span's length.
     pub modulus: N,
     /// How many residues each of those splits into. A turn with a fan of 1 is a free filter.
@@ -95,7 +95,7 @@ pub(super) struct Turn<N> {
     pub is_partial: bool,
 }
 
-impl<N> Turn<N> {
+impl<N> TreeLevel<N> {
     /// The offset of the next child.
     #[inline(always)]
     pub fn next_offset(&self, offset: u32) -> u32 {
@@ -105,15 +105,15 @@ impl<N> Turn<N> {
 }
 
 /// A type that holds `t`.
-pub(super) trait Index:
+pub(super) trait TreeIndex:
     Clone + Ord + Send + Sync + Into<BigUint> + for<'a> std::ops::AddAssign<&'a Self> + 'static
 {
     fn from_big(number: &BigUint) -> Self;
     fn plus_multiple(&self, modulus: &Self, times: u32) -> Self;
-    fn through(&self, map: &Affine) -> u32;
+    fn through(&self, map: &AffineMap) -> u32;
 }
 
-impl Index for u64 {
+impl TreeIndex for u64 {
     fn from_big(number: &BigUint) -> Self {
         number.to_u64().expect("the index type is chosen to fit the span")
     }
@@ -124,12 +124,12 @@ impl Index for u64 {
     }
 
     #[inline(always)]
-    fn through(&self, map: &Affine) -> u32 {
+    fn through(&self, map: &AffineMap) -> u32 {
         map.at(*self)
     }
 }
 
-impl Index for u128 {
+impl TreeIndex for u128 {
     fn from_big(number: &BigUint) -> Self {
         number.to_u128().expect("the index type is chosen to fit the span")
     }
@@ -140,12 +140,12 @@ impl Index for u128 {
     }
 
     #[inline(always)]
-    fn through(&self, map: &Affine) -> u32 {
+    fn through(&self, map: &AffineMap) -> u32 {
         map.at_wide(*self)
     }
 }
 
-impl Index for BigUint {
+impl TreeIndex for BigUint {
     fn from_big(number: &BigUint) -> Self {
         number.clone()
     }
@@ -154,7 +154,7 @@ impl Index for BigUint {
         self + modulus * times
     }
 
-    fn through(&self, map: &Affine) -> u32 {
+    fn through(&self, map: &AffineMap) -> u32 {
         map.at(remainder(self, map.modulus()).into())
     }
 }

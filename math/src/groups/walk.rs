@@ -5,7 +5,7 @@ use num_traits::PrimInt;
 use super::ring::Ring;
 
 /// A way through the turns that tells, at each, which offsets keep the group whole.
-pub(super) trait Walk: Clone + Send + Sync + 'static {
+pub(super) trait TurnWalk: Clone + Send + Sync + 'static {
     type State: Clone + Send + Sync;
 
     fn roots(&self) -> Vec<Self::State>;
@@ -18,7 +18,7 @@ pub(super) trait Walk: Clone + Send + Sync + 'static {
 #[derive(Clone)]
 pub(super) struct Masks<W>(pub W);
 
-impl<W: PrimInt + Send + Sync + 'static> Walk for Masks<W> {
+impl<W: PrimInt + Send + Sync + 'static> TurnWalk for Masks<W> {
     type State = W;
 
     fn roots(&self) -> Vec<W> {
@@ -65,7 +65,7 @@ impl Emptying {
     }
 }
 
-impl Walk for Emptying {
+impl TurnWalk for Emptying {
     type State = Gaps<Vec<u32>>;
 
     fn roots(&self) -> Vec<Self::State> {
@@ -87,19 +87,19 @@ impl Walk for Emptying {
 }
 
 /// Counts for the gaps: an array, padded with gaps that have no room, or a vector.
-pub(super) trait Counts:
+pub(super) trait GapCounts:
     AsRef<[u32]> + AsMut<[u32]> + Clone + Send + Sync + 'static
 {
     fn padded(counts: impl Iterator<Item = u32>) -> Self;
 }
 
-impl<const GAPS: usize> Counts for [u32; GAPS] {
+impl<const GAPS: usize> GapCounts for [u32; GAPS] {
     fn padded(mut counts: impl Iterator<Item = u32>) -> Self {
         std::array::from_fn(|_| counts.next().unwrap_or(0))
     }
 }
 
-impl Counts for Vec<u32> {
+impl GapCounts for Vec<u32> {
     fn padded(counts: impl Iterator<Item = u32>) -> Self {
         counts.collect()
     }
@@ -124,7 +124,7 @@ pub(super) struct Refilling<C> {
     start: u32,
 }
 
-impl<C: Counts> Refilling<C> {
+impl<C: GapCounts> Refilling<C> {
     pub fn new(ring: &Ring) -> Self {
         Self {
             kept: C::padded(ring.stretches.iter().map(|stretch| stretch.kept)),
@@ -146,7 +146,7 @@ impl<C: Counts> Refilling<C> {
     }
 }
 
-impl<C: Counts> Walk for Refilling<C> {
+impl<C: GapCounts> TurnWalk for Refilling<C> {
     type State = Gaps<C>;
 
     fn roots(&self) -> Vec<Gaps<C>> {

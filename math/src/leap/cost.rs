@@ -53,7 +53,7 @@ impl Prices {
 
 /// The way to leap near one row.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub(super) struct LeapLayout {
     /// The steps that share each leap.
     pub lanes: usize,
     pub in_vectors: bool,
@@ -66,7 +66,7 @@ pub(super) struct Layout {
 
 impl Load {
     /// The cheapest layout for rows near `row` that end at `last`.
-    pub(super) fn layout(&self, row: u64, last: u64) -> Layout {
+    pub(super) fn layout(&self, row: u64, last: u64) -> LeapLayout {
         let curve = (row as f64 * row as f64 / self.step).cbrt();
         let alone = self.layout_of(1.0, false, row as f64, curve);
         if self.len == 1.0 {
@@ -86,7 +86,7 @@ impl Load {
         })
     }
 
-    fn layout_of(&self, lanes: f64, in_vectors: bool, a: f64, curve: f64) -> Layout {
+    fn layout_of(&self, lanes: f64, in_vectors: bool, a: f64, curve: f64) -> LeapLayout {
         let lanes = lanes.min(self.len).floor();
         let span = self.stride * (lanes - 1.0);
         let order = (ORDER_BY_CURVE * curve)
@@ -109,7 +109,7 @@ impl Load {
         let doubt = (0.5 * order * order + 2.0 * rows * self.reach) / a;
         let leaping = (prices.leap + 4.0 * prices.look) / rows + doubt * row;
         let (order, nanoseconds) = if order < 2.0 { (0, 10.0) } else { (order as u64, leaping) };
-        Layout { lanes: lanes as usize, in_vectors, order, prices, nanoseconds }
+        LeapLayout { lanes: lanes as usize, in_vectors, order, prices, nanoseconds }
     }
 
     /// The rows in which leaps fit. From `p^2` on, a leap would be no longer than a lap of the jump.
@@ -157,7 +157,7 @@ impl Load {
     /// How many times longer a block takes than if every leap were of the best length. A fraction
     /// must suit all its steps, and there are none between 0 and `1 / order`, where the slopes lie
     /// once the row is far above the step.
-    fn shortfall(&self, layout: &Layout, row: u64) -> f64 {
+    fn shortfall(&self, layout: &LeapLayout, row: u64) -> f64 {
         if layout.lanes == 1 || layout.order == 0 {
             return 1.0;
         }

@@ -14,9 +14,9 @@ mod walk;
 
 use std::ops::Range;
 
-use self::cost::Layout;
+use self::cost::LeapLayout;
 pub use self::cost::Load;
-use self::plan::Block;
+use self::plan::LeapSetup;
 use self::planner::Planner;
 use self::walk::walk;
 use crate::runs::Run;
@@ -111,7 +111,7 @@ pub fn climb(
                     })
                 }
             };
-            let stretch = Stretch { steps, layout, reach: reach.unwrap_or(0), rows: (from, last) };
+            let stretch = Leg { steps, layout, reach: reach.unwrap_or(0), rows: (from, last) };
             if layout.order == 0 {
                 (0..).zip(positions).for_each(|(lane, x)| *x = walk(lane, *x, (from, last)));
             } else if layout.in_vectors {
@@ -125,22 +125,22 @@ pub fn climb(
 }
 
 /// One block of steps, through rows that have one layout.
-struct Stretch {
+struct Leg {
     steps: Steps,
-    layout: Layout,
+    layout: LeapLayout,
     reach: u64,
     rows: (u64, u64),
 }
 
-type Walk<'a> = &'a mut dyn FnMut(usize, u64, (u64, u64)) -> u64;
+type LeapWalk<'a> = &'a mut dyn FnMut(usize, u64, (u64, u64)) -> u64;
 
-impl Stretch {
+impl Leg {
     fn planner(&self, rounding: f64) -> Planner {
-        let block = Block::new(self.steps, self.reach, rounding);
+        let block = LeapSetup::new(self.steps, self.reach, rounding);
         Planner::new(block, self.layout.prices, self.layout.order, self.rows.0)
     }
 
-    fn one_by_one(&self, positions: &mut [u64], walk: Walk) {
+    fn one_by_one(&self, positions: &mut [u64], walk: LeapWalk) {
         let (mut planner, (mut row, last)) = (self.planner(plan::ROUNDING), self.rows);
         let per_lane = 1.0 / (self.steps.len - 1).max(1) as f64;
         while row < last {
@@ -157,7 +157,7 @@ impl Stretch {
     }
 
     #[inline(always)]
-    fn in_vectors<S: fearless_simd::Simd>(&self, simd: S, positions: &mut [u64], walk: Walk) {
+    fn in_vectors<S: fearless_simd::Simd>(&self, simd: S, positions: &mut [u64], walk: LeapWalk) {
         let (mut planner, (mut row, last)) = (self.planner(kernel::ROUNDING), self.rows);
         let Steps { stride, len, .. } = self.steps;
         let mut lanes: Vec<u32> = positions.iter().map(|&x| x as u32).collect();

@@ -22,7 +22,7 @@ pub(super) struct Fraction {
 
 /// What all leaps of one block of steps have in common.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(super) struct LeapSetup {
     pub steps: Steps,
     /// The largest step, and how far it is above the least.
     pub largest: f64,
@@ -66,7 +66,7 @@ pub(super) struct Leap {
     pub middles: [f64; 2],
 }
 
-impl Block {
+impl LeapSetup {
     pub fn new(steps: Steps, reach: u64, rounding: f64) -> Self {
         let span = steps.stride as f64 * (steps.len - 1) as f64;
         Self { steps, largest: steps.first as f64 + span, span, reach: reach as f64, rounding }

@@ -5,7 +5,7 @@
 //! inverse.
 
 use super::cost::Prices;
-use super::plan::{Block, Drift, Fraction, Leap, Trend, greater, lesser};
+use super::plan::{Drift, Fraction, Leap, LeapSetup, Trend, greater, lesser};
 
 /// Where the margins turn, each lap is looked at, so more laps than this are split at the turn.
 const MOST_MIXED_LAPS: f64 = 12.0;
@@ -17,7 +17,7 @@ struct Ratio {
 }
 
 pub(super) struct Planner {
-    block: Block,
+    block: LeapSetup,
     prices: Prices,
     /// The largest denominator.
     order: u64,
@@ -28,7 +28,7 @@ pub(super) struct Planner {
 
 impl Planner {
     /// For rows from `row` on, in which `p / a` is below `a`.
-    pub fn new(block: Block, prices: Prices, order: u64, row: u64) -> Self {
+    pub fn new(block: LeapSetup, prices: Prices, order: u64, row: u64) -> Self {
         let whole = Ratio { numerator: 0, denominator: 1 };
         let mut planner = Self { block, prices, order, below: whole, above: whole };
         planner.find_neighbours(row);

@@ -39,7 +39,7 @@ struct Forced {
 impl Forced {
     fn leap(&self, rounding: f64) -> Option<Leap> {
         // With a stride of 0, the lanes try many positions under one step.
-        let block = Block::new(Steps { first: self.p, stride: 0, len: 1 }, 0, rounding);
+        let block = LeapSetup::new(Steps { first: self.p, stride: 0, len: 1 }, 0, rounding);
         let per_row = 1.0 / (2.0 * self.row as f64 + 1.0);
         block.leap(block.drift(self.fraction, self.row, per_row)?, self.laps)
     }

@@ -52,7 +52,7 @@ impl Line {
 /// Guesses that are followed side by side. Each is `per_card * n + constant`, rounded down, in
 /// fixed point with 32 bits after the point.
 #[derive(Debug)]
-struct Batch {
+struct Guesses {
     per_card: [u32; PROBES],
     constant: [i64; PROBES],
     steps: u32,
@@ -60,7 +60,7 @@ struct Batch {
     price: f64,
 }
 
-impl Batch {
+impl Guesses {
     fn new(lines: &[Line]) -> Self {
         const ONE: f64 = (1u64 << 32) as f64;
         let line = |lane: usize| lines[lane % lines.len()];
@@ -89,7 +89,7 @@ impl Batch {
 /// The likeliest short cycles for one step `p`, cheapest first. They do not depend on `n`.
 #[derive(Debug)]
 pub(super) struct ShortCycles {
-    batches: Vec<Batch>,
+    batches: Vec<Guesses>,
     max_price: f64,
 }
 
@@ -99,7 +99,7 @@ impl ShortCycles {
         let mut search = Necklaces { p: p as f64, max_price, laps: Vec::new(), lines: Vec::new() };
         search.extend(Line::IDENTITY, 1);
         search.lines.sort_unstable_by(|a, b| a.price().total_cmp(&b.price()));
-        Self { batches: search.lines.chunks(PROBES).map(Batch::new).collect(), max_price }
+        Self { batches: search.lines.chunks(PROBES).map(Guesses::new).collect(), max_price }
     }
 
     pub fn max_price(&self) -> f64 {

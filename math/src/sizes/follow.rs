@@ -33,7 +33,7 @@ const LAP_BACK_SECONDS: f64 = 25e-9;
 const COUNT_SECONDS: f64 = 10e-9;
 
 /// The running sums of one rule, which all threads share and which grow as larger circles come.
-pub struct Follower {
+pub struct RunningSums {
     rule: Rule,
     level: Level,
     listed: RwLock<Listed>,
@@ -55,7 +55,7 @@ struct Labelled {
     person: Person,
 }
 
-impl Follower {
+impl RunningSums {
     /// Seats count from the start of `rule`, as if that were seat 1.
     pub fn new(rule: Rule, level: Level) -> Self {
         let listed = Listed { sums: Sums::new(), turns: 0, failure: None };
@@ -206,17 +206,17 @@ fn first_label<S: Simd>(simd: S, sums: &Sums, n: u64, mut label: u64) -> u64 {
 }
 
 /// The rough costs in a circle of `n`, from a few of its counts.
-pub struct Costs {
+pub struct SizeCosts {
     /// To follow one seat among many.
     pub seat_seconds: f64,
-    /// For [`Follower::trace`], if it applies.
+    /// For [`RunningSums::trace`], if it applies.
     pub trace_seconds: Option<f64>,
     /// To list the counts, and to hold their sums.
     pub list_seconds: f64,
     pub bytes: f64,
 }
 
-impl Costs {
+impl SizeCosts {
     pub fn new(rule: &Rule, n: u64) -> Self {
         let mut counts = Vec::new();
         let mut count = |turn: u64| {

@@ -31,19 +31,19 @@ pub enum Halt<T> {
     Paused,
 }
 
-pub struct Laps {
-    big: Walk<BigInt>,
-    words: Option<Walk<i128>>,
+pub struct LapSearch {
+    big: LapWalk<BigInt>,
+    words: Option<LapWalk<i128>>,
 }
 
-struct Walk<T> {
+struct LapWalk<T> {
     p: T,
     /// The two ends of each range of seats.
     ranges: Vec<[Side<T>; 2]>,
     by_labels: bool,
 }
 
-impl Laps {
+impl LapSearch {
     /// With `by_labels`, the laps come from the iteration `d -> ceil(d p / (p - 1))`.
     pub fn new(p: &BigUint, seats: &[SeatRange], by_labels: bool) -> Self {
         let sides = |SeatRange { first, last, .. }: &SeatRange| {
@@ -57,7 +57,7 @@ impl Laps {
             ]
         };
         let big =
-            Walk { p: p.clone().into(), ranges: seats.iter().map(sides).collect(), by_labels };
+            LapWalk { p: p.clone().into(), ranges: seats.iter().map(sides).collect(), by_labels };
         Self { words: big.in_words(), big }
     }
 
@@ -110,8 +110,8 @@ impl<T> Halt<T> {
     }
 }
 
-impl Walk<BigInt> {
-    fn in_words(&self) -> Option<Walk<i128>> {
+impl LapWalk<BigInt> {
+    fn in_words(&self) -> Option<LapWalk<i128>> {
         let word = |number: &BigInt, bits| number.to_i128().filter(|_| number.bits() <= bits);
         let side = |side: &Side<BigInt>| {
             Some(Side {
@@ -122,11 +122,11 @@ impl Walk<BigInt> {
         };
         let ranges = self.ranges.iter().map(|[first, last]| Some([side(first)?, side(last)?]));
         let ranges = ranges.collect::<Option<_>>()?;
-        Some(Walk { p: word(&self.p, 64)?, ranges, by_labels: self.by_labels })
+        Some(LapWalk { p: word(&self.p, 64)?, ranges, by_labels: self.by_labels })
     }
 }
 
-impl<T: Integer + Signed + Clone> Walk<T> {
+impl<T: Integer + Signed + Clone> LapWalk<T> {
     /// `at` is a size and its survivor.
     fn walk(&self, at: &mut [T; 2], through: &T, each: f64, seconds: &mut f64) -> Halt<T> {
         let each = each * self.ranges.len() as f64;

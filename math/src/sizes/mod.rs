@@ -1,9 +1,9 @@
 //! The sizes of circle in which a given seat is last.
 //!
 //! Under a constant step `p`, one more person moves the survivor on by `p` seats, until that passes
-//! the last seat. The sizes between two such wraps are a *lap*. [`Laps`] finds where in each lap the
+//! the last seat. The sizes between two such wraps are a *lap*. [`LapSearch`] finds where in each lap the
 //! survivor can be among seats that are [`Linear`] in `n`. Where the counts depend on the turn
-//! alone, a [`Follower`] follows each seat until it leaves. [`Survivors`] takes every rule, one size at
+//! alone, a [`RunningSums`] follows each seat until it leaves. [`Survivors`] takes every rule, one size at
 //! a time. [`End`] is the size past which no row can follow, where that can be shown.
 
 mod counts;
@@ -20,8 +20,8 @@ mod turns;
 
 pub use counts::reads_turn_alone;
 pub use end::{End, Sizes};
-pub use follow::{Costs, Follower};
-pub use laps::{Halt, Laps};
+pub use follow::{RunningSums, SizeCosts};
+pub use laps::{Halt, LapSearch};
 pub use linear::{Linear, SeatRange, WordRange};
 pub use survivors::{Survivors, plain_step, row_by_row};
 pub use turns::Person;

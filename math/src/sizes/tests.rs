@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::sums::Sums;
-use super::{Follower, Person};
+use super::{Person, RunningSums};
 use crate::circle::{Counts, Rule, Simulation, Start};
 use crate::simd::{Level, vectorized};
 use crate::survivor::survivor;
@@ -48,7 +48,7 @@ proptest! {
         let expected = sizes.map(last);
         let circles = sizes.map(|n| Vec::from_iter((1..=n).map(|seat| Person { n, seat })));
         for level in Level::available() {
-            let follower = Follower::new(rule.clone(), level);
+            let follower = RunningSums::new(rule.clone(), level);
             prop_assert_eq!(follower.reach(sizes[4]).unwrap(), (sizes[4], None));
             for from in [0, 2] {
                 let found = follower.survivors(&circles[from..].concat()).unwrap();
@@ -82,7 +82,7 @@ proptest! {
         // Seats that ascend with the sizes, and hold the survivor of one of them.
         for Person { seat, .. } in expected.iter().step_by(7) {
             let people = Vec::from_iter(sizes.iter().map(|&n| Person { n, seat: n.min(*seat) }));
-            let follower = Follower::new(rule.clone(), Level::best());
+            let follower = RunningSums::new(rule.clone(), Level::best());
             follower.reach(first + 600).unwrap();
             let wanted = Vec::from_iter(people.iter().copied().filter(|it| expected.contains(it)));
             prop_assert_eq!(follower.survivors(&people).unwrap(), wanted);

@@ -26,13 +26,13 @@ pub trait StepCounts {
 }
 
 /// Reduces counts by whole laps.
-struct Laps {
+struct LapDivisor {
     left: Divisor,
     /// Enough whole laps to make any count positive.
     laps: u64,
 }
 
-impl Laps {
+impl LapDivisor {
     fn new(left: u64) -> Self {
         Self { left: Divisor::new(left), laps: (SIZE_LIMIT + 1).next_multiple_of(left) }
     }
@@ -58,7 +58,7 @@ pub fn climb(
             break;
         }
         let (counts, laps) =
-            (formula.counts(Turn::numbered(n - left + 1, left), steps), Laps::new(left));
+            (formula.counts(Turn::numbered(n - left + 1, left), steps), LapDivisor::new(left));
         for (position, &count) in positions.iter_mut().zip(counts) {
             let is_known = count != 0 && *position != UNKNOWN;
             *position = if is_known { laps.passed_over(count, *position + 1) } else { UNKNOWN };
@@ -96,7 +96,7 @@ pub fn follow(
         while left > size as u64 && !steps.is_empty() {
             interrupt::check()?;
             let counts = formula.counts(Turn::numbered(n - left + 1, left), &steps);
-            let (laps, mut kept) = (Laps::new(left), 0);
+            let (laps, mut kept) = (LapDivisor::new(left), 0);
             for (lane, &count) in counts.iter().enumerate() {
                 let group = lane * size..(lane + 1) * size;
                 if count == 0 {

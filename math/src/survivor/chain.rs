@@ -8,7 +8,7 @@ use super::cost::FORMULA_ROW;
 use super::followers::Followers;
 use super::known::{ChainFact, Facts, KnownPlaces};
 use super::simulated::{TURNS_AT_ONCE, word_size};
-use super::{Method, Step, TraceState, Walker, follower};
+use super::{CountAtSize, Method, TraceState, Walker, follower};
 use crate::circle::Rule;
 use crate::elimination::{Circle, CircleKind};
 use crate::interrupt;
@@ -22,7 +22,7 @@ const CELL_SECONDS: f64 = 300e-9;
 /// How the survivor of a circle is found.
 #[derive(Clone)]
 pub enum Way {
-    Climb(Step),
+    Climb(CountAtSize),
     /// By the recurrence, with each count from the rule's formula.
     Follow,
     Simulate(CircleKind),

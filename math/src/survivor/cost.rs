@@ -5,7 +5,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Method, Step};
+use super::{CountAtSize, Method};
 use crate::limits::rough;
 
 /// A row of the recurrence with no division.
@@ -61,7 +61,7 @@ fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
     }
 }
 
-impl Step {
+impl CountAtSize {
     /// Climbing from the size `from` to the size `to`.
     pub fn seconds(&self, from: &BigUint, to: &BigUint, method: Method) -> f64 {
         let seam = BigUint::from(u64::MAX);

@@ -25,7 +25,7 @@ pub struct Facts {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChainFact {
-    /// Names the counts: `Step::key`, or under a formula a number that the table makes of the cell.
+    /// Names the counts: `CountAtSize::key`, or under a formula a number that the table makes of the cell.
     pub key: BigUint,
     pub state: Arc<TraceState>,
 }

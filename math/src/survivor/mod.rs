@@ -50,9 +50,9 @@ pub use self::chain::{Chain, Way};
 pub use self::pairs::survivors_of_pairs;
 use self::step::low_word;
 #[doc(hidden)]
-pub use self::step::{Step, Stepping, rotate_seats};
+pub use self::step::{CountAtSize, Stepping, rotate_seats};
 #[doc(hidden)]
-pub use self::tile::Tile;
+pub use self::tile::SurvivorTile;
 use self::trace::reach;
 #[doc(hidden)]
 pub use self::trace::{Trace, TraceState, Walker};
@@ -322,9 +322,9 @@ fn word_seat(method: Method, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
     }
 }
 
-/// [`Step::climb`], which ends early if the run is cancelled.
+/// [`CountAtSize::climb`], which ends early if the run is cancelled.
 fn climb_in_slices(mut from: Place, to: u64, p: u64, method: Method) -> Result<u64> {
-    let step = Step::Word(p);
+    let step = CountAtSize::Word(p);
     loop {
         interrupt::check()?;
         // These take some milliseconds at most, and often less than their estimate would.

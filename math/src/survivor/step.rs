@@ -17,7 +17,7 @@ const LEAST_STEP_TO_LEAP: u64 = 1 << 14;
 
 /// The count that is used while the circle has a given size.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum CountAtSize {
     Word(u64),
     Big(BigUint),
     /// The count at `size` is `counts[(size + phase) mod counts.len()]`.
@@ -38,10 +38,10 @@ pub enum Step {
     },
 }
 
-/// The [`Step`] of a rule, for circles of every size.
+/// The [`CountAtSize`] of a rule, for circles of every size.
 #[derive(Clone, Debug)]
 pub enum Stepping {
-    Same(Step),
+    Same(CountAtSize),
     /// Turn `k` counts `first + stride * (k - 1)` among `size = n - k + 1` people. Less whole
     /// laps, that is `first + stride * n` on every turn.
     Growing {
@@ -60,8 +60,8 @@ impl Stepping {
     /// `None` unless the rule is a step or a list that `method` can take as one.
     pub fn new(rule: &Rule, method: Method) -> Option<Self> {
         let counts = match rule.lead().map_or(rule, |lead| &lead.later).count() {
-            Count::Step(p) => return Some(Self::Same(Step::Word(*p))),
-            Count::BigStep(p) => return Some(Self::Same(Step::Big(p.clone()))),
+            Count::Step(p) => return Some(Self::Same(CountAtSize::Word(*p))),
+            Count::BigStep(p) => return Some(Self::Same(CountAtSize::Big(p.clone()))),
             Count::Varying(counts) => counts,
             Count::Formula(formula) => {
                 let counts = formula.cycle().filter(|_| method != Method::Second)?;
@@ -70,7 +70,7 @@ impl Stepping {
             Count::Variant(_) => return None,
         };
         let simpler = match counts.steady_count() {
-            Some(p) => Some(Self::Same(Step::Word(p))),
+            Some(p) => Some(Self::Same(CountAtSize::Word(p))),
             None if method == Method::Second => None,
             None => Self::growing(counts).or_else(|| Self::cycle(counts)),
         };
@@ -110,29 +110,31 @@ impl Stepping {
     }
 
     /// Right for every turn of a circle of `n` but the first, which [`rotation`] mends.
-    pub fn at(&self, n: &BigUint) -> Step {
+    pub fn at(&self, n: &BigUint) -> CountAtSize {
         let phase = |len: u64| (len - low_word(&(n % len))) % len;
         match self {
             Self::Same(step) => step.clone(),
-            Self::Growing { first, stride } => Step::from(n * stride + first),
-            Self::Cycle { counts, sum } => {
-                Step::Cycle { counts: counts.clone(), sum: *sum, phase: phase(counts.len() as u64) }
-            }
+            Self::Growing { first, stride } => CountAtSize::from(n * stride + first),
+            Self::Cycle { counts, sum } => CountAtSize::Cycle {
+                counts: counts.clone(),
+                sum: *sum,
+                phase: phase(counts.len() as u64),
+            },
             Self::Turning(counts) => {
-                Step::Turning { counts: counts.clone(), phase: phase(counts.len()) }
+                CountAtSize::Turning { counts: counts.clone(), phase: phase(counts.len()) }
             }
-            Self::Listed(counts) => Step::Listed { counts: counts.clone(), n: low_word(n) },
+            Self::Listed(counts) => CountAtSize::Listed { counts: counts.clone(), n: low_word(n) },
         }
     }
 }
 
-impl From<BigUint> for Step {
+impl From<BigUint> for CountAtSize {
     fn from(p: BigUint) -> Self {
         p.to_u64().map_or(Self::Big(p), Self::Word)
     }
 }
 
-impl Step {
+impl CountAtSize {
     /// Two steps of one [`Stepping`], or two plain steps, count alike if their keys are equal.
     pub fn key(&self) -> BigUint {
         match self {
@@ -305,7 +307,7 @@ pub(super) fn low_word(number: &BigUint) -> u64 {
 ///
 /// The start and the first count only decide who leaves first. All that follows is the same,
 /// turned round the circle.
-pub fn rotation(n: &BigUint, rule: &Rule, step: &Step) -> BigUint {
+pub fn rotation(n: &BigUint, rule: &Rule, step: &CountAtSize) -> BigUint {
     let start = rule.start().seat() - 1u8;
     match first_count(rule).map(BigUint::from).or_else(|| Some(rule.lead()?.count.clone())) {
         Some(count) => (start + count + n - step.count(n) % n) % n,
@@ -329,7 +331,7 @@ pub fn rotate_seats(rule: &Rule, seats: &mut [u64], sizes: &[u64], steps: &[u64]
     }
 }
 
-/// The count of turn 1, where it may differ from that of the rule's [`Step`].
+/// The count of turn 1, where it may differ from that of the rule's [`CountAtSize`].
 fn first_count(rule: &Rule) -> Option<u64> {
     match (rule.start(), rule.count()) {
         (Start::FirstOut(_), _) => Some(1),

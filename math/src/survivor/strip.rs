@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
 use super::words::{add_mod, reduced};
-use super::{Method, Place, Step};
+use super::{CountAtSize, Method, Place};
 use crate::leap;
 use crate::runs::{Run, members};
 use crate::simd::Level;
@@ -91,7 +91,7 @@ impl Strip {
         }
         if seam < to {
             for (index, position) in (0..).zip(&mut self.positions) {
-                let step = Step::Word(self.first + index * self.stride);
+                let step = CountAtSize::Word(self.first + index * self.stride);
                 *position = step.climb(Place { size: seam, position: *position }, to, method);
             }
         }
@@ -126,7 +126,7 @@ impl Strip {
         method: Method,
         out: &mut Vec<u64>,
     ) {
-        let (p, step) = (self.first, Step::Word(self.first));
+        let (p, step) = (self.first, CountAtSize::Word(self.first));
         if sizes.stride == 1 && matches!(method, Method::Auto | Method::Leap | Method::Recurrence) {
             out.extend((sizes.first..sizes.last()).map(|before| {
                 position = add_mod(position, reduced(p, before + 1), before + 1);
@@ -151,7 +151,7 @@ impl Strip {
     }
 }
 
-/// The rows of a climb that `steps` leap through side by side. One step leaps as a [`Step`].
+/// The rows of a climb that `steps` leap through side by side. One step leaps as a [`CountAtSize`].
 fn rows_to_leap(steps: Run, from: u64, to: u64, method: Method) -> Range<u64> {
     if steps.len == 1
         || to - from < FEWEST_ROWS_TO_LEAP
@@ -204,6 +204,6 @@ pub fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
 fn seconds_row_by_row(steps: Run, from: u64, to: u64, method: Method) -> f64 {
     let seam = lanes_until(steps, method).clamp(from, to);
     let (rows, wide_rows) = (seam - from, seam - LARGEST_IN_16_BITS.clamp(from, seam));
-    let each = Step::Word(middle(steps)).word_seconds(seam, to, method);
+    let each = CountAtSize::Word(middle(steps)).word_seconds(seam, to, method);
     LANE_ROW * rows as f64 + steps.len as f64 * (LANE * (rows + wide_rows) as f64 + each)
 }

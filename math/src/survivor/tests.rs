@@ -108,8 +108,8 @@ proptest! {
     fn word_loops_agree_from_any_place(to in word(), p in word(), laps in 0..3000u128, x: u64) {
         let rows = (laps * u128::from(to / p + 1)).min(u128::from(to - 1)) as u64;
         let from = Place { size: to - rows, position: x % (to - rows) };
-        let expected = Step::Word(p).climb(from, to, Method::Second);
-        prop_assert_eq!(Step::Word(p).climb(from, to, Method::Auto), expected);
+        let expected = CountAtSize::Word(p).climb(from, to, Method::Second);
+        prop_assert_eq!(CountAtSize::Word(p).climb(from, to, Method::Auto), expected);
         prop_assert_eq!(words::jump(from, to, p), expected);
         if rows < 20_000 {
             prop_assert_eq!(words::rows(from, to, p), expected);
@@ -242,7 +242,7 @@ fn bad_and_endless_questions_are_refused() {
 fn a_climb_of_many_slices_matches_one_stride() {
     for (n, p) in [(40_000_000, 7), (30_000_000, 20_000_001), (1 << 62, 300_000)] {
         let rule = Rule::step(p).unwrap();
-        let whole = Step::Word(p).climb(Place { size: 1, position: 0 }, n, Method::Jump) + 1;
+        let whole = CountAtSize::Word(p).climb(Place { size: 1, position: 0 }, n, Method::Jump) + 1;
         let sliced = if p == 7 { recurrence } else { survivor };
         assert_eq!(sliced(n, &rule), Ok(whole));
     }

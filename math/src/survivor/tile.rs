@@ -12,7 +12,7 @@ use crate::simd::Level;
 const CELL_SECONDS: f64 = 1.5e-9;
 
 /// Evenly spaced steps, and the cells that are wanted of them.
-pub struct Tile {
+pub struct SurvivorTile {
     steps: Run,
     method: Method,
     /// Together they hold the steps, in circles no larger than the first that is wanted.
@@ -24,7 +24,7 @@ pub struct Tile {
     end: Option<Arc<Strip>>,
 }
 
-impl Tile {
+impl SurvivorTile {
     pub fn new(steps: Run, method: Method) -> Self {
         let (starts, wanted, positions) = Default::default();
         Self { steps, method, starts, wanted, cells: 0, positions, end: None }

@@ -10,7 +10,7 @@ use super::follower::Follower;
 use super::laps::{LapMap, Laps};
 use super::step::{low_word, rotation};
 use super::turning::Spot;
-use super::{Method, Place, Step, Stepping};
+use super::{CountAtSize, Method, Place, Stepping};
 use crate::circle::Rule;
 use crate::interrupt;
 use crate::limits::rough;
@@ -63,22 +63,22 @@ impl From<Place> for TraceState {
     }
 }
 
-/// A person followed under one [`Step`], in either direction.
+/// A person followed under one [`CountAtSize`], in either direction.
 #[derive(Clone, Debug)]
 pub struct Walker {
     pub state: TraceState,
-    step: Step,
+    step: CountAtSize,
     method: Method,
     /// Keeps its powers from slice to slice.
     map: Option<LapMap>,
 }
 
 impl Walker {
-    pub fn new(state: TraceState, step: Step, method: Method) -> Self {
+    pub fn new(state: TraceState, step: CountAtSize, method: Method) -> Self {
         Self { state, step, method, map: None }
     }
 
-    pub fn step(&self) -> &Step {
+    pub fn step(&self) -> &CountAtSize {
         &self.step
     }
 
@@ -86,7 +86,7 @@ impl Walker {
     pub fn seconds_to(&self, n: &BigUint) -> f64 {
         let whole = self.step.seconds(&self.state.size, n, self.method);
         match (&self.state.laps, &self.step) {
-            (Some(laps), &Step::Word(p)) => {
+            (Some(laps), &CountAtSize::Word(p)) => {
                 let all = ln_ratio(n, &self.state.size) / (1.0 / (p - 1) as f64).ln_1p();
                 whole * (1.0 - laps.done() as f64 / all.max(1.0)).max(0.0)
             }
@@ -104,13 +104,15 @@ impl Walker {
                 (Some(from), _) if from.size < u64::MAX => {
                     self.climb_in_words(from, n.to_u64().unwrap_or(u64::MAX), seconds);
                 }
-                (_, &Step::Word(p))
+                (_, &CountAtSize::Word(p))
                     if self.state.laps.is_some()
                         || self.step.takes_laps(&self.state.size, n, self.method) =>
                 {
                     self.climb_by_laps(p, n, seconds);
                 }
-                (_, Step::Turning { counts, phase }) if self.method != Method::Recurrence => {
+                (_, CountAtSize::Turning { counts, phase })
+                    if self.method != Method::Recurrence =>
+                {
                     *seconds -= counts.len() as f64 * self.step.big_stride(&self.state.size);
                     self.state.change_signed(|spot| counts.climb(spot, *phase, &n.clone().into()));
                 }
@@ -184,7 +186,7 @@ impl Walker {
             self.state = place.into();
             return leaves;
         }
-        if let Step::Word(p @ 2..) = self.step {
+        if let CountAtSize::Word(p @ 2..) = self.step {
             let map = self.map.get_or_insert_with(|| LapMap::forward(p));
             let mut laps = self.state.take_laps(p);
             let leaves = map.descend(&mut laps, &mut seconds);
@@ -198,7 +200,7 @@ impl Walker {
         }
         while seconds > 0.0 {
             let turns =
-                if let Step::Turning { counts, .. } = &self.step { counts.len() } else { 1 };
+                if let CountAtSize::Turning { counts, .. } = &self.step { counts.len() } else { 1 };
             seconds -= turns as f64 * self.step.big_stride(&self.state.size);
             if self.descend_one_stride() {
                 return true;
@@ -209,7 +211,7 @@ impl Walker {
 
     /// Takes every whole period that ends before the person, and then one turn.
     fn descend_one_stride(&mut self) -> bool {
-        if let Step::Turning { counts, phase } = &self.step {
+        if let CountAtSize::Turning { counts, phase } = &self.step {
             return self.state.change_signed(|spot| counts.descend(spot, *phase));
         }
         let TraceState { size, position, .. } = &mut self.state;
@@ -233,7 +235,7 @@ impl Walker {
         let looks = rough(self.step.rows_a_lap().as_ref().map_or(size, |rows| rows.min(size)));
         match self.step {
             _ if size.bits() <= 64 => looks * self.step.word_stride(),
-            Step::Word(p @ 2..) => cost::split_laps(p, 1.0, size.bits()),
+            CountAtSize::Word(p @ 2..) => cost::split_laps(p, 1.0, size.bits()),
             _ => looks * self.step.big_stride(size),
         }
     }
@@ -284,7 +286,7 @@ impl Trace {
         let Some(step) = Stepping::new(rule, method).map(|stepping| stepping.at(n)) else {
             return Ok(trace(Person::Follower(Follower::leaving_on(low_word(turn), n, rule)?)));
         };
-        if matches!(step, Step::Listed { .. }) && turn.bits() > 64 {
+        if matches!(step, CountAtSize::Listed { .. }) && turn.bits() > 64 {
             return Err(Error::unfinished(
                 "these counts are taken turn by turn, and 2^64 turns would take thousands of years; ask for an earlier turn",
             ));

@@ -8,9 +8,9 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 /// `i128` for a circle that fits a word, and `BigInt` for any.
-pub(super) trait Whole: Integer + Signed + ToPrimitive + From<i128> + Clone {}
+pub(super) trait SignedSize: Integer + Signed + ToPrimitive + From<i128> + Clone {}
 
-impl<T: Integer + Signed + ToPrimitive + From<i128> + Clone> Whole for T {}
+impl<T: Integer + Signed + ToPrimitive + From<i128> + Clone> SignedSize for T {}
 
 #[derive(Debug)]
 pub struct Turning {
@@ -28,7 +28,7 @@ pub(super) struct Spot<T> {
     pub position: T,
 }
 
-impl<T: Whole> Spot<T> {
+impl<T: SignedSize> Spot<T> {
     /// How many stand behind.
     fn room(&self) -> T {
         self.size.clone() - self.position.clone() - T::one()
@@ -58,18 +58,18 @@ impl Turning {
         2 * self.margin as u128
     }
 
-    fn index<T: Whole>(&self, size: &T, phase: u64) -> usize {
+    fn index<T: SignedSize>(&self, size: &T, phase: u64) -> usize {
         let index = (size.clone() + T::from(phase.into())).mod_floor(&T::from(self.len().into()));
         index.to_usize().expect("it is less than the length")
     }
 
     /// The move at `size`, less whole laps.
-    pub(super) fn residue<T: Whole>(&self, size: &T, phase: u64) -> T {
+    pub(super) fn residue<T: SignedSize>(&self, size: &T, phase: u64) -> T {
         T::from(self.moves[self.index(size, phase)].into()).mod_floor(size)
     }
 
     /// Goes back in time by many periods or by one, to at most a circle of `to`.
-    pub(super) fn climb<T: Whole>(&self, spot: &mut Spot<T>, phase: u64, to: &T) {
+    pub(super) fn climb<T: SignedSize>(&self, spot: &mut Spot<T>, phase: u64, to: &T) {
         let periods =
             |spot: &Spot<T>| (to.clone() - spot.size.clone()) / T::from(self.len().into());
         self.skip(spot, periods(spot), 1);
@@ -86,7 +86,7 @@ impl Turning {
     }
 
     /// Goes forward in time by many periods or by one. True if the person is then the next to leave.
-    pub(super) fn descend<T: Whole>(&self, spot: &mut Spot<T>, phase: u64) -> bool {
+    pub(super) fn descend<T: SignedSize>(&self, spot: &mut Spot<T>, phase: u64) -> bool {
         let len = T::from(self.len().into());
         self.skip(spot, spot.size.clone() / len.clone(), -1);
         let before = spot.clone();
@@ -105,7 +105,7 @@ impl Turning {
 
     /// Takes up to `most` periods in `direction`, which is 1 for a climb, while the person stays
     /// beyond the margin.
-    fn skip<T: Whole>(&self, spot: &mut Spot<T>, most: T, direction: i128) {
+    fn skip<T: SignedSize>(&self, spot: &mut Spot<T>, most: T, direction: i128) {
         let (gain, growth) = (direction * self.sum, direction * i128::from(self.len()));
         let mut periods = most;
         for (distance, change) in [(spot.position.clone(), gain), (spot.room(), growth - gain)] {
@@ -121,13 +121,13 @@ impl Turning {
     }
 
     /// From this size on, the far side of the circle plays no part near the gap within a period.
-    fn least_large<T: Whole>(&self) -> T {
+    fn least_large<T: SignedSize>(&self) -> T {
         T::from(8 * self.margin)
     }
 
     /// A person whom one period left at the same short distance from the gap stays there, as under
     /// the counts 2, -2. If that is so since `before`, takes `periods` more.
-    fn stay_by_gap<T: Whole>(&self, spot: &mut Spot<T>, before: &Spot<T>, periods: T) {
+    fn stay_by_gap<T: SignedSize>(&self, spot: &mut Spot<T>, before: &Spot<T>, periods: T) {
         if !periods.is_positive() || before.size < self.least_large() {
             return;
         }
@@ -143,7 +143,7 @@ impl Turning {
 }
 
 #[inline]
-fn wrapped<T: Whole>(position: T, size: &T) -> T {
+fn wrapped<T: SignedSize>(position: T, size: &T) -> T {
     if position.is_negative() || position >= *size { position.mod_floor(size) } else { position }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::source::{Source, Step, decode, encode};
+use super::source::{Poll, Source, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Verdict, Workers};
 use crate::engine::{Batch, Block, Layout, NamedRow};
 use crate::limits::abridged;
@@ -125,7 +125,7 @@ impl Side {
 
     fn advance(&mut self, patience: Duration, is_settling: bool) -> Result<()> {
         match self.source.next(patience, is_settling)? {
-            Step::Block(block) => {
+            Poll::Block(block) => {
                 self.lead.lines.drain(..std::mem::take(&mut self.matched));
                 self.lead.lines.extend_from_slice(block.text.as_bytes());
                 self.batch.append(&block.batch);
@@ -134,8 +134,8 @@ impl Side {
                 self.error = block.error;
                 self.source.recycle(block.text);
             }
-            Step::Waiting => {}
-            Step::Done => self.is_done = true,
+            Poll::Waiting => {}
+            Poll::Done => self.is_done = true,
         }
         Ok(())
     }
@@ -186,7 +186,7 @@ fn mismatch(first: &str, second: &str) -> Error {
 }
 
 impl Source for Lockstep {
-    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Poll> {
         if let Some(side) = self.side_to_advance(is_settling) {
             side.advance(patience, is_settling)?;
         }
@@ -196,7 +196,7 @@ impl Source for Lockstep {
             side.batch = side.batch.select(block.lines as usize..side.batch.len());
         }
         if self.sides.iter().any(Side::is_needed) {
-            return Ok(Step::Block(block));
+            return Ok(Poll::Block(block));
         }
         let [first, second] = &self.sides;
         let mut ended = self.sides.iter().filter(|side| side.unmatched().is_empty());
@@ -217,10 +217,10 @@ impl Source for Lockstep {
         } else if failure_of(first) != failure_of(second) {
             block.error = Some(mismatch("the rows agree", "the verdicts do not"));
         } else if block.lines == 0 {
-            return Ok(Step::Done);
+            return Ok(Poll::Done);
         }
         self.has_failed = block.error.is_some();
-        Ok(Step::Block(block))
+        Ok(Poll::Block(block))
     }
 
     fn can_save(&self) -> bool {

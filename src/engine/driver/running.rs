@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::source::{Source, Step};
+use super::source::{Poll, Source};
 use super::{Settings, Status, Verdict, Workers};
 use crate::engine::{Batch, Block, Cut, Sink};
 use crate::{ErrorKind, Result};
@@ -70,12 +70,12 @@ impl Running {
             self.report(false);
         }
         match self.workers.watching(|| self.source.next(PATIENCE, is_settling))? {
-            Step::Waiting => Ok(None),
-            Step::Done => {
+            Poll::Waiting => Ok(None),
+            Poll::Done => {
                 let verdict = self.source.verdict().filter(|_| !self.sink.is_shard());
                 Ok(Some(Ending { verdict, is_cut_short: false }))
             }
-            Step::Block(mut block) => match self.pass_on(&mut block, accept)? {
+            Poll::Block(mut block) => match self.pass_on(&mut block, accept)? {
                 // The question has ended before a summary's first row, so its verdict stands.
                 Some(Cut::Limit) if self.sink.is_summary() => {
                     Ok(Some(Ending { verdict: self.source.verdict(), is_cut_short: true }))

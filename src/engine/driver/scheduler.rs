@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::Duration;
 
 use super::part::{Part, part};
-use super::source::{Source, Step, decode, encode};
+use super::source::{Poll, Source, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Question, Verdict, Workers};
 use crate::engine::{Layout, Rows, Text};
 use crate::math::interrupt;
@@ -122,16 +122,16 @@ impl<Q: Question> Scheduler<Q> {
 }
 
 impl<Q: Question> Source for Scheduler<Q> {
-    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Poll> {
         if !is_settling || self.in_flight.is_empty() || self.can_save() {
             self.plan_ahead();
         }
         let Some(oldest) = self.in_flight.front() else {
-            return self.planning_error.take().map_or(Ok(Step::Done), Err);
+            return self.planning_error.take().map_or(Ok(Poll::Done), Err);
         };
         let (mut rows, outcome) = match oldest.recv_timeout(patience) {
             Ok(finished) => finished,
-            Err(RecvTimeoutError::Timeout) => return Ok(Step::Waiting),
+            Err(RecvTimeoutError::Timeout) => return Ok(Poll::Waiting),
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(Error::unfinished(
                     "a worker stopped on a fault in josephus; please report the command",
@@ -151,7 +151,7 @@ impl<Q: Question> Source for Scheduler<Q> {
             block.error = absorbed.err();
         }
         self.is_torn |= block.error.is_some() && (was_stopped || block.lines > 0);
-        Ok(Step::Block(block))
+        Ok(Poll::Block(block))
     }
 
     fn recycle(&mut self, text: Text) {

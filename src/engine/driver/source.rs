@@ -44,7 +44,7 @@ pub(crate) trait AnyQuestion: Send + Sync {
     clippy::large_enum_variant,
     reason = "it is only returned, and a box would cost each block"
 )]
-pub(crate) enum Step {
+pub(crate) enum Poll {
     Block(Block),
     Waiting,
     Done,
@@ -54,7 +54,7 @@ pub(crate) enum Step {
 pub(crate) trait Source: Send {
     /// Waits at most `patience`. While `is_settling`, begins no new work if that would put off the
     /// moment at which it can be saved.
-    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step>;
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Poll>;
 
     /// Takes back a block's buffer, to use it again.
     fn recycle(&mut self, _text: Text) {}

@@ -1,7 +1,8 @@
 //! Finding the line that names the columns, below any titles.
 
 use super::layout::{
-    Layout, MOST_FIELDS, has_digit_first, is_decoration, pair_fields, too_many_fields, uncommented,
+    InputLayout, MOST_FIELDS, has_digit_first, is_decoration, pair_fields, too_many_fields,
+    uncommented,
 };
 use super::lines::LONGEST_LINE;
 use super::misshapen::{is_labelled, misshapen};
@@ -19,7 +20,7 @@ const LONGEST_HEADER: usize = MOST_FIELDS - 1;
 pub(crate) const B_FILE_COLUMNS: [&str; 2] = ["index", "value"];
 
 pub(super) struct Header {
-    pub layout: Layout,
+    pub layout: InputLayout,
     pub text: String,
     /// As the file spells them.
     pub labels: Vec<String>,
@@ -32,7 +33,7 @@ pub(crate) fn column_name(label: &str) -> String {
 }
 
 impl Header {
-    fn new(layout: Layout, text: &str) -> Self {
+    fn new(layout: InputLayout, text: &str) -> Self {
         let labels = layout.split(text);
         let names = labels.iter().map(|label| column_name(label)).collect();
         Self { layout, text: text.to_owned(), labels, names }
@@ -40,17 +41,17 @@ impl Header {
 
     /// The accepted way to divide `text` that gives the most columns; spaces are a last resort.
     fn read(text: &str, accepts: impl Fn(&[String]) -> bool) -> Option<Self> {
-        let is_tried = |&layout: &Layout| match layout {
-            Layout::Json => text.trim_start().starts_with('{'),
+        let is_tried = |&layout: &InputLayout| match layout {
+            InputLayout::Json => text.trim_start().starts_with('{'),
             _ => text.len() <= LONGEST_HEADER,
         };
-        let layouts = Layout::ALL.into_iter().rev().filter(is_tried);
+        let layouts = InputLayout::ALL.into_iter().rev().filter(is_tried);
         let headers = layouts.map(|layout| Self::new(layout, text));
         headers.filter(|header| !header.names.is_empty() && accepts(&header.names)).max_by_key(
             |h| {
-                let is_marked = matches!(h.layout, Layout::Delimited(_)) && h.names.len() > 1;
-                let is_aligned = h.layout == Layout::Aligned && h.names.len() > 1;
-                (h.layout == Layout::Json, is_marked, is_aligned, h.names.len())
+                let is_marked = matches!(h.layout, InputLayout::Delimited(_)) && h.names.len() > 1;
+                let is_aligned = h.layout == InputLayout::Aligned && h.names.len() > 1;
+                (h.layout == InputLayout::Json, is_marked, is_aligned, h.names.len())
             },
         )
     }
@@ -111,21 +112,21 @@ impl Header {
             let row = seen.iter().find(|(_, text)| !is_decoration(text));
             if row.is_some_and(|(_, text)| text.trim_start().starts_with('|')) {
                 // A row of Markdown has a separator before its first field.
-                return (0, Self::assumed(Layout::Delimited(b'|'), &[&[""], names].concat()));
+                return (0, Self::assumed(InputLayout::Delimited(b'|'), &[&[""], names].concat()));
             }
             let text = row.map_or("", |(_, text)| text);
-            let fits = |layout: &Layout| layout.separators(text) + 1 == names.len();
-            let of_a_long_row = || Layout::ALL[1..].iter().copied().find(fits);
+            let fits = |layout: &InputLayout| layout.separators(text) + 1 == names.len();
+            let of_a_long_row = || InputLayout::ALL[1..].iter().copied().find(fits);
             let layout = match text.len() <= LONGEST_HEADER {
                 true => Self::read(text, |row| row.len() == names.len()).map(|row| row.layout),
                 false => of_a_long_row(),
             };
-            (0, Self::assumed(layout.unwrap_or(Layout::Delimited(b',')), names))
+            (0, Self::assumed(layout.unwrap_or(InputLayout::Delimited(b',')), names))
         });
         Ok(rewind(lines, seen, found))
     }
 
-    fn assumed(layout: Layout, names: &[&str]) -> Self {
+    fn assumed(layout: InputLayout, names: &[&str]) -> Self {
         let names: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
         Self { layout, text: String::new(), labels: names.clone(), names }
     }
@@ -168,7 +169,7 @@ impl Opening {
                     break;
                 }
             } else if let Some(header) = Header::read(text, &is_header) {
-                if header.layout == Layout::Json {
+                if header.layout == InputLayout::Json {
                     // An earlier object is a row that is damaged or lacks a key, and no title.
                     let first =
                         seen.iter().position(|(_, text)| text.trim_start().starts_with('{'));
@@ -204,7 +205,7 @@ fn pair_places(header: &[String]) -> Option<[usize; 2]> {
 fn b_file(seen: &[(u64, String)]) -> (usize, Header) {
     let is_term = |text: &str| pair_fields(text).into_iter().take(2).any(has_digit_first);
     let first = seen.iter().position(|(_, text)| is_term(text)).unwrap_or(seen.len());
-    (first, Header::assumed(Layout::Pairs, &B_FILE_COLUMNS))
+    (first, Header::assumed(InputLayout::Pairs, &B_FILE_COLUMNS))
 }
 
 fn is_pair(text: &str) -> bool {

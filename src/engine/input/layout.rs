@@ -14,7 +14,7 @@ use crate::Error;
 pub(super) const MOST_FIELDS: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum InputLayout {
     Delimited(u8),
     /// Two or more spaces divide fields, since one divides the numbers of a list.
     Aligned,
@@ -25,7 +25,7 @@ pub(super) enum Layout {
     Json,
 }
 
-impl Layout {
+impl InputLayout {
     /// Those that a header can have, in order of preference.
     pub const ALL: [Self; 7] = [
         Self::Json,

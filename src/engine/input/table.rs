@@ -8,8 +8,8 @@ use csv::StringRecord;
 
 use super::header::Header;
 use super::layout::{
-    Layout, MOST_FIELDS, aligned_spans, bare, csv_reader, is_decoration, json_members, not_a_pair,
-    pair_fields, too_many_fields, uncommented, unescape_markdown,
+    InputLayout, MOST_FIELDS, aligned_spans, bare, csv_reader, is_decoration, json_members,
+    not_a_pair, pair_fields, too_many_fields, uncommented, unescape_markdown,
 };
 use super::lines::{LONGEST_LINE, too_long};
 use super::number::ungrouped;
@@ -26,7 +26,7 @@ pub(crate) struct TableReader {
 pub(crate) struct Row<'a> {
     record: &'a StringRecord,
     line: u64,
-    layout: Layout,
+    layout: InputLayout,
 }
 
 impl<'a> Row<'a> {
@@ -51,7 +51,7 @@ impl<'a> Row<'a> {
     /// point, so a comma within a number separates thousands.
     pub fn number(&self, column: usize) -> Cow<'a, str> {
         let field = self.field(column);
-        if self.layout == Layout::Delimited(b',') { ungrouped(field) } else { field.into() }
+        if self.layout == InputLayout::Delimited(b',') { ungrouped(field) } else { field.into() }
     }
 }
 
@@ -87,7 +87,7 @@ impl TableReader {
 
     fn below(header: Header, lines: Lines) -> Self {
         let delimiter =
-            if let Layout::Delimited(delimiter) = header.layout { delimiter } else { b',' };
+            if let InputLayout::Delimited(delimiter) = header.layout { delimiter } else { b',' };
         let feed = Feed {
             lines,
             layout: header.layout,
@@ -129,7 +129,7 @@ impl TableReader {
 
     /// Semicolons come from places where `1.234` may mean a thousand and more.
     pub fn may_group_with_points(&self) -> bool {
-        self.header.layout == Layout::Delimited(b';')
+        self.header.layout == InputLayout::Delimited(b';')
     }
 
     /// Passes over blank rows, comments and repeats of the header.
@@ -165,7 +165,7 @@ impl TableReader {
 
     fn read_record(&mut self) -> Result<bool> {
         self.parser.get_mut().row_bytes = 0;
-        if let Layout::Delimited(delimiter) = self.header.layout {
+        if let InputLayout::Delimited(delimiter) = self.header.layout {
             let found = self.parser.read_record(&mut self.record);
             unescape_markdown(delimiter, &mut self.record);
             return found.map_err(|error| {
@@ -186,12 +186,12 @@ impl TableReader {
         let trimmed = |fields: usize| if fields > width { uncommented(text) } else { text };
         match self.header.layout {
             _ if text.trim().is_empty() => Ok(()),
-            Layout::Spaced if uncommented(text).is_empty() => Ok(()),
-            Layout::Json => json_fields(&self.header, text, &mut self.record),
-            Layout::Aligned => {
+            InputLayout::Spaced if uncommented(text).is_empty() => Ok(()),
+            InputLayout::Json => json_fields(&self.header, text, &mut self.record),
+            InputLayout::Aligned => {
                 aligned_fields(&self.header, trimmed(aligned_spans(text).count()), &mut self.record)
             }
-            Layout::Pairs => {
+            InputLayout::Pairs => {
                 self.record.extend(pair_fields(text));
                 if self.record.len() > width { Err(not_a_pair(text)) } else { Ok(()) }
             }
@@ -242,7 +242,7 @@ fn aligned_fields(header: &Header, text: &str, record: &mut StringRecord) -> Res
 /// Hands the CSV parser one line at a time, so that each row's line and length are known.
 struct Feed {
     lines: Lines,
-    layout: Layout,
+    layout: InputLayout,
     /// How much of the current line the parser has, until it has the line's end.
     sent: Option<usize>,
     row_line: u64,

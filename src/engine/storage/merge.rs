@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::files::read_error;
 use super::{Canonical, Manifest, Paths, StoredJob, hash_file};
-use crate::engine::driver::source::{Source, Step};
+use crate::engine::driver::source::{Poll, Source};
 use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header};
 use crate::limits::excerpt;
 use crate::{Error, Result};
@@ -211,7 +211,7 @@ impl Replay {
 }
 
 impl Source for Replay {
-    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Poll> {
         let Some((path, failed_assertion)) = self.unread.front().cloned() else {
             if self.is_cut_short {
                 return Err(Error::bad_input(
@@ -226,7 +226,7 @@ impl Source for Replay {
             block.failed_assertion = failed_assertion;
             self.unread.pop_front();
         }
-        Ok(Step::Block(block))
+        Ok(Poll::Block(block))
     }
 
     fn recycle(&mut self, text: Text) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::listing::Listing;
 use super::{Groups, Summary};
 use crate::Result;
-use crate::engine::driver::source::{Source, Step};
+use crate::engine::driver::source::{Poll, Source};
 use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Rows, Text, Verdict, Workers};
 use crate::limits::ensure_memory;
 
@@ -71,33 +71,33 @@ impl Summarising {
         Block { first_index: listing.next_index(), ..Block::default() }
     }
 
-    fn write(&mut self) -> Step {
+    fn write(&mut self) -> Poll {
         let Some(unwritten) = self.unwritten.as_mut().filter(|rest| !rest.is_done()) else {
-            return Step::Done;
+            return Poll::Done;
         };
         let Some(rows) = &mut self.rows else {
-            return Step::Block(Block::of_lines(unwritten.lines(&self.groups)));
+            return Poll::Block(Block::of_lines(unwritten.lines(&self.groups)));
         };
         let written = unwritten.write(&self.groups, rows);
         let mut block = rows.take_block(Text::default());
         block.error = block.error.or(written.err());
-        Step::Block(block)
+        Poll::Block(block)
     }
 }
 
 impl Source for Summarising {
-    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Step> {
+    fn next(&mut self, patience: Duration, is_settling: bool) -> Result<Poll> {
         if self.unwritten.is_some() {
             return Ok(self.write());
         }
         Ok(match self.table.next(patience, is_settling)? {
-            Step::Waiting => Step::Waiting,
-            Step::Done => Step::Block(self.sort()),
-            Step::Block(block) => {
+            Poll::Waiting => Poll::Waiting,
+            Poll::Done => Poll::Block(self.sort()),
+            Poll::Block(block) => {
                 let merged = self.merge(&block);
                 let Block { text, failed_assertion, failed_row, error, .. } = block;
                 self.table.recycle(text);
-                Step::Block(Block {
+                Poll::Block(Block {
                     failed_assertion,
                     failed_row,
                     error: error.or(merged.err()),

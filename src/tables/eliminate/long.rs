@@ -29,7 +29,7 @@ pub(super) struct LongCircle {
 
 /// How far a long circle has come.
 #[derive(Clone)]
-pub(super) struct Stage {
+pub(super) struct LongStage {
     pub circle: Arc<LongCircle>,
     /// The rows of all lesser keys are written.
     pub next_key: BigUint,
@@ -42,7 +42,7 @@ pub(super) struct Stage {
 }
 
 /// A task's share of a long circle.
-pub(super) enum Share {
+pub(super) enum LongShare {
     /// Simulates a batch, and writes the rows of its turns from `least_turn` on.
     Batch {
         gone: u64,
@@ -59,12 +59,12 @@ pub(super) enum Share {
     },
 }
 
-impl Share {
+impl LongShare {
     /// Where the circle stands while this is the rest of a share.
-    pub fn paused_stage(&self, circle: Arc<LongCircle>) -> Option<Stage> {
+    pub fn paused_stage(&self, circle: Arc<LongCircle>) -> Option<LongStage> {
         let Self::Slow { key, trace, answer } = self else { return None };
         let (state, seconds_left) = (answer.is_none().then(|| trace.state()), trace.seconds());
-        Some(Stage {
+        Some(LongStage {
             circle,
             next_key: key.clone(),
             gone: 0,
@@ -74,7 +74,7 @@ impl Share {
     }
 }
 
-impl Stage {
+impl LongStage {
     pub fn is_finished(&self) -> bool {
         self.circle.keys.next_from(&self.next_key).is_none()
     }
@@ -104,7 +104,7 @@ impl Stage {
 
 impl Departures {
     /// The stage of `cell` at which these are its findings, and no row is written.
-    pub(super) fn begin(&self, cell: &Cell, findings: Findings) -> Result<Stage> {
+    pub(super) fn begin(&self, cell: &Cell, findings: Findings) -> Result<LongStage> {
         let (rule, keys) = (self.grid.rule(cell)?, self.router.selection.keys(&cell.n)?);
         let (cost, word_keys) = (self.router.cost(&cell.n, &rule, &keys)?, keys.words());
         let (gone, mut simulation) = (findings.gone(), None);
@@ -128,7 +128,7 @@ impl Departures {
             )?);
         }
         let circle = LongCircle { cell: cell.clone(), rule, keys, word_keys, cost, simulation };
-        Ok(Stage {
+        Ok(LongStage {
             circle: Arc::new(circle),
             next_key: 1u8.into(),
             gone,
@@ -140,9 +140,9 @@ impl Departures {
     /// Moves `stage` past the next share. Rows by seat wait until the circle `is_simulated`.
     pub(super) fn next_share(
         &self,
-        stage: &mut Stage,
+        stage: &mut LongStage,
         is_simulated: bool,
-    ) -> Result<Option<Share>> {
+    ) -> Result<Option<LongShare>> {
         let circle = stage.circle.clone();
         let LongCircle { cell, rule, keys, cost, simulation, .. } = &*circle;
         match simulation {
@@ -152,23 +152,25 @@ impl Departures {
                 if simulation.wanted.is_none() {
                     stage.next_key = written.max(stage.gone + 1).into();
                 }
-                Ok(Some(Share::Batch { gone, least_turn: written.max(gone + 1) }))
+                Ok(Some(LongShare::Batch { gone, least_turn: written.max(gone + 1) }))
             }
             Some(simulation) if simulation.wanted.is_none() => Err(misfit()),
-            Some(_) => Ok(is_simulated.then(|| Share::Seats(stage.take_keys(rows_a_task(cell))))),
+            Some(_) => {
+                Ok(is_simulated.then(|| LongShare::Seats(stage.take_keys(rows_a_task(cell)))))
+            }
             None => {
                 let key = keys.next_from(&stage.next_key).ok_or_else(misfit)?;
                 let mut trace = Box::new(self.router.trace(&cell.n, &key, rule, false)?);
                 let seconds = trace.seconds().max(cost.seconds / cost.rows);
                 if seconds < TASK_SECONDS && stage.trace.is_none() {
                     let most = rows_a_task(cell).min(TASK_SECONDS / seconds);
-                    return Ok(Some(Share::Questions(stage.take_keys(most))));
+                    return Ok(Some(LongShare::Questions(stage.take_keys(most))));
                 }
                 if let Some(state) = stage.trace.take() {
                     trace.resume(state);
                 }
                 stage.next_key = &key + 1u8;
-                Ok(Some(Share::Slow { key, trace, answer: None }))
+                Ok(Some(LongShare::Slow { key, trace, answer: None }))
             }
         }
     }
@@ -177,12 +179,12 @@ impl Departures {
     pub(super) fn run_share(
         &self,
         circle: &LongCircle,
-        share: Share,
+        share: LongShare,
         writer: &mut Writer,
-    ) -> Result<Option<Share>> {
+    ) -> Result<Option<LongShare>> {
         let LongCircle { cell, rule, word_keys, cost, simulation, .. } = circle;
         match share {
-            Share::Batch { gone, least_turn } => {
+            LongShare::Batch { gone, least_turn } => {
                 let simulation = simulation.as_ref().ok_or_else(misfit)?;
                 let seats = simulation.run_batch(gone)?;
                 let reached = gone + seats.len() as u64;
@@ -199,22 +201,22 @@ impl Departures {
                     }
                 }
             }
-            Share::Seats(seats) => {
+            LongShare::Seats(seats) => {
                 let simulation = simulation.as_ref().ok_or_else(misfit)?;
                 let (seats, turns) = (seats.words().between(1, u64::MAX), simulation.turns());
                 let before = seats.first().map_or(0, |&first| word_keys.count_below(first));
                 let turns = &turns[before as usize..][..seats.len()];
                 write_departed(writer, cell, &seats, turns, simulation.failure())?;
             }
-            Share::Questions(keys) => {
+            LongShare::Questions(keys) => {
                 self.answer(cell, rule, cost.route, &Listed::new(&cell.n, &keys), writer)?;
             }
-            Share::Slow { key, mut trace, answer } => {
+            LongShare::Slow { key, mut trace, answer } => {
                 match (trace.advance(SLICE_SECONDS)?, answer) {
-                    (None, answer) => return Ok(Some(Share::Slow { key, trace, answer })),
+                    (None, answer) => return Ok(Some(LongShare::Slow { key, trace, answer })),
                     (Some(answer), None) if cost.route == Route::TraceBothWays => {
                         *trace = self.router.trace(&cell.n, &answer, rule, true)?;
-                        return Ok(Some(Share::Slow { key, trace, answer: Some(answer) }));
+                        return Ok(Some(LongShare::Slow { key, trace, answer: Some(answer) }));
                     }
                     (Some(answer), None) => writer.write_big(cell, key, answer),
                     (Some(traced_back), Some(answer)) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::long::{LongCircle, Share, Stage};
+use super::long::{LongCircle, LongShare, LongStage};
 use super::route::{Route, RouteCost};
 use super::rows::SmallRows;
 use super::short::SmallCircles;
@@ -45,7 +45,7 @@ struct Begun {
 #[derive(Clone)]
 struct Place {
     cursor: Cursor,
-    stage: Option<Stage>,
+    stage: Option<LongStage>,
 }
 
 pub(crate) struct State {
@@ -70,7 +70,7 @@ impl State {
 enum Work {
     Rows(SmallRows),
     Small(Vec<SmallCircles>),
-    Long(Arc<LongCircle>, Share),
+    Long(Arc<LongCircle>, LongShare),
 }
 
 pub(crate) struct Task {
@@ -207,7 +207,7 @@ impl Question for Departures {
         if let Some(Begun { next_key, circle, turns, trace }) = begun {
             let cell = self.grid.peek(&cursor).ok_or_else(misfit)?;
             let start = self.begin(cell, Findings { snapshot: circle, turns })?;
-            stage = Some(Stage { next_key, trace, ..start });
+            stage = Some(LongStage { next_key, trace, ..start });
         }
         let place = Place { cursor, stage };
         Ok(State { planned: place.clone(), absorbed: place, in_flight: 0 })
@@ -256,7 +256,7 @@ impl Question for Departures {
             }
         };
         let is_caught_up =
-            |done: &Stage| Arc::ptr_eq(&done.circle, &stage.circle) && done.gone == stage.gone;
+            |done: &LongStage| Arc::ptr_eq(&done.circle, &stage.circle) && done.gone == stage.gone;
         let is_simulated = absorbed.stage.as_ref().is_some_and(is_caught_up);
         let Some(share) = self.next_share(stage, is_simulated)? else { return Ok(None) };
         let work = Work::Long(stage.circle.clone(), share);
@@ -295,7 +295,7 @@ impl Question for Departures {
     fn progress(&self, state: &State) -> Progress {
         let Place { cursor, stage } = &state.absorbed;
         let done =
-            self.grid.seconds_before(cursor) + stage.as_ref().map_or(0.0, Stage::seconds_spent);
+            self.grid.seconds_before(cursor) + stage.as_ref().map_or(0.0, LongStage::seconds_spent);
         Progress { done, total: self.grid.seconds(), unit: "seconds of work" }
     }
 

@@ -11,7 +11,7 @@ use crate::engine::range::Numbers;
 use crate::limits::rough;
 use crate::math::circle::{Count, Rule, Turn};
 use crate::tables::Counting;
-use crate::tables::survivor::shards::{Kind, Step};
+use crate::tables::survivor::shards::{CircleCounts, Kind};
 
 /// The weight of each cell of a job. One that gives an error weighs nothing.
 pub(crate) fn weight(
@@ -61,12 +61,18 @@ fn simulation(n: &BigUint, rule: &Rule, keys: &Numbers, is_by_seat: bool) -> (f6
 }
 
 /// The weight of a single question for each key, unless one is refused.
-fn tracing(n: &BigUint, rule: &Rule, step: &Step, keys: &Numbers, is_by_seat: bool) -> Option<f64> {
+fn tracing(
+    n: &BigUint,
+    rule: &Rule,
+    step: &CircleCounts,
+    keys: &Numbers,
+    is_by_seat: bool,
+) -> Option<f64> {
     let question = |key: Option<BigUint>| match key {
         None => Some(0.0),
         Some(_) if rule.start().seat() > n => None,
         Some(_) if is_by_seat => Some(step.descent(n)),
-        Some(turn) if matches!(step, Step::Listed) && turn.bits() > 64 => None,
+        Some(turn) if matches!(step, CircleCounts::Listed) && turn.bits() > 64 => None,
         Some(turn) => Some(step.climb(&(n - turn + 1u8), n)),
     };
     let (first, last, rows) = (question(keys.first())?, question(keys.last())?, finite(keys.len()));

@@ -10,7 +10,7 @@ use crate::engine::{
     Algorithm, Choice, Estimate, Heading, Kind, Progress, Question, Request, Rows, Schema, Shard,
     Value,
 };
-use crate::math::groups::{Census, CensusMethod, Tally};
+use crate::math::groups::{Census, CensusMethod, CensusProgress};
 use crate::{Error, Result};
 
 pub(crate) const ALGORITHMS: &[Algorithm] = &[
@@ -55,7 +55,7 @@ pub(crate) struct ImpossibleTable {
 pub(crate) struct Saved {
     /// How many circles have their rows written.
     circles_done: usize,
-    tally: Option<Tally>,
+    tally: Option<CensusProgress>,
     /// For each circle, the sets that shards have found.
     held: Vec<Vec<u64>>,
     is_shard: bool,

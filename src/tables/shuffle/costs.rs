@@ -3,21 +3,21 @@
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::Shuffles;
-use super::job::Plan;
+use super::job::DeckPlan;
 use crate::engine::range::Numbers;
 use crate::math::shuffle::Method;
 use crate::tables::Counting;
 use crate::tables::grid::Cell;
 
 #[derive(Clone)]
-pub(super) struct Costs {
-    pub job: Plan,
+pub(super) struct DeckCosts {
+    pub job: DeckPlan,
     pub method: Method,
     pub shuffles: Shuffles,
     pub counting: Counting,
 }
 
-impl Costs {
+impl DeckCosts {
     pub fn seconds(&self, cell: &Cell) -> f64 {
         let lists = self.job.wanted.card_lists();
         let seconds = self.method_at(cell).seconds(&self.job.shuffle, &cell.n, &cell.p, lists);

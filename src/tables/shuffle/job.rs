@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::row::{BYTES_PER_LISTED_NUMBER, Field, Wanted};
+use super::row::{BYTES_PER_LISTED_NUMBER, Field, WantedColumns};
 use crate::engine::expr::Condition;
 use crate::engine::{Algorithm, Choice};
 use crate::limits::rough;
@@ -68,10 +68,10 @@ pub(super) fn name(method: Method) -> &'static str {
 
 /// What is asked of every deck.
 #[derive(Clone, Debug)]
-pub(super) struct Plan {
+pub(super) struct DeckPlan {
     /// The outline of every deck's shuffle.
     pub shuffle: Shuffle,
-    pub wanted: Wanted,
+    pub wanted: WantedColumns,
     /// The filter keeps only the decks that are one cycle.
     pub wants_one_cycle: bool,
     /// Every turn after the first has the same count.
@@ -88,7 +88,7 @@ pub(super) struct Plan {
     pub has_huge_decks: bool,
 }
 
-impl Plan {
+impl DeckPlan {
     pub fn new(
         shuffle: Shuffle,
         counting: &Counting,
@@ -98,7 +98,7 @@ impl Plan {
         filter: Option<&Condition>,
     ) -> Result<Self> {
         let (support, first_rule) = (counting.support()?, counting.family.rule(&1u8.into())?);
-        let wanted = Wanted::new(needed, has_p);
+        let wanted = WantedColumns::new(needed, has_p);
         let cycles = wanted.column(Field::Cycles);
         Ok(Self {
             shuffle,

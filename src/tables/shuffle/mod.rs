@@ -15,10 +15,10 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
-use costs::Costs;
+use costs::DeckCosts;
 pub(crate) use family::{Item, Shuffles};
 pub(crate) use job::ALGORITHMS;
-use job::Plan;
+use job::DeckPlan;
 use row::{BYTES_PER_LISTED_NUMBER, Field, Row};
 
 use super::Circles;
@@ -76,9 +76,9 @@ impl Job for Decks {
         let counting = counting.for_choice(request.algorithm, &sizes);
         let largest = sizes.last().or_else(|| sizes.first()).unwrap_or_default();
         let (outline, filter) = (shuffles.outline().clone(), request.filter.as_deref());
-        let job = Plan::new(outline, &counting, has_p, &largest, &request.needed, filter)?;
+        let job = DeckPlan::new(outline, &counting, has_p, &largest, &request.needed, filter)?;
         let method = job.choose(request.algorithm)?;
-        let costs = Costs {
+        let costs = DeckCosts {
             job: job.clone(),
             method,
             shuffles: shuffles.clone(),
@@ -98,7 +98,7 @@ impl Job for Decks {
 
 pub(crate) struct ShuffleRows {
     shuffles: Shuffles,
-    job: Plan,
+    job: DeckPlan,
     method: Method,
     level: Level,
     /// The decks that no task holds: a set for each thread at most.

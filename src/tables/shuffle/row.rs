@@ -46,12 +46,12 @@ pub(super) const BYTES_PER_LISTED_NUMBER: f64 = 32.0;
 
 /// Which columns anything reads.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wanted {
+pub(super) struct WantedColumns {
     fields: [bool; HEADINGS.len()],
     has_p: bool,
 }
 
-impl Wanted {
+impl WantedColumns {
     /// `needed` goes by the columns of the schema, which may lack `p`.
     pub fn new(needed: &[bool], has_p: bool) -> Self {
         let mut needed = needed.iter().copied();
@@ -87,11 +87,11 @@ impl Wanted {
 /// One row, in which the fields that are not wanted stay empty.
 pub(super) struct Row {
     fields: Vec<Value>,
-    wanted: Wanted,
+    wanted: WantedColumns,
 }
 
 impl Row {
-    pub fn new(n: &BigUint, p: &BigUint, wanted: Wanted) -> Self {
+    pub fn new(n: &BigUint, p: &BigUint, wanted: WantedColumns) -> Self {
         let mut fields = Vec::with_capacity(HEADINGS.len());
         fields.push(n.clone().into());
         fields.extend(wanted.has_p.then(|| p.clone().into()));

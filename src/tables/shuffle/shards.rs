@@ -3,12 +3,12 @@
 
 use num_traits::{One, ToPrimitive};
 
-use super::job::Plan;
+use super::job::DeckPlan;
 use crate::limits::rough;
 use crate::math::shuffle::{Kind, Move};
 use crate::tables::grid::Cell;
 
-pub(super) fn weight(job: &Plan, cell: &Cell) -> f64 {
+pub(super) fn weight(job: &DeckPlan, cell: &Cell) -> f64 {
     let (n, bits) = (rough(&cell.n).min(1e100), cell.n.bits() as f64);
     let (lone, lists) = (job.shuffle.lone_kind(), job.wanted.card_lists());
     let whole_deck = 2e-6 + 2.0 * deck(n);

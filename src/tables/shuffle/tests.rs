@@ -110,7 +110,8 @@ fn shards_begin_where_the_first_release_began_them() {
         let needed: Vec<_> =
             headings.iter().map(|heading| columns.split(',').any(|c| c == heading.name)).collect();
         let mut job =
-            Plan::new(shuffle, &counting, has_p, &sizes.last().unwrap(), &needed, None).unwrap();
+            DeckPlan::new(shuffle, &counting, has_p, &sizes.last().unwrap(), &needed, None)
+                .unwrap();
         job.wants_one_cycle = kinds == "elimination";
         let found = [1, 3, 6].map(|index| {
             let (shard, weight) =

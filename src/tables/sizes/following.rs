@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::search::Search;
-use super::{Method, SizesTable, Step};
+use super::search::SizeSearch;
+use super::{Method, SizesTable, StepPlan};
 use crate::engine::{Column, Request};
 use crate::math::simd::Level;
-use crate::math::sizes::{Costs, Follower, Person, SeatRange, Survivors, WordRange};
+use crate::math::sizes::{Person, RunningSums, SeatRange, SizeCosts, Survivors, WordRange};
 use crate::{Error, Result};
 
 /// With more seats than this in a circle, it is faster to find its survivor.
@@ -23,7 +23,7 @@ const MOST_PEOPLE: usize = 1 << 14;
 /// The followers of the steps in hand, so that a step's tasks share its running sums.
 pub(super) struct Followers {
     /// The last one used is at the back.
-    recent: Mutex<VecDeque<(BigUint, Arc<Follower>)>>,
+    recent: Mutex<VecDeque<(BigUint, Arc<RunningSums>)>>,
     pub most: usize,
     level: Level,
 }
@@ -33,10 +33,10 @@ impl Followers {
         Self { recent: Mutex::default(), most: request.threads + 1, level: request.level }
     }
 
-    pub fn of(&self, step: &Step) -> Arc<Follower> {
+    pub fn of(&self, step: &StepPlan) -> Arc<RunningSums> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let known = recent.iter().position(|(p, _)| *p == step.p).and_then(|at| recent.remove(at));
-        let new = || Arc::new(Follower::new(step.rule.clone(), self.level));
+        let new = || Arc::new(RunningSums::new(step.rule.clone(), self.level));
         let follower = known.map_or_else(new, |(_, follower)| follower);
         if recent.len() == self.most {
             recent.pop_front();
@@ -46,7 +46,7 @@ impl Followers {
     }
 }
 
-impl Step {
+impl StepPlan {
     /// How many seats are wanted in a circle of `n`, if they are to be followed.
     fn seats_to_follow(&self, n: u64) -> Option<u64> {
         // A formula that fails is reported when the search comes to it.
@@ -55,18 +55,18 @@ impl Step {
     }
 
     /// The time for a circle of `n` among its neighbours, unless it needs [`Survivors`].
-    pub(super) fn following_seconds(&self, n: u64, costs: &Costs) -> Option<f64> {
+    pub(super) fn following_seconds(&self, n: u64, costs: &SizeCosts) -> Option<f64> {
         let followed =
             self.seats_to_follow(n).map(|seats| seats.max(1) as f64 * costs.seat_seconds);
         followed.or(costs.trace_seconds)
     }
 }
 
-impl Search<'_, '_> {
+impl SizeSearch<'_, '_> {
     /// Tests the size `first`, and some after it up to `last`.
     pub(super) fn by_following(
         &mut self,
-        follower: &Follower,
+        follower: &RunningSums,
         survivors: &mut Survivors,
         first: &BigUint,
         last: Option<&BigUint>,
@@ -78,7 +78,7 @@ impl Search<'_, '_> {
         }
         let costs = match &mut self.costs {
             Some((known, costs)) if n / 2 < *known => costs,
-            costs => &costs.insert((n, Costs::new(&step.rule, n))).1,
+            costs => &costs.insert((n, SizeCosts::new(&step.rule, n))).1,
         };
         let each = step.following_seconds(n, costs).unwrap_or(0.0);
         if step.seats_to_follow(n).is_some() {
@@ -102,7 +102,7 @@ impl Search<'_, '_> {
     }
 
     /// Tests at least one of `sizes`, and says how many.
-    fn follow(&mut self, follower: &Follower, sizes: &[u64]) -> Result<usize> {
+    fn follow(&mut self, follower: &RunningSums, sizes: &[u64]) -> Result<usize> {
         let step = self.step;
         let ranges = step.ranges.as_ref();
         let ranges =
@@ -145,7 +145,7 @@ impl SizesTable {
         Ok(quick.map_or_else(exact, |seat| Ok::<_, Error>(Some(seat)))?.map(|seat| seat - 1))
     }
 
-    /// The seat of someone whom a [`Follower`] numbers from the start.
+    /// The seat of someone whom a [`RunningSums`] numbers from the start.
     fn seat_of(&self, Person { n, seat }: Person) -> Result<u64> {
         Ok(turned(seat, self.offset(n)?.expect("only circles with a start are tested"), n))
     }
@@ -154,7 +154,7 @@ impl SizesTable {
     #[inline]
     fn add_people(
         &self,
-        step: &Step,
+        step: &StepPlan,
         n: u64,
         ranges: Option<&[WordRange]>,
         people: &mut Vec<Person>,

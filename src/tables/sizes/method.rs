@@ -4,14 +4,14 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::following::{LEAST_SIZES, MOST_SEATS};
-use super::{SizesTable, Step};
+use super::{SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::engine::{Algorithm, Choice};
 use crate::limits::rough;
 use crate::math::circle::Rule;
 use crate::math::elimination::CircleKind;
-use crate::math::sizes::{Costs, Laps, SeatRange, Survivors, reads_turn_alone};
+use crate::math::sizes::{LapSearch, SeatRange, SizeCosts, Survivors, reads_turn_alone};
 use crate::math::survivor::{Method as Climb, TraceState};
 use crate::tables::counting::unsupported;
 
@@ -142,7 +142,7 @@ pub(super) struct Effort {
     pub bytes: f64,
 }
 
-impl Step {
+impl StepPlan {
     /// Whether the work goes by laps, and not by sizes.
     pub(super) fn skips_sizes(&self) -> bool {
         let is_narrow = |ranges: &Vec<SeatRange>| ranges.iter().all(SeatRange::is_narrow);
@@ -161,7 +161,7 @@ impl Step {
         let Some(n) = n.to_u64().filter(|_| self.method.takes_sums()) else {
             return Effort { alone, each, shared: 0.0, bytes: survivors.bytes(n) };
         };
-        let costs = Costs::new(&self.rule, n);
+        let costs = SizeCosts::new(&self.rule, n);
         let [alone, each] = self.following_seconds(n, &costs).map_or([alone, each], |it| [it; 2]);
         Effort { alone, each, shared: costs.list_seconds, bytes: costs.bytes }
     }
@@ -169,7 +169,7 @@ impl Step {
 
 impl SizesTable {
     /// A formula may come to a simpler rule for some steps, so each step has its own method.
-    pub(super) fn choose(&self, step: &Step) -> Result<Method> {
+    pub(super) fn choose(&self, step: &StepPlan) -> Result<Method> {
         let has_laps = step.plain.is_some();
         let has_sums = reads_turn_alone(&step.rule);
         let has_recurrence = step.rule.support().recurrence;
@@ -204,26 +204,26 @@ impl SizesTable {
         method.filter(takes_rule).ok_or_else(|| unsupported(self.choice))
     }
 
-    fn is_faster_to_follow(&self, step: &Step, jump: &Survivors) -> bool {
+    fn is_faster_to_follow(&self, step: &StepPlan, jump: &Survivors) -> bool {
         let Extent { sizes, typical_size: n, .. } = self.extent;
         if jump.share_their_work() || !jump.can_jump() {
             return !jump.share_their_work() && sizes > FEW_SIZES;
         }
         // Counts that rise evenly come to one step in each circle, which can jump and leap.
         let seats = step.seats.words_within(n).map_or(1, |seats| seats.len());
-        let following = seats as f64 * Costs::new(&step.rule, n).seat_seconds;
+        let following = seats as f64 * SizeCosts::new(&step.rule, n).seat_seconds;
         sizes >= LEAST_SIZES as f64 && following < jump.next_seconds(&n.into())
     }
 
     /// The rough time to search the sizes up to `last`.
-    pub(super) fn seconds_to(&self, step: &Step, last: &BigUint) -> f64 {
+    pub(super) fn seconds_to(&self, step: &StepPlan, last: &BigUint) -> f64 {
         const STEP_SECONDS: f64 = 5e-6;
         let first = self.sizes.first().unwrap_or_else(BigUint::one);
         if *last < first {
             return STEP_SECONDS;
         }
         let search = match step.plain.as_ref().filter(|_| step.skips_sizes()) {
-            Some(p) => (Laps::seconds(p, last) - Laps::seconds(p, &first)).max(0.0),
+            Some(p) => (LapSearch::seconds(p, last) - LapSearch::seconds(p, &first)).max(0.0),
             None => {
                 let (each, end) = (step.effort(&((&first + last) / 2u8)).each, step.effort(last));
                 rough(&self.sizes.count_below(&(last + 1u8))) * each + end.alone + end.shared

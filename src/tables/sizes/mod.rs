@@ -51,7 +51,7 @@ pub(crate) struct SizesTable {
 }
 
 /// The search of one step.
-struct Step {
+struct StepPlan {
     p: BigUint,
     /// From the start that all circles share.
     rule: Rule,
@@ -130,7 +130,7 @@ impl SizesTable {
         Ok(self.steps.nth(&STEPS_EXAMINED.into()).is_some())
     }
 
-    fn step(&self, p: BigUint) -> Result<Step> {
+    fn step(&self, p: BigUint) -> Result<StepPlan> {
         let rule = self.counting.family.rule(&p)?.with_start(self.counting.start.shared())?;
         let plain = self.counting.fixed_start().and_then(|_| plain_step(&rule));
         let seats = self.seats.with_step(&p);
@@ -140,8 +140,8 @@ impl SizesTable {
         let end = seeks_end.then(|| self.end(plain.as_ref(), &seats, ranges.as_deref())).flatten();
         let last = self.sizes.last().into_iter().chain(end.clone().map(|end| end.last)).min();
         let last = if self.sizes.is_empty() { Some(BigUint::ZERO) } else { last };
-        let step = Step { p, rule, plain, method: Method::Naive, seats, ranges, end, last };
-        Ok(Step { method: self.choose(&step)?, ..step })
+        let step = StepPlan { p, rule, plain, method: Method::Naive, seats, ranges, end, last };
+        Ok(StepPlan { method: self.choose(&step)?, ..step })
     }
 
     fn end(

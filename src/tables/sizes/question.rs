@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::following::LEAST_SIZES;
-use super::search::{Cursor, Found, Search};
-use super::{Effort, Method, SizesTable, Step};
+use super::search::{Found, SizeCursor, SizeSearch};
+use super::{Effort, Method, SizesTable, StepPlan};
 use crate::engine::{Column, Estimate, Progress, Question, Rows, Value};
 use crate::limits::{abridged, rough};
 use crate::math::survivor::cost::ln_ratio;
@@ -20,13 +20,13 @@ const MOST_STEPS: f64 = 256.0;
 const MOST_NOTES: usize = 5;
 
 pub(crate) struct State {
-    at: Cursor,
-    planned: Cursor,
+    at: SizeCursor,
+    planned: SizeCursor,
     notes: usize,
 }
 
 pub(crate) struct Task {
-    at: Cursor,
+    at: SizeCursor,
     last_step: BigUint,
     /// Given where the task is a part of one step.
     last_size: Option<BigUint>,
@@ -42,7 +42,7 @@ pub(crate) struct Outcome {
 
 impl SizesTable {
     /// The last size of a task that starts from `n`, if the sizes of `step` are shared out.
-    fn end_of_part(&self, step: &Step, n: &BigUint) -> Option<BigUint> {
+    fn end_of_part(&self, step: &StepPlan, n: &BigUint) -> Option<BigUint> {
         let has_one_step = self.steps.len().is_some_and(|len| len.is_one());
         if step.skips_sizes() || (self.first.is_some() && !has_one_step) {
             return None;
@@ -70,7 +70,7 @@ impl SizesTable {
             at.p.clone_from(&p);
             let step = &self.step(p)?;
             let last = last_size.as_ref().or(step.last.as_ref());
-            if !(Search { table: self, step, at, found, seconds, costs: None }).run(last)? {
+            if !(SizeSearch { table: self, step, at, found, seconds, costs: None }).run(last)? {
                 return Ok(false);
             }
             if let Some(last) = last_size {
@@ -81,13 +81,13 @@ impl SizesTable {
                 rows.skip_key();
             }
             notes.extend(self.note(step, at.found));
-            *at = Cursor::after_step(&step.p);
+            *at = SizeCursor::after_step(&step.p);
         }
         Ok(true)
     }
 
     /// Why a search with no last size has ended, unless that is for `--first`.
-    fn note(&self, step: &Step, found: u64) -> Option<String> {
+    fn note(&self, step: &StepPlan, found: u64) -> Option<String> {
         let is_full = self.first.is_some_and(|first| found >= first);
         let end = step.end.as_ref().filter(|_| self.sizes.is_open() && !is_full)?;
         let [p, last] = [&step.p, &end.last].map(|number| abridged(&number.to_string()));
@@ -107,7 +107,7 @@ impl SizesTable {
     }
 
     /// The share of the step at `at` that is done.
-    fn share_of_step(&self, at: &Cursor) -> f64 {
+    fn share_of_step(&self, at: &SizeCursor) -> f64 {
         let of_rows = self.first.map_or(0.0, |first| at.found as f64 / first as f64);
         let of_sizes = self.step(at.p.clone()).ok().filter(|_| !at.n.is_zero()).map(|step| {
             let Some(last) = &step.last else { return 0.0 };
@@ -124,7 +124,7 @@ impl SizesTable {
 }
 
 impl Question for SizesTable {
-    type Saved = Cursor;
+    type Saved = SizeCursor;
     type State = State;
     type Task = Task;
     type Outcome = Outcome;
@@ -162,7 +162,7 @@ impl Question for SizesTable {
         !self.is_endless
     }
 
-    fn open(&self, saved: Option<Cursor>) -> Result<State> {
+    fn open(&self, saved: Option<SizeCursor>) -> Result<State> {
         let at = saved.unwrap_or_default();
         if at.place.as_ref().is_some_and(|place| *place.size() > at.n) {
             return Err(Error::bad_input("the saved state is damaged (it is ahead of its search)"));
@@ -170,7 +170,7 @@ impl Question for SizesTable {
         Ok(State { planned: at.clone(), at, notes: 0 })
     }
 
-    fn save(&self, state: &State) -> Cursor {
+    fn save(&self, state: &State) -> SizeCursor {
         state.at.clone()
     }
 
@@ -185,7 +185,7 @@ impl Question for SizesTable {
         let last_size = (!is_short).then(|| self.end_of_part(&step, &planned.n)).flatten();
         let mut last_step = p.clone();
         let next = match &last_size {
-            Some(last) => Cursor { p: p.clone(), n: last + 1u8, ..Cursor::default() },
+            Some(last) => SizeCursor { p: p.clone(), n: last + 1u8, ..SizeCursor::default() },
             // The rest of a step that has been shared out must know how many rows came before it.
             None if self.first.is_some() && planned.n > at.n => return Ok(None),
             None => {
@@ -195,11 +195,11 @@ impl Question for SizesTable {
                 let more = seconds.map_or(0.0, |each| (TASK_SECONDS / each).min(MOST_STEPS));
                 let last = self.steps.nth(&(self.steps.count_below(&p) + more as u64));
                 last_step = last.or(self.steps.last()).unwrap_or(last_step);
-                Cursor::after_step(&last_step)
+                SizeCursor::after_step(&last_step)
             }
         };
         Ok(Some(Task {
-            at: Cursor { p, ..std::mem::replace(planned, next) },
+            at: SizeCursor { p, ..std::mem::replace(planned, next) },
             last_step,
             last_size,
         }))
@@ -226,14 +226,14 @@ impl Question for SizesTable {
                 found += 1;
             }
             if found >= first {
-                state.at = Cursor::after_step(&rest.last_step);
+                state.at = SizeCursor::after_step(&rest.last_step);
                 return Ok(None);
             }
         }
         notes.iter().for_each(|note| self.tell(state, note));
         let is_done = is_done?;
         // Only `--first` reads the count, and without it the count would depend on the tasks.
-        state.at = Cursor { found: self.first.map_or(0, |_| found), ..rest.at.clone() };
+        state.at = SizeCursor { found: self.first.map_or(0, |_| found), ..rest.at.clone() };
         Ok((!is_done).then_some(rest))
     }
 

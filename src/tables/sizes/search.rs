@@ -4,11 +4,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::{Method, SizesTable, Step};
+use super::{Method, SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
 use crate::math::runs;
-use crate::math::sizes::{Costs, Halt, Laps, SeatRange, Survivors, row_by_row};
+use crate::math::sizes::{Halt, LapSearch, SeatRange, SizeCosts, Survivors, row_by_row};
 use crate::math::survivor::TraceState;
 
 /// Sizes that fit a word are tested, and their rows written, this many at a time.
@@ -20,7 +20,7 @@ const BYTE_SECONDS: f64 = 20e-9;
 
 /// How far the table has come. A stored format, and the same for every algorithm.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Cursor {
+pub(crate) struct SizeCursor {
     /// The steps below this are done.
     pub p: BigUint,
     /// And so are the sizes below this, for the step `p`.
@@ -31,7 +31,7 @@ pub(crate) struct Cursor {
     pub place: Option<TraceState>,
 }
 
-impl Cursor {
+impl SizeCursor {
     pub fn after_step(p: &BigUint) -> Self {
         Self { p: p + 1u8, ..Self::default() }
     }
@@ -44,15 +44,15 @@ pub(super) enum Found<'a> {
     Held(&'a mut Vec<[Value; 2]>),
 }
 
-pub(super) struct Search<'a, 'b> {
+pub(super) struct SizeSearch<'a, 'b> {
     pub table: &'a SizesTable,
-    pub step: &'a Step,
-    pub at: &'a mut Cursor,
+    pub step: &'a StepPlan,
+    pub at: &'a mut SizeCursor,
     pub found: &'a mut Found<'b>,
     /// The time that is left.
     pub seconds: &'a mut f64,
     /// The costs of following, and the size that they were found for.
-    pub costs: Option<(u64, Costs)>,
+    pub costs: Option<(u64, SizeCosts)>,
 }
 
 impl SizesTable {
@@ -62,7 +62,7 @@ impl SizesTable {
     }
 }
 
-impl Search<'_, '_> {
+impl SizeSearch<'_, '_> {
     /// Searches the sizes up to `last`. False if the time ran out first.
     pub fn run(&mut self, last: Option<&BigUint>) -> Result<bool> {
         let Self { table, step, .. } = *self;
@@ -72,7 +72,7 @@ impl Search<'_, '_> {
         let by_labels = step.method == Method::Ceiling;
         let plain = step.plain.as_ref();
         let laps = plain.filter(|_| step.method.takes_laps());
-        let laps = laps.map(|p| Laps::new(p, ranges, by_labels));
+        let laps = laps.map(|p| LapSearch::new(p, ranges, by_labels));
         let has_rows = survivors.alone().is_none() && table.sizes.is_consecutive();
         let word_step = plain.and_then(ToPrimitive::to_u64).filter(|_| has_rows);
         let follower = step.method.takes_sums().then(|| table.followers.of(step));
@@ -134,7 +134,7 @@ impl Search<'_, '_> {
     /// Goes on to the next candidates, and tests some of them.
     fn by_laps(
         &mut self,
-        laps: &Laps,
+        laps: &LapSearch,
         survivors: &mut Survivors,
         [mut size, mut seat]: [BigUint; 2],
         last: Option<&BigUint>,

@@ -12,7 +12,7 @@ use crate::limits::ensure_time;
 use crate::math::interrupt;
 use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip::climbs_in_lanes;
-use crate::math::survivor::{Chain, Tile};
+use crate::math::survivor::{Chain, SurvivorTile};
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.
@@ -24,21 +24,21 @@ const LONGEST_BAND: f64 = 0.4;
 /// The cells in one task of writing: about 400 KB of text.
 const CELLS_A_WRITE: u64 = 1 << 14;
 
-pub(super) enum Work {
-    Tile(Tile),
+pub(super) enum BandWork {
+    Tile(SurvivorTile),
     Chain(Box<Chain>),
 }
 
 /// Work that can go on by itself.
 pub(super) struct Piece {
-    pub work: Work,
+    pub work: BandWork,
     /// An estimate of what is left.
     pub seconds: f64,
     pub is_done: bool,
 }
 
 impl Piece {
-    fn new(work: Work) -> Self {
+    fn new(work: BandWork) -> Self {
         Self { seconds: work.approach_seconds() + work.unsliced_seconds(), work, is_done: false }
     }
 
@@ -46,8 +46,8 @@ impl Piece {
     pub fn advance(&mut self, job: &Plan, seconds: &mut f64) -> Result<()> {
         interrupt::check()?;
         self.is_done = match &mut self.work {
-            Work::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
-            Work::Chain(chain) => chain.advance(job.level, seconds)?,
+            BandWork::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
+            BandWork::Chain(chain) => chain.advance(job.level, seconds)?,
         };
         let left = || self.work.approach_seconds() + self.work.unsliced_seconds();
         self.seconds = if self.is_done { 0.0 } else { left() };
@@ -57,14 +57,14 @@ impl Piece {
     /// What is known on the way to its first cells, and so serves a run that is resumed before them.
     pub fn starts(&self) -> Facts {
         match &self.work {
-            Work::Tile(tile) => tile.starts(),
-            Work::Chain(chain) => chain.starts(),
+            BandWork::Tile(tile) => tile.starts(),
+            BandWork::Chain(chain) => chain.starts(),
         }
     }
 
     /// Once its rows are written.
     pub fn recycle(self, job: &Plan) {
-        if let Work::Tile(tile) = self.work {
+        if let BandWork::Tile(tile) = self.work {
             job.buffers.give_back(tile.into_positions());
         }
     }
@@ -72,13 +72,13 @@ impl Piece {
     /// What is known once it is done.
     pub fn end(&self) -> Facts {
         match &self.work {
-            Work::Tile(tile) => tile.end(),
-            Work::Chain(chain) => chain.end(),
+            BandWork::Tile(tile) => tile.end(),
+            BandWork::Chain(chain) => chain.end(),
         }
     }
 }
 
-impl Work {
+impl BandWork {
     fn approach_seconds(&self) -> f64 {
         match self {
             Self::Tile(tile) => tile.approach_seconds(),
@@ -133,13 +133,13 @@ impl Band {
             };
             let (order, work): (_, Vec<_>) = match in_words {
                 Some((blocks, tiles)) => {
-                    (Order::Blocks(blocks), tiles.into_iter().map(Work::Tile).collect())
+                    (Order::Blocks(blocks), tiles.into_iter().map(BandWork::Tile).collect())
                 }
                 None => {
                     let (links, chains) = links::take(job, known, &mut end, most)?;
                     (
                         Order::Links(links),
-                        chains.into_iter().map(Box::new).map(Work::Chain).collect(),
+                        chains.into_iter().map(Box::new).map(BandWork::Chain).collect(),
                     )
                 }
             };

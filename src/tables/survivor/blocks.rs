@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::band::{Piece, Work};
+use super::band::{BandWork, Piece};
 use super::batch::{BATCH, Batch, Labels};
 use super::job::Plan;
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::engine::range::{BigRun, Run};
 use crate::math::runs::{self, width};
 use crate::math::survivor::kernel::MOST_LANES;
 use crate::math::survivor::known::KnownPlaces;
-use crate::math::survivor::{Tile, strip};
+use crate::math::survivor::{SurvivorTile, strip};
 use crate::tables::grid::{Cell, Cursor};
 
 /// A row of lanes has a fixed cost of about 60 lanes.
@@ -21,19 +21,19 @@ pub(super) const NARROWEST_LANES: u64 = 128;
 const MOST_RUNS_A_THREAD: usize = 2048;
 
 /// Where the answers of consecutive cells are, among tiles.
-pub(super) struct Blocks(Vec<Block>);
+pub(super) struct Blocks(Vec<Rectangle>);
 
 /// Rows that all have the same steps.
-struct Block {
+struct Rectangle {
     cells_before: u64,
     sizes: Run,
     width: u64,
-    parts: Vec<Part>,
+    parts: Vec<RectanglePart>,
     labels: Option<Labels>,
 }
 
 /// Some steps of a block. Their answers lie in one tile, row after row.
-struct Part {
+struct RectanglePart {
     steps: Run,
     tile: usize,
     offset: usize,
@@ -45,7 +45,7 @@ pub(super) fn take(
     known: &KnownPlaces,
     at: &mut Cursor,
     most: u64,
-) -> Result<Option<(Blocks, Vec<Tile>)>> {
+) -> Result<Option<(Blocks, Vec<SurvivorTile>)>> {
     let row = job.row.as_deref().filter(|row| width(row) <= most);
     let sizes = row.map(|row| take_rows(job, at, most / width(row))).unwrap_or_default();
     if let Some(row) = row.filter(|_| !sizes.is_empty()) {
@@ -110,7 +110,7 @@ fn lay_out<'a>(
     known: &KnownPlaces,
     columns: &[Run],
     blocks: impl Iterator<Item = (Run, &'a [Run], Option<Labels>)> + Clone,
-) -> (Blocks, Vec<Tile>) {
+) -> (Blocks, Vec<SurvivorTile>) {
     let first_size = blocks.clone().next().map_or(1, |(sizes, ..)| sizes.first);
     let mut tiles = cut(job, columns, first_size);
     let (mut laid, mut cells_before) = (Vec::new(), 0);
@@ -122,11 +122,11 @@ fn lay_out<'a>(
                 let index = tiles.partition_point(|tile| tile.steps().first <= wanted.first) - 1;
                 let tile = &mut tiles[index];
                 let steps = runs::start_within(wanted, tile.steps()).expect("a tile has each step");
-                parts.push(Part { steps, tile: index, offset: tile.want(sizes, steps) });
+                parts.push(RectanglePart { steps, tile: index, offset: tile.want(sizes, steps) });
                 rest = runs::skip(wanted, steps.len);
             }
         }
-        laid.push(Block { cells_before, sizes, width: width(row), parts, labels });
+        laid.push(Rectangle { cells_before, sizes, width: width(row), parts, labels });
         cells_before += sizes.len * width(row);
     }
     for tile in &mut tiles {
@@ -136,7 +136,7 @@ fn lay_out<'a>(
 }
 
 /// Tiles for `columns`, narrow enough that each thread has some.
-fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<Tile> {
+fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<SurvivorTile> {
     let share = width(columns).div_ceil(job.threads as u64);
     let mut tiles = Vec::new();
     for &run in columns {
@@ -145,7 +145,7 @@ fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<Tile> {
         let len = run.len.div_ceil(run.len.div_ceil(widest.min(MOST_LANES as u64)));
         let mut rest = Some(run);
         while let Some(run) = rest {
-            tiles.push(Tile::new(Run { len: len.min(run.len), ..run }, job.method));
+            tiles.push(SurvivorTile::new(Run { len: len.min(run.len), ..run }, job.method));
             rest = runs::skip(run, len);
         }
     }
@@ -171,9 +171,9 @@ impl Blocks {
     }
 
     pub fn write(&self, job: &Plan, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
-        let positions = |part: &Part| match &pieces[part.tile].work {
-            Work::Tile(tile) => &tile.positions()[part.offset..],
-            Work::Chain(_) => unreachable!("blocks are made of tiles"),
+        let positions = |part: &RectanglePart| match &pieces[part.tile].work {
+            BandWork::Tile(tile) => &tile.positions()[part.offset..],
+            BandWork::Chain(_) => unreachable!("blocks are made of tiles"),
         };
         let mut batch = Batch::new(job, rows);
         let mut next = cells.start;
@@ -216,7 +216,7 @@ impl Blocks {
     }
 }
 
-impl Block {
+impl Rectangle {
     /// The row and column of a cell of the band.
     fn split(&self, cell: u64) -> (u64, u64) {
         ((cell - self.cells_before) / self.width, (cell - self.cells_before) % self.width)

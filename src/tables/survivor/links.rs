@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::band::{Piece, Work};
+use super::band::{BandWork, Piece};
 use super::job::Plan;
 use super::ways::Route;
 use crate::Result;
@@ -96,7 +96,7 @@ impl Links {
         let mut columns: [Vec<Value>; 3] = Default::default();
         let mut links = self.0[cells.start as usize..cells.end as usize].iter();
         let outcome = links.try_for_each(|(Cell { n, p }, chain, place)| {
-            let Work::Chain(chain) = &pieces[*chain].work else {
+            let BandWork::Chain(chain) = &pieces[*chain].work else {
                 unreachable!("links are made of chains")
             };
             let seat = match chain.seat(*place)? {

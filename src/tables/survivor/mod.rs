@@ -8,7 +8,7 @@ mod batch;
 mod blocks;
 mod buffers;
 mod computing;
-mod forecast;
+mod cost;
 mod job;
 mod links;
 mod pairs;
@@ -29,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use self::band::{Band, Piece};
 use self::blocks::NARROWEST_LANES;
 use self::computing::{Computing, SLICE_SECONDS};
-use self::forecast::Forecast;
+use self::cost::TableCost;
 use self::job::{Plan, ROW_SECONDS};
 pub(crate) use self::pairs::Pairs;
 use super::Counting;
@@ -70,7 +70,7 @@ const WORTH_SAVING_SECONDS: f64 = 2e-6;
 
 pub(crate) struct Survivors {
     job: Plan,
-    forecast: Forecast,
+    cost: TableCost,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,7 +112,7 @@ enum Action {
 impl Survivors {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
         let job = Plan::new(sizes, counting, request)?;
-        Ok(Self { forecast: Forecast::new(&job)?, job })
+        Ok(Self { cost: TableCost::new(&job)?, job })
     }
 
     fn begin_band(&self, state: &mut State) {
@@ -160,7 +160,7 @@ impl Question for Survivors {
     type Outcome = Task;
 
     fn estimate(&self) -> Estimate {
-        self.forecast.estimate(&self.job)
+        self.cost.estimate(&self.job)
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {
@@ -271,7 +271,7 @@ impl Question for Survivors {
         let steps = |seconds: f64| seconds / crate::math::survivor::cost::ROW;
         let computing = state.computing.as_ref().map_or(0.0, Computing::seconds_left);
         let planned = state.seconds + computing + state.unwritten_cells as f64 * ROW_SECONDS;
-        let left = self.forecast.seconds_after(&self.job, &state.planned);
+        let left = self.cost.seconds_after(&self.job, &state.planned);
         let total = left.map(|left| steps(planned + left));
         Progress { done: steps(state.seconds), total, unit: "steps" }
     }

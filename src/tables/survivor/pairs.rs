@@ -11,7 +11,9 @@ use crate::engine::{Column, QuickRows, Request, Rows, Value};
 use crate::math::circle::Rule;
 use crate::math::interrupt;
 use crate::math::simd::Level;
-use crate::math::survivor::{Method, Step, recurrence, rotate_seats, survivor, survivors_of_pairs};
+use crate::math::survivor::{
+    CountAtSize, Method, recurrence, rotate_seats, survivor, survivors_of_pairs,
+};
 use crate::tables::grid::Cell;
 use crate::tables::{Circles, Counting};
 
@@ -76,14 +78,14 @@ impl Pairs {
 
     /// No less than the time for one pair. That of the usual method must be quick to find.
     fn seconds(&self, n: u64, p: u64) -> f64 {
-        let climb = |step: Step| step.seconds(&BigUint::one(), &n.into(), self.method);
+        let climb = |step: CountAtSize| step.seconds(&BigUint::one(), &n.into(), self.method);
         ROW_SECONDS
             + match self.method {
                 _ if !self.ways.is_step_p() => {
                     self.ways.climb(&Cell { n: n.into(), p: p.into() }, &BigUint::one(), false)
                 }
                 Method::Auto if p < 1 << 16 => 2e-9 * n.min(64 * p) as f64,
-                _ => climb(Step::Word(p)),
+                _ => climb(CountAtSize::Word(p)),
             }
     }
 }

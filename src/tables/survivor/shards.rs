@@ -46,7 +46,7 @@ pub(crate) fn weight(
             _ => BigUint::one(),
         };
         let climb = match (&step, from.to_u64(), n.to_u64()) {
-            (&Step::Word(p), Some(from), Some(to)) if p < u64::MAX / 2 => {
+            (&CircleCounts::Word(p), Some(from), Some(to)) if p < u64::MAX / 2 => {
                 lane_climb(from, to, p, lanes.clamp(1, 1024))
             }
             _ => step.climb(&from, n),
@@ -85,7 +85,7 @@ pub(crate) enum Kind {
 }
 
 /// The counts of one circle.
-pub(crate) enum Step {
+pub(crate) enum CircleCounts {
     Word(u64),
     Big(BigUint),
     Cycle(u128),
@@ -144,20 +144,20 @@ impl Kind {
         words.sum::<Option<u128>>().map(Self::Cycle)
     }
 
-    pub fn step(&self, cell: &Cell) -> Option<Step> {
-        let one_step = |p: BigUint| p.to_u64().map_or(Step::Big(p), Step::Word);
+    pub fn step(&self, cell: &Cell) -> Option<CircleCounts> {
+        let one_step = |p: BigUint| p.to_u64().map_or(CircleCounts::Big(p), CircleCounts::Word);
         Some(match *self {
             Self::StepP => one_step(cell.p.clone()),
-            Self::Steady(p) => Step::Word(p),
+            Self::Steady(p) => CircleCounts::Word(p),
             Self::Growing { first, stride } => one_step(&cell.n * stride + first),
-            Self::Cycle(sum) => Step::Cycle(sum),
-            Self::Listed | Self::OneClimb => Step::Listed,
+            Self::Cycle(sum) => CircleCounts::Cycle(sum),
+            Self::Listed | Self::OneClimb => CircleCounts::Listed,
             Self::Even { ref formula, .. } => {
                 one_step(even_step(formula, cell).unwrap_or_default().max(BigUint::one()))
             }
             Self::Repeating { ref formula, period } => {
                 let count = |turn| formula.value(&cell.n, &cell.p, turn)?.magnitude().to_u64();
-                Step::Cycle(
+                CircleCounts::Cycle(
                     (2..period + 2).map(|turn| u128::from(count(turn).unwrap_or(u64::MAX))).sum(),
                 )
             }
@@ -172,7 +172,7 @@ fn even_step(formula: &CountExpression, Cell { n, p }: &Cell) -> Option<BigUint>
     Some(((third - &second) * (BigInt::from(n.clone()) - 1u8) + second).into_parts().1)
 }
 
-impl Step {
+impl CircleCounts {
     /// Following one person from a circle of `from` back to one of `to`.
     pub fn climb(&self, from: &BigUint, to: &BigUint) -> f64 {
         let seam = BigUint::from(u64::MAX);

@@ -12,7 +12,7 @@ use crate::math::circle::{Count, Rule, Support};
 use crate::math::elimination::{self, CircleKind};
 use crate::math::survivor::cost::{FORMULA_LANE, product};
 use crate::math::survivor::kernel::MOST_LANES;
-use crate::math::survivor::{Method, Step, Stepping, Way, strip, window};
+use crate::math::survivor::{CountAtSize, Method, Stepping, Way, strip, window};
 use crate::tables::Counting;
 use crate::tables::counting::{Family, unsupported};
 use crate::tables::grid::{Cell, CellRun};
@@ -215,7 +215,7 @@ impl Ways {
             return 0.0;
         };
         match (&way, rule.count(), from.to_u64().zip(cell.n.to_u64()).filter(|_| is_in_table)) {
-            (&Way::Climb(Step::Word(p)), _, Some((from, to))) if p < u64::MAX / 2 => {
+            (&Way::Climb(CountAtSize::Word(p)), _, Some((from, to))) if p < u64::MAX / 2 => {
                 let len = self.lanes;
                 let steps = Run { first: p.saturating_sub(len / 2).max(1), stride: 1, len };
                 strip::seconds(steps, from, to, self.method) / len as f64

@@ -10,5 +10,5 @@ mod walk;
 mod word;
 
 pub use finger::Finger;
-pub use tree::Tree;
-pub use walk::Walk;
+pub use tree::CountTree;
+pub use walk::CountPlace;

@@ -6,13 +6,13 @@ use crate::simd::{Level, vectorized};
 
 /// Each list of tiers runs upwards, and a tier has the narrowest counters that it can.
 #[derive(Clone, Debug)]
-pub struct Tree {
+pub struct CountTree {
     short: Vec<Tier<i16, 32>>,
     medium: Vec<Tier<i32, 16>>,
     long: Vec<Tier<i64, 8>>,
 }
 
-impl Tree {
+impl CountTree {
     /// The most memory that a tree takes, even while it is built, for each byte of the bitmap.
     pub const OVERHEAD: f64 = 0.3;
 
@@ -99,7 +99,7 @@ mod tests {
             seats.iter().for_each(|seat| words[(seat - 1) / 64] |= 1 << ((seat - 1) % 64));
         };
         seat_people(&mut words);
-        let tree = Tree::over(&words, Level::best());
+        let tree = CountTree::over(&words, Level::best());
         for level in Level::available() {
             seat_people(&mut words);
             let mut ranks = [4, 4, 2, 0, 1, 0];

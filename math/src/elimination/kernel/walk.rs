@@ -5,13 +5,13 @@ use crate::simd::{Level, vectorized};
 
 /// A place in the circle: where the next count begins.
 #[derive(Clone, Copy, Debug)]
-pub struct Walk {
+pub struct CountPlace {
     word: usize,
     /// How many people, from the start of that word, come before the place.
     behind: u64,
 }
 
-impl Walk {
+impl CountPlace {
     /// The place of the person of this rank.
     pub fn at_rank(rank: u64) -> Self {
         Self { word: 0, behind: rank }
@@ -129,7 +129,8 @@ mod tests {
             let literal: Vec<u64> =
                 Simulation::new(320, &Rule::step(step).unwrap()).unwrap().collect();
             for len in [1, 7, 64, 320] {
-                let (mut words, mut walk, mut seats) = ([u64::MAX; 5], Walk::at_rank(0), [0; 320]);
+                let (mut words, mut walk, mut seats) =
+                    ([u64::MAX; 5], CountPlace::at_rank(0), [0; 320]);
                 for batch in seats.chunks_mut(len) {
                     walk = walk.word_by_word(&mut words, picker, step, batch);
                 }

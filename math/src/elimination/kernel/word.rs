@@ -4,10 +4,10 @@ use crate::simd::Level;
 
 /// The best way that a level has to pick out the set bits of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Picker(Way);
+pub(super) struct Picker(Instructions);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Way {
+enum Instructions {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Popcnt,
@@ -21,10 +21,10 @@ impl Picker {
         Self(match level {
             // Both levels include BMI2.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) | Level::Avx512(_) if is_pdep_fast() => Way::Pdep,
+            Level::Avx2(_) | Level::Avx512(_) if is_pdep_fast() => Instructions::Pdep,
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2(_) | Level::Avx512(_) => Way::Popcnt,
-            _ => Way::Portable,
+            Level::Avx2(_) | Level::Avx512(_) => Instructions::Popcnt,
+            _ => Instructions::Portable,
         })
     }
 
@@ -33,20 +33,22 @@ impl Picker {
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("bmi2") {
-            return [Way::Portable, Way::Popcnt, Way::Pdep].map(Self).into();
+            return [Instructions::Portable, Instructions::Popcnt, Instructions::Pdep]
+                .map(Self)
+                .into();
         }
-        vec![Self(Way::Portable)]
+        vec![Self(Instructions::Portable)]
     }
 
     /// The position of the set bit of `word` that has `rank` set bits below it. There must be one.
     #[inline(always)]
     pub fn select(self, word: u64, rank: u64) -> u64 {
         match self.0 {
-            Way::Portable => select_by_bytes(word, rank),
+            Instructions::Portable => select_by_bytes(word, rank),
             #[cfg(target_arch = "x86_64")]
-            Way::Popcnt => select_by_halves(word, rank),
+            Instructions::Popcnt => select_by_halves(word, rank),
             #[cfg(target_arch = "x86_64")]
-            Way::Pdep => self.pick(word, 1 << rank).trailing_zeros().into(),
+            Instructions::Pdep => self.pick(word, 1 << rank).trailing_zeros().into(),
         }
     }
 
@@ -56,7 +58,7 @@ impl Picker {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this way is chosen only where the processor has BMI2.
-            Way::Pdep => unsafe { std::arch::x86_64::_pdep_u64(ranks, word) },
+            Instructions::Pdep => unsafe { std::arch::x86_64::_pdep_u64(ranks, word) },
             _ => pick_by_bits(word, ranks),
         }
     }
@@ -65,7 +67,7 @@ impl Picker {
     pub fn picks_at_once(self) -> bool {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Way::Pdep => true,
+            Instructions::Pdep => true,
             _ => false,
         }
     }

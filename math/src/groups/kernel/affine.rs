@@ -5,7 +5,7 @@
 /// It holds `a / m` and `b / m` as 128-bit fractions, rounded up. For a 64-bit `t` the fractional
 /// part of the sum is then less than 2^-62 too large, which `m < 2^32` cannot magnify to 1.
 #[derive(Clone, Copy, Debug)]
-pub struct Affine {
+pub struct AffineMap {
     constant: u128,
     slope: u128,
     /// The slope of the high word of a 128-bit `t`.
@@ -13,7 +13,7 @@ pub struct Affine {
     modulus: u32,
 }
 
-impl Affine {
+impl AffineMap {
     pub fn new(constant: u64, slope: u64, modulus: u32) -> Self {
         let wide = u128::from(modulus);
         let fraction = |numerator: u128| {
@@ -60,7 +60,7 @@ impl Affine {
 mod tests {
     use proptest::prelude::*;
 
-    use super::Affine;
+    use super::AffineMap;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(2000))]
@@ -71,7 +71,7 @@ mod tests {
             t in prop_oneof![any::<u128>(), 0..3u128, u128::MAX - 2..=u128::MAX],
             m in prop_oneof![1..130u32, any::<u32>().prop_map(|m| m.max(1)), Just(u32::MAX)],
         ) {
-            let (map, m) = (Affine::new(a, b, m), u128::from(m));
+            let (map, m) = (AffineMap::new(a, b, m), u128::from(m));
             let expected = |t: u128| ((u128::from(a) + u128::from(b) % m * (t % m)) % m) as u32;
             prop_assert_eq!(map.at_wide(t), expected(t));
             prop_assert_eq!(map.at(t as u64), expected((t as u64).into()));

@@ -1,11 +1,11 @@
 //! The numbers at which a run of turns would remove two neighbours.
 
-use super::Affine;
+use super::AffineMap;
 use super::shapes::{LANES, Shapes};
 use crate::simd::{Level, vectorized};
 
 pub struct Filter {
-    index: Affine,
+    index: AffineMap,
     /// For each residue, a bit for it and for each of the next 31: set if the number is allowed.
     allowed: Vec<u32>,
 }
@@ -22,12 +22,12 @@ impl Filter {
         for residue in (1..allowed.len()).rev() {
             allowed[residue - 1] |= allowed[residue] << 1;
         }
-        Self { index: Affine::new(0, 1, period), allowed }
+        Self { index: AffineMap::new(0, 1, period), allowed }
     }
 
     /// Whether a number is allowed, given how to take it through a map.
     #[inline(always)]
-    pub fn allows(&self, through: impl FnOnce(&Affine) -> u32) -> bool {
+    pub fn allows(&self, through: impl FnOnce(&AffineMap) -> u32) -> bool {
         self.allowed[through(&self.index) as usize] & 1 == 1
     }
 

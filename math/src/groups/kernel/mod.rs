@@ -7,7 +7,7 @@ mod patterns;
 mod shapes;
 mod sieve;
 
-pub use affine::Affine;
+pub use affine::AffineMap;
 pub use checklist::Checklist;
 pub use filter::Filter;
 pub use patterns::Patterns;

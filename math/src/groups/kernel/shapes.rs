@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 
-use super::{Affine, Filter};
+use super::{AffineMap, Filter};
 
 pub const LONGEST_SHAPE: usize = 14;
 pub(super) const LANES: usize = 32;
@@ -28,8 +28,8 @@ pub struct Shapes {
 
 impl Shapes {
     /// With `skips_neighbours`, the shapes that remove two neighbours are left out.
-    pub fn new(size: u32, turns: impl Iterator<Item = Affine>, skips_neighbours: bool) -> Self {
-        let table = |offset: Affine| {
+    pub fn new(size: u32, turns: impl Iterator<Item = AffineMap>, skips_neighbours: bool) -> Self {
+        let table = |offset: AffineMap| {
             (0..u64::from(offset.modulus()) + LANES as u64).map(|u| offset.at(u) as u8).collect()
         };
         Self { size, offsets: turns.map(table).collect(), skips_neighbours, filters: Vec::new() }

@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, prelude::*, u64x8};
 
-use super::Affine;
+use super::AffineMap;
 use super::shapes::{Shape, Shapes};
 use crate::simd::{Level, vectorized};
 
@@ -42,7 +42,7 @@ pub struct Sieve {
     held: std::ops::Range<u64>,
     /// The seats that the turns after the shape remove, for each residue of `t`.
     tail: Vec<u64>,
-    tail_index: Affine,
+    tail_index: AffineMap,
 }
 
 impl Sieve {
@@ -50,7 +50,7 @@ impl Sieve {
         let mut window = Vec::new();
         vectorized!(level, simd => tail.extend(simd, &mut window, 0, period.into()));
         let tail = window.drain(..).map(|shape| shape.mask).collect();
-        let tail_index = Affine::new(0, 1, period);
+        let tail_index = AffineMap::new(0, 1, period);
         Self { level, shapes, modulus, window, held: 0..0, tail, tail_index }
     }
 

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use self::climb::Climb;
 use self::orders::Orders;
 pub use self::residues::can_leave_first;
-use super::{Group, Method, Progression, Search};
+use super::{Group, GroupSearch, Method, Progression};
 use crate::circle::Start;
 use crate::interrupt;
 use crate::simd::Level;
@@ -74,7 +74,8 @@ pub fn has_step_by_search(n: u64, leave: &[u64]) -> Result<Option<bool>> {
     for &first in leave {
         // Naming the first to leave lets the last turns rule a branch out early.
         let steps = vec![Progression { first: first.into(), stride: n.into(), last: None }];
-        let search = Search::new(group.clone(), steps, Some(1), Method::Backward, Level::best())?;
+        let search =
+            GroupSearch::new(group.clone(), steps, Some(1), Method::Backward, Level::best())?;
         if search.after(width.clone(), Vec::new()).next_step()?.is_some() {
             return Ok(Some(true));
         }

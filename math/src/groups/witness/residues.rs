@@ -9,7 +9,7 @@ use crate::interrupt;
 use crate::{BigUint, Result};
 
 /// A turn, and how its congruence joins those of the first turn and of the later ones.
-struct Turn {
+struct JoinedTurn {
     size: u64,
     /// What those others fix the step modulo.
     modulus: BigUint,
@@ -30,7 +30,7 @@ struct Gap {
 
 struct Tree {
     /// From the last turn to the second.
-    turns: Vec<Turn>,
+    turns: Vec<JoinedTurn>,
     gaps: Vec<Gap>,
     /// The place of the first to leave.
     first: u64,
@@ -51,7 +51,7 @@ pub fn can_leave_first(n: u64, leave: &[u64]) -> Result<bool> {
         let added = BigUint::from(size / shared);
         let inverse = (&modulus / shared).modinv(&added).filter(|_| !added.is_one());
         let inverse = inverse.map_or(0, |inverse| remainder(&inverse, size));
-        turns.push(Turn { size, modulus: modulus.clone(), shared, inverse });
+        turns.push(JoinedTurn { size, modulus: modulus.clone(), shared, inverse });
         modulus *= added;
     }
     let stayers = Vec::from_iter(leave.iter().zip(1..).map(|(seat, rank)| seat - rank));
@@ -90,7 +90,7 @@ impl Tree {
     /// The turn at `depth` removed `place`, and `p - 1` is `count` modulo that turn's modulus.
     fn reaches_the_start(&mut self, depth: usize, place: u64, count: &BigUint) -> Result<bool> {
         interrupt::check()?;
-        let Some(&Turn { size, shared, inverse, .. }) = self.turns.get(depth) else {
+        let Some(&JoinedTurn { size, shared, inverse, .. }) = self.turns.get(depth) else {
             return Ok(place == self.first);
         };
         let (wide, counted) = (u128::from(size), u128::from(remainder(count, size)));

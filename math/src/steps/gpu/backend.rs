@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use super::{Goals, Gpu, Kind, Search};
+use super::{AdapterKind, DeviceSearch, Goals, Gpu};
 use crate::Result;
 use crate::simd::Level;
 use crate::steps::{Backend, Descent, Method, Seating, Shape, Wanted};
@@ -30,11 +30,11 @@ struct Profile {
 const ROW_SECONDS: f64 = 1e-7;
 
 impl Profile {
-    fn of(kind: Kind) -> Self {
+    fn of(kind: AdapterKind) -> Self {
         let (least_bits, most_bits, cells_a_second) = match kind {
-            Kind::Discrete => (18, 20, 3.5e12),
-            Kind::Integrated | Kind::Unknown => (16, 18, 1e11),
-            Kind::Software => (11, 14, 1e8),
+            AdapterKind::Discrete => (18, 20, 3.5e12),
+            AdapterKind::Integrated | AdapterKind::Unknown => (16, 18, 1e11),
+            AdapterKind::Software => (11, 14, 1e8),
         };
         Self { lanes: (2f64.powi(least_bits), 2f64.powi(most_bits)), cells_a_second }
     }
@@ -93,7 +93,7 @@ impl Backend for OnGpu {
         let tile = &descent.tile;
         let mut search = match descent.on_gpu.take() {
             Some(search) => search,
-            None => Box::new(Search::new(
+            None => Box::new(DeviceSearch::new(
                 self.goals(&tile.wanted)?,
                 &tile.steps,
                 self.level,

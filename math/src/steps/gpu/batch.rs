@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use wgpu::{BufferUsages, SubmissionIndex};
 
-use super::block::{Block, Widths};
+use super::block::{DeviceLanes, Widths};
 use super::device::DISPATCH_BYTES;
 use super::leaps::rows_to_leap;
 use super::pace::{Dispatch, Pace};
@@ -19,7 +19,7 @@ use crate::steps::kernel::Hit;
 /// One slice runs while the next waits in the queue.
 const SLICES_SENT: usize = 2;
 
-pub(super) enum Outcome {
+pub(super) enum BatchResult {
     /// Sorted, and checked on a sample.
     Hits(Vec<Hit>),
     /// The hits did not fit, so those that did are of no use.
@@ -32,8 +32,8 @@ struct Slice {
     weight: u64,
 }
 
-pub(super) struct Batch {
-    pub blocks: Vec<Block>,
+pub(super) struct DeviceBatch {
+    pub blocks: Vec<DeviceLanes>,
     widths: Widths,
     pace: Pace,
     sample: Sample,
@@ -48,10 +48,10 @@ pub(super) struct Batch {
     mapping: Option<Receiver<std::result::Result<(), wgpu::BufferAsyncError>>>,
 }
 
-impl Batch {
+impl DeviceBatch {
     /// Every lane starts at position 0 in `row`. There is room for `capacity` hits.
     pub fn new(
-        blocks: Vec<Block>,
+        blocks: Vec<DeviceLanes>,
         goals: &Goals,
         level: Level,
         row: u64,
@@ -82,7 +82,7 @@ impl Batch {
     }
 
     /// Keeps the device busy until the batch is done, or until `deadline`.
-    pub fn advance(&mut self, goals: &Goals, deadline: Instant) -> Result<Option<Outcome>> {
+    pub fn advance(&mut self, goals: &Goals, deadline: Instant) -> Result<Option<BatchResult>> {
         let patience = || deadline.saturating_duration_since(Instant::now());
         loop {
             while self.slices.len() < SLICES_SENT && !self.pace.is_at_end(&goals.targets) {
@@ -164,7 +164,7 @@ impl Batch {
         }))
     }
 
-    fn read(&self, goals: &Goals, patience: Duration) -> Result<Option<Outcome>> {
+    fn read(&self, goals: &Goals, patience: Duration) -> Result<Option<BatchResult>> {
         let gpu = &goals.gpu;
         let mapping = self.mapping.as_ref().expect("the last slice asks for its results");
         // The callback runs on whichever thread polls, which may have been before it was asked for.
@@ -178,7 +178,7 @@ impl Batch {
         let words: &[u32] = bytemuck::cast_slice(&view[..]);
         let (list, positions) = words[2..].split_at(words.len() - 2 - self.sample.slots.len());
         let Some(list) = list.get(..2 * words[0] as usize) else {
-            return Ok(Some(Outcome::Overflow));
+            return Ok(Some(BatchResult::Overflow));
         };
         let pairs = list.as_chunks().0.iter();
         let mut hits = Vec::from_iter(pairs.map(|&[case, lane]| Hit { case, lane }));
@@ -192,6 +192,6 @@ impl Batch {
             hits.dedup_by_key(|hit| hit.case);
         }
         self.sample.check(positions, &hits, goals)?;
-        Ok(Some(Outcome::Hits(hits)))
+        Ok(Some(BatchResult::Hits(hits)))
     }
 }

@@ -10,12 +10,12 @@ use crate::{Error, Result};
 
 /// Up to [`BLOCK_LANES`] evenly spaced steps, in the lanes from `first_lane` on.
 #[derive(Clone, Debug)]
-pub(super) struct Block {
+pub(super) struct DeviceLanes {
     pub first_lane: u32,
     pub steps: Progression,
 }
 
-impl Block {
+impl DeviceLanes {
     /// The blocks of these runs, laid end to end.
     pub fn cut(runs: &[Progression]) -> Result<Vec<Self>> {
         let (mut blocks, mut first_lane) = (Vec::new(), 0);
@@ -62,7 +62,7 @@ pub(super) struct Widths {
 }
 
 impl Widths {
-    pub fn of(blocks: &[Block]) -> Self {
+    pub fn of(blocks: &[DeviceLanes]) -> Self {
         let widest = |number: fn(&Progression) -> &BigUint| {
             blocks.iter().map(|block| number(&block.steps).bits()).fold(1, u64::max).div_ceil(32)
         };
@@ -71,9 +71,9 @@ impl Widths {
     }
 
     /// The shader's `blocks`.
-    pub fn encode(self, blocks: &[Block]) -> Vec<u32> {
+    pub fn encode(self, blocks: &[DeviceLanes]) -> Vec<u32> {
         let mut words = Vec::new();
-        for Block { first_lane, steps } in blocks {
+        for DeviceLanes { first_lane, steps } in blocks {
             words.extend([*first_lane, steps.len as u32]);
             for (number, width) in [(&steps.first, self.step), (&steps.stride, self.stride)] {
                 let digits = number.iter_u32_digits();

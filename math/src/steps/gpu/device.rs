@@ -33,7 +33,7 @@ thread_local!(static STAND_IN: std::cell::RefCell<Option<Arc<Gpu>>> = Default::d
 
 /// The sorts of adapter, the most welcome first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum AdapterKind {
     Discrete,
     Integrated,
     /// Virtual, or of a sort that the driver does not tell.
@@ -42,7 +42,7 @@ pub enum Kind {
     Software,
 }
 
-impl Kind {
+impl AdapterKind {
     fn of(adapter: &wgpu::AdapterInfo) -> Self {
         match adapter.device_type {
             DeviceType::DiscreteGpu => Self::Discrete,
@@ -55,7 +55,7 @@ impl Kind {
 
 /// An open device, with the shader compiled for it.
 pub struct Gpu {
-    pub kind: Kind,
+    pub kind: AdapterKind,
     /// The adapter's name, its interface and its kind.
     pub name: String,
     pub(super) device: wgpu::Device,
@@ -128,7 +128,7 @@ impl Gpu {
         });
         let (layout, module) = compile(&device, shader);
         let (sweep, leap) = (pipeline(&device, &layout, &module, "sweep"), OnceLock::new());
-        let (kind, users) = (Kind::of(&info), RwLock::new(()));
+        let (kind, users) = (AdapterKind::of(&info), RwLock::new(()));
         Ok(Self { kind, name, device, queue, layout, module, sweep, leap, fault, users })
     }
 
@@ -214,11 +214,11 @@ impl Gpu {
 }
 
 fn describe(adapter: &wgpu::AdapterInfo) -> String {
-    let kind = match Kind::of(adapter) {
-        Kind::Discrete => "discrete GPU",
-        Kind::Integrated => "integrated GPU",
-        Kind::Unknown => "virtual or unknown adapter",
-        Kind::Software => "software adapter",
+    let kind = match AdapterKind::of(adapter) {
+        AdapterKind::Discrete => "discrete GPU",
+        AdapterKind::Integrated => "integrated GPU",
+        AdapterKind::Unknown => "virtual or unknown adapter",
+        AdapterKind::Software => "software adapter",
     };
     format!("{} [{:?}, {kind}]", adapter.name, adapter.backend)
 }
@@ -234,7 +234,7 @@ fn choose_adapter() -> Result<wgpu::Adapter> {
             "no GPU adapter was found; install the Vulkan, Metal or DX12 driver of your GPU, or use --device cpu",
         ));
     }
-    adapters.sort_by_key(|adapter| Kind::of(&adapter.get_info()));
+    adapters.sort_by_key(|adapter| AdapterKind::of(&adapter.get_info()));
     let infos = Vec::from_iter(adapters.iter().map(wgpu::Adapter::get_info));
     // The PCI address tells cards of one model apart, whatever order the driver lists them in.
     let names = Vec::from_iter(infos.iter().map(|info| match info.device_pci_bus_id.as_str() {
@@ -243,14 +243,14 @@ fn choose_adapter() -> Result<wgpu::Adapter> {
     }));
     let wanted = std::env::var_os(CHOOSER).unwrap_or_default();
     let position = match &*wanted.to_string_lossy() {
-        ONLY => position_of_only_gpu(&Vec::from_iter(infos.iter().map(Kind::of)), &names),
+        ONLY => position_of_only_gpu(&Vec::from_iter(infos.iter().map(AdapterKind::of)), &names),
         wanted => position_of(wanted, &names),
     };
     Ok(adapters.swap_remove(position?))
 }
 
-pub(super) fn position_of_only_gpu(kinds: &[Kind], names: &[String]) -> Result<usize> {
-    match Vec::from_iter((0..kinds.len()).filter(|&at| kinds[at] != Kind::Software))[..] {
+pub(super) fn position_of_only_gpu(kinds: &[AdapterKind], names: &[String]) -> Result<usize> {
+    match Vec::from_iter((0..kinds.len()).filter(|&at| kinds[at] != AdapterKind::Software))[..] {
         [position] => Ok(position),
         ref gpus => Err(Error::unfinished(format!(
             "{CHOOSER}={ONLY} needs exactly one GPU adapter in sight, and there are {}; hide the others, or name one of these:{}",

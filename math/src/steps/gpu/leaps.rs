@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use super::block::Block;
+use super::block::DeviceLanes;
 use super::{LEAST_ORDER, TEAM, THREAD_LANES};
 use crate::steps::kernel::Target;
 
@@ -16,9 +16,9 @@ const MOST_QUOTIENT: f64 = (1 << 17) as f64;
 
 /// The rows from which all of `blocks` may leap. Each of the shader's three bounds on the
 /// denominators is at least [`LEAST_ORDER`] there.
-pub(super) fn rows_to_leap(blocks: &[Block]) -> Range<u64> {
+pub(super) fn rows_to_leap(blocks: &[DeviceLanes]) -> Range<u64> {
     let order = LEAST_ORDER as f64;
-    let first_row = |Block { steps, .. }: &Block| {
+    let first_row = |DeviceLanes { steps, .. }: &DeviceLanes| {
         let [step, stride] =
             [&steps.last(), &steps.stride].map(|number| number.to_f64().unwrap_or(f64::INFINITY));
         let span = stride * (steps.len.min(TEAM * THREAD_LANES) - 1) as f64;

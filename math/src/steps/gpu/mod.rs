@@ -1,6 +1,6 @@
 //! The sweep and the leap on a GPU, through wgpu.
 //!
-//! A [`Search`] finds the hits of some steps. It takes them down the rows as one batch, or as
+//! A [`DeviceSearch`] finds the hits of some steps. It takes them down the rows as one batch, or as
 //! several if their hits outgrow the buffer. A batch is sent a slice of rows at a time, with the
 //! next slice queued, while the processor follows a few of its lanes to check it.
 
@@ -17,9 +17,9 @@ mod search;
 mod tests;
 
 pub use backend::OnGpu;
-pub use device::{Gpu, Kind};
+pub use device::{AdapterKind, Gpu};
 pub use goals::Goals;
-pub use search::Search;
+pub use search::DeviceSearch;
 
 /// The threads of a workgroup, and the rows whose residues they work out together.
 const THREADS: usize = 128;

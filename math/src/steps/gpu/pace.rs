@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::block::Widths;
 use super::leaps::reach_of;
-use super::{Kind, THREADS};
+use super::{AdapterKind, THREADS};
 use crate::steps::kernel::Target;
 
 const MOST_TURNS: u64 = 48_000;
@@ -62,10 +62,10 @@ pub(super) struct Pace {
 
 impl Pace {
     /// Starts after `row`, with a slice that is short on any device. It may leap from `leap_rows`.
-    pub fn new(widths: Widths, row: u64, leap_rows: Range<u64>, kind: Kind) -> Self {
+    pub fn new(widths: Widths, row: u64, leap_rows: Range<u64>, kind: AdapterKind) -> Self {
         let chunk_turns = 32 + 35 * u64::from(widths.step + widths.stride);
         // A virtual adapter may have a software driver behind it.
-        let leap_discount = if kind <= Kind::Integrated { LEAP_DISCOUNT } else { 1 };
+        let leap_discount = if kind <= AdapterKind::Integrated { LEAP_DISCOUNT } else { 1 };
         let mut pace =
             Self { row, next_target: 0, chunk_turns, slice_turns: 0, leap_rows, leap_discount };
         pace.slice_turns = pace.least_turns();

@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
-use super::block::Block;
+use super::block::DeviceLanes;
 use super::{BLOCK_LANES, Goals, Gpu};
 use crate::simd::Level;
 use crate::steps::kernel::{Collector, Hit, sweep};
@@ -18,7 +18,7 @@ const SAMPLE_LANES: usize = 64;
 pub(super) struct Sample {
     /// Where its lanes lie in the shader's `positions`.
     pub slots: Range<usize>,
-    block: Block,
+    block: DeviceLanes,
     level: Level,
     row: u64,
     positions: Vec<u64>,
@@ -27,7 +27,7 @@ pub(super) struct Sample {
 
 impl Sample {
     /// Some lanes of `blocks`, picked afresh each time, at position 0 in `row`.
-    pub fn new(blocks: &[Block], goals: &Goals, level: Level, row: u64) -> Self {
+    pub fn new(blocks: &[DeviceLanes], goals: &Goals, level: Level, row: u64) -> Self {
         let random = RandomState::new().hash_one(());
         let index = random as u32 as usize % blocks.len();
         let lanes = blocks[index].steps.len;

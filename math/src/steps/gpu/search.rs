@@ -4,21 +4,21 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Goals;
-use super::batch::{Batch, Outcome};
-use super::block::Block;
+use super::batch::{BatchResult, DeviceBatch};
+use super::block::DeviceLanes;
 use crate::Result;
 use crate::simd::Level;
 use crate::steps::kernel::{Hit, Progression};
 
 /// A search that can be paused. The device goes on with what it was sent in the meantime.
-pub struct Search {
+pub struct DeviceSearch {
     goals: Arc<Goals>,
     /// For the samples.
     level: Level,
     may_leap: bool,
-    batch: Option<Batch>,
+    batch: Option<DeviceBatch>,
     /// The blocks of the batches to come. The next is last.
-    waiting: Vec<Vec<Block>>,
+    waiting: Vec<Vec<DeviceLanes>>,
     hits: Vec<Hit>,
     /// The hits that a batch has room for.
     pub(super) capacity: usize,
@@ -27,7 +27,7 @@ pub struct Search {
     pub(super) overflows: u32,
 }
 
-impl Search {
+impl DeviceSearch {
     /// The lanes are `runs`, end to end, and there is at least one.
     pub fn new(
         goals: Arc<Goals>,
@@ -37,7 +37,7 @@ impl Search {
     ) -> Result<Self> {
         Ok(Self {
             capacity: goals.room_for_hits(runs.iter().map(|run| run.len).sum()),
-            waiting: vec![Block::cut(runs)?],
+            waiting: vec![DeviceLanes::cut(runs)?],
             goals,
             level,
             may_leap,
@@ -54,8 +54,8 @@ impl Search {
         goals.gpu.guard(|| {
             while let Some(mut batch) = self.next_batch()? {
                 match batch.advance(&goals, deadline)? {
-                    Some(Outcome::Hits(hits)) => self.hits.extend(hits),
-                    Some(Outcome::Overflow) => self.split(&batch.blocks)?,
+                    Some(BatchResult::Hits(hits)) => self.hits.extend(hits),
+                    Some(BatchResult::Overflow) => self.split(&batch.blocks)?,
                     None => {
                         self.batch = Some(batch);
                         return Ok(None);
@@ -66,12 +66,12 @@ impl Search {
         })
     }
 
-    fn next_batch(&mut self) -> Result<Option<Batch>> {
+    fn next_batch(&mut self) -> Result<Option<DeviceBatch>> {
         if self.batch.is_some() {
             return Ok(self.batch.take());
         }
         let start = |blocks| {
-            Batch::new(
+            DeviceBatch::new(
                 blocks,
                 &self.goals,
                 self.level,
@@ -84,11 +84,11 @@ impl Search {
     }
 
     /// A lane meets each target at most once, so with room for that many the splitting ends.
-    fn split(&mut self, blocks: &[Block]) -> Result<()> {
+    fn split(&mut self, blocks: &[DeviceLanes]) -> Result<()> {
         let had_room = self.capacity >= self.goals.targets.len();
         self.capacity = self.capacity.max(self.goals.targets.len());
         self.overflows += 1;
-        match Block::halves(blocks) {
+        match DeviceLanes::halves(blocks) {
             Some([first, second]) => self.waiting.extend([second, first]),
             None if had_room => return Err(self.goals.gpu.fail("it found more hits than exist")),
             None => self.waiting.push(blocks.to_vec()),

@@ -44,12 +44,12 @@ pub(super) fn add_modulo<S: Simd, V: SimdInt<S>, const FULL: bool>(a: V, b: V, r
     if FULL { reduced::<S, V, true>(a, b, b - row) } else { (a + b).min(a + b - row) }
 }
 
-pub(super) struct Block<S: Simd, L: Lane, const FULL: bool> {
+pub(super) struct VectorLanes<S: Simd, L: Lane, const FULL: bool> {
     simd: S,
     vectors: [L::Vector<S>; VECTORS],
 }
 
-impl<S: Simd, L: Lane, const FULL: bool> Block<S, L, FULL> {
+impl<S: Simd, L: Lane, const FULL: bool> VectorLanes<S, L, FULL> {
     const WIDTH: usize = L::Vector::<S>::LEN;
     pub const LANES: usize = VECTORS * Self::WIDTH;
 

@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use num_traits::ToPrimitive;
 
-use super::block::{Block, Lane, VECTORS};
+use super::block::{Lane, VECTORS, VectorLanes};
 use super::chunk::{CHUNK_ROWS, Chunk, Ramp};
 use super::{Collector, Progression, Target, targets_between};
 use crate::arithmetic::residue;
@@ -83,14 +83,14 @@ impl Pass<'_> {
         if self.row >= last {
             return;
         }
-        let lanes = Block::<S, L, FULL>::LANES;
+        let lanes = VectorLanes::<S, L, FULL>::LANES;
         let mut positions: Vec<L> = self.positions.iter().map(|&x| L::wrap(x)).collect();
         positions.resize(positions.len().next_multiple_of(lanes), L::wrap(0));
 
         let stride = self.steps.stride.to_u64().unwrap_or(u64::MAX);
         let span = stride.saturating_mul(lanes as u64);
         let offsets: Vec<L> = (0..lanes as u64).map(|k| L::wrap(stride.wrapping_mul(k))).collect();
-        let offsets = Block::<S, L, FULL>::load(simd, &offsets);
+        let offsets = VectorLanes::<S, L, FULL>::load(simd, &offsets);
         let (mut chunk, mut ramp, mut tables) = (Chunk::<L>::new(), Ramp::<L>::new(), Vec::new());
         let mut targets = targets_between(self.targets, self.row, last);
 
@@ -106,17 +106,21 @@ impl Pass<'_> {
             // The residue less the row is at least this when the residues of a block wrap.
             let is_crowded = self.row / CROWDED_BLOCKS < span;
             let wraps_from = L::wrap(if is_crowded { 0 } else { span.wrapping_neg() });
-            let work = Work { positions: &mut positions, targets: here, pass: self };
+            let work = ChunkSweep { positions: &mut positions, targets: here, pass: self };
             if is_tabled {
                 tables.clear();
                 for row in work.pass.row + 1..=work.pass.row + len as u64 {
-                    tables.push(Block::offsets(simd, residue(&work.pass.steps.stride, row), row));
+                    tables.push(VectorLanes::offsets(
+                        simd,
+                        residue(&work.pass.steps.stride, row),
+                        row,
+                    ));
                 }
                 work.run(
                     simd,
                     &mut chunk,
                     #[inline(always)]
-                    |x: &mut Block<S, L, FULL>, chunk, at| {
+                    |x: &mut VectorLanes<S, L, FULL>, chunk, at| {
                         x.add_wrapping(&tables[at], chunk.residues[at], chunk.lowered[at]);
                     },
                 );
@@ -129,7 +133,7 @@ impl Pass<'_> {
                     simd,
                     &mut chunk,
                     #[inline(always)]
-                    |x: &mut Block<S, L, FULL>, chunk, at| {
+                    |x: &mut VectorLanes<S, L, FULL>, chunk, at| {
                         let (residue, lowered) = (chunk.residues[at], chunk.lowered[at]);
                         let start = residue.into().wrapping_sub(ramp.0.into()) as usize;
                         let loaded = ramp.1.get(start..).and_then(|rest| rest.get(..lanes));
@@ -158,23 +162,23 @@ fn count_within(targets: &[Target], last: u64) -> usize {
 }
 
 /// Every block, down one chunk.
-struct Work<'a, 'p, L> {
+struct ChunkSweep<'a, 'p, L> {
     positions: &'a mut [L],
     targets: &'a [Target],
     pass: &'a mut Pass<'p>,
 }
 
-impl<L: Lane> Work<'_, '_, L> {
+impl<L: Lane> ChunkSweep<'_, '_, L> {
     #[inline(always)]
     fn run<S: Simd, const FULL: bool>(
         self,
         simd: S,
         chunk: &mut Chunk<L>,
-        next_row: impl Fn(&mut Block<S, L, FULL>, &Chunk<L>, usize),
+        next_row: impl Fn(&mut VectorLanes<S, L, FULL>, &Chunk<L>, usize),
     ) {
-        let lanes = Block::<S, L, FULL>::LANES;
+        let lanes = VectorLanes::<S, L, FULL>::LANES;
         for (index, stored) in self.positions.chunks_exact_mut(lanes).enumerate() {
-            let mut x = Block::load(simd, stored);
+            let mut x = VectorLanes::load(simd, stored);
             let len = chunk.len.min(CHUNK_ROWS);
             // Each inner loop holds nothing but the rows' arithmetic, so that it keeps its registers.
             let mut at = 0;
@@ -193,7 +197,7 @@ impl<L: Lane> Work<'_, '_, L> {
                         index * lanes,
                         stored,
                     );
-                    x = Block::load(simd, stored);
+                    x = VectorLanes::load(simd, stored);
                 }
             }
             for (number, stop) in chunk.stops.iter().enumerate() {
@@ -204,7 +208,7 @@ impl<L: Lane> Work<'_, '_, L> {
                 if number + 1 < chunk.stops.len() && x.any_within(stop.low, stop.width) {
                     x.store(stored);
                     self.pass.scan(&self.targets[number..=number], index * lanes, stored);
-                    x = Block::load(simd, stored);
+                    x = VectorLanes::load(simd, stored);
                 }
             }
             x.store(stored);

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::engine::Notes;
 use crate::math::simd::Level;
 use crate::math::steps::Backend;
-use crate::math::steps::gpu::{Gpu, Kind, OnGpu};
+use crate::math::steps::gpu::{AdapterKind, Gpu, OnGpu};
 
 /// The adapter that `--device gpu` uses, or why there is none.
 pub(crate) fn gpu_name() -> Result<String> {
@@ -21,7 +21,7 @@ pub(crate) fn close_gpu() {
 /// `level` is for the processor's samples.
 pub(super) fn backend(level: Level, may_leap: bool, notes: &Notes) -> Result<Arc<dyn Backend>> {
     let gpu = Gpu::shared()?;
-    if gpu.kind == Kind::Software {
+    if gpu.kind == AdapterKind::Software {
         notes.warn(format_args!(
             "josephus: {} is not a GPU: it runs on the processor, far slower than --device cpu",
             gpu.name

@@ -1,6 +1,6 @@
 //! `steps`, `least-step` and `check` for a group of seats.
 
-mod forecast;
+mod cost;
 mod question;
 mod verdict;
 
@@ -13,7 +13,7 @@ use super::Goal;
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
 use crate::limits::ensure_memory;
-use crate::math::groups::{Group, Method, Progression, Search};
+use crate::math::groups::{Group, GroupSearch, Method, Progression};
 use crate::math::simd::Level;
 use crate::tables::Starts;
 use crate::tables::grid::{RowFactor, past_empty_sizes};
@@ -113,11 +113,17 @@ impl KeepSearch {
         Group::new(size, &listed(&seats)?, self.start.require_at(n)?)
     }
 
-    fn search(&self, n: &BigUint, method: Method, level: Level) -> Result<Search> {
+    fn search(&self, n: &BigUint, method: Method, level: Level) -> Result<GroupSearch> {
         let steps = self.steps.at(n)?;
         let parts =
             steps.progressions().map(|(first, stride, last)| Progression { first, stride, last });
-        Search::new(Arc::new(self.group(n)?), parts.collect(), self.goal.quota(), method, level)
+        GroupSearch::new(
+            Arc::new(self.group(n)?),
+            parts.collect(),
+            self.goal.quota(),
+            method,
+            level,
+        )
     }
 }
 

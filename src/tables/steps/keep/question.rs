@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::verdict::Findings;
-use super::{Goal, KeepSearch, SEAT_BYTES, forecast};
+use super::{Goal, KeepSearch, SEAT_BYTES, cost};
 use crate::engine::{Estimate, Notes, Progress, Question, Request, Rows, Shard, Value, Verdict};
 use crate::limits::rough;
-use crate::math::groups::{Held, Method, Position, Search, Work};
+use crate::math::groups::{GroupSearch, Held, Method, Position, SearchUnit};
 use crate::math::simd::Level;
 use crate::{Error, Result};
 
@@ -48,7 +48,7 @@ pub(super) struct Saved {
 
 pub(super) struct State {
     n: BigUint,
-    search: Option<Search>,
+    search: Option<GroupSearch>,
     is_confirming: bool,
     findings: Findings,
     held: Held,
@@ -76,36 +76,35 @@ impl KeepTable {
         let reached = if request.may_end_early { first } else { largest };
         table.most_seats =
             job.seats(reached)?.and_then(|all| all.len()).as_ref().map_or(0.0, rough);
-        let forecast = match forecast::of_circle(job, largest, method) {
+        let cost = match cost::of_circle(job, largest, method) {
             Err(_) if reached != largest => None,
-            forecast => forecast?,
+            cost => cost?,
         };
-        if let Some(forecast) = forecast {
+        if let Some(cost) = cost {
             let shares = request.shard.map_or(1.0, |shard| shard.count as f64);
-            let seconds =
-                || forecast.seconds + forecast::seconds_between(job, (first, largest), method);
+            let seconds = || cost.seconds + cost::seconds_between(job, (first, largest), method);
             let is_known = table.has_end() && *largest == last;
-            table.cost = (forecast.method, is_known.then(|| seconds() / shares));
+            table.cost = (cost.method, is_known.then(|| seconds() / shares));
         }
         Ok(table)
     }
 
-    fn search(&self, n: &BigUint, method: Method) -> Result<Search> {
+    fn search(&self, n: &BigUint, method: Method) -> Result<GroupSearch> {
         self.job.search(n, method, self.level)
     }
 
-    fn warn_if_long(&self, search: &Search) {
-        forecast::warning(search).inspect(|warning| self.notes.warn(warning));
+    fn warn_if_long(&self, search: &GroupSearch) {
+        cost::warning(search).inspect(|warning| self.notes.warn(warning));
     }
 
-    fn own_share(&self, whole: Search) -> Result<Search> {
+    fn own_share(&self, whole: GroupSearch) -> Result<GroupSearch> {
         match self.shard {
             Some(Shard { index, count }) => whole.share(index, count),
             None => Ok(whole),
         }
     }
 
-    fn write_row(&self, search: &Search, step: Value, rows: &mut Rows) {
+    fn write_row(&self, search: &GroupSearch, step: Value, rows: &mut Rows) {
         let group = search.group();
         let seats =
             if self.needs_seats { Value::List(group.seats().to_vec()) } else { Value::Empty };
@@ -174,8 +173,8 @@ impl Question for KeepTable {
     type Saved = Saved;
     type State = State;
     /// `None` only asks for a turn to write rows.
-    type Task = Option<Work>;
-    type Outcome = Option<Work>;
+    type Task = Option<SearchUnit>;
+    type Outcome = Option<SearchUnit>;
 
     fn estimate(&self) -> Estimate {
         let circles = self.job.sizes.at_least(&self.first_size).len();
@@ -230,7 +229,7 @@ impl Question for KeepTable {
         }
     }
 
-    fn plan(&self, state: &mut State) -> Result<Option<Option<Work>>> {
+    fn plan(&self, state: &mut State) -> Result<Option<Option<SearchUnit>>> {
         let search = match &mut state.search {
             _ if state.is_writing => return Ok(None),
             Some(search) => search,
@@ -255,8 +254,8 @@ impl Question for KeepTable {
         Ok(search.next_work(self.threads)?.map(Some))
     }
 
-    fn run(&self, mut work: Option<Work>, _: &mut Rows) -> Result<Option<Work>> {
-        work.as_mut().map_or(Ok(()), Work::advance)?;
+    fn run(&self, mut work: Option<SearchUnit>, _: &mut Rows) -> Result<Option<SearchUnit>> {
+        work.as_mut().map_or(Ok(()), SearchUnit::advance)?;
         Ok(work)
     }
 
@@ -264,9 +263,9 @@ impl Question for KeepTable {
     fn absorb(
         &self,
         state: &mut State,
-        work: Option<Work>,
+        work: Option<SearchUnit>,
         rows: &mut Rows,
-    ) -> Result<Option<Option<Work>>> {
+    ) -> Result<Option<Option<SearchUnit>>> {
         if let Some((search, work)) = state.search.as_mut().zip(work) {
             search.absorb(work);
         }
@@ -277,7 +276,7 @@ impl Question for KeepTable {
     fn progress(&self, state: &State) -> Progress {
         let circles_below = |n| rough(&self.job.sizes.count_below(n));
         let skipped = circles_below(&self.first_size);
-        let within = state.search.as_ref().map_or(0.0, Search::share_done);
+        let within = state.search.as_ref().map_or(0.0, GroupSearch::share_done);
         Progress {
             done: circles_below(&state.n) - skipped + within,
             total: self.job.sizes.len().filter(|_| self.has_end()).map(|len| rough(&len) - skipped),

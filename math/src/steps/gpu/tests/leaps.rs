@@ -1,7 +1,7 @@
 //! The shader's leaps against the recurrence.
 
-use super::super::Kind;
-use super::super::block::Block;
+use super::super::AdapterKind;
+use super::super::block::DeviceLanes;
 use super::super::leaps::{LAST_LEAP_ROW, rows_to_leap};
 use super::*;
 
@@ -46,7 +46,7 @@ fn rows_at_the_seams_of_words_and_of_the_range() {
 fn the_sweep_hands_over_in_the_first_row_that_leaps() {
     for steps in [run(1u8, 1u8, 9), run(1u8, 1u8, 600), run(power(33), 5u8, 40)] {
         let runs = [steps];
-        let first = rows_to_leap(&Block::cut(&runs).unwrap()).start;
+        let first = rows_to_leap(&DeviceLanes::cut(&runs).unwrap()).start;
         leaping(&runs, first - 300, 5000, vec![]).assert_right();
     }
 }
@@ -110,7 +110,7 @@ fn half_the_guard_lands_wrongly() {
 #[test]
 fn the_long_dispatches_of_a_real_gpu_have_longer_leaps() {
     let mut gpu = Gpu::open().unwrap();
-    gpu.kind = Kind::Discrete;
+    gpu.kind = AdapterKind::Discrete;
     let gpu = Arc::new(gpu);
     for (first, row) in [(3_000_000_001u64, 100_000_000), (1_500_000_000, LAST_LEAP_ROW - 90_000)] {
         let job = leaping(&[run(first, 1u8, 200)], row, 90_000, vec![]);
@@ -130,7 +130,7 @@ fn a_guard_without_the_reach_misses_seats() {
 #[test]
 fn dispatches_leap_only_within_the_range_and_past_watched_targets() {
     let far = [5000, 9000, 9100, 200_000, 400_000].map(|row| Target::single(row, row / 2, 0));
-    for kind in [Kind::Discrete, Kind::Software] {
+    for kind in [AdapterKind::Discrete, AdapterKind::Software] {
         let mut pace = Pace::new(Widths { step: 1, stride: 1 }, 0, 7000..300_000, kind);
         let mut leapt = 0;
         while !pace.is_at_end(&far) {

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use super::block::Widths;
 use super::device::{position_of, position_of_only_gpu};
 use super::pace::Pace;
-use super::{BLOCK_LANES, Goals, Gpu, LAST_ROW, Search};
+use super::{BLOCK_LANES, DeviceSearch, Goals, Gpu, LAST_ROW};
 use crate::arithmetic::residue;
 use crate::simd::Level;
 use crate::steps::kernel::{CaseSet, Hit, Progression, Target};
@@ -89,14 +89,15 @@ impl Job {
         self.tidy(hits)
     }
 
-    fn search(&self, gpu: &Arc<Gpu>) -> Result<Search> {
+    fn search(&self, gpu: &Arc<Gpu>) -> Result<DeviceSearch> {
         let goals = Goals::new(gpu, &self.targets, &self.open, self.first_only)?;
-        let mut search = Search::new(Arc::new(goals), &self.runs, Level::best(), self.may_leap)?;
+        let mut search =
+            DeviceSearch::new(Arc::new(goals), &self.runs, Level::best(), self.may_leap)?;
         search.first_row = self.first_row;
         Ok(search)
     }
 
-    fn finish(&self, search: &mut Search) -> Result<Vec<Hit>> {
+    fn finish(&self, search: &mut DeviceSearch) -> Result<Vec<Hit>> {
         loop {
             if let Some(hits) = search.advance(Duration::from_millis(5))? {
                 return Ok(self.tidy(hits));
@@ -301,7 +302,7 @@ fn what_is_too_wide_is_refused() {
 #[test]
 fn slices_grow_on_a_quick_device_and_shrink_on_a_slow_one() {
     let targets = [Target::single(LAST_ROW, 0, 0)];
-    let mut pace = Pace::new(Widths { step: 1, stride: 1 }, 0, 0..0, super::Kind::Discrete);
+    let mut pace = Pace::new(Widths { step: 1, stride: 1 }, 0, 0..0, super::AdapterKind::Discrete);
     let mut settle = |row_time: Duration| {
         let mut send = || {
             let before = pace.row;
@@ -331,7 +332,7 @@ fn adapters_are_picked_by_number_or_name() {
 
 #[test]
 fn one_of_several_like_cards_is_never_guessed() {
-    use super::Kind::{Discrete, Software};
+    use super::AdapterKind::{Discrete, Software};
 
     let names = ["H100 at 0000:5e:00.0", "H100 at 0000:3b:00.0", "llvmpipe"].map(String::from);
     assert_eq!(position_of("at 0000:3B:00.0", &names), Ok(1));

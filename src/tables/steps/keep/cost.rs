@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::KeepSearch;
 use crate::Result;
 use crate::limits::{duration, ensure_time};
-use crate::math::groups::{Forecast, Method, Search};
+use crate::math::groups::{GroupSearch, Method, SearchCost};
 use crate::math::simd::Level;
 use crate::tables::grid::sum_over;
 
@@ -17,11 +17,15 @@ const LAST_CIRCLES: u32 = 4;
 const SAMPLES: u32 = 8;
 
 /// `None` for a group that is too large to look at quickly.
-pub(super) fn of_circle(job: &KeepSearch, n: &BigUint, method: Method) -> Result<Option<Forecast>> {
+pub(super) fn of_circle(
+    job: &KeepSearch,
+    n: &BigUint,
+    method: Method,
+) -> Result<Option<SearchCost>> {
     match job.seats(n)?.and_then(|seats| seats.len()) {
-        None => Ok(Some(Forecast::nothing(method))),
+        None => Ok(Some(SearchCost::nothing(method))),
         Some(seats) if seats > MOST_SEATS.into() => Ok(None),
-        Some(_) => Ok(Some(job.search(n, method, Level::best())?.forecast())),
+        Some(_) => Ok(Some(job.search(n, method, Level::best())?.cost())),
     }
 }
 
@@ -41,8 +45,8 @@ pub(super) fn seconds_between(
 
 /// What to say of a search that is likely to take years. It is not refused, as the group may be one
 /// of the few that have a small step.
-pub(super) fn warning(search: &Search) -> Option<String> {
-    let Forecast { seconds, is_lower_bound, .. } = search.forecast();
+pub(super) fn warning(search: &GroupSearch) -> Option<String> {
+    let SearchCost { seconds, is_lower_bound, .. } = search.cost();
     let group = search.group();
     (!search.is_over() && ensure_time(seconds, "").is_err()).then(|| {
         format!(

@@ -16,7 +16,7 @@ const LARGEST_SAMPLED_CIRCLE: u32 = 256;
 
 /// The time of a search on one core, if its steps fall at random.
 #[derive(Clone, Copy, Debug)]
-pub struct Forecast {
+pub struct SearchCost {
     /// The method for the longest progression.
     pub method: Method,
     pub seconds: f64,
@@ -33,7 +33,7 @@ pub(super) fn typical_steps(ring: &Ring, wanted: Option<u64>) -> BigUint {
     if ring.stretches.len() == 1 { steps >> (2 * chosen / 7) } else { steps }
 }
 
-impl Forecast {
+impl SearchCost {
     pub fn nothing(method: Method) -> Self {
         Self { method, seconds: 0.0, is_lower_bound: false }
     }
@@ -45,26 +45,26 @@ impl Forecast {
         wanted: Option<u64>,
         method: Method,
     ) -> Self {
-        let (mut forecast, mut longest) = (Self::nothing(method), BigUint::ZERO);
+        let (mut cost, mut longest) = (Self::nothing(method), BigUint::ZERO);
         let mut left = typical_steps(ring, wanted);
         for part in parts {
             let len = part.expected_len(&left, wanted);
             if len == BigUint::ZERO {
                 break;
             }
-            forecast.is_lower_bound |= len == left && ring.kept.min(ring.turns()) > MOST_CHOSEN;
+            cost.is_lower_bound |= len == left && ring.kept.min(ring.turns()) > MOST_CHOSEN;
             if wanted.is_some() {
                 left -= &len;
             }
             let stops_early = wanted.is_some() || part.last.is_none();
             let span = Span { first: part.first.clone(), stride: part.stride.clone(), len };
             let choice = plan::choose_roughly(ring, &span, method);
-            forecast.seconds += seconds_in_bands(ring, &span, choice, stops_early);
+            cost.seconds += seconds_in_bands(ring, &span, choice, stops_early);
             if span.len > longest {
-                (forecast.method, longest) = (choice.method, span.len);
+                (cost.method, longest) = (choice.method, span.len);
             }
         }
-        forecast
+        cost
     }
 }
 

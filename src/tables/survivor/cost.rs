@@ -9,15 +9,15 @@ use crate::engine::Estimate;
 use crate::limits::rough;
 use crate::math::elimination::CircleKind;
 use crate::math::survivor::known;
-use crate::math::survivor::{Method, Step, Way};
+use crate::math::survivor::{CountAtSize, Method, Way};
 use crate::tables::grid::{Cell, Cursor};
 
-pub(super) struct Forecast {
+pub(super) struct TableCost {
     /// The first cell, and the time that its row spends on what later rows go on from.
     head_start: Option<(Cell, f64)>,
 }
 
-impl Forecast {
+impl TableCost {
     pub fn new(job: &Plan) -> Result<Self> {
         let first = job.grid.peek(&job.grid.start()?).cloned();
         let head_start = first.map(|cell| (cell.clone(), head_start(job, &cell)));
@@ -77,13 +77,13 @@ impl Forecast {
         let leaps =
             step.as_ref().zip(size).is_some_and(|(step, n)| step.is_mostly_leaps(n, job.method));
         match (job.method, step) {
-            (Method::Auto, Some(Step::Word(2))) if job.grid.is_one_cell() => "binary",
-            (Method::Auto, Some(Step::Word(_))) if is_long => "ceiling",
+            (Method::Auto, Some(CountAtSize::Word(2))) if job.grid.is_one_cell() => "binary",
+            (Method::Auto, Some(CountAtSize::Word(_))) if is_long => "ceiling",
             (Method::Leap, _) => "leap",
             (Method::Auto, _) if leaps => "leap",
             (Method::Auto, _) if is_dense => "recurrence",
-            (Method::Second, Some(Step::Word(_))) if is_long => "jump",
-            (Method::Second, Some(Step::Word(_))) => "ceiling",
+            (Method::Second, Some(CountAtSize::Word(_))) if is_long => "jump",
+            (Method::Second, Some(CountAtSize::Word(_))) => "ceiling",
             (Method::Second, _) if is_dense => "recurrence, turn by turn",
             (Method::Auto | Method::Jump, _) => "jump",
             (Method::Recurrence | Method::Second, _) => "recurrence",
