@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 
 use num_traits::{One, ToPrimitive};
-use rayon::prelude::*;
 
 use super::tables::fill;
 use super::watching;
 use crate::engine::input::is_read_once;
 use crate::engine::{
-    Cancel, Fields, Flags, Machine, Notes, Workers, read_list_files, read_some_list_files,
+    Array, Batch, Cancel, Choice, Fields, Flags, Machine, Notes, Settings, Table, read_list_files,
+    read_some_list_files,
 };
 use crate::gergonne::Trick;
 use crate::limits::{ensure_memory, rough};
@@ -18,23 +18,17 @@ use crate::math::elimination::{self, Simulator};
 use crate::math::interrupt;
 use crate::math::shuffle::{CountedDecks, Permutation, Steady, cards};
 use crate::math::simd::Level;
-use crate::math::survivor::{self, Method, rotate_seats, survivors_of_pairs};
+use crate::math::survivor;
 use crate::tables::counting::Family;
 use crate::tables::shuffle::Shuffles;
 use crate::tables::{Counting, CountingFlags, Gergonne, KindFlags};
-use crate::{BigInt, BigUint, Error, Result};
+use crate::{BigInt, BigUint, Error, ErrorKind, Result};
 
 /// Work on this many people takes well under a millisecond.
 const FEW_PEOPLE: u64 = 1 << 14;
 
 /// The same where they have several lives, however many.
 const FEW_WITH_LIVES: u64 = 1 << 7;
-
-/// A thread's share of an array is sorted, which Ctrl-C must be able to wait for.
-const LONGEST_SHARE: usize = 1 << 18;
-
-/// With `n` and `p` both this large, a survivor may have to be refused for its time.
-const VAST: u64 = 1 << 40;
 
 thread_local! {
     /// A loop over `n` then grows each small deck from the one before, as the table does.
@@ -94,8 +88,8 @@ pub struct Rules {
     machine: Machine,
     /// Every turn counts `p`, and the recurrence holds.
     is_stepped: bool,
-    /// No counting flag but `-p` is given.
-    is_plain: bool,
+    /// The name and text of each flag, with the cards of a given pile.
+    texts: Vec<(&'static str, String)>,
 }
 
 impl Rules {
@@ -116,9 +110,11 @@ impl Rules {
         let (shuffles, counting) = kinds.shuffles(&given.counting)?;
         let support = counting.support()?;
         let is_stepped = support.recurrence && support.constant_step;
-        let is_plain = !CountingFlags { p: None, ..given.counting }.is_given();
-        let machine = given.machine;
-        Ok(Self { counting, shuffles, machine, is_stepped, is_plain })
+        let mut texts = Vec::new();
+        for (flag, field) in given.counting.fields().into_iter().chain(kinds.fields()) {
+            texts.extend(field.texts().into_iter().map(|text| (flag.name, text)));
+        }
+        Ok(Self { counting, shuffles, machine: given.machine, is_stepped, texts })
     }
 
     /// The step where none is given. Counts that vary ignore it.
@@ -167,71 +163,50 @@ impl Rules {
         }
     }
 
-    /// The answer for each `[n, p, third]`, on every core.
-    pub fn answers(
-        &self,
-        query: Query,
-        cases: &[[BigUint; 3]],
-        cancel: &Cancel,
-    ) -> Result<Vec<BigUint>> {
-        let answer = |case: &[BigUint; 3]| self.answer(query, case.each_ref());
-        self.in_shares(cases.len(), cancel, |share| {
-            cases[share].iter().map(|case| interrupt::check().and_then(|()| answer(case))).collect()
-        })
-    }
-
-    /// The same for columns of words, and any query but the order, which may not fit a word.
-    pub fn word_answers(
-        &self,
-        query: Query,
-        [sizes, steps, thirds]: [&[u64]; 3],
-        cancel: &Cancel,
-    ) -> Result<Vec<u64>> {
-        let answer = |at: usize| {
-            interrupt::check()?;
-            let case = [sizes[at], steps[at], thirds.get(at).copied().unwrap_or(0)].map(Into::into);
-            Ok(self.answer(query, case.each_ref())?.to_u64().expect("it is at most n"))
+    /// The answer for each case, on every core. `cases` are the columns `n`, `p` and the third.
+    pub fn answers(&self, query: Query, cases: [Array; 3], cancel: &Cancel) -> Result<Array> {
+        let (name, third, column) = match query {
+            Query::Survivor => ("survivor", None, "survivor"),
+            Query::SeatAtTurn => ("eliminate", Some("--turn"), "seat"),
+            Query::TurnOfSeat => ("eliminate", Some("--seat"), "turn"),
+            Query::Order => ("shuffle", None, "order"),
         };
-        self.in_shares(sizes.len(), cancel, |share| {
-            let (sizes, steps) = (&sizes[share.clone()], &steps[share.clone()]);
-            let climbs = |(&n, &p): (&u64, &u64)| (1..VAST).contains(&n.min(p));
-            match query == Query::Survivor && self.is_stepped && sizes.iter().zip(steps).all(climbs)
-            {
-                true => self.survivors(sizes, steps),
-                false => share.map(answer).collect(),
-            }
-        })
-    }
-
-    fn survivors(&self, sizes: &[u64], steps: &[u64]) -> Result<Vec<u64>> {
-        let mut seats = survivors_of_pairs(sizes, steps, Method::Auto, Level::best())?;
-        if !self.is_plain {
-            for ((seat, &n), &p) in seats.iter_mut().zip(sizes).zip(steps) {
-                let rule = self.rule(&n.into(), &p.into())?;
-                rotate_seats(&rule, std::slice::from_mut(seat), &[n], &[p]);
-            }
+        let mut table = Table::named(name)?;
+        for (flag, text) in &self.texts {
+            table.field(flag).map_or(Ok(()), |field| field.read(text))?;
         }
-        Ok(seats)
-    }
+        let has_step = self.counting.has_p()
+            && (self.shuffles.uses_step() || self.shuffles.outline().counts());
+        let flags = [Some("-n"), has_step.then_some("-p"), third];
+        let keys =
+            flags.iter().zip(&cases).filter(|(flag, _)| flag.is_some()).map(|(_, all)| all.clone());
+        let (keys, flags) =
+            (Batch::of(keys.collect()), Vec::from_iter(flags.into_iter().flatten()));
+        let (len, answers) = (keys.len(), table.answers(&flags)?);
+        let schema = answers.schema()?;
+        let columns = [column, "key"].map(|name| schema.place(name).expect("the table has it"));
 
-    /// The threads are this call's own, as a child of `fork` would have none of a global pool's.
-    fn in_shares<T: Send>(
-        &self,
-        len: usize,
-        cancel: &Cancel,
-        work: impl Fn(std::ops::Range<usize>) -> Result<Vec<T>> + Sync,
-    ) -> Result<Vec<T>> {
-        let pool = Workers::new(&self.machine)?.pool;
-        let each = len.div_ceil(4 * pool.current_num_threads()).clamp(1, LONGEST_SHARE);
-        let share = |index: usize| {
-            let cases = index * each..len.min((index + 1) * each);
-            watching(cancel, || interrupt::check().and_then(|()| work(cases)))
-        };
-        let shares: Result<Vec<_>> =
-            pool.install(|| (0..len.div_ceil(each)).into_par_iter().map(share).collect());
-        let mut all = Vec::with_capacity(len);
-        shares?.into_iter().for_each(|share| all.extend(share));
-        Ok(all)
+        let settings = Settings { machine: self.machine.clone(), ..Settings::new().cancel(cancel) };
+        let mut found = Batch::default();
+        let outcome =
+            answers.of(keys, &columns, Choice::Auto, &settings).and_then(|mut batches| {
+                batches.try_for_each(|batch| batch.map(|batch| found.append(&batch)))
+            });
+        let mut found = found.into_columns();
+        let places = found.get(1).and_then(Array::as_words).unwrap_or_default();
+        let answered = places.iter().zip(1..).take_while(|&(&place, key)| place == key).count();
+        if answered == len {
+            return Ok(if len == 0 { Array::Words(Vec::new()) } else { found.swap_remove(0) });
+        }
+        // A table passes over some cases that have no answer, so the first is asked by itself.
+        if outcome.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::BadInput) {
+            let number = |all: &Array| all.values().nth(answered)?.to_integer()?.to_biguint();
+            let case = cases.each_ref().map(|all| number(all).unwrap_or_default());
+            watching(cancel, || self.answer(query, case.each_ref()))?;
+        }
+        Err(outcome
+            .err()
+            .unwrap_or_else(|| Error::bad_input(format!("entry {answered} has no answer"))))
     }
 
     /// The seats in the order in which they leave.

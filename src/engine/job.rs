@@ -31,6 +31,12 @@ pub(crate) trait Job: Cloned + Send + Sync {
         Err(chosen.is_no_key())
     }
 
+    /// Whether the work for a key that gives these `flags` is sure to end. If not, keys are asked one
+    /// by one, so that none holds back the rows of those before it.
+    fn always_ends(&self, _flags: &[&str]) -> bool {
+        true
+    }
+
     /// A quicker way than a question for small keys that give these `flags`.
     fn quick_rows(&self, _flags: &[&str], _: &Request) -> Result<Option<Box<dyn QuickRows>>> {
         Ok(None)

@@ -19,9 +19,7 @@ mod table;
 
 pub use driver::*;
 pub(crate) use job::{Chosen, Job};
-#[allow(unused_imports, reason = "for verify and the bindings")]
-pub(crate) use keys::Answers;
-pub(crate) use keys::QuickRows;
+pub(crate) use keys::{Answers, QuickRows};
 pub use output::*;
 pub use rows::*;
 pub use spec::*;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use josephus::BigUint;
 use josephus::bindings::answers::{self, Query};
+use josephus::tables::Array;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -97,11 +98,14 @@ impl Rules {
         cases: Bound<'py, PyList>,
     ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let (rules, query) = (self.rules.clone(), query(name)?);
-        let cases = convert_all(py, cases, |case| {
-            Ok(case.extract::<[Natural; 3]>()?.map(|number| number.0))
-        })?;
-        let found = interruptibly(py, move |cancel| rules.answers(query, &cases, cancel))?;
-        convert_all(py, &found, |answer| to_python(py, answer))
+        let cases = convert_all(py, cases, |case| case.extract::<[Natural; 3]>())?;
+        let column =
+            |at: usize| Array::Values(cases.iter().map(|case| case[at].0.clone().into()).collect());
+        let cases = [0, 1, 2].map(column);
+        let found = interruptibly(py, move |cancel| rules.answers(query, cases, cancel))?;
+        convert_all(py, found.values(), |answer| {
+            signed_to_python(py, &answer.to_integer().unwrap_or_default())
+        })
     }
 
     fn word_answers<'py>(
@@ -112,11 +116,11 @@ impl Rules {
     ) -> PyResult<Words<'py>> {
         let (rules, query) = (self.rules.clone(), query(name)?);
         // Another Python thread may write to the arrays while the interpreter is released.
-        let columns = columns.map(|column| column.as_array().to_vec());
-        let found = interruptibly(py, move |cancel| {
-            rules.word_answers(query, columns.each_ref().map(Vec::as_slice), cancel)
-        })?;
-        Ok(PyArray1::from_vec(py, found))
+        let cases = columns.map(|column| Array::Words(column.as_array().to_vec()));
+        match interruptibly(py, move |cancel| rules.answers(query, cases, cancel))? {
+            Array::Words(words) => Ok(PyArray1::from_vec(py, words)),
+            _ => Err(PyValueError::new_err(format!("an answer to {name} may not fit a word"))),
+        }
     }
 
     fn eliminate<'py>(

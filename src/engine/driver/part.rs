@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Question, Verdict};
 use crate::engine::Rows;
-use crate::math::interrupt;
 use crate::{Error, Result};
 
 /// A task of a [`Part`], for any thread to run.
@@ -27,18 +26,6 @@ pub(crate) trait Part: Send {
     fn share_done(&self) -> Option<f64>;
 
     fn verdict(&self) -> Option<Verdict>;
-
-    /// Does all that is left on this thread.
-    fn finish(&mut self, rows: &mut Rows) -> Result<()> {
-        let mut next = self.plan()?;
-        while let Some(task) = next {
-            interrupt::check()?;
-            let outcome = task(rows)?;
-            next =
-                self.absorb(outcome, rows)?.map_or_else(|| self.plan(), |rest| Ok(Some(rest)))?;
-        }
-        Ok(())
-    }
 }
 
 pub(super) fn part<Q: Question>(question: Arc<Q>) -> Result<Box<dyn Part>> {

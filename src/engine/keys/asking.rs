@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result};
 /// How the numbers of a key stand in a row.
 #[derive(Clone)]
 pub(super) struct Columns {
-    /// The places in a key of the flags that are columns of the job.
+    /// The places in a key of the flags that are columns of the job, along which keys are grouped.
     pub axes: Vec<usize>,
     /// The places of those columns.
     pub of_axes: Vec<usize>,

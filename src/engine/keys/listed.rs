@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Key, KeyList, Keyed, Keys};
 use crate::Result;
 use crate::engine::{
-    Batch, Batches, Choice, Job, Layout, Prepared, Rows, Schema, Settings, Spec, Text, with_keys,
+    Batch, Batches, Choice, Job, Layout, Prepared, Schema, Settings, Spec, with_keys,
 };
 
 /// A job that is ready to be asked for any keys.
@@ -40,19 +40,10 @@ impl Answers {
         method: Choice,
         settings: &Settings,
     ) -> Result<Batches> {
-        self.prepare(keys, columns, method, settings)?.batches()
-    }
-
-    /// The same on this thread alone, for a task of another job.
-    pub fn here(&self, keys: Batch, columns: &[usize], settings: &Settings) -> (Batch, Result<()>) {
-        let mut found = Batch::default();
-        let outcome = self.prepare(keys, columns, Choice::Auto, settings).and_then(|prepared| {
-            let mut rows = Rows::new(&prepared.layout);
-            let outcome = prepared.question.as_part()?.finish(&mut rows);
-            found = rows.take_block(Text::default()).batch;
-            outcome
-        });
-        (found, outcome)
+        let keyed = self.keyed(keys)?;
+        let layout = Arc::new(Layout { shown: columns.to_vec(), ..Layout::whole(keyed.schema()?) });
+        let question = keyed.question(&settings.request(layout.needed(), method)?)?;
+        Prepared { question, layout, settings: settings.clone(), shards: None }.batches()
     }
 
     fn keyed(&self, keys: Batch) -> Result<Keyed> {
@@ -60,24 +51,6 @@ impl Answers {
         let mut keyed = Keyed::new(self.job.clone(), self.order, list)?;
         keyed.columns.is_numbered = true;
         Ok(keyed)
-    }
-
-    fn prepare(
-        &self,
-        keys: Batch,
-        columns: &[usize],
-        method: Choice,
-        settings: &Settings,
-    ) -> Result<Prepared> {
-        let keyed = self.keyed(keys)?;
-        let layout = Layout { shown: columns.to_vec(), ..Layout::whole(keyed.schema()?) };
-        let question = keyed.question(&settings.request(layout.needed(), method)?)?;
-        Ok(Prepared {
-            question,
-            layout: Arc::new(layout),
-            settings: settings.clone(),
-            shards: None,
-        })
     }
 }
 

@@ -131,7 +131,10 @@ struct Keyed {
 impl Keyed {
     /// A flag that has no column gets one, after those of the flags in `order`.
     fn new(job: Box<dyn Job>, order: &[&str], list: Arc<dyn KeyList>) -> Result<Self> {
-        let columns = asking::Columns::new(&job.schema()?, list.flags(), order);
+        let mut columns = asking::Columns::new(&job.schema()?, list.flags(), order);
+        if !job.always_ends(list.flags()) {
+            (columns.axes, columns.of_axes) = Default::default();
+        }
         Ok(Self { job, list, columns })
     }
 }

@@ -37,7 +37,10 @@ proptest! {
         draws in prop::collection::vec([1..14i64, 1..5i64, 0..99i64, 1..3i64], 1..40),
         threads in 1..4,
     ) {
-        let cases: [(&str, &[&str]); 7] = [
+        let cases: [(&str, &[&str]); 10] = [
+            ("eliminate --columns n,p,turn,seat", &["-n", "-p", "--turn"]),
+            ("eliminate --columns n,p,turn,seat", &["-n", "-p", "--last"]),
+            ("eliminate -p 2..3 --seat 2..n-1", &["-n"]),
             ("survivor --columns n,p,survivor", &["-n", "-p", "--start", "--lives"]),
             ("eliminate --columns n,p,turn,seat", &["-n", "-p"]),
             ("eliminate --columns n,p,turn,seat", &["-n", "-p", "--seat"]),
@@ -123,14 +126,12 @@ fn a_program_learns_whose_each_row_is() {
     let keys = Batch::of(vec![Array::Words(vec![5, 2, 5]), Array::Words(vec![3, 2, 2])]);
     let answers = Answers::new(&Eliminate::default().turn("2..3"), &["-n", "-p"]).unwrap();
     let rows = [[1, 1], [5, 1], [1, 2], [4, 3], [1, 3]].map(|row| row.map(Value::Word).to_vec());
-    let all = answers.of(keys.clone(), &[3, 4], Choice::Auto, &Settings::new()).unwrap();
+    let all = answers.of(keys, &[3, 4], Choice::Auto, &Settings::new()).unwrap();
     assert_eq!(all.rows().collect::<crate::Result<Vec<_>>>().unwrap(), rows);
-    let (found, outcome) = answers.here(keys, &[3, 4], &Settings::new());
-    assert_eq!((Vec::from_iter(found.rows()), outcome), (rows.to_vec(), Ok(())));
 
     let answers = Answers::new(&LeastStep::default(), &["-n"]).unwrap();
-    let (found, outcome) =
-        answers.here(Batch::of(vec![Array::Words(vec![133, 0, 7])]), &[2], &Settings::new());
-    assert_eq!(Vec::from_iter(found.rows()), [[Value::Word(513)]]);
-    assert!(outcome.unwrap_err().to_string().contains("at least 1"));
+    let keys = Batch::of(vec![Array::Words(vec![133, 0, 7])]);
+    let mut rows = answers.of(keys, &[2], Choice::Auto, &Settings::new()).unwrap().rows();
+    assert_eq!(rows.next(), Some(Ok(vec![Value::Word(513)])));
+    assert!(rows.next().unwrap().unwrap_err().to_string().contains("at least 1"));
 }

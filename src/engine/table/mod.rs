@@ -9,8 +9,8 @@ use std::fmt;
 
 pub(super) use self::layout::{column, number_column};
 use super::{
-    About, Digits, Fields, Flag, Flags, Format, Integer, Shard, Spec, StoredJob, flags, read_words,
-    write_words,
+    About, Answers, Digits, Fields, Flag, Flags, Format, Integer, Shard, Spec, StoredJob, flags,
+    read_list_files, read_words, write_words,
 };
 use crate::Result;
 
@@ -119,6 +119,13 @@ impl Table {
 
     pub(crate) fn about(&self) -> &'static About {
         self.spec.about()
+    }
+
+    /// Its job, ready to be asked for keys that give these `flags`.
+    pub(crate) fn answers(&self, flags: &[&'static str]) -> Result<Answers> {
+        let mut spec = self.spec.cloned();
+        read_list_files(&mut *spec, &Default::default())?;
+        Answers::new(&*spec, flags)
     }
 
     pub(crate) fn spec_mut(&mut self) -> &mut dyn Flags {

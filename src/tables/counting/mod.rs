@@ -1,6 +1,7 @@
 //! The rules that a table runs over.
 
 mod flags;
+pub(crate) mod small;
 mod starts;
 
 use num_bigint::BigUint;

@@ -4,6 +4,7 @@
 
 mod long;
 mod question;
+mod quick;
 mod route;
 mod rows;
 mod selection;

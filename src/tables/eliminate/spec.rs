@@ -1,11 +1,12 @@
 //! The flags of `eliminate`, and its job.
 
+use super::quick::Traces;
 use super::{ALGORITHMS, Departures, Selection};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, Range, Request, Schema, Spec, erased,
-    flags, text_or,
+    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request, Schema,
+    Spec, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
 use crate::tables::{Circles, CountingFlags};
@@ -106,5 +107,9 @@ impl Job for EliminateJob {
             _ => return self.circles.set(chosen),
         };
         Ok(())
+    }
+
+    fn quick_rows(&self, flags: &[&str], request: &Request) -> Result<Option<Box<dyn QuickRows>>> {
+        Ok(Traces::new(flags, &self.circles, &self.selection, request).map(|it| Box::new(it) as _))
     }
 }

@@ -76,6 +76,11 @@ impl Job for SearchJob {
         (self.goal == Goal::Check).then_some("!isempty(p)")
     }
 
+    fn always_ends(&self, flags: &[&str]) -> bool {
+        let is_plain = self.circles.counting.family.is_plain() && !flags.contains(&"--lives");
+        !self.steps.is_open() || (is_plain && !self.is_group)
+    }
+
     fn set(&mut self, chosen: Chosen) -> Result<()> {
         if chosen.flag != "--seat" {
             return self.circles.set(chosen);

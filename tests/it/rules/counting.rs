@@ -50,7 +50,7 @@ fn a_circle_without_its_starting_seat_has_no_row() {
     assert_eq!(b_file("-n 1.. -p 1 --first-out n-1e12 --limit 1"), "1000000000001 1000000000001\n");
     let scratch = Scratch::new();
     scratch.fails("josephus survivor -n 1.. --start n+1", 2, "outside every circle");
-    scratch.fails("josephus survivor -n 9 --start 1..n", 2, "not a range");
+    scratch.fails("josephus survivor -n 9 --start 10..12", 2, "no circle of -n has any");
     scratch.fails("josephus survivor -n 9 --start p", 2, "or a formula in `n`");
     scratch.fails("josephus survivor -n 1..9 --start '6//(5-n)'", 2, "n = 5: division by zero");
 }
