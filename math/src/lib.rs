@@ -19,6 +19,7 @@ pub mod interrupt;
 mod lazy;
 pub mod leap;
 pub mod limits;
+pub mod progression;
 pub mod runs;
 pub mod shuffle;
 pub mod simd;

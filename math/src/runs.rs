@@ -1,11 +1,33 @@
-//! Arithmetic on runs of evenly spaced words.
+//! Arithmetic on runs of evenly spaced numbers.
 
-/// The members `first, first + stride, ...`, with no other member between them.
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// The numbers `first, first + stride, ...`: `len` of them. Its uses differ in their types of number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Run {
-    pub first: u64,
-    pub stride: u64,
-    pub len: u64,
+pub struct Spaced<T, Len> {
+    pub first: T,
+    pub stride: T,
+    pub len: Len,
+}
+
+/// Members of a set, with no other member between them.
+pub type Run = Spaced<u64, u64>;
+
+/// A [`Run`] of numbers of any size.
+pub type BigRun = Spaced<BigUint, u64>;
+
+impl BigRun {
+    /// As much of its start as fits words.
+    pub fn in_words(&self) -> Option<Run> {
+        let first = self.first.to_u64()?;
+        Some(match self.stride.to_u64() {
+            Some(stride) => {
+                Run { first, stride, len: self.len.min((u64::MAX - first) / stride + 1) }
+            }
+            None => Run { first, stride: 1, len: 1 },
+        })
+    }
 }
 
 impl Run {

@@ -1,5 +1,6 @@
 //! One large number modulo many words.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use num_bigint::BigUint;
@@ -74,4 +75,11 @@ pub(super) fn product(words: &[u64]) -> BigUint {
     }
     let (low, high) = words.split_at(words.len() / 2);
     product(low) * product(high)
+}
+
+/// `(x + r) mod size`, for `x < size` and `r <= size`, with no overflow.
+#[inline(always)]
+pub fn add_mod(x: u64, r: u64, size: u64) -> u64 {
+    let (wrapped, is_short) = x.overflowing_sub(size - r);
+    select_unpredictable(is_short, x.wrapping_add(r), wrapped)
 }

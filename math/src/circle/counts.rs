@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::runs::Spaced;
 use crate::{Error, Result};
 
-/// The counts `first, first + stride, ...`: `len` of them, or with no end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stretch {
-    pub first: u64,
-    pub stride: u64,
-    pub len: Option<u64>,
-}
+/// Evenly spaced counts, which have no end if `len` is `None`.
+pub type Stretch = Spaced<u64, Option<u64>>;
 
 impl Stretch {
     fn single(count: u64) -> Self {

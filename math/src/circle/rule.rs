@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::formula::Closure;
-use super::{Counts, Formula, Reads, SignedStretch, Support, Turn, Variant, rule_of};
+use super::{Counts, Formula, Reads, Support, Turn, Variant};
 use crate::{Error, Result};
 
 /// Where the count begins.
@@ -113,24 +113,6 @@ impl Rule {
         Self::new(Count::Varying(counts))
     }
 
-    /// The list `counts`, repeated for ever, in which `-c` takes the `c`-th person backward.
-    ///
-    /// Each count begins at the gap where the last to leave sat, or at first before seat 1.
-    ///
-    /// # Errors
-    /// If the list is empty or holds a 0.
-    ///
-    /// ```
-    /// # use josephus_math as josephus;
-    /// use josephus::circle::{Rule, Simulation};
-    /// let order: Vec<u64> = Simulation::new(8, &Rule::signed_counts(&[3, 3, -3, -3])?)?.collect();
-    /// assert_eq!(order, [3, 6, 2, 7, 4, 1, 8, 5]);
-    /// # Ok::<(), josephus::Error>(())
-    /// ```
-    pub fn signed_counts(counts: &[i64]) -> Result<Self> {
-        rule_of(counts.iter().copied().map(SignedStretch::single).collect())
-    }
-
     /// Each turn's count is what `count` makes of the circle, and is negative to go backward.
     ///
     /// `count` must give the same for the same [`Turn`]. It is not asked for the last person. Such
@@ -223,6 +205,17 @@ impl Rule {
     /// ```
     pub fn in_line(self) -> Result<Self> {
         self.varied(|variant| variant.in_line = true)
+    }
+
+    /// How many lives each person has at first.
+    #[doc(hidden)]
+    pub fn lives(&self) -> u64 {
+        if let Count::Variant(variant) = self.count() { variant.lives } else { 1 }
+    }
+
+    #[doc(hidden)]
+    pub fn is_in_line(&self) -> bool {
+        matches!(self.count(), Count::Variant(variant) if variant.in_line)
     }
 
     fn varied(self, change: impl FnOnce(&mut Variant)) -> Result<Self> {

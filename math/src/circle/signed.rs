@@ -32,6 +32,26 @@ impl SignedStretch {
     }
 }
 
+impl Rule {
+    /// The list `counts`, repeated for ever, in which `-c` takes the `c`-th person backward.
+    ///
+    /// Each count begins at the gap where the last to leave sat, or at first before seat 1.
+    ///
+    /// # Errors
+    /// If the list is empty or holds a 0.
+    ///
+    /// ```
+    /// # use josephus_math as josephus;
+    /// use josephus::circle::{Rule, Simulation};
+    /// let order: Vec<u64> = Simulation::new(8, &Rule::signed_counts(&[3, 3, -3, -3])?)?.collect();
+    /// assert_eq!(order, [3, 6, 2, 7, 4, 1, 8, 5]);
+    /// # Ok::<(), josephus::Error>(())
+    /// ```
+    pub fn signed_counts(counts: &[i64]) -> Result<Self> {
+        rule_of(counts.iter().copied().map(SignedStretch::single).collect())
+    }
+}
+
 /// The rule of these counts, repeated for ever. Their strides are not 0.
 pub fn rule_of(stretches: Vec<SignedStretch>) -> Result<Rule> {
     let (mut ends, mut turns) = (Vec::new(), 0);

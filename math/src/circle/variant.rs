@@ -3,7 +3,6 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Count, Rule};
 use crate::Result;
 use crate::interrupt;
 use crate::limits::rough;
@@ -42,19 +41,6 @@ impl Variant {
         let counting = self.lives as f64 * (3.0 + self.mean_passed_over(n));
         let closing_the_gap = 0.2 * n as f64;
         (Players::BYTES_A_SEAT * n as f64, 1e-9 * (20.0 + counting + closing_the_gap))
-    }
-}
-
-impl Rule {
-    /// How many lives each person has at first.
-    #[doc(hidden)]
-    pub fn lives(&self) -> u64 {
-        if let Count::Variant(variant) = self.count() { variant.lives } else { 1 }
-    }
-
-    #[doc(hidden)]
-    pub fn is_in_line(&self) -> bool {
-        matches!(self.count(), Count::Variant(variant) if variant.in_line)
     }
 }
 

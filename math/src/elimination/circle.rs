@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::simulator::reads_seats;
+use super::seating::reads_seats;
 use super::{Method, Simulator};
 use crate::Result;
 use crate::circle::{Count, Rule, Simulation, Start, Variant};

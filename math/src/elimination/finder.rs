@@ -1,6 +1,5 @@
 //! From a rank to a seat, for counts that do not simply go on round the circle.
 
-use super::Method;
 use super::kernel::{CountTree, Finger};
 use super::seating::vacate;
 use crate::simd::Level;
@@ -16,7 +15,7 @@ pub(super) struct Finder {
 
 #[derive(Clone, Debug)]
 enum Way {
-    /// `excess` is how many more words it has crossed than a tree would have cost, under `Auto`.
+    /// `excess` is how many more words it has crossed than a tree would have cost, if it adapts.
     Finger {
         finger: Finger,
         excess: Option<u64>,
@@ -25,15 +24,13 @@ enum Way {
 }
 
 impl Finder {
-    pub fn over(words: &[u64], method: Method, level: Level) -> Self {
-        let way = match method {
-            Method::Tree => Way::Tree(CountTree::over(words, level)),
-            _ => Way::Finger {
-                finger: Finger::default(),
-                excess: (method == Method::Auto).then_some(0),
-            },
-        };
-        Self { way, level }
+    pub fn with_tree(words: &[u64], level: Level) -> Self {
+        Self { way: Way::Tree(CountTree::over(words, level)), level }
+    }
+
+    /// If it `adapts`, it builds a tree once the finger has proved slower.
+    pub fn with_finger(adapts: bool, level: Level) -> Self {
+        Self { way: Way::Finger { finger: Finger::default(), excess: adapts.then_some(0) }, level }
     }
 
     /// The seat of the person of this rank.

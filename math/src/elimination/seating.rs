@@ -5,8 +5,7 @@ use std::sync::Arc;
 use num_traits::{ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
 
-use super::simulator::reads_seats;
-use crate::circle::{Rule, Start, Turn};
+use crate::circle::{Count, Reads, Rule, Start, Turn};
 use crate::interrupt;
 use crate::{Error, Result};
 
@@ -172,4 +171,9 @@ impl Lives<'_> {
         let (word, shift) = self.locate(seat);
         self.lost[word] += lives << shift;
     }
+}
+
+/// Whether a turn's count depends on who has left.
+pub(super) fn reads_seats(rule: &Rule) -> bool {
+    matches!(rule.count(), Count::Formula(formula) if formula.reads() == Reads::Seats)
 }

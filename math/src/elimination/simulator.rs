@@ -2,10 +2,10 @@
 
 use super::fenwick::Fenwick;
 use super::finder::Finder;
-use super::seating::{Seating, Snapshot};
+use super::seating::{Seating, Snapshot, reads_seats};
 use super::{passes, variant};
 use crate::Result;
-use crate::circle::{Count, Reads, Rule};
+use crate::circle::{Count, Rule};
 use crate::elimination::kernel::{CountPlace, CountTree};
 use crate::limits::ensure_memory;
 use crate::simd::Level;
@@ -23,7 +23,7 @@ const WIDEST_WALKED_GAP: f64 = 128.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// `Sweep` while those who leave sit close together, then `CountTree`.
+    /// `Sweep` while those who leave sit close together, then `Tree`.
     #[default]
     Auto,
     /// Walks round a bitmap, 64 seats at a time: O(n + n min(p log n, n) / 64) time, n bits.
@@ -104,7 +104,12 @@ impl Simulator {
     fn assemble(n: u64, rule: &Rule, method: Method, level: Level, now: Snapshot) -> Result<Self> {
         let index = match method {
             Method::Fenwick => Index::Fenwick(Fenwick::over(now.words())?),
-            _ if needs_finder(rule) => Index::Finder(Finder::over(now.words(), method, level)),
+            Method::Tree if needs_finder(rule) => {
+                Index::Finder(Finder::with_tree(now.words(), level))
+            }
+            _ if needs_finder(rule) => {
+                Index::Finder(Finder::with_finger(method == Method::Auto, level))
+            }
             Method::Auto | Method::Sweep => Index::Walk(CountPlace::at_rank(now.rank)),
             Method::Tree => Index::Tree(CountTree::over(now.words(), level)),
         };
@@ -229,11 +234,6 @@ impl Simulator {
 
 fn needs_finder(rule: &Rule) -> bool {
     matches!(rule.count(), Count::Variant(_)) || reads_seats(rule)
-}
-
-/// Whether a turn's count depends on who has left.
-pub(super) fn reads_seats(rule: &Rule) -> bool {
-    matches!(rule.count(), Count::Formula(formula) if formula.reads() == Reads::Seats)
 }
 
 fn take_turn_by_turn(

@@ -11,6 +11,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
 use super::{Trick, digits};
+use crate::Result;
 
 /// A lazy iterator over lists of ranks, from [`Trick::ranks_for`] or [`Trick::all_ranks`].
 #[derive(Clone, Debug)]
@@ -18,6 +19,33 @@ pub struct RankLists<'a> {
     trick: &'a Trick,
     keys: Range<BigUint>,
     next: BigUint,
+}
+
+impl Trick {
+    /// The lists of ranks that surely bring the card to `position`, in dictionary order.
+    /// There may be none. They are solved for, not searched.
+    ///
+    /// # Errors
+    /// If the position is outside the deck.
+    ///
+    /// ```
+    /// # use josephus_math as josephus;
+    /// let trick = josephus::gergonne::Trick::with_cards(3, 21u8.into())?.face_up();
+    /// assert_eq!(trick.ranks_for(&11u8.into())?.collect::<Vec<_>>(), [[2, 2, 2]]);
+    /// assert_eq!(trick.ranks_for(&2u8.into())?.next(), None);
+    /// # Ok::<(), josephus::Error>(())
+    /// ```
+    pub fn ranks_for(&self, position: &BigUint) -> Result<RankLists<'_>> {
+        self.ensure_position(position)?;
+        let keys = self.key_range().end;
+        let start = ((position - 1u8) * &keys).div_ceil(self.cards());
+        Ok(RankLists::new(self, start..position * &keys / self.cards()))
+    }
+
+    /// Every list of ranks, in dictionary order.
+    pub fn all_ranks(&self) -> RankLists<'_> {
+        RankLists::new(self, self.key_range())
+    }
 }
 
 impl<'a> RankLists<'a> {

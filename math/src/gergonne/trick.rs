@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{Pow, ToPrimitive, Zero};
 
-use super::{RankLists, digits};
+use super::digits;
 use crate::{Error, Result};
 
 const MAX_DIGITS: f64 = 1e7;
@@ -139,30 +139,6 @@ impl Trick {
         }
         let top = u128::from(key) * cards;
         Some(((top / keys) as u64 + 1, (top + cards).div_ceil(keys) as u64))
-    }
-
-    /// The lists of ranks that surely bring the card to `position`, in dictionary order.
-    /// There may be none. They are solved for, not searched.
-    ///
-    /// # Errors
-    /// If the position is outside the deck.
-    ///
-    /// ```
-    /// # use josephus_math as josephus;
-    /// let trick = josephus::gergonne::Trick::with_cards(3, 21u8.into())?.face_up();
-    /// assert_eq!(trick.ranks_for(&11u8.into())?.collect::<Vec<_>>(), [[2, 2, 2]]);
-    /// assert_eq!(trick.ranks_for(&2u8.into())?.next(), None);
-    /// # Ok::<(), josephus::Error>(())
-    /// ```
-    pub fn ranks_for(&self, position: &BigUint) -> Result<RankLists<'_>> {
-        self.ensure_position(position)?;
-        let start = ((position - 1u8) * &self.keys).div_ceil(&self.cards);
-        Ok(RankLists::new(self, start..position * &self.keys / &self.cards))
-    }
-
-    /// Every list of ranks, in dictionary order.
-    pub fn all_ranks(&self) -> RankLists<'_> {
-        RankLists::new(self, self.key_range())
     }
 
     /// Changes `ranks` to the next list in dictionary order, or from the last to the first.

@@ -1,17 +1,9 @@
 //! The sets of one size that agree on the seats round the start, and which of them no step leaves.
 
-use super::census::binomial;
-use super::cover::Cover;
-use super::segment::{Segments, rotated};
+use super::segment::rotated;
 use super::set_search::SetSearch;
 use crate::Result;
-use crate::interrupt;
 use crate::simd::Level;
-
-const SAMPLE: usize = 32;
-
-/// What a node of a search costs, where crossing off one set costs 1.
-const NODE_WORK: usize = 24;
 
 /// Sets of `kept` seats among `n`.
 ///
@@ -52,35 +44,7 @@ impl SeatSets {
         self.impossible_among(subsets(self.open, self.open_kept()), search)
     }
 
-    /// The sets that no step leaves. Sets are crossed off for as long as that beats searching.
-    pub fn impossible_by_cover(&self, level: Level) -> Result<Vec<u64>> {
-        let mut search = SetSearch::from_both_ends(self.n, self.kept, level);
-        let segments = Segments::new(self.n, self.kept);
-        let mut cover = Cover::new(self, &segments, level);
-        let (mut left, round) = (self.sets() as usize, cover.round_work());
-        // Before the first round, the guess is that it would cross off half.
-        let mut share = 0.5;
-        while left > SAMPLE {
-            // The sets that the cover misses have few steps, so only a sample shows what they cost.
-            let before = search.nodes();
-            for pattern in cover.left(left / SAMPLE).take(SAMPLE) {
-                search.has_step(self.set(pattern))?;
-            }
-            let work_for_a_set = (NODE_WORK * (search.nodes() - before) / SAMPLE) as f64;
-            let pays = |left: usize, share: f64| left as f64 * share * work_for_a_set > round;
-            if !pays(left, share) {
-                break;
-            }
-            while pays(left, share) {
-                interrupt::check()?;
-                let earlier = std::mem::replace(&mut left, cover.run_round());
-                share = 1.0 - left as f64 / earlier as f64;
-            }
-        }
-        self.impossible_among(cover.left(1), search)
-    }
-
-    fn impossible_among(
+    pub fn impossible_among(
         &self,
         patterns: impl Iterator<Item = u64>,
         mut search: SetSearch,
@@ -102,4 +66,9 @@ fn subsets(bits: u32, ones: u32) -> impl Iterator<Item = u64> {
         (set != 0).then(|| carried | (set ^ carried) >> 2 >> set.trailing_zeros())
     };
     std::iter::successors(Some((1 << ones) - 1), next).take_while(move |set| set >> bits == 0)
+}
+
+pub(super) fn binomial(n: u32, k: u32) -> f64 {
+    let factor = |product, i: u32| product * f64::from(n.saturating_sub(i)) / f64::from(i + 1);
+    (0..k).fold(1.0, factor)
 }

@@ -196,8 +196,3 @@ impl Census {
         Ok(self.conclude(tally))
     }
 }
-
-pub(super) fn binomial(n: u32, k: u32) -> f64 {
-    let factor = |product, i: u32| product * f64::from(n.saturating_sub(i)) / f64::from(i + 1);
-    (0..k).fold(1.0, factor)
-}

@@ -3,8 +3,7 @@
 use super::plan::{self, Choice, Method};
 use super::ring::Ring;
 use super::sample;
-use super::search::Progression;
-use super::turns::Span;
+use super::turns::{Progression, Span};
 use crate::BigUint;
 
 /// `n` choose this many is already far more steps than any search could try.

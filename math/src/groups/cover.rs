@@ -11,12 +11,13 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::block::SeatSets;
-use super::census::binomial;
+use super::block::{SeatSets, binomial};
 use super::fixed::Remnant;
 use super::segment::{Segment, Segments};
+use super::set_search::SetSearch;
 use crate::groups::kernel::{Checklist, Patterns};
 use crate::simd::{Level, vectorized};
+use crate::{Result, interrupt};
 
 /// The most shapes that a draw takes for the first segment, and for each other. The first is given
 /// more, because its shapes share all the work of the others.
@@ -24,6 +25,11 @@ const MOST_SHAPES: [u64; 2] = [256, 32];
 
 /// The sets of one draw are much alike, so it aims at no more than this share of the block.
 const SHARE_OF_A_DRAW: f64 = 1.0 / 128.0;
+
+const SAMPLE: usize = 32;
+
+/// What a node of a search costs, where crossing off one set costs 1.
+const NODE_WORK: usize = 24;
 
 /// The most patterns that a segment keeps: 1 MiB. With many free turns and few sets a draw makes far
 /// more, and dropping them only crosses fewer sets off.
@@ -189,6 +195,36 @@ impl<'a> Cover<'a> {
                 }
             }
         }
+    }
+}
+
+impl SeatSets {
+    /// The sets that no step leaves. Sets are crossed off for as long as that beats searching.
+    pub fn impossible_by_cover(&self, level: Level) -> Result<Vec<u64>> {
+        let mut search = SetSearch::from_both_ends(self.n, self.kept, level);
+        let segments = Segments::new(self.n, self.kept);
+        let mut cover = Cover::new(self, &segments, level);
+        let (mut left, round) = (self.sets() as usize, cover.round_work());
+        // Before the first round, the guess is that it would cross off half.
+        let mut share = 0.5;
+        while left > SAMPLE {
+            // The sets that the cover misses have few steps, so only a sample shows what they cost.
+            let before = search.nodes();
+            for pattern in cover.left(left / SAMPLE).take(SAMPLE) {
+                search.has_step(self.set(pattern))?;
+            }
+            let work_for_a_set = (NODE_WORK * (search.nodes() - before) / SAMPLE) as f64;
+            let pays = |left: usize, share: f64| left as f64 * share * work_for_a_set > round;
+            if !pays(left, share) {
+                break;
+            }
+            while pays(left, share) {
+                interrupt::check()?;
+                let earlier = std::mem::replace(&mut left, cover.run_round());
+                share = 1.0 - left as f64 / earlier as f64;
+            }
+        }
+        self.impossible_among(cover.left(1), search)
     }
 }
 

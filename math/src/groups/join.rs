@@ -17,8 +17,8 @@ use num_traits::PrimInt;
 
 use super::layout::TurnSplit;
 use super::neighbours::{TurnRun, has_lone_leavers};
-use super::plan::{Report, SLICE, SpanPlan, Unit, is_partial};
 use super::ring::Ring;
+use super::span_plan::{Report, SLICE, SpanPlan, Unit, is_partial};
 use super::tree::{ResidueTree, Untried};
 use super::turns::{Span, TreeIndex};
 use super::walk::{Masks, TurnWalk};

@@ -4,9 +4,8 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::neighbours::chances;
-use super::plan::approximate;
 use super::ring::Ring;
-use super::turns::Span;
+use super::turns::{Span, approximate};
 use crate::groups::kernel::{BLOCK, LONGEST_SHAPE};
 
 /// The most prefixes that a unit has on average.

@@ -26,6 +26,7 @@ mod search;
 mod segment;
 mod set_search;
 mod shards;
+mod span_plan;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -46,7 +47,9 @@ pub use held::Held;
 pub use plan::Method;
 pub use ring::Group;
 #[doc(hidden)]
-pub use search::{GroupSearch, Position, Progression, SearchUnit};
+pub use search::{GroupSearch, Position, SearchUnit};
+#[doc(hidden)]
+pub use turns::Progression;
 
 use crate::simd::Level;
 use crate::{BigUint, Result};

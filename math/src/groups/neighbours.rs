@@ -53,7 +53,7 @@ impl TurnRun {
     pub fn filter(&self, span: &Span, factor: u64, level: Level) -> Filter {
         let offsets = (self.last..self.first).rev().map(|size| span.offset(size).scaled(factor));
         let turns = std::iter::once(AffineMap::new(0, 0, self.first)).chain(offsets);
-        Filter::new(level, &Shapes::new(self.first, turns, true), self.period as u32)
+        Shapes::new(self.first, turns, true).filter(level, self.period as u32)
     }
 }
 

@@ -12,15 +12,13 @@ use super::join::Join;
 use super::layout::TurnSplit;
 use super::ring::{Group, Ring};
 use super::shards;
+use super::span_plan::{Report, SLICE, SpanPlan, Unit, is_partial};
 use super::tree::Frontier;
-use super::turns::{Span, TreeIndex, TreeLevel};
+use super::turns::{Span, TreeIndex, TreeLevel, approximate};
 use super::walk::{Emptying, Masks, Refilling, TurnWalk};
-use crate::limits::{ensure_memory, rough};
+use crate::limits::ensure_memory;
 use crate::simd::Level;
 use crate::{BigUint, Error, Result};
-
-/// The children that a tree tries before it reports: 10 to 20 ms.
-pub(super) const SLICE: usize = 1 << 21;
 
 /// The time to try one child in a tree, measured on a 2.3 GHz Zen 1 core.
 const CHILD_SECONDS: f64 = 8e-9;
@@ -80,36 +78,12 @@ impl Method {
     }
 }
 
-/// The search of one span, as units that can run in any order.
-pub(super) trait SpanPlan: Send + Sync {
-    /// The number of units, then two numbers that tell this division of the work from others.
-    fn layout(&self) -> [u64; 3];
-    fn unit(self: Arc<Self>, unit: u64) -> Box<dyn Unit>;
-}
-
-pub(super) trait Unit: Send {
-    /// Goes on for some milliseconds, looking only at `t` below `limit`.
-    fn advance(&mut self, limit: &BigUint) -> Result<Report>;
-}
-
-pub(super) struct Report {
-    /// Values of `t`, in any order.
-    pub found: Vec<BigUint>,
-    /// Steps beyond the span might still succeed.
-    pub is_partial: bool,
-    pub is_done: bool,
-}
-
 /// A method that is neither `Auto` nor `Second`, with its cost on one core.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub method: Method,
     pub seconds: f64,
     layout: Option<TurnSplit>,
-}
-
-pub(super) fn approximate(number: &BigUint) -> f64 {
-    rough(number).min(f64::MAX)
 }
 
 pub(super) fn choose(ring: &Ring, span: &Span, method: Method) -> Choice {
@@ -273,15 +247,6 @@ impl TreeBuilder<'_> {
         }
         Ok(Arc::new(Frontier::<N, _>::new(walk, self.span, sizes, self.units, self.level)?))
     }
-}
-
-/// Whether a span is shorter than the period after which the turns of `ring` repeat.
-pub(super) fn is_partial(ring: &Ring, span: &Span) -> bool {
-    let mut period = BigUint::from(1u8);
-    (ring.kept + 1..=ring.size).any(|size| {
-        period = period.lcm(&span.period(size).into());
-        period > span.len
-    })
 }
 
 /// The literal simulation of each step in a span.

@@ -11,10 +11,11 @@ use num_traits::One;
 use serde::{Deserialize, Serialize};
 
 use super::cost::{SearchCost, typical_steps};
-use super::plan::{self, Method, Report, SpanPlan, Unit, approximate};
+use super::plan::{self, Method};
 use super::ring::{Group, Ring};
 use super::shards;
-use super::turns::Span;
+use super::span_plan::{Report, SpanPlan, Unit, is_partial};
+use super::turns::{Progression, Span, approximate};
 use crate::interrupt;
 use crate::limits::ensure_memory;
 use crate::simd::Level;
@@ -28,40 +29,6 @@ const GROWTH: u32 = 3;
 
 /// Bands stop growing once they hold this many steps, which are kept until they can be sorted.
 const ENOUGH_FOR_A_BAND: usize = 1 << 14;
-
-/// The steps `first, first + stride, ...`, up to `last` if there is one.
-#[derive(Clone, Debug)]
-pub struct Progression {
-    pub first: BigUint,
-    pub stride: BigUint,
-    pub last: Option<BigUint>,
-}
-
-impl Progression {
-    pub fn every_step() -> Self {
-        Self { first: One::one(), stride: One::one(), last: None }
-    }
-
-    /// How many of its steps a search would try, which is all of them unless it stops early.
-    pub(super) fn expected_len(&self, typical: &BigUint, wanted: Option<u64>) -> BigUint {
-        let Some(last) = &self.last else { return typical.clone() };
-        let all = (last - &self.first) / &self.stride + 1u8;
-        if wanted.is_some() { all.min(typical.clone()) } else { all }
-    }
-
-    fn next_from(&self, from: &BigUint) -> Option<BigUint> {
-        let behind = from.max(&self.first) - &self.first;
-        let next = &self.first + behind.next_multiple_of(&self.stride);
-        self.last.as_ref().is_none_or(|last| next <= *last).then_some(next)
-    }
-
-    fn span(&self, from: &BigUint, end: &BigUint) -> Option<Span> {
-        let first = self.next_from(from).filter(|first| first < end)?;
-        let end = self.last.as_ref().map_or(end.clone(), |last| end.clone().min(last + 1u8));
-        let len = (end - &first).div_ceil(&self.stride);
-        Some(Span { first, stride: self.stride.clone(), len })
-    }
-}
 
 /// How far a search has come. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -201,8 +168,8 @@ impl GroupSearch {
         let is_whole = |part: &Progression| match &part.last {
             None => true,
             Some(last) => {
-                let span = part.span(&part.first, &(last + 1u8));
-                part.stride.is_one() && span.is_some_and(|span| !plan::is_partial(ring, &span))
+                let span = part.span_between(&part.first, &(last + 1u8));
+                part.stride.is_one() && span.is_some_and(|span| !is_partial(ring, &span))
             }
         };
         self.found_nothing() && self.parts.iter().any(is_whole)
@@ -275,7 +242,7 @@ impl GroupSearch {
     }
 
     fn span_of(&self, part: usize) -> Option<Span> {
-        let span = || self.parts[part].span(&self.at.from, &self.at.end);
+        let span = || self.parts[part].span_between(&self.at.from, &self.at.end);
         (!self.at.ruled_out.contains(&part)).then(span).flatten()
     }
 

@@ -7,8 +7,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::ring::Ring;
-use super::search::Progression;
-use super::turns::Span;
+use super::turns::{Progression, Span};
 use crate::BigUint;
 use crate::limits::rough;
 

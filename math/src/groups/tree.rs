@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plan::{Report, SLICE, SpanPlan, Unit};
+use super::span_plan::{Report, SLICE, SpanPlan, Unit};
 use super::turns::{Span, TreeIndex, TreeLevel};
 use super::walk::TurnWalk;
 use crate::groups::kernel::Filter;

@@ -4,27 +4,47 @@
 //! `size` sees only its offset, `(step - 1) mod size`, and so only `t` modulo a divisor of `size`.
 
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 
 use crate::BigUint;
 use crate::arithmetic::residue;
 use crate::groups::kernel::AffineMap;
+use crate::limits::rough;
+use crate::runs::Spaced;
 
-/// The steps `first + stride * t`, for `t` in `0..len`.
-#[derive(Clone, Debug)]
-pub(super) struct Span {
-    pub first: BigUint,
-    pub stride: BigUint,
-    pub len: BigUint,
+/// The steps that a search is asked to try.
+pub type Progression = crate::progression::Progression<BigUint>;
+
+impl Progression {
+    pub fn every_step() -> Self {
+        Self { first: One::one(), stride: One::one(), last: None }
+    }
+
+    /// How many of its steps a search would try, which is all of them unless it stops early.
+    pub(super) fn expected_len(&self, typical: &BigUint, wanted: Option<u64>) -> BigUint {
+        let Some(last) = &self.last else { return typical.clone() };
+        let all = (last - &self.first) / &self.stride + 1u8;
+        if wanted.is_some() { all.min(typical.clone()) } else { all }
+    }
+
+    pub(super) fn span_between(&self, from: &BigUint, end: &BigUint) -> Option<Span> {
+        let first = self.next_from(from).filter(|first| first < end)?;
+        let end = self.last.as_ref().map_or(end.clone(), |last| end.clone().min(last + 1u8));
+        let len = (end - &first).div_ceil(&self.stride);
+        Some(Span { first, stride: self.stride.clone(), len })
+    }
 }
 
+/// The steps `first + stride * t`, for `t` in `0..len`.
+pub(super) type Span = Spaced<BigUint, BigUint>;
+
 impl Span {
-    pub fn step(&self, t: &BigUint) -> BigUint {
+    pub(super) fn step(&self, t: &BigUint) -> BigUint {
         &self.first + &self.stride * t
     }
 
     /// The number of values of `t` whose step is below `bound`.
-    pub fn count_below(&self, bound: &BigUint) -> BigUint {
+    pub(super) fn count_below(&self, bound: &BigUint) -> BigUint {
         if *bound <= self.first {
             return BigUint::zero();
         }
@@ -32,7 +52,7 @@ impl Span {
     }
 
     /// The steps whose `t` is `class` modulo `classes`.
-    pub fn class(&self, class: u64, classes: u64) -> Self {
+    pub(super) fn class(&self, class: u64, classes: u64) -> Self {
         Self {
             first: self.step(&class.into()),
             stride: &self.stride * classes,
@@ -41,18 +61,21 @@ impl Span {
     }
 
     /// The offset of a turn in a circle of `size`, as a function of `t`.
-    pub fn offset(&self, size: u32) -> AffineMap {
+    pub(super) fn offset(&self, size: u32) -> AffineMap {
         let first = u64::from(remainder(&self.first, size)) + u64::from(size) - 1;
         AffineMap::new(first, remainder(&self.stride, size).into(), size)
     }
 
     /// The period in `t` of that offset.
-    pub fn period(&self, size: u32) -> u32 {
+    pub(super) fn period(&self, size: u32) -> u32 {
         size / size.gcd(&remainder(&self.stride, size))
     }
 
     /// The turns of circles of `sizes`, in that order. `N` must hold twice the length.
-    pub fn turns<N: TreeIndex>(&self, sizes: impl Iterator<Item = u32>) -> Vec<TreeLevel<N>> {
+    pub(super) fn turns<N: TreeIndex>(
+        &self,
+        sizes: impl Iterator<Item = u32>,
+    ) -> Vec<TreeLevel<N>> {
         let mut modulus = BigUint::from(1u8);
         let turn = |size: u32| {
             let period = self.period(size);
@@ -157,4 +180,8 @@ impl TreeIndex for BigUint {
     fn through(&self, map: &AffineMap) -> u32 {
         map.at(remainder(self, map.modulus()).into())
     }
+}
+
+pub(super) fn approximate(number: &BigUint) -> f64 {
+    rough(number).min(f64::MAX)
 }

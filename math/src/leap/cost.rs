@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{LAST_ROW, kernel};
+use super::{LAST_ROW, Steps, kernel};
 
 /// The best largest denominator, over `(a^2 / p)^(1/3)`. Above 1.2, often neither neighbour fits.
 const ORDER_BY_CURVE: f64 = 1.05;
@@ -62,6 +62,14 @@ pub(super) struct LeapLayout {
     pub prices: Prices,
     /// For one step through one row.
     nanoseconds: f64,
+}
+
+impl Steps {
+    /// What their cost depends on, with no watch and on the usual vectors.
+    pub fn load(&self) -> Load {
+        let (stride, len) = (self.stride as f64, self.len as f64);
+        Load { step: self.first as f64 + stride * (len - 1.0), stride, len, reach: 0.0, bits: 256 }
+    }
 }
 
 impl Load {

@@ -8,6 +8,7 @@ mod cost;
 mod kernel;
 mod plan;
 mod planner;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -18,52 +19,14 @@ use self::cost::LeapLayout;
 pub use self::cost::Load;
 use self::plan::LeapSetup;
 use self::planner::Planner;
+use self::steps::LARGEST_STEP;
+pub(crate) use self::steps::LAST_ROW;
+pub use self::steps::Steps;
 use self::walk::walk;
-use crate::runs::Run;
 use crate::simd::{Level, vectorized};
-
-/// The last row that a leap can reach.
-pub(crate) const LAST_ROW: u64 = (1 << 63) - 1;
-
-/// No leap fits a step that is above the square of its row.
-const LARGEST_STEP: u128 = 1 << 126;
 
 /// The rows that are walked where no leap fits, before the next try.
 const WALKED_ROWS: u64 = 4;
-
-/// Evenly spaced steps, at least one, and none above [`LARGEST_STEP`].
-#[derive(Clone, Copy, Debug)]
-pub struct Steps {
-    pub first: u128,
-    pub stride: u64,
-    pub len: usize,
-}
-
-impl Steps {
-    pub fn single(p: u128) -> Option<Self> {
-        (p <= LARGEST_STEP).then_some(Self { first: p, stride: 1, len: 1 })
-    }
-
-    /// What their cost depends on, with no watch and on the usual vectors.
-    pub fn load(&self) -> Load {
-        let (stride, len) = (self.stride as f64, self.len as f64);
-        Load { step: self.first as f64 + stride * (len - 1.0), stride, len, reach: 0.0, bits: 256 }
-    }
-
-    fn nth(&self, lane: usize) -> u128 {
-        self.first + u128::from(self.stride) * lane as u128
-    }
-
-    fn last(&self) -> u128 {
-        self.nth(self.len - 1)
-    }
-}
-
-impl From<Run> for Steps {
-    fn from(run: Run) -> Self {
-        Self { first: run.first.into(), stride: run.stride, len: run.len as usize }
-    }
-}
 
 /// What to tell of the rows that are crossed.
 pub struct Watch<'a> {

@@ -1,6 +1,6 @@
 //! The recurrence row by row, for a leap in doubt and where none fits.
 
-use crate::survivor::add_mod;
+use crate::arithmetic::add_mod;
 
 /// Takes `x` from row `from` to row `to` under the step `p`. In the rows `from..to`, each position
 /// within `reach` of an end of its row goes to `report`, with that row.

@@ -188,9 +188,3 @@ fn ensure_few(lengths: usize) -> Result<()> {
         "counting these cycles means trying over a million lengths; ask for the order alone",
     ))
 }
-
-/// The order of `times` repeats of something of order `order`.
-pub fn order_of_power(order: BigUint, times: &BigUint) -> BigUint {
-    let shared = (times % &order).gcd(&order);
-    order / shared
-}

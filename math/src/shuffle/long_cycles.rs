@@ -6,8 +6,6 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::order_of_power;
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LongCycles {
     /// For each length, the cards that lie on cycles of that length. Never empty.
@@ -66,4 +64,10 @@ impl LongCycles {
         let odd_runs = self.runs().filter(|(length, count)| length.is_even() && count.is_odd());
         if odd_runs.count() % 2 == 0 { 1 } else { -1 }
     }
+}
+
+/// The order of `times` repeats of something of order `order`.
+pub fn order_of_power(order: BigUint, times: &BigUint) -> BigUint {
+    let shared = (times % &order).gcd(&order);
+    order / shared
 }

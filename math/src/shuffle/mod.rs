@@ -30,10 +30,10 @@ use affine::Affine;
 pub use counted::CountedDecks;
 pub use cycle_type::CycleType;
 #[doc(hidden)]
-pub use doubling::{Doubling, order_of_power};
+pub use doubling::Doubling;
 pub use kind::Kind;
 #[doc(hidden)]
-pub use long_cycles::LongCycles;
+pub use long_cycles::{LongCycles, order_of_power};
 #[doc(hidden)]
 pub use method::Method;
 pub use moves::Move;

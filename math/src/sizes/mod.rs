@@ -3,7 +3,7 @@
 //! Under a constant step `p`, one more person moves the survivor on by `p` seats, until that passes
 //! the last seat. The sizes between two such wraps are a *lap*. [`LapSearch`] finds where in each lap the
 //! survivor can be among seats that are [`Linear`] in `n`. Where the counts depend on the turn
-//! alone, a [`RunningSums`] follows each seat until it leaves. [`Survivors`] takes every rule, one size at
+//! alone, [`RunningSums`] follow each seat until it leaves. [`Survivors`] takes every rule, one size at
 //! a time. [`End`] is the size past which no row can follow, where that can be shown.
 
 mod counts;

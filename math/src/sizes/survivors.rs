@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use crate::Result;
+use crate::arithmetic::add_mod;
 use crate::circle::{Count, Formula, Rule, Start, Turn};
 use crate::elimination::{Circle, CircleKind};
 use crate::interrupt;
@@ -13,7 +14,7 @@ use crate::limits::{ensure_time, rough};
 use crate::simd::Level;
 use crate::survivor::cost::FORMULA_ROW;
 use crate::survivor::{
-    Method, Place, Stepping, TraceState, Walker, add_mod, naive, naive_turn_seconds, seat_by,
+    Method, Place, Stepping, TraceState, Walker, naive, naive_turn_seconds, seat_by,
 };
 
 /// The bookkeeping for one size.

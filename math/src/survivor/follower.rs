@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 
+use super::Place;
 use super::cost::FORMULA_ROW;
 use super::step::low_word;
-use super::{Place, add_mod};
+use crate::arithmetic::add_mod;
 use crate::circle::{Count, Formula, Reads, Rule, Start, Turn};
 use crate::interrupt;
 use crate::{Error, Result};

@@ -57,7 +57,7 @@ use self::trace::reach;
 #[doc(hidden)]
 pub use self::trace::{Trace, TraceState, Walker};
 #[doc(hidden)]
-pub use self::words::{Divisor, add_mod, jump_rows};
+pub use self::words::{Divisor, Place, jump_rows};
 use crate::circle::{Count, Rule, Simulation};
 use crate::elimination::CircleKind;
 use crate::interrupt;
@@ -66,18 +66,6 @@ use crate::{Error, Result};
 
 /// The work between two looks at whether the run is cancelled.
 const SLICE_SECONDS: f64 = 0.01;
-
-/// Where a person stands, from 0 at the next to be counted, while `size` people are left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct Place {
-    pub size: u64,
-    pub position: u64,
-}
-
-impl Place {
-    pub const SURVIVOR: Self = Self { size: 1, position: 0 };
-}
 
 /// How to climb from a small circle to a larger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

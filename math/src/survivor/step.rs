@@ -7,8 +7,9 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::turning::{Spot, Turning};
-use super::words::{self, Divisor, add_mod, reduced};
+use super::words::{self, Divisor, reduced};
 use super::{Method, Place};
+use crate::arithmetic::add_mod;
 use crate::circle::{Count, Counts, LONGEST_CYCLE, Rule, Start};
 use crate::leap;
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
-use super::words::{add_mod, reduced};
+use super::words::reduced;
 use super::{CountAtSize, Method, Place};
+use crate::arithmetic::add_mod;
 use crate::leap;
 use crate::runs::{Run, members};
 use crate::simd::Level;

@@ -2,13 +2,17 @@
 
 use std::hint::select_unpredictable;
 
-use super::Place;
+use crate::arithmetic::add_mod;
 
-/// `(x + r) mod size`, for `x < size` and `r <= size`, with no overflow.
-#[inline(always)]
-pub fn add_mod(x: u64, r: u64, size: u64) -> u64 {
-    let (wrapped, is_short) = x.overflowing_sub(size - r);
-    select_unpredictable(is_short, x.wrapping_add(r), wrapped)
+/// Where a person stands, from 0 at the next to be counted, while `size` people are left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub size: u64,
+    pub position: u64,
+}
+
+impl Place {
+    pub const SURVIVOR: Self = Self { size: 1, position: 0 };
 }
 
 /// `number mod size`, with no division where it is already less.

@@ -4,7 +4,6 @@
 
 mod listed;
 mod numbers;
-mod progression;
 mod seat;
 mod seats;
 mod set;
@@ -15,7 +14,7 @@ mod tests;
 mod thousands;
 mod words;
 
-pub(crate) use numbers::{BigRun, Numbers};
+pub(crate) use numbers::Numbers;
 pub(crate) use seat::SeatFormula;
 pub(crate) use spec::RangeSpec;
 pub(crate) use syntax::{
@@ -25,4 +24,4 @@ pub(crate) use syntax::{
 pub(crate) use thousands::unambiguous;
 pub(crate) use words::Words;
 
-pub(crate) use crate::math::runs::Run;
+pub(crate) use crate::math::runs::{BigRun, Run};

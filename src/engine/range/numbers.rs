@@ -3,38 +3,16 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
-use super::progression::Progression;
 use super::set::{Parts, Set};
 use super::syntax::{Scope, parse_list};
-use super::{Run, Words};
+use super::{BigRun, Words};
 use crate::Result;
+use crate::math::progression::Progression;
 
 /// A sorted set of positive integers, perhaps with no end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Numbers(pub(super) Set<BigUint>);
-
-/// The members `first, first + stride, ...`, with no other member between them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct BigRun {
-    pub first: BigUint,
-    pub stride: BigUint,
-    pub len: u64,
-}
-
-impl BigRun {
-    /// As much of its start as fits words.
-    pub fn in_words(&self) -> Option<Run> {
-        let first = self.first.to_u64()?;
-        Some(match self.stride.to_u64() {
-            Some(stride) => {
-                Run { first, stride, len: self.len.min((u64::MAX - first) / stride + 1) }
-            }
-            None => Run { first, stride: 1, len: 1 },
-        })
-    }
-}
 
 impl Numbers {
     pub fn parse(flag: &str, text: &str) -> Result<Self> {

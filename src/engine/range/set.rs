@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::listed::{Listed, stretches};
-use super::progression::{Progression, Whole};
+use crate::math::progression::{Progression, Whole};
 use crate::{Error, Result};
 
 /// Counting a union is exponential in the strides that overlap: a dozen coprime ones make this many.

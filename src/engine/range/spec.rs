@@ -6,11 +6,11 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::progression::Progression;
 use super::set::{Parts, Set};
 use super::syntax::{Formula, Item, Scope, parse_list};
 use super::{Numbers, Words, unambiguous};
 use crate::engine::expr::{Bounds, Number, Program};
+use crate::math::progression::Progression;
 use crate::{Error, Result};
 
 /// A list of numbers and ranges that may use `n`, and so gives a set for each `n`.

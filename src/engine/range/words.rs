@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::progression::Progression;
 use super::set::Set;
 use crate::Result;
+use crate::math::progression::Progression;
 use crate::math::runs::{self, Run};
 
 /// A sorted, finite set of positive words.

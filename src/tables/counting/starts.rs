@@ -5,8 +5,8 @@ use num_traits::One;
 
 use crate::engine::range::{Numbers, SeatFormula, parse_positive};
 use crate::limits::abridged;
+use crate::math::arithmetic::add_mod;
 use crate::math::circle::Start;
-use crate::math::survivor::add_mod;
 use crate::tables::grid::past_empty_sizes;
 use crate::{Error, Result};
 

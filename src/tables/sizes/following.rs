@@ -145,7 +145,7 @@ impl SizesTable {
         Ok(quick.map_or_else(exact, |seat| Ok::<_, Error>(Some(seat)))?.map(|seat| seat - 1))
     }
 
-    /// The seat of someone whom a [`RunningSums`] numbers from the start.
+    /// The seat of someone whom [`RunningSums`] number from the start.
     fn seat_of(&self, Person { n, seat }: Person) -> Result<u64> {
         Ok(turned(seat, self.offset(n)?.expect("only circles with a start are tested"), n))
     }

@@ -1,8 +1,6 @@
 //! The numbers at which a run of turns would remove two neighbours.
 
 use super::AffineMap;
-use super::shapes::{LANES, Shapes};
-use crate::simd::{Level, vectorized};
 
 pub struct Filter {
     index: AffineMap,
@@ -11,14 +9,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Allows the numbers that `shapes` does not skip, which repeat after `period`.
-    pub fn new(level: Level, shapes: &Shapes, period: u32) -> Self {
-        let (mut list, mut allowed) = (Vec::new(), vec![0; period as usize + LANES]);
-        vectorized!(level, simd => shapes.extend(simd, &mut list, 0, allowed.len() as u64));
-        for shape in list.iter().take_while(|shape| shape.number < u64::from(period) + LANES as u64)
-        {
-            allowed[shape.number as usize] = 1;
-        }
+    /// `allowed` has a 1 for each number that is: one period, and 32 more.
+    pub(super) fn new(mut allowed: Vec<u32>, period: u32) -> Self {
         for residue in (1..allowed.len()).rev() {
             allowed[residue - 1] |= allowed[residue] << 1;
         }

@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, prelude::*, u8x32};
 
 use super::{AffineMap, Filter};
+use crate::simd::{Level, vectorized};
 
 pub const LONGEST_SHAPE: usize = 14;
 pub(super) const LANES: usize = 32;
@@ -42,6 +43,17 @@ impl Shapes {
 
     pub(super) fn turns(&self) -> usize {
         self.offsets.len()
+    }
+
+    /// Allows the numbers that are not skipped, which repeat after `period`.
+    pub fn filter(&self, level: Level, period: u32) -> Filter {
+        let (mut list, mut allowed) = (Vec::new(), vec![0; period as usize + LANES]);
+        vectorized!(level, simd => self.extend(simd, &mut list, 0, allowed.len() as u64));
+        for shape in list.iter().take_while(|shape| shape.number < u64::from(period) + LANES as u64)
+        {
+            allowed[shape.number as usize] = 1;
+        }
+        Filter::new(allowed, period)
     }
 
     /// Adds the shapes from number `first` on, in whole vectors, and returns the number after them.

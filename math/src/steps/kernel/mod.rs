@@ -13,16 +13,13 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::runs::Spaced;
+
 pub use reciprocal::{RECIPROCAL_LIMIT, reciprocal};
 pub use sweep::{block_lanes, sweep};
 
-/// The steps `first, first + stride, ...`: `len` of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Progression {
-    pub first: BigUint,
-    pub stride: BigUint,
-    pub len: usize,
-}
+/// Evenly spaced steps, one for each lane.
+pub type Progression = Spaced<BigUint, usize>;
 
 impl Progression {
     pub fn nth(&self, index: usize) -> BigUint {

@@ -1,4 +1,4 @@
-//! Arithmetic progressions: the parts that sets are made of.
+//! Arithmetic progressions: the parts that ranges are made of.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 /// `BigUint`, or `u128` holding only words, so that no sum or product of two overflows.
-pub(super) trait Whole:
+pub trait Whole:
     Integer + Clone + fmt::Display + From<u64> + Into<BigInt> + TryFrom<BigInt> + TryInto<u64>
 {
     fn plus(&self, other: &Self) -> Self {
@@ -27,10 +27,10 @@ impl Whole for BigUint {}
 
 /// `first, first + stride, ..., last`. A lone number has stride 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Progression<T> {
+pub struct Progression<T> {
     pub first: T,
     pub stride: T,
-    /// A member; `None` if there is no end.
+    /// `None` if there is no end. [`Self::new`] lowers it to a member.
     pub last: Option<T>,
 }
 
@@ -78,7 +78,7 @@ impl<T: Whole> Progression<T> {
     }
 
     pub fn next_from(&self, x: &T) -> Option<T> {
-        self.reaches(x).then(|| self.nth(&self.count_below(x)))
+        self.reaches(x).then(|| self.nth(&self.count_below(x))).filter(|next| self.reaches(next))
     }
 
     pub fn contains(&self, x: &T) -> bool {
