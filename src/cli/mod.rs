@@ -11,7 +11,6 @@ mod manual;
 mod merge;
 mod meter;
 mod oeis;
-mod play;
 mod plot;
 mod resume;
 mod run_options;
@@ -99,7 +98,7 @@ pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8
         }
         Err(help) => stdout::print_with(|_| help.print()),
     };
-    crate::tables::steps::backend::close_gpu();
+    crate::tables::close_gpu();
     if let Err(error) = &outcome {
         let label = if error.kind() == ErrorKind::CheckFailed { "" } else { "josephus: " };
         say(format_args!("{label}{error}"));

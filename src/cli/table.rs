@@ -1,15 +1,16 @@
 //! The commands that write a table: one for each spec.
 
+use clap::builder::Resettable;
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Id, Subcommand};
 
 use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
-use super::{play, usage_error};
-use crate::engine::{Device, Form, Options, Settings, Store, Table};
+use super::usage_error;
+use crate::engine::{Device, Form, Game, Options, Settings, Store, Table};
 use crate::limits::{duration, magnitude, size};
-use crate::tables::{Gergonne, blank_tables};
+use crate::tables::blank_tables;
 use crate::{Error, Result};
 
 pub(super) struct TableCommand {
@@ -36,10 +37,9 @@ fn with_options(command: Command) -> Command {
 fn command_for(mut table: Table) -> Command {
     let about = table.about();
     let mut command = add_arguments(Command::new(about.name), table.spec_mut());
-    if about.name == "gergonne" {
+    if let Some(flag) = table.spec().game().map(Game::flag) {
         let play = Arg::new("play").long("play").action(ArgAction::SetTrue);
-        command =
-            command.arg(play.conflicts_with("--ranks").help("Perform the trick in the terminal"));
+        command = command.arg(play.conflicts_with_all(flag.excludes).help(flag.help));
     }
     with_options(command).about(about.summary).long_about(None).after_help(about.examples)
 }
@@ -78,9 +78,15 @@ impl FromArgMatches for TableCommand {
 
 impl TableCommand {
     /// A table command that was typed as the argument of another, such as `["survivor", "-n41"]`.
+    /// It may lack flags that a run needs.
     pub fn parse(words: &[impl AsRef<str>]) -> Result<Self> {
         let root = Command::new("josephus").no_binary_name(true).subcommand_required(true);
-        let matches = Self::augment_subcommands(root.disable_help_subcommand(true))
+        let optional =
+            |it: Arg| it.required(false).required_unless_present(Resettable::<Id>::Reset);
+        let tables = blank_tables().into_iter().map(|it| command_for(it).mut_args(optional));
+        let matches = root
+            .disable_help_subcommand(true)
+            .subcommands(tables)
             .try_get_matches_from(words.iter().map(AsRef::as_ref));
         let command = matches.and_then(|matches| Self::from_arg_matches(&matches));
         match command.map_err(usage_error)? {
@@ -101,17 +107,13 @@ impl TableCommand {
         let Self { table, run, .. } = &self;
         run.write(
             table.options.format(),
-            |path, settings| table.write(path, settings).inspect(|_| self.explain_crib(settings)),
-            |out, settings| table.write_to(out, settings).inspect(|_| self.explain_crib(settings)),
+            |path, settings| table.write(path, settings).inspect(|_| self.add_footnote(settings)),
+            |out, settings| table.write_to(out, settings).inspect(|_| self.add_footnote(settings)),
         )
     }
 
-    fn explain_crib(&self, settings: &Settings) {
-        let mut spec = Gergonne::default();
-        if self.table.about().name == "gergonne" && read_arguments(&self.matches, &mut spec).is_ok()
-        {
-            play::key_to_crib(&spec).into_iter().for_each(|key| settings.notes.tell(key));
-        }
+    fn add_footnote(&self, settings: &Settings) {
+        self.table.spec().footnote().into_iter().for_each(|note| settings.notes.tell(note));
     }
 
     fn plays(&self) -> bool {
@@ -128,9 +130,8 @@ impl TableCommand {
                 "--{flag} is an option of tables, and --play writes none; leave out one of them"
             )));
         }
-        let mut spec = Gergonne::default();
-        read_arguments(&self.matches, &mut spec).map_err(usage_error)?;
-        play::perform(&spec)
+        let game = self.table.spec().game().expect("only a game has --play");
+        print_with(game.set_up()?)
     }
 
     fn print_plan(&self) -> Result<()> {

@@ -9,7 +9,7 @@ use super::stdout::print_with;
 use super::table::TableCommand;
 use crate::engine::input::ColumnMap;
 use crate::engine::range::parse_word;
-use crate::engine::{Machine, StoredJob};
+use crate::engine::{Machine, Table};
 use crate::tools::verify::{Sample, Verifier};
 use crate::{Error, Result};
 
@@ -19,11 +19,13 @@ Examples:
   josephus verify least-step.csv --sample 1000
   josephus verify book.md --map 'n=people,survivor=J(n)'
   josephus verify orders.csv --job 'shuffle -n 1..500 --kind monge,faro-in'
+  josephus verify orders.csv --job 'shuffle --pattern DU'
 
 With a manifest or --job, the whole table is computed again, so a missing row is found too.
-Without, the header tells the table, and each row is checked on its own. A row is then called wrong
-(exit code 1) only if the file has columns for n and the step, and is not a shuffle's. A file that
-fits no guess at its job, or of which nothing was checked, is exit code 2.";
+A --job with no -n takes its cases from the file's columns, and each row is checked on its own.
+With neither, the header tells the table. A row is then called wrong (exit code 1) only if the file
+has columns for n and the step, and is not a shuffle's. A file that fits no guess at its job, or
+of which nothing was checked, is exit code 2.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -39,7 +41,7 @@ pub(super) struct Verify {
     #[arg(long, default_value_t = 1, requires = "sample")]
     seed: u64,
 
-    /// The command that made the table, in place of a manifest
+    /// The command that made the table, in place of a manifest; it may leave out what the columns give
     #[arg(long, value_name = "COMMAND")]
     job: Option<String>,
 
@@ -68,9 +70,9 @@ impl Verify {
     }
 }
 
-fn typed_job(text: &str) -> Result<StoredJob> {
+fn typed_job(text: &str) -> Result<Table> {
     let words =
         shlex::split(text).ok_or_else(|| Error::bad_input("--job: a quote is not closed"))?;
     let words = words.strip_prefix(&["josephus".to_owned()]).unwrap_or(&words);
-    Ok(TableCommand::parse(words).map_err(|error| error.about("--job"))?.table.job())
+    Ok(TableCommand::parse(words).map_err(|error| error.about("--job"))?.table)
 }

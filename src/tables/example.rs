@@ -7,7 +7,8 @@ use super::{Circles, CountingFlags, Range};
 use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable};
 use crate::engine::{
-    About, AnyQuestion, Chosen, Flag, Job, Request, Rows, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Job, Request, Rows, Schema, Spec, erased, flags,
+    text_or,
 };
 use crate::math::circle::Simulation;
 
@@ -37,6 +38,8 @@ impl Spec for FirstOut {
         Ok(Box::new(FirstOutJob(self.counting.circles(text_or(&self.n, ""))?)))
     }
 }
+
+impl Checks for FirstOut {}
 
 #[derive(Clone)]
 struct FirstOutJob(Circles);

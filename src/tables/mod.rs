@@ -36,6 +36,7 @@ pub(crate) mod survivor;
 pub(crate) use counting::{Circles, Counting, CountingFlags, Starts};
 pub use shuffle::kinds::Kinds;
 pub(crate) use shuffle::spec::KindFlags;
+pub(crate) use steps::backend::{close_gpu, gpu_name};
 pub use steps::spec::Conjecture;
 pub use stored::{merge, merge_to, resume};
 

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 
 use crate::engine::range::Numbers;
-use crate::engine::{Cancel, Flags, Form, Hashing, Settings, Table, read_list_files};
+use crate::engine::{
+    Cancel, Flags, Form, Hashing, Settings, Table, ensure_complete, read_list_files,
+};
 use crate::limits::excerpt;
 use crate::{Error, ErrorKind, Result};
 
@@ -80,6 +82,9 @@ impl Bench {
 
     /// The job's circles, to be given to [`Self::run_at`] in ascending order.
     pub fn sizes(&mut self) -> Result<Numbers> {
+        ensure_complete(&self.table.fields())?;
+        let refusal = self.table.prepare(Form::Text, &self.settings.clone().on_note(|_| ())).err();
+        refusal.filter(Error::is_for_want_of_rows).map_or(Ok(()), Err)?;
         let text = self.table.field("-n").and_then(|n| n.texts().pop());
         let sizes = text.map(|text| Numbers::parse("-n", &text)).transpose()?;
         sizes.filter(|sizes| !sizes.is_open()).ok_or_else(|| {

@@ -2,6 +2,7 @@
 
 mod b_file;
 mod decimal;
+pub(crate) mod fields;
 mod header;
 mod layout;
 mod lines;

@@ -3,6 +3,7 @@
 //! A flag is declared once, as a field in [`flags!`]. That gives it its typed setter, its place in
 //! stored jobs, and its option and help on the command line.
 
+mod checks;
 mod flag;
 mod input;
 mod list_files;
@@ -10,7 +11,9 @@ mod values;
 mod words;
 
 use std::fmt::Debug;
+use std::io::{self, Write};
 
+pub(crate) use checks::{Checks, FoundRow, RowCheck, Shape, Trial};
 pub(crate) use flag::{Field, Fields, Flag, Flags, Give, Spelled, choices, flags};
 pub(crate) use input::InputFlags;
 pub(crate) use list_files::{holds_piles, list_files, read_list_files, read_some_list_files};
@@ -37,12 +40,31 @@ pub(crate) struct About {
 }
 
 /// The flags of one kind of table, as they were given.
-pub(crate) trait Spec: Flags + Boxed + Debug + Send + Sync {
+pub(crate) trait Spec: Flags + Checks + Boxed + Debug + Send + Sync {
     fn about(&self) -> &'static About;
 
     /// Parses them. Each that [may vary](Flag::varying) is one number here.
     fn job(&self) -> Result<Box<dyn Job>>;
+
+    /// What the command line says after the last row, for whoever is to use the table.
+    fn footnote(&self) -> Option<String> {
+        None
+    }
+
+    fn game(&self) -> Option<&dyn Game> {
+        None
+    }
 }
+
+/// What `--play` does in the terminal, in place of writing a table.
+pub(crate) trait Game {
+    /// The help of `--play`, and the flags that it excludes.
+    fn flag(&self) -> Flag;
+
+    fn set_up(&self) -> Result<Play>;
+}
+
+pub(crate) type Play = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
 
 /// `spec` with a stand-in for each of `flags`, whose numbers come from keys.
 pub(crate) fn with_keys(spec: &dyn Spec, flags: &[&str]) -> Result<Box<dyn Spec>> {

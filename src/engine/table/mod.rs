@@ -128,6 +128,10 @@ impl Table {
         Answers::new(&*spec, flags)
     }
 
+    pub(crate) fn spec(&self) -> &dyn Spec {
+        &*self.spec
+    }
+
     pub(crate) fn spec_mut(&mut self) -> &mut dyn Flags {
         &mut *self.spec
     }

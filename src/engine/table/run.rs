@@ -162,7 +162,7 @@ impl Table {
         };
         if request.on_gpu && !self.about().has_gpu_kernel {
             return Err(Error::unfinished(
-                "--device gpu: this command has no GPU kernel (steps, least-step and check have one); leave the flag out",
+                "--device gpu: this command has no GPU kernel; leave the flag out",
             ));
         }
         let question = job.question(&request)?;

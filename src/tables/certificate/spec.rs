@@ -4,9 +4,11 @@ use super::{ALGORITHMS, CertificateTable, schema};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Job, Range, Request, Schema, Spec, erased, flags, text_or,
+    About, AnyQuestion, Checks, Flag, Index, Job, Range, Request, RowCheck, Schema, Shape, Spec,
+    Trial, erased, flags, text_or,
 };
 use crate::tables::grid::{Within, index_of};
+use crate::tables::steps;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,6 +52,20 @@ impl Spec for Certificate {
         let sizes = Numbers::parse("-n", text_or(&self.n, ""))?;
         let seats = RangeSpec::parse("--seat", text_or(&self.seat, "1"))?;
         Ok(Box::new(CertificateJob { sizes, seats }))
+    }
+}
+
+impl Checks for Certificate {
+    fn trials(&self) -> &'static [Trial] {
+        &[Trial::Literal("-n 1..24 --seat all")]
+    }
+
+    fn shapes(&self) -> &'static [Shape] {
+        const { &[steps::check::SEAT] }
+    }
+
+    fn row_check(&self) -> Option<Result<RowCheck>> {
+        Some(steps::check::row_check(&Default::default(), &Default::default()))
     }
 }
 

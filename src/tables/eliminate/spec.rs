@@ -5,8 +5,8 @@ use super::{ALGORITHMS, Departures, Selection};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request, Schema,
-    Spec, erased, flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request,
+    Schema, Shape, Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
 use crate::tables::{Circles, CountingFlags};
@@ -72,6 +72,26 @@ impl Spec for Eliminate {
     fn job(&self) -> Result<Box<dyn Job>> {
         let circles = self.counting.circles(text_or(&self.n, ""))?;
         Ok(Box::new(EliminateJob { circles, selection: self.selection()? }))
+    }
+}
+
+impl Checks for Eliminate {
+    fn trials(&self) -> &'static [Trial] {
+        &[
+            Trial::Published("-n 41 -p 3 --last 2", "16, 31"),
+            Trial::Literal("-n 1..70 -p 1..5,63..65"),
+            Trial::Literal("-n 1023..1025,16385 -p 2,3,17,1e9+7"),
+            Trial::Literal("-n 1..70,2049 --counts 3,3,-3,-70 --start n//2+1"),
+            Trial::Literal("-n 1..70,2049 --rule letters(turn)+left%5"),
+            Trial::Literal("-n 1..70,2049 -p 2,900 --rule p+last+before"),
+            Trial::Literal("-n 1..40,2049 -p 700,1..3 --line"),
+            Trial::Literal("-n 129,1..40 -p 1,6,10^30 --lives 20"),
+            Trial::Literal("-n 129,1..40 -p 1,6,10^30 --lives 5 --line --first-out n"),
+        ]
+    }
+
+    fn shapes(&self) -> &'static [Shape] {
+        const { &[Shape::new(&["n", "turn"], &["seat"])] }
     }
 }
 

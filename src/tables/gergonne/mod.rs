@@ -3,6 +3,8 @@
 //! The rows are numbered cells, so that a task, a checkpoint and a shard are each a range of
 //! numbers. Each wanted position has as many cells as any position can have lists; some stay empty.
 
+mod check;
+mod play;
 pub(super) mod spec;
 
 use std::ops::Range;
@@ -55,6 +57,11 @@ pub(crate) enum Selection {
     Positions(Numbers),
 }
 
+/// The one position that the card can have, or their range.
+fn field<T: PartialEq + Into<Value> + std::fmt::Display>((first, last): (T, T)) -> Value {
+    if first == last { first.into() } else { Value::Text(format!("{first}..{last}")) }
+}
+
 pub(crate) struct GergonneTable {
     solver: Solver,
     selection: Selection,
@@ -90,9 +97,6 @@ impl GergonneTable {
     }
 
     fn position(&self, ranks: &[u64]) -> Result<Value> {
-        fn field<T: PartialEq + Into<Value> + std::fmt::Display>((first, last): (T, T)) -> Value {
-            if first == last { first.into() } else { Value::Text(format!("{first}..{last}")) }
-        }
         Ok(match self.solver.word_position(ranks) {
             Some(places) => field(places),
             None => field(self.solver.position(ranks)?.into_inner()),
@@ -176,7 +180,7 @@ impl CellFunction<Numbered> for GergonneTable {
 }
 
 /// Why a position may be out of reach, and the cure.
-pub(crate) fn advice_on_reach(trick: &Trick) -> String {
+fn advice_on_reach(trick: &Trick) -> String {
     format!("with --rounds {}, every position can be reached", trick.rounds_to_reach_all())
 }
 

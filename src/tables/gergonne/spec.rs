@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::{ALGORITHMS, GergonneTable, Selection, schema};
 use crate::engine::range::{Numbers, RangeSpec, parse_ordered, parse_positive, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Integer, Job, Range, Request, Schema, Spec, erased, flags,
+    About, AnyQuestion, Flag, Game, Integer, Job, Range, Request, Schema, Spec, erased, flags,
 };
 use crate::math::gergonne::Trick;
 use crate::{Error, Result};
@@ -111,6 +111,14 @@ impl Spec for Gergonne {
     fn job(&self) -> Result<Box<dyn Job>> {
         let trick = self.trick()?;
         Ok(Box::new(GergonneJob { selection: self.selection(&trick)?, trick }))
+    }
+
+    fn footnote(&self) -> Option<String> {
+        super::play::key_to_crib(self)
+    }
+
+    fn game(&self) -> Option<&dyn Game> {
+        Some(self)
     }
 }
 

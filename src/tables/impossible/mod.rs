@@ -1,5 +1,6 @@
 //! The sets of seats that no step leaves, or how many there are.
 
+mod check;
 pub(super) mod spec;
 pub(crate) mod witness;
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::kinds::Kinds;
 use super::{ALGORITHMS, Decks, Shuffles};
 use crate::engine::range::{Numbers, parse_number};
-use crate::engine::{About, Flag, InputFlags, Job, Range, Spec, flags, text_or};
+use crate::engine::{About, Checks, Flag, InputFlags, Job, Range, Spec, Trial, flags, text_or};
 use crate::math::shuffle::Kind;
 use crate::tables::{Circles, Counting, CountingFlags};
 use crate::{BigInt, Error, Result};
@@ -109,5 +109,25 @@ impl Spec for Shuffle {
         let (shuffles, counting) = self.kinds.shuffles(&self.counting)?;
         let circles = Circles { asked: Numbers::parse("-n", text_or(&self.n, ""))?, counting };
         Ok(Box::new(Decks { shuffles, circles }))
+    }
+}
+
+impl Checks for Shuffle {
+    fn trials(&self) -> &'static [Trial] {
+        &[
+            Trial::Published("-n 52 --kind faro-out --columns order", "8"),
+            Trial::Literal("-n 1..300 -p 2,3,7"),
+            Trial::Literal("-n 1..200 --kind faro-out"),
+            Trial::Literal("-n 1..100 --kind monge,milk --times 3"),
+            Trial::Literal("-n 1..1300 -p 3 --kind elimination --where cycles==1"),
+        ]
+    }
+
+    fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+        use Kind::{Elimination, FaroIn, FaroOut, Josephus, Milk, Monge};
+        let has_step = columns.iter().any(|name| name == "p");
+        let fixed = [FaroOut, FaroIn, Monge, Milk].into_iter().filter(|_| !has_step);
+        let kinds = fixed.chain([Josephus, Elimination]);
+        Some(kinds.map(|kind| Box::new(Self::default().kind(kind)) as _).collect())
     }
 }

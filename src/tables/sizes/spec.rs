@@ -4,11 +4,11 @@ use super::{ALGORITHMS, SizesTable, schema};
 use crate::Result;
 use crate::engine::range::{RangeSpec, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Chosen, Flag, Index, Integer, Job, Range, Request, Schema, Spec, erased,
-    flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Index, Integer, Job, Range, Request, Schema, Shape,
+    Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
-use crate::tables::{Circles, CountingFlags};
+use crate::tables::{Circles, CountingFlags, Survivor};
 
 const DEFAULT_SEAT: &str = "1";
 const DEFAULT_SIZES: &str = "1..";
@@ -61,6 +61,22 @@ impl Spec for Sizes {
         let first =
             self.first.as_ref().map(|first| parse_word("--first", first.text())).transpose()?;
         Ok(Box::new(SizesJob { circles, seats, first }))
+    }
+}
+
+impl Checks for Sizes {
+    fn trials(&self) -> &'static [Trial] {
+        &[Trial::Literal("-p 1..9,2^64 -n 1..200 --seat 1..p-1,(n+1)//2,n")]
+    }
+
+    /// Only its job tells this table from `steps`, which has the same columns.
+    fn shapes(&self) -> &'static [Shape] {
+        const UNCHECKED: Option<&str> = Some("whether each seat is one of --seat");
+        const { &[Shape { is_assumed: false, unchecked: UNCHECKED, ..Shape::new(&["n"], &["seat"]) }] }
+    }
+
+    fn recomputed_by(&self) -> Option<Box<dyn Spec>> {
+        Some(Box::new(Survivor { counting: self.counting.clone(), ..Survivor::default() }))
     }
 }
 

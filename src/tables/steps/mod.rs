@@ -6,6 +6,7 @@
 
 pub(crate) mod backend;
 mod cases;
+pub(super) mod check;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
 mod job;

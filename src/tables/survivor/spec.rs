@@ -4,8 +4,8 @@ use super::{ALGORITHMS, Pairs, Survivors};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::engine::{
-    About, AnyQuestion, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request, Schema,
-    Spec, erased, flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request,
+    Schema, Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
 use crate::tables::{Circles, CountingFlags};
@@ -51,6 +51,22 @@ impl Spec for Survivor {
 
     fn job(&self) -> Result<Box<dyn Job>> {
         Ok(Box::new(SurvivorJob(self.counting.circles(text_or(&self.n, ""))?)))
+    }
+}
+
+impl Checks for Survivor {
+    fn trials(&self) -> &'static [Trial] {
+        &[
+            Trial::Literal("-n 1..130 -p 1..70"),
+            Trial::Literal("-n 1..300 -p n"),
+            Trial::Literal("-n 32766..32770,65534..65538 -p 2,3,255..258"),
+            Trial::Literal("-n 1..70 -p 2^32-2..2^32+2,2^64-2..2^64+2 --start 1"),
+            Trial::Literal("-n 3..200 --counts 3,1,2 --first-out 3"),
+            Trial::Literal("-n 1..300 --rule prime(turn)"),
+            Trial::Literal("-n 1..70 -p 1..20 --rule (p+left%3)*(-1)^turn --start n"),
+            Trial::Leaps("-n 1e6 -p 1e6,1e9+7"),
+            Trial::Leaps("-n 70000 -p 70000..70099"),
+        ]
     }
 }
 

@@ -1,50 +1,133 @@
-//! What kind of table a header shows, and where its columns are.
+//! What table a header shows, and where its columns are.
 
-use super::rule::has_a_step;
-use super::shape::{Family, Shape};
+use std::cmp::Reverse;
+
 use crate::Result;
-use crate::engine::input::{Roles, TableReader, Vocabulary};
-use crate::engine::{StoredJob, Table};
+use crate::engine::input::{Roles, Vocabulary};
+use crate::engine::{Flag, Shape, Spec, Table, column_of, text_of, with_keys};
+use crate::tables::blank_tables;
 
-/// The table that `header` shows, where the step may have another of its names.
-pub(super) fn shape_of(header: &[String], job: Option<&StoredJob>) -> Option<Shape> {
-    let sizes = Shape::of_sizes(header).filter(|shape| job.is_some_and(|job| shape.fits(job)));
-    let with_step = || {
-        let shape = Shape::of(&[header, &["p".to_owned()]].concat())?;
-        let names = Vocabulary { read: names_of(&shape), seeks_step: true, ..Default::default() };
-        let takes_step = job.is_none_or(has_a_step) || shape.finds_step();
-        let has_step = shape.columns.contains(&"p") && names.place(header, "p").is_some();
-        (takes_step && has_step).then_some(shape)
-    };
-    let shape = sizes.or_else(with_step).or_else(|| Shape::of(header));
-    shape.filter(|shape| job.is_none_or(|job| shape.fits(job)))
+/// A header, as that of one table.
+pub(super) struct Interpretation {
+    /// The table, without the flags that the file's columns give.
+    pub spec: Box<dyn Spec>,
+    pub shape: Shape,
+    /// The columns that are read: those that the shape needs, then other keys, then facts.
+    pub columns: Vec<String>,
+    /// The flags that columns stand for, each with its place in `columns`.
+    pub keys: Vec<(Flag, usize)>,
+    /// The place in `columns` of the first fact.
+    pub facts_from: usize,
 }
 
-fn names_of(shape: &Shape) -> Vec<String> {
-    shape.columns.iter().map(|&name| name.to_owned()).collect()
+impl Interpretation {
+    /// That of `job`, or else of any table, which reads the most columns of `header`.
+    pub fn of(header: &[String], job: Option<&Table>) -> Option<Self> {
+        let tables = job.map_or_else(blank_tables, |job| vec![job.clone()]);
+        let all = tables.iter().flat_map(|table| {
+            let shapes = shapes_of(table.spec()).into_iter();
+            let shapes = shapes.filter(|(shape, _)| shape.is_assumed || job.is_some());
+            shapes.filter_map(|(shape, facts)| Self::new(header, table, shape, facts))
+        });
+        all.min_by_key(|it| Reverse(it.columns.len()))
+    }
+
+    fn new(header: &[String], table: &Table, shape: Shape, facts: Vec<String>) -> Option<Self> {
+        let mut spec = table.spec().recomputed_by().unwrap_or_else(|| table.spec().cloned());
+        let is_needed = |flag: &&str| shape.needs.contains(&column_of(flag).as_str());
+        // Such a flag says which rows there are, and nothing of any one.
+        let chooses_rows = |flag: &Flag| {
+            is_needed(&flag.name)
+                || flag.excludes.iter().any(is_needed)
+                || matches!(flag.name, "--input" | "--map")
+        };
+        let (mut keys, key_names) = (Vec::new(), spec.about().keys);
+        for (flag, field) in spec.fields() {
+            if chooses_rows(&flag) {
+                field.clear();
+            }
+            if key_names.contains(&flag.name) && (is_needed(&flag.name) || !chooses_rows(&flag)) {
+                keys.push(flag);
+            }
+        }
+        let others = keys.iter().map(|flag| column_of(flag.name)).filter(|name| {
+            !shape.needs.contains(&name.as_str()) && !facts.contains(name) && !is_added(table, name)
+        });
+        let others = Vec::from_iter(others);
+        let mut columns = Vec::from_iter(shape.needs.iter().map(|&name| name.to_owned()));
+        let names = Vocabulary {
+            read: [&columns[..], &others, &facts].concat(),
+            seeks_step: shape.needs.contains(&"p") || takes_step(&*spec),
+            ..Default::default()
+        };
+        let has = |name: &String| names.place(header, name).is_some();
+        columns.iter().all(has).then_some(())?;
+        columns.extend(others.into_iter().filter(has));
+        let facts_from = columns.len();
+        columns.extend(facts.into_iter().filter(has));
+        let place = |flag: Flag| {
+            Some((flag, columns[..facts_from].iter().position(|it| *it == column_of(flag.name))?))
+        };
+        let keys = Vec::from_iter(keys.into_iter().filter_map(place));
+        for (flag, _) in &keys {
+            spec.field(flag.name)?.clear();
+        }
+        let says_something = columns.len() > facts_from || spec.row_check().is_some();
+        says_something.then_some(Self { spec, shape, columns, keys, facts_from })
+    }
+
+    pub fn place(&self, column: &str) -> Option<usize> {
+        self.columns.iter().position(|name| name == column)
+    }
+
+    /// Whether `flag` is a key that neither a column nor `spec` gives.
+    pub fn lacks(&self, spec: &dyn Spec, flag: &str) -> bool {
+        spec.about().keys.contains(&flag)
+            && self.place(&column_of(flag)).is_none()
+            && text_of(spec, flag).is_none()
+    }
+
+    /// Whether `spec` counts by 2 for want of a step.
+    pub fn lacks_step(&self, spec: &dyn Spec) -> bool {
+        self.lacks(spec, "-p") && takes_step(spec)
+    }
 }
 
-/// Where `reader` has the columns of `shape`.
-pub(super) fn roles(reader: &TableReader, shape: &Shape, job: Option<&StoredJob>) -> Result<Roles> {
-    let required = if shape.family == Family::Gergonne { "--piles=3" } else { "-n=1" };
-    let table = match job {
-        Some(job) => Table::from_words(&job.0)?,
-        None => Table::from_words(&[shape.command(), required])?,
-    };
-    let may_count =
-        matches!(shape.family, Family::Survivor | Family::Elimination | Family::Shuffle);
-    let step_advice = (job.is_none() && may_count).then_some("give the command with --job");
-    Vocabulary { step_advice, ..vocabulary(table, names_of(shape)) }.roles(reader)
+/// Each shape of `spec`, with its facts.
+fn shapes_of(spec: &dyn Spec) -> Vec<(Shape, Vec<String>)> {
+    let with_facts =
+        |shape: &Shape| (*shape, shape.facts.iter().map(|&name| name.to_owned()).collect());
+    let keys = spec.about().keys;
+    if !spec.shapes().is_empty() || !keys.contains(&"-n") {
+        return spec.shapes().iter().map(with_facts).collect();
+    }
+    let schema = |spec: &dyn Spec| with_keys(spec, &["-n"])?.job()?.schema();
+    let schema = schema(spec).or_else(|_| schema(&*spec.blank()));
+    let names = schema.into_iter().flat_map(|it| it.headings).map(|it| it.name().to_owned());
+    let facts = names.filter(|name| !keys.iter().any(|key| column_of(key) == *name));
+    vec![(Shape::new(&["n"], &[]), facts.collect())]
+}
+
+/// Whether the job can be given `-p` as a key.
+fn takes_step(spec: &dyn Spec) -> bool {
+    let keys = spec.about().keys;
+    let is_wanted = |flag: &&str| matches!(*flag, "-n" | "-p") || text_of(spec, flag).is_some();
+    let flags = Vec::from_iter(keys.iter().copied().filter(is_wanted));
+    let job = || -> Result<_> { with_keys(spec, &flags)?.job() };
+    keys.contains(&"-p") && job().is_ok()
+}
+
+/// `--add` may make a column that is named like a flag.
+fn is_added(table: &Table, column: &str) -> bool {
+    let mut names = table.options.add.iter().filter_map(|text| text.split('=').next());
+    names.any(|name| name.trim().eq_ignore_ascii_case(column))
 }
 
 /// The names of a file that should have the columns `read` of `table`.
-pub(super) fn vocabulary(mut table: Table, read: Vec<String>) -> Vocabulary {
-    let mentioned = table.mentioned();
-    let flags = table.spec_mut().fields().into_iter().map(|(flag, _)| flag);
-    // `--add` may make a column that is named like a flag.
-    let is_a_column =
-        |flag: &str| mentioned.contains(&flag.trim_start_matches('-').replace('-', "_"));
-    let flags = flags.filter(|flag| !is_a_column(flag.name)).collect();
+pub(super) fn vocabulary(table: &Table, read: Vec<String>) -> Vocabulary {
+    let mut spec = table.spec().cloned();
+    let flags = spec.fields().into_iter().map(|(flag, _)| flag);
+    let flags = flags.filter(|flag| !is_added(table, &column_of(flag.name))).collect();
     Vocabulary { read, flags, seeks_step: true, ..Default::default() }
 }
 

@@ -1,19 +1,16 @@
 //! Checking a table that was stored, or made elsewhere, with a second algorithm.
 
-mod fields;
+mod from_zero;
 mod interpretation;
+mod reading;
 mod row_by_row;
-mod rule;
-mod shape;
-mod step_rows;
 mod whole;
-mod witness_rows;
 
 use std::path::Path;
 
 pub(crate) use self::row_by_row::Sample;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Format, Manifest, Outcome, Settings, StoredJob, Table, hash_file};
+use crate::engine::{Flags, Format, Manifest, Outcome, Settings, Table, hash_file, text_of};
 use crate::{Error, ErrorKind, Result};
 
 const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
@@ -29,47 +26,54 @@ impl<'a> Verifier<'a> {
         Self { file, map, settings: Settings { wants_second_opinion: true, ..settings } }
     }
 
-    /// What was checked, and what was not. `job` stands in for a manifest.
-    pub fn report(&self, job: Option<&StoredJob>, sample: Option<Sample>) -> Result<String> {
-        job.map_or(Ok(()), |job| ensure_can_be_sampled(job, sample))?;
-        match (job, sample) {
-            // LaTeX is not read as a table, so it must be as it was written.
-            (Some(job), None) if Table::from_words(&job.0)?.options.format() == Format::Latex => {
-                let (method, _) = self.compare_bytes(job, false)?;
-                Ok(format!("every byte agrees with {method}, and no row is missing"))
-            }
-            (Some(job), None) => self.compare_rows(job),
-            (Some(job), _) => self.row_by_row(Some(job), sample),
-            (None, _) => match Manifest::of(self.file)? {
-                Some(mut manifest) => {
-                    manifest.job = Table::of_stored(&manifest.job)?.job();
-                    self.with_manifest(&manifest, sample)
+    /// What was checked, and what was not. `job` stands in for a manifest, and may leave out what
+    /// the file's columns give.
+    pub fn report(&self, job: Option<&Table>, sample: Option<Sample>) -> Result<String> {
+        let Some(job) = job else {
+            return match Manifest::of(self.file)? {
+                Some(manifest) => {
+                    self.with_manifest(&manifest, &Table::of_stored(&manifest.job)?, sample)
                 }
                 None => self.row_by_row(None, sample),
-            },
+            };
+        };
+        ensure_can_be_sampled(job, sample)?;
+        // A summary needs its whole job, which says what it lacks.
+        if sample.is_some() || (is_partial(job) && !job.options.has_summary()) {
+            self.row_by_row(Some(job), sample)
+        } else if job.options.format() == Format::Latex {
+            // LaTeX is not read as a table, so it must be as it was written.
+            let (method, _) = self.compare_bytes(job, false)?;
+            Ok(format!("every byte agrees with {method}, and no row is missing"))
+        } else {
+            self.compare_rows(job)
         }
     }
 
-    fn compare_rows(&self, job: &StoredJob) -> Result<String> {
-        whole::compare_rows(self.file, &self.map, Table::from_words(&job.0)?, &self.settings)
+    fn compare_rows(&self, job: &Table) -> Result<String> {
+        whole::compare_rows(self.file, &self.map, job.clone(), &self.settings)
     }
 
-    fn compare_bytes(&self, job: &StoredJob, is_version_1: bool) -> Result<(String, Outcome)> {
-        whole::compare_bytes(self.file, &Table::from_words(&job.0)?, is_version_1, &self.settings)
+    fn compare_bytes(&self, job: &Table, is_version_1: bool) -> Result<(String, Outcome)> {
+        whole::compare_bytes(self.file, job, is_version_1, &self.settings)
     }
 
-    fn row_by_row(&self, job: Option<&StoredJob>, sample: Option<Sample>) -> Result<String> {
+    fn row_by_row(&self, job: Option<&Table>, sample: Option<Sample>) -> Result<String> {
         let checked = row_by_row::check(self.file, &self.map, job, sample, &self.settings)?;
         Ok(checked.report(&["whether rows are missing, as there is no manifest"]))
     }
 
-    fn with_manifest(&self, manifest: &Manifest, sample: Option<Sample>) -> Result<String> {
-        ensure_can_be_sampled(&manifest.job, sample)?;
+    fn with_manifest(
+        &self,
+        manifest: &Manifest,
+        table: &Table,
+        sample: Option<Sample>,
+    ) -> Result<String> {
+        ensure_can_be_sampled(table, sample)?;
         let name = self.file.display();
         // The rows of a pipe are gone, so only those that the table shows can be checked.
-        let table = Table::from_words(&manifest.job.0)?;
         let read_a_pipe = table.lacks_a_hash();
-        let has_names = whole::has_header(&table) || !self.map.is_empty();
+        let has_names = whole::has_header(table) || !self.map.is_empty();
         // A stored job names the source of a given pile only if that was a pipe.
         let lacks_pile = manifest.job.value_of("--kind").is_some_and(|kinds| kinds.contains('@'));
         let is_beyond_checking =
@@ -78,11 +82,11 @@ impl<'a> Verifier<'a> {
             let finding = match sample {
                 _ if is_beyond_checking => PIPE_IS_GONE.to_owned(),
                 Some(_) => "verify it without --sample to find the line".to_owned(),
-                None if read_a_pipe => match self.row_by_row(Some(&manifest.job), None) {
+                None if read_a_pipe => match self.row_by_row(Some(table), None) {
                     Ok(_) => "its rows are right, but some may be missing or moved".to_owned(),
                     Err(error) => error.to_string(),
                 },
-                None => self.find_change(&manifest.job)?,
+                None => self.find_change(table)?,
             };
             return Err(Error::check_failed(format!(
                 "{name} does not have the SHA-256 in its manifest: {finding}"
@@ -94,13 +98,8 @@ impl<'a> Verifier<'a> {
             )));
         }
         let report = if sample.is_some() || read_a_pipe {
-            let checked = row_by_row::check(
-                self.file,
-                &self.map,
-                Some(&manifest.job),
-                sample,
-                &self.settings,
-            )?;
+            let checked =
+                row_by_row::check(self.file, &self.map, Some(table), sample, &self.settings)?;
             if checked.rows != manifest.rows {
                 return Err(Error::check_failed(format!(
                     "{name} has {} rows, and its manifest says {}",
@@ -113,7 +112,7 @@ impl<'a> Verifier<'a> {
                 &[]
             })
         } else {
-            let (method, outcome) = self.compare_bytes(&manifest.job, manifest.is_version_1())?;
+            let (method, outcome) = self.compare_bytes(table, manifest.is_version_1())?;
             ensure_same_ending(manifest, outcome).map_err(|error| error.about(&name))?;
             let of_a_shard = manifest.job.value_of("--shard").map_or("", |_| {
                 "\nnot checked: the state that this shard hands to merge; verify the merged table"
@@ -130,12 +129,12 @@ impl<'a> Verifier<'a> {
     }
 
     /// What is different about a file whose hash is.
-    fn find_change(&self, job: &StoredJob) -> Result<String> {
+    fn find_change(&self, job: &Table) -> Result<String> {
         let by_rows = self.compare_rows(job);
         let finding = match by_rows {
             Ok(report) => return Ok(format!("{report}, so it was only saved in another form")),
             Err(error) if error.kind() == ErrorKind::CheckFailed => Err(error),
-            Err(error) if whole::has_header(&Table::from_words(&job.0)?) => return Err(error),
+            Err(error) if whole::has_header(job) => return Err(error),
             Err(_) => self.compare_bytes(job, false).map(|(method, _)| method),
         };
         match finding {
@@ -162,8 +161,15 @@ fn ensure_same_ending(manifest: &Manifest, outcome: Outcome) -> Result<()> {
     )))
 }
 
-fn ensure_can_be_sampled(job: &StoredJob, sample: Option<Sample>) -> Result<()> {
-    if sample.is_some() && Table::from_words(&job.0)?.options.has_summary() {
+/// Whether `job` leaves a flag that it needs to the columns of the file.
+fn is_partial(job: &Table) -> bool {
+    let mut needed = job.clone();
+    let mut needed = needed.fields().into_iter().filter(|(flag, _)| flag.is_required);
+    text_of(job.spec(), "--input").is_none() && needed.any(|(_, field)| field.texts().is_empty())
+}
+
+fn ensure_can_be_sampled(job: &Table, sample: Option<Sample>) -> Result<()> {
+    if sample.is_some() && job.options.has_summary() {
         return Err(Error::bad_input(
             "--sample: a row of a summary can depend on the whole job; verify it without --sample",
         ));

@@ -1,29 +1,23 @@
 //! Checking each row of a file on its own, whatever rows it has and in whatever order.
 
-use std::collections::{BTreeSet, BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 use std::path::Path;
 
-use num_bigint::BigUint;
-use rayon::prelude::*;
-
-use super::fields::{self, FROM_ZERO, joined, positive, positives};
-use super::interpretation::{roles, shape_of, taken_for_step, unread_columns};
-use super::rule::counting_of;
-use super::shape::{Family, Shape};
-use super::{PIPE_IS_GONE, step_rows, witness_rows};
-use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, excerpt, is_read_once};
-use crate::engine::{Settings, StoredJob, Summary, Table, Value, Workers};
+use super::from_zero::{FROM_ZERO, counted_from_one};
+use super::interpretation::{Interpretation, taken_for_step, unread_columns, vocabulary};
+use super::is_partial;
+use super::reading::{Finding, Reading, Record};
+use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, Vocabulary, excerpt};
+use crate::engine::{Settings, Spec, StoredJob, Summary, Table, text_of, write_words};
 use crate::{Error, ErrorKind, Result};
+
+const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (--map gives other columns these names; for another table, give the command that made it with --job, and no --sample)";
+
+const OF_THE_JOB: &str = "the columns that name a row of this job and say something of it, which are needed to check it row by row (with all its flags and without --sample, the whole table is verified)";
 
 /// Rows are recomputed together, so that they share work as they did when they were made.
 const BATCH_ROWS: usize = 200_000;
 const BATCH_BYTES: usize = 32 << 20;
-
-/// A batch is halved until the grid of its keys has at most this many cells for each row.
-const CELLS_A_ROW: usize = 4;
-
-/// ... and until each list of keys has at most this many parts.
-const MOST_PARTS: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
@@ -31,23 +25,15 @@ pub(crate) struct Sample {
     pub seed: u64,
 }
 
-/// A row of the file, with the fields in the order of its `Shape`.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Record {
-    line: u64,
-    fields: Vec<String>,
-}
-
-/// The first wrong line.
-type Finding = std::result::Result<(), (u64, Error)>;
-
 pub(super) struct Checker<'a> {
-    shape: Shape,
+    header: Interpretation,
     roles: Roles,
-    job: Option<&'a StoredJob>,
+    job: Option<&'a Table>,
     settings: Settings,
-    /// The commands that every row so far agrees with.
-    readings: Vec<Vec<String>>,
+    /// The jobs that every row so far agrees with.
+    readings: Vec<Reading>,
+    /// The columns alone do not tell the job.
+    is_guess: bool,
     /// The rows that wait to be checked: all of them, or those drawn for the sample.
     batch: Vec<Record>,
     batch_bytes: usize,
@@ -61,16 +47,23 @@ pub(super) struct Checker<'a> {
 pub(super) fn check<'a>(
     path: &Path,
     map: &ColumnMap,
-    job: Option<&'a StoredJob>,
+    job: Option<&'a Table>,
     sample: Option<Sample>,
     settings: &Settings,
 ) -> Result<Checker<'a>> {
-    let is_header = |header: &[String]| shape_of(header, job).is_some();
-    let wanted = if job.is_some() { Shape::SAMPLED } else { Shape::KNOWN };
+    let is_header = |header: &[String]| Interpretation::of(header, job).is_some();
+    let wanted = if job.is_some() { OF_THE_JOB } else { KNOWN };
     let mut reader = TableReader::mapped(Lines::open(path)?, map, wanted, is_header)?;
-    let shape = shape_of(reader.header(), job).expect("the reader accepted this header");
-    map.ensure_read(&shape.columns)?;
-    let mut checker = Checker::new(roles(&reader, &shape, job)?, shape, job, settings);
+    let header = Interpretation::of(reader.header(), job).expect("the reader accepted this header");
+    map.ensure_read(&Vec::from_iter(header.columns.iter().map(String::as_str)))?;
+    let step_advice = match job {
+        _ if !header.lacks_step(&*header.spec) => None,
+        None => Some("give the command with --job"),
+        Some(job) => is_partial(job).then_some("give --job the flag -p"),
+    };
+    let table = job.cloned().map_or_else(|| Table::named(header.spec.about().name), Ok)?;
+    let names = Vocabulary { step_advice, ..vocabulary(&table, header.columns.clone()) };
+    let mut checker = Checker::new(names.roles(&reader)?, header, job, settings);
     let (finding, unreadable) = loop {
         match reader.next_row() {
             Ok(Some(row)) => match checker.add(&row, sample) {
@@ -99,7 +92,9 @@ pub(super) fn check<'a>(
     };
     let advice = match job {
         None => "to check that against the command that made it, give --job",
-        Some(_) => "only the whole job can confirm that, so verify it without --sample",
+        Some(_) => {
+            "only the whole job can confirm that, so verify it with all its flags and without --sample"
+        }
     };
     Err(Error::bad_input(format!("nothing was checked, as {cause}; {advice}")).about(reader.name()))
 }
@@ -112,14 +107,20 @@ fn scrambled(x: u64) -> u64 {
 }
 
 impl<'a> Checker<'a> {
-    fn new(roles: Roles, shape: Shape, job: Option<&'a StoredJob>, settings: &Settings) -> Self {
+    fn new(
+        roles: Roles,
+        header: Interpretation,
+        job: Option<&'a Table>,
+        settings: &Settings,
+    ) -> Self {
         Self {
-            shape,
+            header,
             roles,
             job,
             // The rows are recomputed in many small runs, whose progress means nothing.
             settings: Settings { on_progress: None, ..settings.clone() },
             readings: Vec::new(),
+            is_guess: false,
             batch: Vec::new(),
             batch_bytes: 0,
             drawn: BinaryHeap::new(),
@@ -147,44 +148,47 @@ impl<'a> Checker<'a> {
         if is_full { self.check_batch() } else { Ok(()) }
     }
 
-    /// Lines that say what `reading` assumes, and which columns are not read.
-    fn remarks(&self, reading: &[String]) -> String {
-        let may_hide_step = self.job.is_none_or(|job| job.value_of("--input").is_some());
-        let lacks_step = may_hide_step && self.shape.lacks_step(reading);
+    /// Lines that say what `spec` assumes, and what is not read.
+    fn remarks(&self, spec: &dyn Spec) -> String {
+        let may_hide_step = self.job.is_none_or(|job| has_input(job) || is_partial(job));
+        let lacks_step = may_hide_step && self.header.lacks_step(spec);
         let step = lacks_step.then(|| "assumed: step 2".to_owned());
+        let overruled = self.header.keys.iter().map(|(flag, _)| flag.name).filter(|flag| {
+            self.job.is_some_and(|job| is_partial(job) && text_of(job.spec(), flag).is_some())
+        });
+        let overruled = overruled.map(|flag| format!("not used: {flag}, as a column gives it"));
         let remarks = [taken_for_step(&self.roles), step, unread_columns(&self.roles)];
-        remarks.into_iter().flatten().map(|remark| format!("\n{remark}")).collect()
+        remarks.into_iter().flatten().chain(overruled).map(|it| format!("\n{it}")).collect()
     }
 
     pub fn report(&self, also_unchecked: &[&str]) -> String {
-        let how = match (self.shape.family, self.readings.first()) {
-            (Family::Steps, _) => "counting out each circle".to_owned(),
-            (Family::Witness, _) => "solving for the step".to_owned(),
-            (_, Some(reading)) => {
-                format!("a second algorithm, read as `{}`", StoredJob(reading.clone()))
-            }
-            (_, None) => "a second algorithm".to_owned(),
+        let (reading, shape) = (&self.readings[0], self.header.shape);
+        let how = match (reading.own_method(), words(&*reading.spec)) {
+            (Some(method), job) if job.0.len() == 1 => method.to_owned(),
+            (method, job) => format!("{}, read as `{job}`", method.unwrap_or("a second algorithm")),
         };
         let mut unchecked: Vec<String> = also_unchecked.iter().map(|&what| what.into()).collect();
         if self.checked < self.rows {
             unchecked.push(format!("the other {} rows", self.rows - self.checked));
         }
-        if self.shape.family == Family::Steps {
-            unchecked.push("whether each step is the least".into());
-        }
-        if self.shape.family == Family::Sizes {
-            unchecked.push("whether each seat is one of --seat".into());
-        }
-        if self.empty_rows > 0 && self.shape.family == Family::Witness {
-            unchecked.push(format!("{} undecided rows, which claim nothing", self.empty_rows));
-        } else if self.empty_rows > 0 {
-            unchecked.push(format!("that {} rows with an empty p have no step", self.empty_rows));
+        unchecked.extend(shape.unchecked.map(String::from));
+        if let Some((_, what)) = shape.if_empty.filter(|_| self.empty_rows > 0) {
+            unchecked.push(what.replace("{}", &self.empty_rows.to_string()));
         }
         let unchecked: String =
             unchecked.iter().map(|what| format!("\nnot checked: {what}")).collect();
-        let remarks = self.readings.first().map_or(String::new(), |reading| self.remarks(reading));
         let (agreed, rows) = (self.checked - self.empty_rows, self.rows);
+        let remarks = self.remarks(&*reading.spec);
         format!("{agreed} of {rows} rows recomputed, and all agree with {how}{remarks}{unchecked}")
+    }
+
+    /// The jobs that may have made `batch`, the likeliest first.
+    fn first_readings(&self, batch: &[Record]) -> Vec<Reading> {
+        let Interpretation { spec, columns, .. } = &self.header;
+        let first_fields = Vec::from_iter(batch.iter().map(|record| &*record.fields[0]));
+        let guesses = self.job.is_none().then(|| spec.guesses(columns, &first_fields)).flatten();
+        let specs = guesses.unwrap_or_else(|| vec![spec.cloned()]);
+        specs.into_iter().map(|spec| Reading::new(spec, &self.header, &self.settings)).collect()
     }
 
     fn check_batch(&mut self) -> Finding {
@@ -195,62 +199,56 @@ impl<'a> Checker<'a> {
         if batch.is_empty() {
             return Ok(());
         }
-        if self.readings.is_empty() {
-            let first_keys: Vec<&str> = batch.iter().map(|record| &*record.fields[0]).collect();
-            self.readings = self.shape.readings(self.job, &first_keys);
-            let mut files = self.readings.iter().flatten().filter_map(|word| word.split_once("=@"));
-            if files.any(|(_, file)| is_read_once(file)) {
-                return Err((batch[0].line, Error::bad_input(PIPE_IS_GONE)));
-            }
-        }
         let is_first_batch = self.checked == 0;
-        self.checked += batch.len() as u64;
-        if self.shape.family == Family::Steps {
-            self.empty_rows += batch.iter().filter(|row| row.fields[2].is_empty()).count() as u64;
+        if is_first_batch {
+            self.readings = self.first_readings(&batch);
+            self.is_guess = self.readings.len() > 1 || self.header.place("p").is_none();
         }
-        if self.shape.family == Family::Witness {
-            self.empty_rows += batch.iter().filter(|row| row.fields[1].is_empty()).count() as u64;
+        self.checked += batch.len() as u64;
+        if let Some(at) = self.header.shape.if_empty.and_then(|(name, _)| self.header.place(name)) {
+            self.empty_rows += batch.iter().filter(|row| row.fields[at].is_empty()).count() as u64;
         }
         // The reading that holds for longest is the one meant.
-        let mut latest: Option<(u64, Error, StoredJob)> = None;
-        for reading in self.readings.clone() {
-            let Err((line, error)) = self.check_as(&reading, &batch) else {
-                self.readings = vec![reading];
+        let mut latest: Option<(u64, Error, &dyn Spec)> = None;
+        for (at, reading) in self.readings.iter().enumerate() {
+            let Err((line, error)) = reading.check(&self.header, &batch, &self.settings) else {
+                self.readings = vec![self.readings.swap_remove(at)];
                 return Ok(());
             };
             if latest.as_ref().is_none_or(|(latest, ..)| line > *latest) {
-                latest = Some((line, error, StoredJob(reading)));
+                latest = Some((line, error, &*reading.spec));
             }
         }
-        let Some((line, error, reading)) = latest else { return Ok(()) };
-        let mut error = self.judged(error, &reading);
+        let Some((line, error, spec)) = latest else { return Ok(()) };
+        let mut error = self.judged(error, spec);
         if is_first_batch && self.counts_from_zero(&batch) {
             error = error.followed_by(format_args!("\n{FROM_ZERO}"));
         }
-        Err((line, error.followed_by(self.remarks(&reading.0))))
+        Err((line, error.followed_by(self.remarks(spec))))
     }
 
     /// A row is called wrong only where its job is known.
-    fn judged(&self, error: Error, reading: &StoredJob) -> Error {
-        let supposed = fields::as_supposition(&error);
-        let guess = match self.shape.family {
-            Family::Impossible => "impossible".to_owned(),
-            Family::Witness => "impossible --any".to_owned(),
-            _ => reading.to_string(),
+    fn judged(&self, error: Error, spec: &dyn Spec) -> Error {
+        let (supposed, guess) =
+            (error.to_string().replace("and should be", "and that job gives"), words(spec));
+        let may_hide_key = |job: &Table| {
+            let mut keys = spec.about().keys.iter();
+            job.options.columns.is_some() && keys.any(|flag| self.header.lacks(spec, flag))
         };
         match self.job {
             _ if error.kind() != ErrorKind::CheckFailed => error,
-            Some(job) if job.value_of("--input").is_some() && self.shape.lacks_step(&reading.0) => {
+            Some(job) if has_input(job) && (self.header.lacks_step(spec) || may_hide_key(job)) => {
+                let column = if self.header.lacks_step(spec) { "p" } else { "for them" };
                 Error::bad_input(format!(
-                    "{supposed} if the step is 2. But --input may have given another, and the table has no column p; verify it whole, by a job whose --input is a file"
+                    "{supposed} if it is `{guess}`. But --input may have given other flags, and the table has no column {column}; verify it whole, by a job whose --input is a file"
                 ))
             }
             Some(_) => error,
-            None if self.shape.tells_job() => error.followed_by(format_args!(
-                " (read as `{reading}`; if other flags made it, give them with --job)"
-            )),
-            None => Error::bad_input(format!(
+            None if self.is_guess => Error::bad_input(format!(
                 "cannot tell whether the row is right, as the columns do not say which job made it; give that command with --job. It does not fit the nearest guess, `{guess}`: {supposed}"
+            )),
+            None => error.followed_by(format_args!(
+                " (read as `{guess}`; if other flags made it, give them with --job)"
             )),
         }
     }
@@ -258,122 +256,20 @@ impl<'a> Checker<'a> {
     /// Whether the rows would be right with each seat one higher.
     fn counts_from_zero(&self, batch: &[Record]) -> bool {
         let raised = |record: &Record| {
-            let fields = self.shape.columns.iter().zip(&record.fields);
-            let fields = fields.map(|(column, field)| fields::counted_from_one(column, field));
+            let fields = self.header.columns.iter().zip(&record.fields);
+            let fields = fields.map(|(column, field)| counted_from_one(column, field));
             Record { line: record.line, fields: fields.collect() }
         };
         let raised = Vec::from_iter(batch.iter().map(raised));
-        raised != batch
-            && self.readings.iter().any(|reading| self.check_as(reading, &raised).is_ok())
-    }
-
-    fn check_as(&self, reading: &[String], batch: &[Record]) -> Finding {
-        let at =
-            |record: &Record, outcome: Result<()>| outcome.map_err(|error| (record.line, error));
-        match self.shape.family {
-            Family::Steps => {
-                let at_first = |error| (batch[0].line, error);
-                let counting = counting_of(&StoredJob(reading.to_vec())).map_err(at_first)?;
-                let workers = Workers::new(&self.settings.machine).map_err(at_first)?;
-                let seat_column = self.shape.columns[1];
-                let fault = |row: &Record| {
-                    at(row, step_rows::check(seat_column, &row.fields, &counting)).err()
-                };
-                workers.pool.install(|| batch.par_iter().find_map_first(fault)).map_or(Ok(()), Err)
-            }
-            Family::Witness => (batch.iter())
-                .try_for_each(|row| at(row, witness_rows::check(&self.shape.columns, &row.fields))),
-            Family::Impossible | Family::Gergonne => {
-                batch.iter().try_for_each(|row| at(row, self.check_alone(reading, &row.fields)))
-            }
-            Family::Survivor | Family::Sizes | Family::Elimination | Family::Shuffle => {
-                let mut keyed = Vec::new();
-                for record in batch {
-                    let keys = self.shape.columns.iter().zip(&record.fields).take(self.shape.keys);
-                    match keys.map(|(column, field)| positive(column, field)).collect() {
-                        Ok(keys) => keyed.push((keys, record)),
-                        Err(error) => {
-                            return self.check_grid(reading, &keyed).and(at(record, Err(error)));
-                        }
-                    }
-                }
-                self.check_grid(reading, &keyed)
-            }
-        }
-    }
-
-    fn recompute(&self, reading: &[String], flags: Vec<String>) -> Result<Vec<Vec<String>>> {
-        let rows = Table::from_words(&[reading, &flags].concat())?.batches(&self.settings)?.rows();
-        rows.map(|row| Ok(row?.iter().map(Value::to_string).collect())).collect()
-    }
-
-    fn check_alone(&self, reading: &[String], row: &[String]) -> Result<()> {
-        let list =
-            |at: usize| positives(self.shape.columns[at], &row[at]).map(|all| joined(&all, ","));
-        let flags = match self.shape.family {
-            Family::Gergonne => vec![format!("--ranks={}", list(0)?)],
-            _ => vec![format!("-n={}", positive("n", &row[0])?), format!("--keep={}", list(1)?)],
-        };
-        let right = self.recompute(reading, flags)?.pop().and_then(|mut fields| fields.pop());
-        match (self.shape.family, right.unwrap_or_default()) {
-            (Family::Gergonne, right) => fields::compare("position", &row[1], &right),
-            (_, step) if step.is_empty() => Ok(()),
-            (_, step) => Err(Error::check_failed(format!("step {step} leaves these seats"))),
-        }
-    }
-
-    fn check_grid(&self, reading: &[String], rows: &[(Vec<BigUint>, &Record)]) -> Finding {
-        let Some((_, first)) = rows.first() else { return Ok(()) };
-        let Shape { columns, keys, .. } = &self.shape;
-        let axis = |key: usize| rows.iter().map(|(keys, _)| &keys[key]).collect::<BTreeSet<_>>();
-        let axes: Vec<_> = (0..*keys).map(axis).collect();
-        let cells = axes.iter().fold(1usize, |cells, axis| cells.saturating_mul(axis.len()));
-        let lists: Vec<Vec<String>> = axes.iter().map(as_ranges).collect();
-        let names = Vec::from_iter(columns.iter().map(|column| self.shape.recomputed(column)));
-        let mut flags = vec![format!("--columns={}", names.join(","))];
-        for (column, list) in columns.iter().zip(&lists) {
-            let dashes = if column.len() == 1 { "-" } else { "--" };
-            flags.push(format!("{dashes}{column}={}", list.join(",")));
-        }
-        // One row more than there are cells shows that keys repeat, even if the job has no end.
-        flags.push(format!("--limit={}", cells.saturating_add(1)));
-        let is_compact =
-            cells <= CELLS_A_ROW * rows.len() && lists.iter().all(|list| list.len() <= MOST_PARTS);
-        let right = match is_compact.then(|| self.recompute(reading, flags)) {
-            Some(Ok(right)) => right,
-            Some(Err(error)) if rows.len() == 1 => return Err((first.line, error)),
-            // Halving also finds the row that an error belongs to.
-            _ => {
-                let (earlier, later) = rows.split_at(rows.len() / 2);
-                return self
-                    .check_grid(reading, earlier)
-                    .and_then(|()| self.check_grid(reading, later));
-            }
-        };
-        let right_rows = right.len();
-        let right: HashMap<&[String], &[String]> =
-            right.iter().map(|row| row.split_at(*keys)).collect();
-        if right.len() < right_rows {
-            let problem = "the row does not say which of the job's steps is its own, as the column p is left out; verify without --sample";
-            return Err((first.line, Error::bad_input(problem)));
-        }
-        for (numbers, record) in rows {
-            let key: Vec<String> = numbers.iter().map(BigUint::to_string).collect();
-            let Some(facts) = right.get(key.as_slice()) else {
-                return Err((record.line, Error::check_failed("no table has such a row")));
-            };
-            for ((column, found), right) in
-                columns.iter().zip(&record.fields).skip(*keys).zip(*facts)
-            {
-                fields::compare(column, found, right).map_err(|error| (record.line, error))?;
-            }
-        }
-        Ok(())
+        let fits = |it: &Reading| it.check(&self.header, &raised, &self.settings).is_ok();
+        raised != batch && self.readings.iter().any(fits)
     }
 }
 
-fn as_ranges(numbers: &BTreeSet<&BigUint>) -> Vec<String> {
-    let numbers = Vec::from_iter(numbers.iter().copied());
-    let runs = numbers.chunk_by(|&a, &b| a + 1u8 == *b);
-    runs.map(|run| format!("{}..{}", run[0], run[run.len() - 1])).collect()
+fn has_input(job: &Table) -> bool {
+    text_of(job.spec(), "--input").is_some()
+}
+
+fn words(spec: &dyn Spec) -> StoredJob {
+    StoredJob([vec![spec.about().name.to_owned()], write_words(&spec.cloned().fields())].concat())
 }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::fields::{self, FROM_ZERO, counted_from_one};
+use super::from_zero::{FROM_ZERO, counted_from_one};
 use super::interpretation::{taken_for_step, unread_columns, vocabulary};
 use crate::engine::files::read_error;
 use crate::engine::input::{
-    B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt, is_digits,
+    B_FILE_COLUMNS, ColumnMap, Lines, TableReader, column_name, excerpt, fields, is_digits,
 };
 use crate::engine::{Form, Format, Kind, Layout, Outcome, Settings, Table, Wants, upgrade_header};
 use crate::{Error, Result};
@@ -112,7 +112,7 @@ pub(super) fn compare_rows(
         false => (shown.iter().map(String::as_str).collect(), '\t'),
     };
     map.ensure_read(&names)?;
-    let vocabulary = vocabulary(table, names.iter().map(|&name| name.to_owned()).collect());
+    let vocabulary = vocabulary(&table, names.iter().map(|&name| name.to_owned()).collect());
     let has_all =
         |header: &[String]| names.iter().all(|name| vocabulary.place(header, name).is_some());
     let lines = Lines::open(path)?;

@@ -132,11 +132,45 @@ fn other_rules_are_given_as_a_job() {
 }
 
 #[test]
+fn a_job_may_leave_out_what_the_columns_give() {
+    let deal = "--job 'shuffle --pattern DU'";
+    verdict("n,order\n7,5\n9,6\n10,6\n11,15\n", deal, 0, "4 of 4 rows");
+    verdict("n,order\n7,5\n9,7\n", deal, 1, "line 3: order is 7, and should be 6");
+    let powers = "n,m,l,survivor\n6,2,2,5\n13,3,5,12\n";
+    verdict(powers, "--job 'survivor -p 2'", 1, "should be 11");
+    verdict(powers, "--job survivor", 2, "give --job the flag -p");
+    verdict("n,survivor\n6,5\n", "--job survivor", 0, "assumed: step 2");
+    verdict("n,p,survivor\n6,2,5\n", "--job 'survivor -p 3'", 0, "not used: -p");
+    verdict("n,seat,p\n5,1,8\n", "--job least-step", 0, "1 of 1 rows");
+    verdict("count\n5\n", "--job 'survivor --summary count'", 2, "-n is missing");
+}
+
+#[test]
+fn a_flag_that_is_a_range_is_read_from_its_column() {
+    let scratch = Scratch::new();
+    for job in [
+        "survivor -n 1..9 -p 2,3 --lives 1..3 --start 1..2",
+        "eliminate -n 4..6 -p 3 --first-out 1..n --last 2",
+        "shuffle -n 5..9 -p 3 --times=-1..2",
+        "least-step -n 3..9 --start 1..3 --lives 1,2",
+    ] {
+        scratch.ok(&format!("josephus {job} -o t --overwrite && cp t bare"));
+        assert!(scratch.ok("josephus verify t").contains("none is missing"), "{job}");
+        assert!(scratch.ok("josephus verify t --sample 15").contains("15 of "), "{job}");
+        assert!(scratch.ok("josephus verify bare").contains("all agree"), "{job}");
+        let forge = "sed -i '9s/$/1/' bare; josephus verify bare --sample 999";
+        scratch.fails(&format!("{forge} --job '{job}'"), 1, "line 9");
+    }
+    scratch.ok("josephus sizes -p 3 --lives 1..2 -n 1..99 -o s && josephus verify s --sample 99");
+}
+
+#[test]
 fn a_right_table_with_too_few_columns_to_sample_is_not_called_wrong() {
     let scratch = Scratch::new();
     let jobs = [
         "survivor -n 1..9 -p 1..3 --columns n,survivor",
         "survivor -n 5 -p 1.. --limit 9 --columns n,survivor",
+        "survivor -n 1..9 --lives 1..3 --columns n,p,survivor",
         "shuffle -n 1..9 -p 2,3 --columns n,order",
         "eliminate -n 5..9 -p 3 --columns n,p,seat",
         "survivor -n 1..9 --format bfile",
@@ -213,7 +247,9 @@ fn step_2_is_not_assumed_beside_unread_integers() {
 #[test]
 fn a_column_named_like_a_flag_is_never_passed_over() {
     let table = "n,p,start,survivor\n41,3,5,35\n";
-    verdict(table, "", 2, "named like --start");
+    verdict(table, "", 0, "1 of 1 rows");
+    verdict("n,p,start,survivor\n41,3,5,31\n", "", 1, "should be 35");
+    verdict("n,p,line,survivor\n41,3,1,31\n", "", 2, "named like --line");
     verdict(table, "--job 'survivor -n 41 -p 3'", 2, "named like --start");
     verdict(table, "--job 'survivor -n 41 -p 3 --start 5' --map _=start", 0, "all 1 rows");
     let own = "josephus survivor -n 1..9 --add start=n -o t && josephus verify t --sample 3";

@@ -5,11 +5,11 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::stdout::print_with;
+use super::advice_on_reach;
+use super::spec::Gergonne;
 use crate::engine::range::parse_positive;
+use crate::engine::{Flag, Game, Play};
 use crate::math::gergonne::Trick;
-use crate::tables::Gergonne;
-use crate::tables::gergonne::advice_on_reach;
 use crate::{Error, Result};
 
 /// Enough for the classical trick with six piles.
@@ -17,11 +17,17 @@ const MOST_CARDS: u64 = 50_000;
 
 const LINE_WIDTH: usize = 78;
 
-pub(super) fn perform(spec: &Gergonne) -> Result<()> {
-    let trick = spec.trick()?;
-    let position = spec.position.as_ref().map(|range| parse_positive("--position", range.text()));
-    let performance = Performance::new(&trick, position.transpose()?)?;
-    print_with(|out| performance.give(&mut io::stdin().lock(), out))
+impl Game for Gergonne {
+    fn flag(&self) -> Flag {
+        let play = Flag::switch("--play").excludes(&["--ranks"]);
+        Flag { help: "Perform the trick in the terminal", ..play }
+    }
+
+    fn set_up(&self) -> Result<Play> {
+        let position = self.position.as_ref().map(|it| parse_positive("--position", it.text()));
+        let performance = Performance::new(self.trick()?, position.transpose()?)?;
+        Ok(Box::new(move |out| performance.give(&mut io::stdin().lock(), out)))
+    }
 }
 
 /// What a performer must know to use the crib, if that is the table of `spec`.
@@ -36,21 +42,21 @@ fn deal(trick: &Trick) -> &'static str {
     if trick.is_face_up() { "face up" } else { "face down" }
 }
 
-struct Performance<'a> {
-    trick: &'a Trick,
+struct Performance {
+    trick: Trick,
     cards: u64,
     position: Option<u64>,
 }
 
-impl<'a> Performance<'a> {
-    fn new(trick: &'a Trick, position: Option<BigUint>) -> Result<Self> {
+impl Performance {
+    fn new(trick: Trick, position: Option<BigUint>) -> Result<Self> {
         let cards = trick.cards().to_u64().filter(|&cards| cards <= MOST_CARDS).ok_or_else(|| {
             Error::bad_input(format!(
                 "--play shows every card, so it takes up to {MOST_CARDS}; choose a smaller deck with --cards"
             ))
         })?;
         if trick.next_sure_position(&1u8.into()).is_none() {
-            let advice = advice_on_reach(trick);
+            let advice = advice_on_reach(&trick);
             return Err(Error::bad_input(format!(
                 "--rounds: too few to find one card of {cards}; {advice}"
             )));
@@ -74,7 +80,7 @@ impl<'a> Performance<'a> {
     fn perform(&self, talk: &mut Dialogue) -> io::Result<Option<()>> {
         writeln!(talk.out, "Think of a card from 1 to {}, and keep it to yourself.", self.cards)?;
         let Some((position, ranks)) = self.agree_on_position(talk)? else { return Ok(None) };
-        writeln!(talk.out, "I deal {}, and show each pile from its top card.", deal(self.trick))?;
+        writeln!(talk.out, "I deal {}, and show each pile from its top card.", deal(&self.trick))?;
         let mut deck: Vec<u64> = (1..=self.cards).collect();
         let mut candidates = deck.clone();
         for (round, &rank) in ranks.iter().enumerate() {
@@ -113,7 +119,7 @@ impl<'a> Performance<'a> {
             }
             // The bottom of the deck is always within reach.
             let next = self.trick.next_sure_position(&position.into()).unwrap_or_default();
-            let advice = advice_on_reach(self.trick);
+            let advice = advice_on_reach(&self.trick);
             writeln!(
                 talk.out,
                 "No ranks surely bring it to {position}. Try {next}; or, {advice}."
