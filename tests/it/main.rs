@@ -14,6 +14,7 @@ mod groups;
 mod input;
 mod leaps;
 mod markup;
+mod methods;
 mod plans;
 mod ranges;
 mod rules;

@@ -262,6 +262,12 @@ impl Rule {
         Support { recurrence: true, steady_count, constant_step }
     }
 
+    /// Whether the count of some turn may turn out to have no value.
+    #[doc(hidden)]
+    pub fn can_fail(&self) -> bool {
+        matches!(self.count, Count::Formula(_))
+    }
+
     /// The count of every turn after the first, if it is one machine word.
     #[doc(hidden)]
     pub fn steady_word(&self) -> Option<u64> {

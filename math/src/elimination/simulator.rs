@@ -35,16 +35,6 @@ pub enum Method {
 }
 
 impl Method {
-    #[doc(hidden)]
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "sweep-then-tree",
-            Self::Sweep => "sweep",
-            Self::Tree => "tree",
-            Self::Fenwick => "fenwick",
-        }
-    }
-
     /// The memory that a circle of `n` takes.
     #[doc(hidden)]
     pub fn bytes(self, n: f64, rule: &Rule) -> f64 {

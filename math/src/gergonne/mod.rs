@@ -23,5 +23,5 @@ mod trick;
 
 pub use rank_lists::RankLists;
 #[doc(hidden)]
-pub use solver::{Method, Solver};
+pub use solver::{Solver, TrickMethod};
 pub use trick::Trick;

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::limits::rough;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Method {
+pub enum TrickMethod {
     Naive,
     Follow,
     Digits,
@@ -23,7 +23,7 @@ type Crib = BTreeMap<BigUint, Vec<Vec<u64>>>;
 
 pub struct Solver {
     trick: Trick,
-    method: Method,
+    method: TrickMethod,
     dealt_crib: OnceLock<Result<Crib>>,
 }
 
@@ -37,7 +37,7 @@ pub struct Cost {
 }
 
 impl Solver {
-    pub fn new(trick: Trick, method: Method) -> Self {
+    pub fn new(trick: Trick, method: TrickMethod) -> Self {
         Self { trick, method, dealt_crib: OnceLock::new() }
     }
 
@@ -47,14 +47,14 @@ impl Solver {
 
     /// [`Self::position`], where the method and the trick allow it in machine words.
     pub fn word_position(&self, ranks: &[u64]) -> Option<(u64, u64)> {
-        (self.method == Method::Digits).then(|| self.trick.word_position(ranks))?
+        (self.method == TrickMethod::Digits).then(|| self.trick.word_position(ranks))?
     }
 
     pub fn position(&self, ranks: &[u64]) -> Result<RangeInclusive<BigUint>> {
         match self.method {
-            Method::Naive => self.trick.naive_position(ranks),
-            Method::Follow => self.trick.followed_position(ranks),
-            Method::Digits => self.trick.position(ranks),
+            TrickMethod::Naive => self.trick.naive_position(ranks),
+            TrickMethod::Follow => self.trick.followed_position(ranks),
+            TrickMethod::Digits => self.trick.position(ranks),
         }
     }
 
@@ -65,9 +65,9 @@ impl Solver {
     ) -> Result<impl Fn(&BigUint) -> Option<Vec<u64>> + '_> {
         let (mut solved, mut dealt) = (None, None);
         match self.method {
-            Method::Digits => solved = Some(self.trick.ranks_for(position)?),
-            Method::Follow => solved = Some(self.trick.bisected_ranks_for(position)?),
-            Method::Naive => {
+            TrickMethod::Digits => solved = Some(self.trick.ranks_for(position)?),
+            TrickMethod::Follow => solved = Some(self.trick.bisected_ranks_for(position)?),
+            TrickMethod::Naive => {
                 let crib = self.dealt_crib.get_or_init(|| deal_crib(&self.trick));
                 dealt = crib.as_ref().map_err(Clone::clone)?.get(position);
             }
@@ -81,11 +81,12 @@ impl Solver {
     /// The cost of [`Self::position`].
     pub fn position_cost(&self) -> Cost {
         let (rounds, limbs) = (self.trick.rounds() as f64, self.limbs());
-        let dealing = if self.method == Method::Naive { self.trick.dealing_bytes() } else { 0.0 };
+        let dealing =
+            if self.method == TrickMethod::Naive { self.trick.dealing_bytes() } else { 0.0 };
         let row_seconds = match self.method {
-            Method::Naive => rounds * (2e-7 + 3e-9 * dealing),
-            Method::Follow => rounds * (2e-7 + 5e-8 * (self.trick.cards().bits() / 64) as f64),
-            Method::Digits => 5e-8 + 1.5e-8 * rounds + 2e-7 * limbs * limbs.sqrt(),
+            TrickMethod::Naive => rounds * (2e-7 + 3e-9 * dealing),
+            TrickMethod::Follow => rounds * (2e-7 + 5e-8 * (self.trick.cards().bits() / 64) as f64),
+            TrickMethod::Digits => 5e-8 + 1.5e-8 * rounds + 2e-7 * limbs * limbs.sqrt(),
         };
         let thread_bytes = dealing + self.list_bytes();
         Cost { set_up_seconds: 0.0, row_seconds, shared_bytes: 0.0, thread_bytes }
@@ -97,18 +98,18 @@ impl Solver {
         let most = self.trick.most_lists();
         let probes = most.bits() as f64 * (1e-7 + 1e-8 * self.limbs());
         match self.method {
-            Method::Naive => Cost {
+            TrickMethod::Naive => Cost {
                 set_up_seconds: one.row_seconds * rough(&lists),
                 row_seconds: 3e-7 + 1e-8 * self.trick.rounds() as f64,
                 shared_bytes: self.list_bytes() * rough(&lists),
                 ..one
             },
-            Method::Follow => {
+            TrickMethod::Follow => {
                 let set_up_seconds = one.row_seconds * (2.0 * lists.bits() as f64);
                 let row_seconds = set_up_seconds / rough(&most).max(1.0) + probes;
                 Cost { set_up_seconds, row_seconds, ..one }
             }
-            Method::Digits => Cost { row_seconds: 3e-7 + one.row_seconds + probes, ..one },
+            TrickMethod::Digits => Cost { row_seconds: 3e-7 + one.row_seconds + probes, ..one },
         }
     }
 

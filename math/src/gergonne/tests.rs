@@ -109,7 +109,7 @@ proptest! {
 #[test]
 fn cancelled_work_stops() {
     crate::interrupt::watching(&std::sync::Arc::new(true.into()), || {
-        for method in [super::Method::Naive, super::Method::Follow] {
+        for method in [super::TrickMethod::Naive, super::TrickMethod::Follow] {
             let solver = super::Solver::new(Trick::new(3).unwrap(), method);
             assert_eq!(solver.position(&[1, 2, 3]), Err(crate::Error::cancelled()));
             assert_eq!(solver.ranks_for(&5u8.into()).err(), Some(crate::Error::cancelled()));

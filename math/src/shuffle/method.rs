@@ -14,7 +14,7 @@ use crate::limits::rough;
 use crate::simd::Level;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum CycleMethod {
     Naive,
     Fenwick,
     Follow,
@@ -27,20 +27,7 @@ pub enum Method {
     Affine,
 }
 
-impl Method {
-    pub const ALL: [Self; 10] = [
-        Self::Naive,
-        Self::Fenwick,
-        Self::Follow,
-        Self::Deal,
-        Self::Grow,
-        Self::Sieve,
-        Self::Divisors,
-        Self::FixedPoints,
-        Self::Parity,
-        Self::Affine,
-    ];
-
+impl CycleMethod {
     /// Whether a deck is cheaper after a slightly smaller one with the same step.
     pub fn grows_decks(self) -> bool {
         matches!(self, Self::Grow | Self::Sieve)

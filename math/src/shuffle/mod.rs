@@ -35,7 +35,7 @@ pub use kind::Kind;
 #[doc(hidden)]
 pub use long_cycles::{LongCycles, order_of_power};
 #[doc(hidden)]
-pub use method::Method;
+pub use method::CycleMethod;
 pub use moves::Move;
 pub use permutation::Permutation;
 #[doc(hidden)]

@@ -159,7 +159,7 @@ fn a_move_that_does_not_fit_is_refused() {
         let shuffle = Shuffle::from_moves([only]).unwrap().repeated(0.into());
         assert!(shuffle.deal(7, &step(2)).is_err());
         assert!(shuffle.order(&7u8.into(), &step(2)).is_err());
-        assert!(Method::Naive.deal(&shuffle, 7, &step(2), Level::best()).is_err());
+        assert!(CycleMethod::Naive.deal(&shuffle, 7, &step(2), Level::best()).is_err());
     }
 }
 
@@ -287,7 +287,9 @@ fn cancelled_work_stops_and_spoils_nothing() {
     let mut decks = CountedDecks::new(level);
     crate::interrupt::watching(&std::sync::Arc::new(true.into()), || {
         let cancelled = Some(Error::cancelled());
-        for method in [Method::Naive, Method::Fenwick, Method::Follow, Method::Deal] {
+        for method in
+            [CycleMethod::Naive, CycleMethod::Fenwick, CycleMethod::Follow, CycleMethod::Deal]
+        {
             assert_eq!(method.deal(&shuffle, n, &rule, level).err(), cancelled);
             assert_eq!(method.cycle_type(&dealt, level).err(), cancelled);
         }

@@ -14,7 +14,7 @@ use crate::limits::{ensure_time, rough};
 use crate::simd::Level;
 use crate::survivor::cost::FORMULA_ROW;
 use crate::survivor::{
-    Method, Place, Stepping, TraceState, Walker, naive, naive_turn_seconds, seat_by,
+    ClimbMethod, Place, Stepping, TraceState, Walker, naive, naive_turn_seconds, seat_by,
 };
 
 /// The bookkeeping for one size.
@@ -52,7 +52,7 @@ pub struct Survivors {
 }
 
 enum Way {
-    Climb(Stepping, Method),
+    Climb(Stepping, ClimbMethod),
     /// A formula in `left` alone, and how far its one climb has come.
     Rows(Formula, Place),
     Alone(Alone),
@@ -61,7 +61,7 @@ enum Way {
 /// How a circle is answered that shares no work with others.
 #[derive(Clone, Copy)]
 pub enum Alone {
-    Recurrence(Method),
+    Recurrence(ClimbMethod),
     Simulation(CircleKind),
 }
 
@@ -96,7 +96,7 @@ impl Alone {
 
 impl Survivors {
     /// By the recurrence, which `rule` must have. `place` is from [`Self::place`].
-    pub fn climbing(rule: Rule, method: Method, place: Option<TraceState>) -> Self {
+    pub fn climbing(rule: Rule, method: ClimbMethod, place: Option<TraceState>) -> Self {
         let way = match (Stepping::new(&rule, method), rule.count()) {
             (Some(stepping), _) => Way::Climb(stepping, method),
             (None, Count::Formula(formula)) if formula.reads_only_left() => {
@@ -224,7 +224,7 @@ fn by_rows(
     ensure_time(rough(n) * FORMULA_ROW, "the next circle")?;
     let size = n.to_u64().expect("a year is not enough for more");
     // The recurrence of this circle alone names the earliest turn that fails.
-    let earliest = |error| seat_by(Method::Auto, n, n, rule).err().unwrap_or(error);
+    let earliest = |error| seat_by(ClimbMethod::Auto, n, n, rule).err().unwrap_or(error);
     let passed =
         |left| formula.passed_over(Turn::numbered(size - left + 1, left)).map_err(earliest);
     let climbed = |at: Place, passed: u64| Place {

@@ -1,13 +1,10 @@
 //! The devices on which tiles are computed, and how wide a tile suits the processor.
 
-use super::{Descent, Methods, Seating, Shape};
+use super::{Descent, Mixture, Seating, Shape};
 use crate::Result;
 
 /// A device that finds the hits of tiles. It is called from many threads at once.
 pub trait Backend: Send + Sync {
-    /// The algorithm for a job of this shape, as `--dry-run` names it.
-    fn method(&self, shape: &Shape) -> String;
-
     /// The rough time for this many steps, as one tile or many.
     fn seconds(&self, shape: &Shape) -> f64;
 
@@ -37,15 +34,11 @@ const MOST_LANES: f64 = 65_536.0;
 pub const TILES_A_THREAD: f64 = 16.0;
 
 pub struct Processor {
-    pub methods: Methods,
+    pub methods: Mixture,
     pub threads: usize,
 }
 
 impl Backend for Processor {
-    fn method(&self, shape: &Shape) -> String {
-        self.methods.plan(shape).0.name().to_owned()
-    }
-
     fn seconds(&self, shape: &Shape) -> f64 {
         self.methods.seconds(shape)
     }

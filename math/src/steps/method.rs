@@ -5,7 +5,7 @@ use crate::simd::Level;
 use crate::steps::kernel::{RECIPROCAL_LIMIT, block_lanes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum TileMethod {
     /// The recurrence on vectors of evenly spaced steps, with no division.
     Sweep,
     /// The same, many rows at a time. Where no leap fits, the sweep or the jump stands in.
@@ -59,7 +59,8 @@ mod nanoseconds {
     pub const MOVE: f64 = 0.5;
 }
 
-impl Method {
+impl TileMethod {
+    #[cfg(test)]
     pub const ALL: &[Self] = &[
         Self::Sweep,
         Self::Leap,
@@ -69,18 +70,6 @@ impl Method {
         Self::Follow,
         Self::Naive,
     ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sweep => "sweep",
-            Self::Leap => "leap",
-            Self::Reciprocal => "reciprocal",
-            Self::Jump => "jump",
-            Self::Recurrence => "recurrence",
-            Self::Follow => "follow",
-            Self::Naive => "naive",
-        }
-    }
 
     /// Whether it carries positions from row to row, so that another method can take over.
     pub fn carries_positions(self) -> bool {
@@ -145,16 +134,16 @@ fn wraps(step: f64, above: u64, last: u64) -> (f64, f64) {
 
 /// The methods allowed, of which the cheapest is used for each slice of rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Methods {
+pub struct Mixture {
     /// At least one takes every tile.
-    pub allowed: &'static [Method],
+    pub allowed: &'static [TileMethod],
     pub level: Level,
 }
 
-impl Methods {
+impl Mixture {
     /// The fastest. `is_list` says that the steps searched are not evenly spaced.
     pub fn fastest(level: Level, is_list: bool) -> Self {
-        use Method::*;
+        use TileMethod::*;
         Self {
             allowed: if is_list { &[Sweep, Leap, Reciprocal, Jump] } else { &[Sweep, Leap, Jump] },
             level,
@@ -163,8 +152,8 @@ impl Methods {
 
     /// The fastest of those that `self` never uses.
     pub fn others(self) -> Self {
-        use Method::*;
-        let allowed: &[Method] = match self.allowed {
+        use TileMethod::*;
+        let allowed: &[TileMethod] = match self.allowed {
             [Recurrence] | [Follow] => &[Sweep, Reciprocal],
             allowed if allowed.contains(&Reciprocal) && allowed.contains(&Follow) => &[Sweep, Jump],
             allowed if allowed.contains(&Follow) => &[Sweep, Reciprocal, Jump],
@@ -181,7 +170,7 @@ impl Methods {
 
     /// The method for the last rows of a tile, and the time for the whole. A method that carries no
     /// positions does all of a tile or none.
-    pub fn plan(&self, shape: &Shape) -> (Method, f64) {
+    pub fn plan(&self, shape: &Shape) -> (TileMethod, f64) {
         let mut best = (self.allowed[0], f64::INFINITY);
         if self.allowed.iter().any(|method| method.carries_positions()) {
             let (mut above, mut total) = (1, 0.0);
@@ -203,17 +192,18 @@ impl Methods {
     }
 
     /// The cheapest method that carries positions from `above` to `shape.top`, and its time.
-    pub fn for_slice(&self, shape: &Shape, above: u64) -> (Method, f64) {
+    pub fn for_slice(&self, shape: &Shape, above: u64) -> (TileMethod, f64) {
         let allowed = match self.allowed {
-            [Method::Leap] if leaping::plan(self.level, shape, above).is_none() => {
-                &[Method::Sweep, Method::Jump]
+            [TileMethod::Leap] if leaping::plan(self.level, shape, above).is_none() => {
+                &[TileMethod::Sweep, TileMethod::Jump]
             }
             allowed => allowed,
         };
         let may_leap =
             allowed.len() == 1 || above >= leaping::load(self.level, shape).first_row_to_pay();
-        let carriers = (allowed.iter())
-            .filter(|&&method| method.carries_positions() && (may_leap || method != Method::Leap));
+        let carriers = (allowed.iter()).filter(|&&method| {
+            method.carries_positions() && (may_leap || method != TileMethod::Leap)
+        });
         let timed = carriers.map(|&method| (method, method.seconds(self.level, shape, above)));
         timed.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((self.allowed[0], f64::INFINITY))
     }
@@ -221,7 +211,7 @@ impl Methods {
     /// Where the choice of method is made again. Leaps and the jump gain on the sweep as the rows grow.
     pub fn slice_end(&self, shape: &Shape, above: u64) -> u64 {
         let end = above.saturating_mul(2).max(1 << 16);
-        let first_leap = (self.allowed == [Method::Leap])
+        let first_leap = (self.allowed == [TileMethod::Leap])
             .then(|| leaping::load(self.level, shape).rows_that_fit().start);
         first_leap.filter(|&first| first > above).map_or(end, |first| first.min(end))
     }

@@ -47,7 +47,7 @@ use std::sync::Arc;
 #[doc(hidden)]
 pub use backend::{Backend, Processor, TASK_SECONDS, TILES_A_THREAD};
 #[doc(hidden)]
-pub use method::{Method, Methods, Shape};
+pub use method::{Mixture, Shape, TileMethod};
 #[doc(hidden)]
 pub use period::{Period, checked_lcm};
 #[doc(hidden)]
@@ -218,7 +218,7 @@ fn least_of(cases: &[(u64, u64)], start: &Start) -> Result<Vec<u64>> {
 struct Search {
     wanted: Arc<Wanted>,
     seating: Seating,
-    methods: Methods,
+    methods: Mixture,
     untried: RangeInclusive<u64>,
     lanes: u64,
 }
@@ -233,7 +233,7 @@ impl Search {
         let seating = Seating::new(start);
         let open = CaseSet::full(cases.len());
         let wanted = Arc::new(Wanted::new(&seating, cases.iter().copied(), &open, first_only));
-        let methods = Methods::fastest(Level::best(), false);
+        let methods = Mixture::fastest(Level::best(), false);
         Self { wanted, seating, methods, untried, lanes: 128 }
     }
 

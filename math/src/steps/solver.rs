@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::backend::{Backend, TASK_SECONDS};
 use super::band::Latest;
 use super::kernel::{Hit, Progression};
-use super::{Confirmation, Descent, Methods, Seating, Tile};
+use super::{Confirmation, Descent, Mixture, Seating, Tile};
 use crate::Result;
 
 pub enum Stage {
@@ -21,7 +21,7 @@ pub struct Solver {
     pub backend: Arc<dyn Backend>,
     pub seating: Seating,
     /// How each hit is confirmed, if it is.
-    pub confirmer: Option<Methods>,
+    pub confirmer: Option<Mixture>,
 }
 
 impl Solver {

@@ -19,7 +19,7 @@ fn tile(steps: Vec<Progression>, cases: &[(u64, u64)], start: &Start, first_only
 }
 
 /// Pauses often, so that every test also crosses slices.
-fn finish(descent: &mut Descent, methods: Methods, start: &Start) {
+fn finish(descent: &mut Descent, methods: Mixture, start: &Start) {
     while !descent.is_finished() {
         descent.advance(methods, &Seating::new(start), 2e-5).unwrap();
     }
@@ -72,10 +72,10 @@ proptest! {
         }
 
         let tile = tile(runs, &cases, &start, first_only);
-        for allowed in Method::ALL.chunks(1).filter(|m| m[0].takes(tile.shape().largest_step, 1)) {
-            let is_vector = matches!(allowed[0], Method::Sweep | Method::Reciprocal);
+        for allowed in TileMethod::ALL.chunks(1).filter(|m| m[0].takes(tile.shape().largest_step, 1)) {
+            let is_vector = matches!(allowed[0], TileMethod::Sweep | TileMethod::Reciprocal);
             for level in if is_vector { Level::available() } else { vec![Level::best()] } {
-                let methods = Methods { allowed, level };
+                let methods = Mixture { allowed, level };
                 let mut descent = Descent::new(tile.clone());
                 finish(&mut descent, methods, &start);
                 let mut confirmation = Confirmation::new(descent);
@@ -132,16 +132,16 @@ fn a_wrong_hit_is_not_confirmed() {
     let wrong = Hit { case: 1, lane: 9 };
     descent.finish_with(vec![Hit { case: 0, lane: 3 }, wrong]);
     let mut confirmation = Confirmation::new(descent);
-    finish(&mut confirmation.descent, Methods::fastest(Level::best(), false).others(), &start);
+    finish(&mut confirmation.descent, Mixture::fastest(Level::best(), false).others(), &start);
     assert_eq!(confirmation.into_hits(), Err(wrong));
 }
 
 #[test]
 fn a_second_opinion_shares_no_method_with_the_first() {
     let level = Level::best();
-    let named = Method::ALL.chunks(1).map(|allowed| Methods { allowed, level });
-    let automatic = [false, true].map(|is_list| Methods::fastest(level, is_list));
-    for first in named.chain(automatic).chain(automatic.map(Methods::others)) {
+    let named = TileMethod::ALL.chunks(1).map(|allowed| Mixture { allowed, level });
+    let automatic = [false, true].map(|is_list| Mixture::fastest(level, is_list));
+    for first in named.chain(automatic).chain(automatic.map(Mixture::others)) {
         assert!(first.others().allowed.iter().all(|method| !first.allowed.contains(method)));
     }
 }
@@ -185,10 +185,10 @@ fn cancelled_work_stops() {
         assert_eq!(least_step(7, 1, &start).err(), cancelled);
         assert_eq!(least_steps(1..=7, 1).err(), cancelled);
         assert_eq!(least_steps_by_seat(7).err(), cancelled);
-        for allowed in [&[Method::Naive], &[Method::Follow]] {
+        for allowed in [&[TileMethod::Naive], &[TileMethod::Follow]] {
             let run = Progression { first: 1u8.into(), stride: 1u8.into(), len: 1 };
             let mut descent = Descent::new(tile(vec![run], &[(9, 1)], &start, false));
-            let methods = Methods { allowed, level: Level::best() };
+            let methods = Mixture { allowed, level: Level::best() };
             assert_eq!(descent.advance(methods, &Seating::new(&start), 1.0).err(), cancelled);
         }
         // The iterator has no way to fail, so it must not lose steps.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Method, Methods, Seating, Shape, Wanted, leaping};
+use super::{Mixture, Seating, Shape, TileMethod, Wanted, leaping};
 use crate::arithmetic::residue;
 use crate::circle::{Rule, Simulation};
 use crate::interrupt;
@@ -100,7 +100,7 @@ impl Descent {
     }
 
     /// Goes on for about `seconds`, or to the end.
-    pub fn advance(&mut self, methods: Methods, seating: &Seating, seconds: f64) -> Result<()> {
+    pub fn advance(&mut self, methods: Mixture, seating: &Seating, seconds: f64) -> Result<()> {
         if self.is_finished() {
             return Ok(());
         }
@@ -129,7 +129,7 @@ impl Descent {
     }
 
     /// Does the next rows by the cheapest method, and returns their estimated time.
-    fn take_slice(&mut self, methods: Methods, shape: &Shape, most_seconds: f64) -> Result<f64> {
+    fn take_slice(&mut self, methods: Mixture, shape: &Shape, most_seconds: f64) -> Result<f64> {
         let wanted = Arc::clone(&self.tile.wanted);
         let (above, mut shape) = (self.row, *shape);
         shape.top = shape.top.min(methods.slice_end(&shape, above));
@@ -158,19 +158,19 @@ impl Descent {
         }
     }
 
-    fn carry(&mut self, method: Method, methods: Methods, shape: &Shape, targets: &[Target]) {
+    fn carry(&mut self, method: TileMethod, methods: Mixture, shape: &Shape, targets: &[Target]) {
         let (level, last) = (methods.level, shape.top);
         let rows = (self.row, last);
         self.row = last;
         let Self { tile, positions, collector, .. } = self;
-        if method == Method::Reciprocal {
+        if method == TileMethod::Reciprocal {
             let steps: Vec<_> =
                 tile.steps.iter().filter_map(Progression::words).flatten().collect();
             return reciprocal(level, &steps, positions, rows, targets, collector);
         }
-        if let Method::Sweep | Method::Leap = method {
+        if let TileMethod::Sweep | TileMethod::Leap = method {
             let leaps =
-                (method == Method::Leap).then(|| leaping::plan(level, shape, rows.0)).flatten();
+                (method == TileMethod::Leap).then(|| leaping::plan(level, shape, rows.0)).flatten();
             let mut first_lane = 0;
             for run in &tile.steps {
                 let known = collector.hits.len();
@@ -188,7 +188,7 @@ impl Descent {
         }
         for (lane, (p, x)) in tile.each_step().zip(positions).enumerate() {
             let descend = |x, above, last| match (method, p.to_u64()) {
-                (Method::Jump, Some(p)) => jump_rows(x, above, last, p),
+                (TileMethod::Jump, Some(p)) => jump_rows(x, above, last, p),
                 (_, Some(p)) => recurrence(x, above, last, |row| p % row),
                 (_, None) => recurrence(x, above, last, |row| residue(&p, row)),
             };
@@ -202,7 +202,12 @@ impl Descent {
     }
 
     /// Answers the targets of one row from the circle itself, under its own start.
-    fn count_out(&mut self, method: Method, seating: &Seating, targets: &[Target]) -> Result<()> {
+    fn count_out(
+        &mut self,
+        method: TileMethod,
+        seating: &Seating,
+        targets: &[Target],
+    ) -> Result<()> {
         let row = targets[0].row;
         let n = seating.circle(row);
         for (lane, p) in self.tile.each_step().enumerate() {
@@ -215,7 +220,7 @@ impl Descent {
                 if self.collector.open.among(target.cases()).next().is_none() {
                     continue;
                 }
-                if method == Method::Naive {
+                if method == TileMethod::Naive {
                     if survivor.is_none() {
                         let mut seats = Simulation::new(n, &rule)?;
                         let last =

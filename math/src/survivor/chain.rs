@@ -8,7 +8,7 @@ use super::cost::FORMULA_ROW;
 use super::followers::Followers;
 use super::known::{ChainFact, Facts, KnownPlaces};
 use super::simulated::{TURNS_AT_ONCE, word_size};
-use super::{CountAtSize, Method, TraceState, Walker, follower};
+use super::{ClimbMethod, CountAtSize, TraceState, Walker, follower};
 use crate::circle::Rule;
 use crate::elimination::{Circle, CircleKind};
 use crate::interrupt;
@@ -30,7 +30,7 @@ pub enum Way {
 
 impl Way {
     /// The time for a circle of `n` by itself, where that of `from` is known.
-    pub fn seconds(&self, from: &BigUint, n: &BigUint, rule: &Rule, method: Method) -> f64 {
+    pub fn seconds(&self, from: &BigUint, n: &BigUint, rule: &Rule, method: ClimbMethod) -> f64 {
         match self {
             Self::Climb(step) => step.seconds(from, n, method),
             Self::Follow => FORMULA_ROW * rough(&(n - from)),
@@ -41,7 +41,7 @@ impl Way {
 
 pub struct Chain {
     rule: Rule,
-    method: Method,
+    method: ClimbMethod,
     /// Ascending.
     sizes: Vec<BigUint>,
     climber: Climber,
@@ -72,7 +72,7 @@ impl Chain {
         n: &BigUint,
         rule: Rule,
         way: Way,
-        method: Method,
+        method: ClimbMethod,
         (known, key): (&KnownPlaces, BigUint),
     ) -> Result<Self> {
         let climber = match way {

@@ -5,7 +5,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{CountAtSize, Method};
+use super::{ClimbMethod, CountAtSize};
 use crate::limits::rough;
 
 /// A row of the recurrence with no division.
@@ -42,16 +42,16 @@ pub fn product(bits: u64, other_bits: u64) -> f64 {
 }
 
 /// Climbing from the size `from` through `rows` rows, under the step `p`.
-fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
+fn word_climb(from: f64, rows: f64, p: f64, method: ClimbMethod) -> f64 {
     let rows_below = |size: f64| (size - from).clamp(0.0, rows);
     let laps_above = |size: f64| p * ((rows - rows_below(size)) / from.max(size)).ln_1p();
     let divisions = DIVISION * rows_below(4.0 * p.sqrt());
     match method {
-        Method::Auto | Method::Leap | Method::Binary if p == 2.0 => LAP,
-        Method::Recurrence => divisions + ROW * rows,
-        Method::Ceiling => DIVISION * laps_above(0.0),
-        Method::Second => DIVISION * (rows_below(p / 8.0) + laps_above(p / 8.0)),
-        Method::Auto | Method::Leap | Method::Binary | Method::Jump => {
+        ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Binary if p == 2.0 => LAP,
+        ClimbMethod::Recurrence => divisions + ROW * rows,
+        ClimbMethod::Ceiling => DIVISION * laps_above(0.0),
+        ClimbMethod::Second => DIVISION * (rows_below(p / 8.0) + laps_above(p / 8.0)),
+        ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Binary | ClimbMethod::Jump => {
             let slow_laps = laps_above(p.max(p * p * p / 64.0));
             divisions
                 + ROW * rows_below(p)
@@ -63,7 +63,7 @@ fn word_climb(from: f64, rows: f64, p: f64, method: Method) -> f64 {
 
 impl CountAtSize {
     /// Climbing from the size `from` to the size `to`.
-    pub fn seconds(&self, from: &BigUint, to: &BigUint, method: Method) -> f64 {
+    pub fn seconds(&self, from: &BigUint, to: &BigUint, method: ClimbMethod) -> f64 {
         let seam = BigUint::from(u64::MAX);
         let seam = (&seam).clamp(from, to);
         let in_words = match (from.to_u64(), seam.to_u64()) {
@@ -81,7 +81,7 @@ impl CountAtSize {
         }
     }
 
-    pub(super) fn word_seconds(&self, from: u64, to: u64, method: Method) -> f64 {
+    pub(super) fn word_seconds(&self, from: u64, to: u64, method: ClimbMethod) -> f64 {
         let plain = |from, to| self.seconds_without_leaps(from, to, method);
         match self.leaps(from, to, method) {
             Some((step, rows)) => {
@@ -92,13 +92,13 @@ impl CountAtSize {
     }
 
     /// Whether leaps cross most of the rows that would otherwise take most of the time.
-    pub fn is_mostly_leaps(&self, to: u64, method: Method) -> bool {
+    pub fn is_mostly_leaps(&self, to: u64, method: ClimbMethod) -> bool {
         let plain = |from, to| self.seconds_without_leaps(from, to, method);
         self.leaps(1, to, method)
             .is_some_and(|(_, rows)| 2.0 * plain(rows.start, rows.end) > plain(1, to))
     }
 
-    pub(super) fn seconds_without_leaps(&self, from: u64, to: u64, method: Method) -> f64 {
+    pub(super) fn seconds_without_leaps(&self, from: u64, to: u64, method: ClimbMethod) -> f64 {
         match self {
             Self::Word(p) => word_climb(from as f64, (to - from) as f64, *p as f64, method),
             _ => self.strides(&from.into(), &to.into(), method) * self.word_stride(),
@@ -106,11 +106,11 @@ impl CountAtSize {
     }
 
     /// Whether large circles go by divide and conquer, and not stride by stride.
-    pub(super) fn takes_laps(&self, from: &BigUint, to: &BigUint, method: Method) -> bool {
+    pub(super) fn takes_laps(&self, from: &BigUint, to: &BigUint, method: ClimbMethod) -> bool {
         let is_worth_it = || self.strides(from, to, method) > 8.0;
         matches!(self, Self::Word(2..))
-            && (matches!(method, Method::Ceiling | Method::Binary)
-                || matches!(method, Method::Auto | Method::Leap) && is_worth_it())
+            && (matches!(method, ClimbMethod::Ceiling | ClimbMethod::Binary)
+                || matches!(method, ClimbMethod::Auto | ClimbMethod::Leap) && is_worth_it())
     }
 
     /// The rows that are looked at each time the count passes a person, if periods can be skipped.
@@ -123,9 +123,9 @@ impl CountAtSize {
 
     /// The rows that must be looked at: all, until the circle holds a period, and then a period's
     /// worth on each lap.
-    pub(super) fn strides(&self, from: &BigUint, to: &BigUint, method: Method) -> f64 {
+    pub(super) fn strides(&self, from: &BigUint, to: &BigUint, method: ClimbMethod) -> f64 {
         match self.rows_a_lap() {
-            Some(sum) if method != Method::Recurrence && sum < *to => {
+            Some(sum) if method != ClimbMethod::Recurrence && sum < *to => {
                 let first_lap = from.max(&sum);
                 let growth = match rough(&(to - first_lap)) / rough(first_lap) {
                     share if share < 1.0 && share > 0.0 => share.ln_1p(),

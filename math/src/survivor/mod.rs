@@ -70,7 +70,7 @@ const SLICE_SECONDS: f64 = 0.01;
 /// How to climb from a small circle to a larger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
-pub enum Method {
+pub enum ClimbMethod {
     Auto,
     Recurrence,
     Jump,
@@ -158,7 +158,7 @@ pub(crate) fn naive_turn_seconds(n: u64, rule: &Rule) -> f64 {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn recurrence(n: u64, rule: &Rule) -> Result<u64> {
-    word_seat(Method::Recurrence, n, n, rule)
+    word_seat(ClimbMethod::Recurrence, n, n, rule)
 }
 
 /// The survivor, by the recurrence with each run of rows that does not wrap taken in one stride.
@@ -176,7 +176,7 @@ pub fn recurrence(n: u64, rule: &Rule) -> Result<u64> {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
-    word_seat(Method::Jump, n, n, rule)
+    word_seat(ClimbMethod::Jump, n, n, rule)
 }
 
 /// The survivor, by the recurrence with about `(n^2 / p)^(1/3)` rows taken in each leap.
@@ -195,7 +195,7 @@ pub fn jump(n: u64, rule: &Rule) -> Result<u64> {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn leap(n: u64, rule: &Rule) -> Result<u64> {
-    word_seat(Method::Leap, n, n, rule)
+    word_seat(ClimbMethod::Leap, n, n, rule)
 }
 
 /// The survivor for `p = 2`, by moving the leading bit of `n` to its end: O(1) time and memory.
@@ -216,7 +216,7 @@ pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
             "the binary rotation is for p = 2 alone; `survivor` takes any rule",
         ));
     }
-    word_seat(Method::Binary, n, n, rule)
+    word_seat(ClimbMethod::Binary, n, n, rule)
 }
 
 /// The seat that leaves on `turn`, where turn `n` is the survivor's.
@@ -234,7 +234,7 @@ pub fn binary(n: u64, rule: &Rule) -> Result<u64> {
 /// # Ok::<(), josephus::Error>(())
 /// ```
 pub fn seat_at_turn(n: u64, turn: u64, rule: &Rule) -> Result<u64> {
-    word_seat(Method::Auto, n, turn, rule)
+    word_seat(ClimbMethod::Auto, n, turn, rule)
 }
 
 /// [`seat_at_turn`] for numbers of any size.
@@ -242,7 +242,7 @@ pub fn seat_at_turn(n: u64, turn: u64, rule: &Rule) -> Result<u64> {
 /// # Errors
 /// As [`seat_at_turn`].
 pub fn seat_at_turn_big(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigUint> {
-    seat_by(Method::Auto, n, turn, rule)
+    seat_by(ClimbMethod::Auto, n, turn, rule)
 }
 
 /// [`seat_at_turn_big`] with no leap, to check an answer that leaps may have found.
@@ -254,8 +254,13 @@ pub fn seat_without_leaps(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Bi
     finish(Trace::seat_without_leaps(n, turn, rule)?)
 }
 
-pub(crate) fn seat_by(method: Method, n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<BigUint> {
-    if matches!(method, Method::Auto | Method::Leap) && !rule.support().recurrence {
+pub(crate) fn seat_by(
+    method: ClimbMethod,
+    n: &BigUint,
+    turn: &BigUint,
+    rule: &Rule,
+) -> Result<BigUint> {
+    if matches!(method, ClimbMethod::Auto | ClimbMethod::Leap) && !rule.support().recurrence {
         return simulated::seat_at_turn(n, turn, rule);
     }
     finish(Trace::seat_by(method, n, turn, rule)?)
@@ -298,9 +303,9 @@ fn finish(mut trace: Trace) -> Result<BigUint> {
     }
 }
 
-fn word_seat(method: Method, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
+fn word_seat(method: ClimbMethod, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
     // The common case needs no estimate and no large numbers.
-    let is_short = |p: u64| turn < 1 << 40 || (p < 1 << 40 && method != Method::Recurrence);
+    let is_short = |p: u64| turn < 1 << 40 || (p < 1 << 40 && method != ClimbMethod::Recurrence);
     match *rule.count() {
         Count::Step(p) if is_short(p) && (1..=n).contains(&turn) && is_plain(rule) => {
             let size = n - turn + 1;
@@ -311,12 +316,12 @@ fn word_seat(method: Method, n: u64, turn: u64, rule: &Rule) -> Result<u64> {
 }
 
 /// [`CountAtSize::climb`], which ends early if the run is cancelled.
-fn climb_in_slices(mut from: Place, to: u64, p: u64, method: Method) -> Result<u64> {
+fn climb_in_slices(mut from: Place, to: u64, p: u64, method: ClimbMethod) -> Result<u64> {
     let step = CountAtSize::Word(p);
     loop {
         interrupt::check()?;
         // These take some milliseconds at most, and often less than their estimate would.
-        if to - from.size < 1 << 20 || (p < 1 << 16 && method != Method::Recurrence) {
+        if to - from.size < 1 << 20 || (p < 1 << 16 && method != ClimbMethod::Recurrence) {
             return Ok(step.climb(from, to, method));
         }
         let cost = |to| step.word_seconds(from.size, to, method);

@@ -2,7 +2,7 @@
 
 use super::kernel::MOST_LANES;
 use super::strip::{self, Strip};
-use super::{Method, Place, SLICE_SECONDS, climb_in_slices, reach};
+use super::{ClimbMethod, Place, SLICE_SECONDS, climb_in_slices, reach};
 use crate::Result;
 use crate::interrupt;
 use crate::runs::Run;
@@ -21,7 +21,7 @@ type Pair = (u64, u64, usize);
 pub fn survivors_of_pairs(
     sizes: &[u64],
     steps: &[u64],
-    method: Method,
+    method: ClimbMethod,
     level: Level,
 ) -> Result<Vec<u64>> {
     let mut order: Vec<Pair> = (0..sizes.len()).map(|at| (steps[at], sizes[at], at)).collect();
@@ -52,7 +52,7 @@ fn side_by_side(by_step: &[&[Pair]]) -> Run {
     Run { first, stride, len }
 }
 
-fn climb_alone(pairs: &[Pair], method: Method, seats: &mut [u64]) -> Result<()> {
+fn climb_alone(pairs: &[Pair], method: ClimbMethod, seats: &mut [u64]) -> Result<()> {
     let mut place = Place { size: 1, position: 0 };
     for &(p, size, at) in pairs {
         if size > place.size {
@@ -66,7 +66,7 @@ fn climb_alone(pairs: &[Pair], method: Method, seats: &mut [u64]) -> Result<()> 
 fn climb_together(
     mut strip: Strip,
     lanes: &[&[Pair]],
-    method: Method,
+    method: ClimbMethod,
     level: Level,
     seats: &mut [u64],
 ) -> Result<()> {
@@ -102,7 +102,10 @@ mod tests {
         let literal = |(&n, &p)| naive(n, &Rule::step(p).unwrap()).unwrap();
         let expected: Vec<u64> = sizes.iter().zip(&steps).map(literal).collect();
         for level in Level::available() {
-            assert_eq!(survivors_of_pairs(&sizes, &steps, Method::Auto, level).unwrap(), expected);
+            assert_eq!(
+                survivors_of_pairs(&sizes, &steps, ClimbMethod::Auto, level).unwrap(),
+                expected
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::turning::{Spot, Turning};
 use super::words::{self, Divisor, reduced};
-use super::{Method, Place};
+use super::{ClimbMethod, Place};
 use crate::arithmetic::add_mod;
 use crate::circle::{Count, Counts, LONGEST_CYCLE, Rule, Start};
 use crate::leap;
@@ -59,20 +59,20 @@ pub enum Stepping {
 
 impl Stepping {
     /// `None` unless the rule is a step or a list that `method` can take as one.
-    pub fn new(rule: &Rule, method: Method) -> Option<Self> {
+    pub fn new(rule: &Rule, method: ClimbMethod) -> Option<Self> {
         let counts = match rule.lead().map_or(rule, |lead| &lead.later).count() {
             Count::Step(p) => return Some(Self::Same(CountAtSize::Word(*p))),
             Count::BigStep(p) => return Some(Self::Same(CountAtSize::Big(p.clone()))),
             Count::Varying(counts) => counts,
             Count::Formula(formula) => {
-                let counts = formula.cycle().filter(|_| method != Method::Second)?;
+                let counts = formula.cycle().filter(|_| method != ClimbMethod::Second)?;
                 return Some(Self::Turning(Arc::new(Turning::new(counts))));
             }
             Count::Variant(_) => return None,
         };
         let simpler = match counts.steady_count() {
             Some(p) => Some(Self::Same(CountAtSize::Word(p))),
-            None if method == Method::Second => None,
+            None if method == ClimbMethod::Second => None,
             None => Self::growing(counts).or_else(|| Self::cycle(counts)),
         };
         simpler.or_else(|| Some(Self::Listed(Arc::new(counts.clone()))))
@@ -199,7 +199,7 @@ impl CountAtSize {
     }
 
     /// Where the person at `from` stood when the circle still had `to` people.
-    pub fn climb(&self, from: Place, to: u64, method: Method) -> u64 {
+    pub fn climb(&self, from: Place, to: u64, method: ClimbMethod) -> u64 {
         let Some((step, rows)) = self.leaps(from.size, to, method) else {
             return self.climb_without_leaps(from, to, method);
         };
@@ -214,39 +214,47 @@ impl CountAtSize {
         &self,
         from: u64,
         to: u64,
-        method: Method,
+        method: ClimbMethod,
     ) -> Option<(leap::Steps, Range<u64>)> {
         let p = match (self, method) {
-            (&Self::Word(p), Method::Auto) if p >= LEAST_STEP_TO_LEAP => p.into(),
-            (&Self::Word(p), Method::Leap) => p.into(),
-            (Self::Big(p), Method::Auto | Method::Leap) => p.to_u128()?,
+            (&Self::Word(p), ClimbMethod::Auto) if p >= LEAST_STEP_TO_LEAP => p.into(),
+            (&Self::Word(p), ClimbMethod::Leap) => p.into(),
+            (Self::Big(p), ClimbMethod::Auto | ClimbMethod::Leap) => p.to_u128()?,
             _ => return None,
         };
         let step = leap::Steps::single(p)?;
         let rival = |rows: Range<u64>| self.seconds_without_leaps(rows.start, rows.end, method);
-        let rows = step.load().rows_to_leap(from..to, (method == Method::Auto).then_some(&rival));
+        let rows =
+            step.load().rows_to_leap(from..to, (method == ClimbMethod::Auto).then_some(&rival));
         (!rows.is_empty()).then_some((step, rows))
     }
 
-    fn climb_without_leaps(&self, from: Place, to: u64, method: Method) -> u64 {
+    fn climb_without_leaps(&self, from: Place, to: u64, method: ClimbMethod) -> u64 {
         if let Self::Word(p) = *self {
             return match method {
-                Method::Auto | Method::Leap | Method::Binary if p == 2 => words::doubling(from, to),
-                Method::Auto | Method::Leap | Method::Binary | Method::Jump => {
+                ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Binary if p == 2 => {
+                    words::doubling(from, to)
+                }
+                ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Binary | ClimbMethod::Jump => {
                     words::jump(from, to, p)
                 }
-                Method::Recurrence => words::rows(from, to, p),
-                Method::Second if p / from.size > 8 => {
+                ClimbMethod::Recurrence => words::rows(from, to, p),
+                ClimbMethod::Second if p / from.size > 8 => {
                     // A small circle has many laps to a row.
                     let size = to.min(p / 8);
                     let position = words::divide_rows(from, size, p);
                     words::ceiling(Place { size, position }, to, p)
                 }
-                Method::Ceiling | Method::Second => words::ceiling(from, to, p),
+                ClimbMethod::Ceiling | ClimbMethod::Second => words::ceiling(from, to, p),
             };
         }
+        if method == ClimbMethod::Second
+            && let Some(position) = self.climb_as_written(from, to)
+        {
+            return position;
+        }
         if let Self::Turning { counts, phase } = self
-            && method != Method::Recurrence
+            && method != ClimbMethod::Recurrence
         {
             let mut spot = Spot { size: i128::from(from.size), position: from.position.into() };
             while spot.size < to.into() {
@@ -254,7 +262,7 @@ impl CountAtSize {
             }
             return spot.position as u64;
         }
-        let period = self.word_period().filter(|_| method != Method::Recurrence);
+        let period = self.word_period().filter(|_| method != ClimbMethod::Recurrence);
         let Place { mut size, mut position } = from;
         while size < to {
             size += 1;
@@ -268,6 +276,21 @@ impl CountAtSize {
             }
         }
         position
+    }
+
+    /// The recurrence with arithmetic of its own, for the counts that have no second method.
+    fn climb_as_written(&self, from: Place, to: u64) -> Option<u64> {
+        let mut sizes = (from.size..to).map(|before| u128::from(before) + 1);
+        let position = sizes.try_fold(from.position.into(), |position: u128, size| {
+            let count = match self {
+                Self::Big(p) => (p.iter_u64_digits().rev())
+                    .fold(0, |rest, digit| (rest << 64 | u128::from(digit)) % size),
+                Self::Listed { counts, n } => listed_count(counts, *n, size as u64) % size,
+                _ => return None,
+            };
+            Some((position + count) % size)
+        });
+        position.map(|position| position as u64)
     }
 
     /// Follows a person forward through at most `turns` turns that need a look. Returns true if

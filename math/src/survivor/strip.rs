@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kernel::{self as lanes, LARGEST_IN_16_BITS, LARGEST_IN_32_BITS};
 use super::words::reduced;
-use super::{CountAtSize, Method, Place};
+use super::{ClimbMethod, CountAtSize, Place};
 use crate::arithmetic::add_mod;
 use crate::leap;
 use crate::runs::{Run, members};
@@ -65,7 +65,7 @@ impl Strip {
         }
     }
 
-    pub fn climb(&mut self, to: u64, method: Method, level: Level) {
+    pub fn climb(&mut self, to: u64, method: ClimbMethod, level: Level) {
         let rows = rows_to_leap(self.steps(), self.size, to, method);
         if !rows.is_empty() {
             self.climb_row_by_row(rows.start, method, level);
@@ -76,9 +76,10 @@ impl Strip {
     }
 
     /// In lanes while that is fastest, and then each step alone.
-    fn climb_row_by_row(&mut self, to: u64, method: Method, level: Level) {
+    fn climb_row_by_row(&mut self, to: u64, method: ClimbMethod, level: Level) {
         let (steps, rows) = (self.steps(), to - self.size);
-        let takes_rows = matches!(method, Method::Auto | Method::Leap | Method::Recurrence);
+        let takes_rows =
+            matches!(method, ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Recurrence);
         let fits_lanes = takes_rows && steps.len >= FEWEST_LANES && to <= LARGEST_IN_32_BITS;
         if rows == 1 && takes_rows && !(fits_lanes && steps.len >= 8 * FEWEST_LANES) {
             return self.one_row();
@@ -104,7 +105,7 @@ impl Strip {
         &mut self,
         sizes: Run,
         steps: Run,
-        method: Method,
+        method: ClimbMethod,
         level: Level,
         out: &mut Vec<u64>,
     ) {
@@ -124,11 +125,13 @@ impl Strip {
         &mut self,
         mut position: u64,
         sizes: Run,
-        method: Method,
+        method: ClimbMethod,
         out: &mut Vec<u64>,
     ) {
         let (p, step) = (self.first, CountAtSize::Word(self.first));
-        if sizes.stride == 1 && matches!(method, Method::Auto | Method::Leap | Method::Recurrence) {
+        if sizes.stride == 1
+            && matches!(method, ClimbMethod::Auto | ClimbMethod::Leap | ClimbMethod::Recurrence)
+        {
             out.extend((sizes.first..sizes.last()).map(|before| {
                 position = add_mod(position, reduced(p, before + 1), before + 1);
                 position
@@ -153,33 +156,33 @@ impl Strip {
 }
 
 /// The rows of a climb that `steps` leap through side by side. One step leaps as a [`CountAtSize`].
-fn rows_to_leap(steps: Run, from: u64, to: u64, method: Method) -> Range<u64> {
+fn rows_to_leap(steps: Run, from: u64, to: u64, method: ClimbMethod) -> Range<u64> {
     if steps.len == 1
         || to - from < FEWEST_ROWS_TO_LEAP
-        || !matches!(method, Method::Auto | Method::Leap)
+        || !matches!(method, ClimbMethod::Auto | ClimbMethod::Leap)
     {
         return to..to;
     }
     let rival = |rows: Range<u64>| seconds_row_by_row(steps, rows.start, rows.end, method);
     leap::Steps::from(steps)
         .load()
-        .rows_to_leap(from..to, (method == Method::Auto).then_some(&rival))
+        .rows_to_leap(from..to, (method == ClimbMethod::Auto).then_some(&rival))
 }
 
 /// Whether `steps` reach a circle of `size` side by side, so that more of them cost less each.
-pub fn climbs_in_lanes(steps: Run, size: u64, method: Method) -> bool {
+pub fn climbs_in_lanes(steps: Run, size: u64, method: ClimbMethod) -> bool {
     size <= lanes_until(steps, method)
         || !rows_to_leap(steps, size.div_ceil(2), size, method).is_empty()
 }
 
 /// The size up to which `steps` go faster side by side, row by row, than one by one.
-fn lanes_until(steps: Run, method: Method) -> u64 {
+fn lanes_until(steps: Run, method: ClimbMethod) -> u64 {
     match method {
         _ if steps.len < FEWEST_LANES => 0,
-        Method::Auto | Method::Leap => {
+        ClimbMethod::Auto | ClimbMethod::Leap => {
             middle(steps).saturating_mul(LANE_ROWS_IN_A_LAP).min(LARGEST_IN_32_BITS)
         }
-        Method::Recurrence => LARGEST_IN_32_BITS,
+        ClimbMethod::Recurrence => LARGEST_IN_32_BITS,
         _ => 0,
     }
 }
@@ -189,7 +192,7 @@ fn middle(steps: Run) -> u64 {
 }
 
 /// The rough time of [`Strip::climb`].
-pub fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
+pub fn seconds(steps: Run, from: u64, to: u64, method: ClimbMethod) -> f64 {
     let leaps = rows_to_leap(steps, from, to, method);
     let plain = |from, to| seconds_row_by_row(steps, from, to, method);
     match leaps.is_empty() {
@@ -202,7 +205,7 @@ pub fn seconds(steps: Run, from: u64, to: u64, method: Method) -> f64 {
     }
 }
 
-fn seconds_row_by_row(steps: Run, from: u64, to: u64, method: Method) -> f64 {
+fn seconds_row_by_row(steps: Run, from: u64, to: u64, method: ClimbMethod) -> f64 {
     let seam = lanes_until(steps, method).clamp(from, to);
     let (rows, wide_rows) = (seam - from, seam - LARGEST_IN_16_BITS.clamp(from, seam));
     let each = CountAtSize::Word(middle(steps)).word_seconds(seam, to, method);

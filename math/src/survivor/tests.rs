@@ -12,7 +12,8 @@ use crate::runs::{self, Run};
 use crate::simd::Level;
 use crate::testing::seeded;
 
-const METHODS: [Method; 4] = [Method::Auto, Method::Recurrence, Method::Jump, Method::Second];
+const METHODS: [ClimbMethod; 4] =
+    [ClimbMethod::Auto, ClimbMethod::Recurrence, ClimbMethod::Jump, ClimbMethod::Second];
 
 fn big(max_limbs: usize) -> impl Strategy<Value = BigUint> {
     prop::collection::vec(any::<u32>(), 1..2 * max_limbs)
@@ -108,8 +109,8 @@ proptest! {
     fn word_loops_agree_from_any_place(to in word(), p in word(), laps in 0..3000u128, x: u64) {
         let rows = (laps * u128::from(to / p + 1)).min(u128::from(to - 1)) as u64;
         let from = Place { size: to - rows, position: x % (to - rows) };
-        let expected = CountAtSize::Word(p).climb(from, to, Method::Second);
-        prop_assert_eq!(CountAtSize::Word(p).climb(from, to, Method::Auto), expected);
+        let expected = CountAtSize::Word(p).climb(from, to, ClimbMethod::Second);
+        prop_assert_eq!(CountAtSize::Word(p).climb(from, to, ClimbMethod::Auto), expected);
         prop_assert_eq!(words::jump(from, to, p), expected);
         if rows < 20_000 {
             prop_assert_eq!(words::rows(from, to, p), expected);
@@ -126,7 +127,7 @@ proptest! {
     ) {
         let (turn, rule) = (turn % &n + 1u8, started(rule, &n, start));
         let seat = seat_at_turn_big(&n, &turn, &rule)?;
-        prop_assert_eq!(&finish(Trace::seat_by(Method::Recurrence, &n, &turn, &rule)?)?, &seat);
+        prop_assert_eq!(&finish(Trace::seat_by(ClimbMethod::Recurrence, &n, &turn, &rule)?)?, &seat);
         prop_assert_eq!(turn_of_seat_big(&n, &seat, &rule)?, turn);
     }
 }
@@ -144,7 +145,7 @@ proptest! {
     ) {
         let (turn, rule) = (&n - left % &n, started(rule, &n, start));
         let seat = in_slices(|| Trace::seat_at_turn(&n, &turn, &rule).unwrap(), seconds);
-        prop_assert_eq!(&finish(Trace::seat_by(Method::Jump, &n, &turn, &rule)?)?, &seat);
+        prop_assert_eq!(&finish(Trace::seat_by(ClimbMethod::Jump, &n, &turn, &rule)?)?, &seat);
         prop_assert_eq!(in_slices(|| Trace::turn_of_seat(&n, &seat, &rule).unwrap(), seconds), turn);
     }
 }
@@ -162,7 +163,7 @@ proptest! {
     fn known_places_are_true(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
         let at = |steps, size| {
             let mut strip = Strip::new(steps);
-            strip.climb(size, Method::Jump, Level::portable());
+            strip.climb(size, ClimbMethod::Jump, Level::portable());
             strip
         };
         let mut known = KnownPlaces::default();
@@ -199,7 +200,7 @@ fn a_few_laps_of_a_large_step_on_a_huge_circle() {
             let (n, rule) = ((BigUint::one() << bits) - 77u8, Rule::step(p).unwrap());
             let turn = &n / p * 300u16;
             let seat = seat_at_turn_big(&n, &turn, &rule).unwrap();
-            let jumped = Trace::seat_by(Method::Jump, &n, &turn, &rule).unwrap();
+            let jumped = Trace::seat_by(ClimbMethod::Jump, &n, &turn, &rule).unwrap();
             assert_eq!(finish(jumped).unwrap(), seat, "{p} {bits}");
             assert_eq!(turn_of_seat_big(&n, &seat, &rule).unwrap(), turn, "{p} {bits}");
         }
@@ -242,7 +243,8 @@ fn bad_and_endless_questions_are_refused() {
 fn a_climb_of_many_slices_matches_one_stride() {
     for (n, p) in [(40_000_000, 7), (30_000_000, 20_000_001), (1 << 62, 300_000)] {
         let rule = Rule::step(p).unwrap();
-        let whole = CountAtSize::Word(p).climb(Place { size: 1, position: 0 }, n, Method::Jump) + 1;
+        let whole =
+            CountAtSize::Word(p).climb(Place { size: 1, position: 0 }, n, ClimbMethod::Jump) + 1;
         let sliced = if p == 7 { recurrence } else { survivor };
         assert_eq!(sliced(n, &rule), Ok(whole));
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::known::{Facts, KnownPlaces};
 use super::strip::{self, Strip};
-use super::{Method, reach};
+use super::{ClimbMethod, reach};
 use crate::runs::Run;
 use crate::simd::Level;
 
@@ -14,7 +14,7 @@ const CELL_SECONDS: f64 = 1.5e-9;
 /// Evenly spaced steps, and the cells that are wanted of them.
 pub struct SurvivorTile {
     steps: Run,
-    method: Method,
+    method: ClimbMethod,
     /// Together they hold the steps, in circles no larger than the first that is wanted.
     starts: Vec<Arc<Strip>>,
     /// Sizes and steps, by ascending size.
@@ -25,7 +25,7 @@ pub struct SurvivorTile {
 }
 
 impl SurvivorTile {
-    pub fn new(steps: Run, method: Method) -> Self {
+    pub fn new(steps: Run, method: ClimbMethod) -> Self {
         let (starts, wanted, positions) = Default::default();
         Self { steps, method, starts, wanted, cells: 0, positions, end: None }
     }

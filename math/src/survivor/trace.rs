@@ -10,7 +10,7 @@ use super::follower::Follower;
 use super::laps::{LapMap, Laps};
 use super::step::{low_word, rotation};
 use super::turning::Spot;
-use super::{CountAtSize, Method, Place, Stepping};
+use super::{ClimbMethod, CountAtSize, Place, Stepping};
 use crate::circle::Rule;
 use crate::interrupt;
 use crate::limits::rough;
@@ -68,13 +68,13 @@ impl From<Place> for TraceState {
 pub struct Walker {
     pub state: TraceState,
     step: CountAtSize,
-    method: Method,
+    method: ClimbMethod,
     /// Keeps its powers from slice to slice.
     map: Option<LapMap>,
 }
 
 impl Walker {
-    pub fn new(state: TraceState, step: CountAtSize, method: Method) -> Self {
+    pub fn new(state: TraceState, step: CountAtSize, method: ClimbMethod) -> Self {
         Self { state, step, method, map: None }
     }
 
@@ -111,7 +111,7 @@ impl Walker {
                     self.climb_by_laps(p, n, seconds);
                 }
                 (_, CountAtSize::Turning { counts, phase })
-                    if self.method != Method::Recurrence =>
+                    if self.method != ClimbMethod::Recurrence =>
                 {
                     *seconds -= counts.len() as f64 * self.step.big_stride(&self.state.size);
                     self.state.change_signed(|spot| counts.climb(spot, *phase, &n.clone().into()));
@@ -164,7 +164,9 @@ impl Walker {
     /// Takes every whole period that does not wrap, and then one row.
     fn climb_one_stride(&mut self, n: &BigUint) {
         let TraceState { size, position, .. } = &mut self.state;
-        if let Some((sum, len)) = self.step.period().filter(|_| self.method != Method::Recurrence) {
+        if let Some((sum, len)) =
+            self.step.period().filter(|_| self.method != ClimbMethod::Recurrence)
+        {
             let (mut periods, gain) = ((n - &*size) / len, &sum - len);
             if !gain.is_zero() {
                 periods = periods.min((&*size - &*position - 1u8) / gain);
@@ -271,16 +273,21 @@ pub struct Trace {
 impl Trace {
     /// Asks which seat leaves on `turn`.
     pub fn seat_at_turn(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
-        Self::seat_by(Method::Auto, n, turn, rule)
+        Self::seat_by(ClimbMethod::Auto, n, turn, rule)
     }
 
     /// The same with no leap, to check an answer that leaps may have found.
     pub fn seat_without_leaps(n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
-        Self::seat_by(if n.bits() <= 64 { Method::Jump } else { Method::Second }, n, turn, rule)
+        Self::seat_by(
+            if n.bits() <= 64 { ClimbMethod::Jump } else { ClimbMethod::Second },
+            n,
+            turn,
+            rule,
+        )
     }
 
     /// The same, by a given method.
-    pub fn seat_by(method: Method, n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
+    pub fn seat_by(method: ClimbMethod, n: &BigUint, turn: &BigUint, rule: &Rule) -> Result<Self> {
         ensure_within("turn", turn, n, rule)?;
         let trace = |person| Self { person, n: n.clone(), seating: Some(rule.clone()) };
         let Some(step) = Stepping::new(rule, method).map(|stepping| stepping.at(n)) else {
@@ -299,13 +306,13 @@ impl Trace {
     /// Asks on which turn `seat` leaves.
     pub fn turn_of_seat(n: &BigUint, seat: &BigUint, rule: &Rule) -> Result<Self> {
         ensure_within("seat", seat, n, rule)?;
-        let person = match Stepping::new(rule, Method::Auto).map(|stepping| stepping.at(n)) {
+        let person = match Stepping::new(rule, ClimbMethod::Auto).map(|stepping| stepping.at(n)) {
             Some(step) => {
                 let position = (seat - 1u8 + n - rotation(n, rule, &step)) % n;
                 Person::Walker(Walker::new(
                     TraceState::new(n.clone(), position),
                     step,
-                    Method::Auto,
+                    ClimbMethod::Auto,
                 ))
             }
             None => Person::Follower(Follower::seated_at(low_word(seat), n, rule)?),

@@ -3,6 +3,7 @@
 mod batches;
 mod cancel;
 mod double_check;
+mod methods;
 mod part;
 mod prepared;
 mod question;
@@ -19,6 +20,7 @@ mod workers;
 pub use batches::Batches;
 pub use cancel::Cancel;
 pub(crate) use double_check::double_checked;
+pub(crate) use methods::{Algorithm, Choice, Entry, Methods, methods};
 pub(crate) use part::{Part, PartOutcome, PartTask};
 pub use prepared::Outcome;
 #[cfg(feature = "cli")]
@@ -26,7 +28,7 @@ pub(crate) use prepared::closed_pipe;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;
 pub(crate) use question::{Progress, Question, Verdict};
-pub(crate) use request::{Algorithm, Choice, Request, Shard, even_share};
+pub(crate) use request::{Request, Shard, even_share};
 pub(crate) use running::percent;
 pub(crate) use scheduler::erased;
 pub use settings::{Device, Note, Settings, Simd, Status};

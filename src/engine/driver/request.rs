@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Device, Notes, Settings};
+use super::{Choice, Device, Notes, Settings};
 use crate::Result;
 use crate::engine::expr::Condition;
 use crate::math::simd::Level;
@@ -23,22 +23,6 @@ pub(crate) struct Request {
     pub notes: Notes,
     /// For what a run says as it goes. Unlike `notes`, it is heard from every row of `--input`.
     pub running_notes: Notes,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Choice {
-    Auto,
-    Named(&'static str),
-    /// The fastest method that differs from the one that `Auto` uses for the same rows.
-    Second,
-}
-
-/// A line of `josephus algorithms`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Algorithm {
-    pub name: &'static str,
-    pub cost: &'static str,
-    pub about: &'static str,
 }
 
 /// One share of a job. Its bounds depend on the job alone, never on the algorithm.

@@ -5,7 +5,7 @@ use super::asking::Asking;
 use super::groups::groups;
 use super::lot::ensure_feasible;
 use super::question::{MOST_KEYS, MOST_LOTS, ROWS_A_TASK};
-use crate::engine::{Choice, Estimate, Request};
+use crate::engine::{Estimate, Request};
 use crate::{Error, Result};
 
 const SAMPLED_KEYS: usize = 1 << 16;
@@ -28,13 +28,8 @@ pub(super) fn estimate(
         Some(key) => of_first(asking, &key, request)?,
         None => None,
     };
-    let method = match request.algorithm {
-        Choice::Auto => "auto",
-        Choice::Second => "a second algorithm",
-        Choice::Named(name) => name,
-    };
     let mut all = first.unwrap_or(Estimate {
-        method: method.to_owned(),
+        method: request.algorithm.name().to_owned(),
         rows: None,
         seconds: None,
         first_row_seconds: 0.0,

@@ -166,10 +166,15 @@ impl Table {
             ));
         }
         let question = job.question(&request)?;
+        let second_opinion = || {
+            // It runs on the processor, and the first has given the warnings already.
+            let (algorithm, notes) = (request.algorithm.second(), Default::default());
+            job.question(&Request { algorithm, on_gpu: false, notes, ..request.clone() })
+        };
         if settings.wants_second_opinion {
-            self.second_opinion(job, &*question, &request)
+            second_opinion()
         } else if layout.is_double_checked {
-            let second = self.second_opinion(job, &*question, &request)?;
+            let second = second_opinion()?;
             Ok(double_checked([question, second].map(|question| match &layout.summary {
                 Some(summary) => summed_up(question, summary),
                 None => question,
@@ -179,7 +184,7 @@ impl Table {
         }
     }
 
-    fn choice(&self) -> Result<Choice> {
+    pub(crate) fn choice(&self) -> Result<Choice> {
         let Some(wanted) = self.options.algorithm.as_deref().filter(|&name| name != "auto") else {
             return Ok(Choice::Auto);
         };
@@ -189,28 +194,6 @@ impl Table {
                 "--algorithm: this command has no `{wanted}`.{} It has auto, {}",
                 suggestion(wanted, &names),
                 names.join(", ")
-            ))
-        })
-    }
-
-    /// The same question by another method than `first` uses, on the processor.
-    fn second_opinion(
-        &self,
-        job: &dyn Job,
-        first: &dyn AnyQuestion,
-        request: &Request,
-    ) -> Result<Box<dyn AnyQuestion>> {
-        let method = first.estimate().method;
-        let named = self.about().algorithms.iter().rev().map(|known| Choice::Named(known.name));
-        let choices = [Choice::Second, Choice::Auto].into_iter().chain(named);
-        let mut questions = choices.filter_map(|algorithm| {
-            // The first has given the warnings already.
-            let notes = Default::default();
-            job.question(&Request { algorithm, on_gpu: false, notes, ..request.clone() }).ok()
-        });
-        questions.find(|question| question.estimate().method != method).ok_or_else(|| {
-            Error::unfinished(format!(
-                "only the algorithm {method} takes this job, so none can check it"
             ))
         })
     }

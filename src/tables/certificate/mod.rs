@@ -9,23 +9,22 @@ use self::shards::Band;
 use super::grid::{RowFactor, Within, sum_over};
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::{Numbers, RangeSpec, Words};
-use crate::engine::{Algorithm, Choice, Estimate, Heading, Progress, Request, Rows, Schema, Shard};
+use crate::engine::{Estimate, Heading, Methods, Progress, Request, Rows, Schema, Shard, methods};
 use crate::limits::{ensure_time, rough};
 use crate::math::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
 use crate::{Error, Result};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm {
-        name: "naive",
-        cost: "O(n^2) a row",
-        about: "tries the multiples of L/P in turn, and counts the circle out to check",
-    },
-    Algorithm {
-        name: "crt",
-        cost: "O(n^1.5 log n) a row",
-        about: "solves the two congruences, and checks by the recurrence on a remainder tree",
-    },
-];
+const NAIVE: bool = true;
+
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<bool> = for "a certificate";
+
+    "naive" => NAIVE, cost "O(n^2) a row",
+        about "tries the multiples of L/P in turn, and counts the circle out to check";
+    "crt" => !NAIVE, cost "O(n^1.5 log n) a row",
+        about "solves the two congruences, and checks by the recurrence on a remainder tree";
+}
 
 /// This many sizes are searched for a seat before the job starts.
 const SIZES_PROBED: usize = 1 << 16;
@@ -89,10 +88,10 @@ impl CertificateTable {
         seats: RangeSpec,
         request: &Request,
     ) -> Result<CellTable<Seats, Self>> {
-        let is_naive = matches!(request.algorithm, Choice::Second | Choice::Named("naive"));
+        let is_naive = METHODS.choose_plainly(request.algorithm, !NAIVE, NAIVE)?;
         let row_seconds = if is_naive { naive_step_seconds } else { step_seconds };
         let walk = Seats::new(sizes, seats, request.shard, row_seconds)?;
-        let estimate = walk.estimate(if is_naive { "naive" } else { "crt" }, request.threads);
+        let estimate = walk.estimate(METHODS.name(is_naive).unwrap_or_default(), request.threads);
         Ok(CellTable { estimate, walk, function: Self { is_naive } })
     }
 }

@@ -8,12 +8,13 @@ use num_bigint::BigUint;
 
 pub(crate) use self::flags::{CountingFlags, RuleFlags, StartFlags};
 pub(crate) use self::starts::Starts;
+use crate::Result;
 use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Choice, Chosen, Column, Heading, Rows};
 use crate::limits::rough;
-use crate::math::circle::{Counts, Rule, Start, Support};
-use crate::{Error, Result};
+use crate::math::circle::{Count, Counts, Rule, Start, Support};
+use crate::math::steps::Period;
 
 /// A job of so many turns can be counted out one by one in some seconds.
 const MOST_TURNS_AS_TYPED: f64 = 1e8;
@@ -106,6 +107,41 @@ impl Family {
         if let Self::Formula(formula) = self { Ok(formula.rule_at(n, p)) } else { self.rule(p) }
     }
 
+    /// The expression of its counts, which can be evaluated for many steps side by side.
+    pub fn formula(&self) -> Option<&CountExpression> {
+        if let Self::Formula(formula) = self { Some(formula) } else { None }
+    }
+
+    /// The plain steps that the rules for `first` and `last` come to in a circle of `n`, if those
+    /// of a formula do, and those between them are evenly spaced.
+    pub fn plain_steps(
+        &self,
+        n: &BigUint,
+        first: &BigUint,
+        last: &BigUint,
+    ) -> Option<[BigUint; 2]> {
+        self.formula()?.plain_steps(n, first, last)
+    }
+
+    /// When the steps repeat in a circle of `n`, of whom `counted` are counted out, if that is known
+    /// and they are not plain.
+    pub fn period(&self, n: u64, counted: u64) -> Option<Period> {
+        if let Self::Formula(formula) = self {
+            return formula.period(n, counted);
+        }
+        match self.rule(&1u8.into()).ok()?.count() {
+            Count::Variant(variant) => Period::of_variant(variant, counted),
+            _ => None,
+        }
+    }
+
+    /// How a verdict names it, after a comma. The plain step needs no name.
+    pub fn in_words(&self) -> String {
+        let Self::Step { lives, in_line } = *self else { return ", under --rule".to_owned() };
+        let lives = if lives == 1 { String::new() } else { format!(", with {lives} lives") };
+        lives + if in_line { ", in a line" } else { "" }
+    }
+
     /// The methods that the rules of every `p` allow.
     pub fn support(&self) -> Result<Support> {
         let rule = self.rule(&1u8.into())?;
@@ -156,7 +192,7 @@ impl Counting {
     /// The counting for `choice`. A second opinion takes a formula as it was typed, so that it
     /// checks the simplification too, unless the job is too large to be done without that.
     pub fn for_choice(mut self, choice: Choice, sizes: &Numbers) -> Self {
-        if let (Choice::Second, Family::Formula(formula)) = (choice, &self.family)
+        if let Some(formula) = self.family.formula().filter(|_| choice.is_second())
             && self.most_turns(sizes).is_some_and(|turns| turns <= MOST_TURNS_AS_TYPED)
         {
             self.family = Family::Formula(formula.as_typed());
@@ -186,14 +222,4 @@ impl Counting {
     pub fn listed(counts: Counts) -> Self {
         Self { steps: None, family: Family::Listed(counts), start: Starts::default() }
     }
-}
-
-/// The refusal of a choice of algorithm that the rule does not support.
-pub(super) fn unsupported(choice: Choice) -> Error {
-    Error::bad_input(match choice {
-        Choice::Named(name) => {
-            format!("--algorithm {name} does not take this rule; leave the flag out")
-        }
-        _ => "--double-check: only one algorithm takes this rule; leave the flag out".to_owned(),
-    })
 }

@@ -9,7 +9,7 @@ use crate::engine::{Choice, Column, QuickRows, Request, Rows, Value};
 use crate::math::circle::{Rule, Start};
 use crate::math::interrupt;
 use crate::math::simd::Level;
-use crate::math::survivor::{Method, seat_at_turn, survivors_of_pairs, turn_of_seat};
+use crate::math::survivor::{ClimbMethod, seat_at_turn, survivors_of_pairs, turn_of_seat};
 use crate::tables::Circles;
 use crate::tables::counting::small::{MOST_SECONDS, SmallKeys, word};
 
@@ -86,7 +86,7 @@ impl QuickRows for Traces {
         let (sizes, steps): (Vec<_>, Vec<_>) =
             cells.iter().filter(is_last).map(|&[n, p, _]| (n, p)).unzip();
         let mut survivors =
-            survivors_of_pairs(&sizes, &steps, Method::Auto, self.level)?.into_iter();
+            survivors_of_pairs(&sizes, &steps, ClimbMethod::Auto, self.level)?.into_iter();
         let answer = |cell @ &[n, p, chosen]: &[u64; 3]| {
             if is_last(&cell) {
                 return Ok(survivors.next().expect("each was asked for"));

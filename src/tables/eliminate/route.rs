@@ -5,33 +5,29 @@ use num_traits::ToPrimitive;
 
 use super::{Cell, Selection};
 use crate::engine::range::Numbers;
-use crate::engine::{Algorithm, Choice};
+use crate::engine::{Choice, Methods, methods};
 use crate::limits::{ensure_memory, rough};
 use crate::math::circle::{Rule, Support};
 use crate::math::elimination::{CircleKind, Method};
 use crate::math::survivor::Trace;
-use crate::tables::counting::unsupported;
 use crate::{Error, Result};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm { name: "naive", cost: "O(min(p, n)) a turn", about: "the literal simulation" },
-    Algorithm { name: "fenwick", cost: "O(log n) a turn", about: "a Fenwick tree of who is left" },
-    Algorithm {
-        name: "tree",
-        cost: "O(log n) a turn",
-        about: "a bitmap under a wide tree of counts, searched with vector instructions",
-    },
-    Algorithm {
-        name: "sweep",
-        cost: "O(1 + p log n / 64) a turn",
-        about: "walks round a bitmap, 64 seats at a time",
-    },
-    Algorithm {
-        name: "trace",
-        cost: "O(p log n) a row",
-        about: "follows one person through the count, with no circle in memory",
-    },
-];
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<Routes, Support> = for "this rule";
+
+    "naive" => Routes::Simulating(CircleKind::Literal, None), cost "O(min(p, n)) a turn",
+        about "the literal simulation";
+    "fenwick" => Routes::indexed(Method::Fenwick, None), cost "O(log n) a turn",
+        about "a Fenwick tree of who is left";
+    "tree" => Routes::indexed(Method::Tree, None), cost "O(log n) a turn",
+        about "a bitmap under a wide tree of counts, searched with vector instructions";
+    "sweep" => Routes::indexed(Method::Sweep, None), cost "O(1 + p log n / 64) a turn",
+        about "walks round a bitmap, 64 seats at a time";
+    "trace" => Routes::Tracing, cost "O(p log n) a row",
+        about "follows one person through the count, with no circle in memory",
+        needs "counts that do not depend on who has left" if |rule| rule.recurrence;
+}
 
 const SECONDS_A_CELL: f64 = 2e-7;
 pub(super) const SECONDS_A_ROW: f64 = 2e-8;
@@ -53,11 +49,31 @@ pub(super) enum Route {
 impl Route {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Simulate(CircleKind::Literal) => "naive",
-            Self::Simulate(CircleKind::Indexed(method)) => method.name(),
+            Self::Simulate(kind) => {
+                METHODS.name(Routes::Simulating(kind, None)).unwrap_or("sweep-then-tree")
+            }
             Self::Trace => "trace",
             Self::TraceBothWays => "trace-both-ways",
         }
+    }
+}
+
+/// The routes that the circles of a job may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Routes {
+    /// This simulation, or the other route where there is one and it is faster.
+    Simulating(CircleKind, Option<Route>),
+    Tracing,
+}
+
+impl Routes {
+    const fn indexed(method: Method, other: Option<Route>) -> Self {
+        Self::Simulating(CircleKind::Indexed(method), other)
+    }
+
+    /// The way back is no part of `trace`, so only simulations can be shared.
+    fn overlap(self, other: Self) -> bool {
+        matches!((self, other), (Self::Simulating(a, _), Self::Simulating(b, _)) if a == b)
     }
 }
 
@@ -85,53 +101,42 @@ impl RouteCost {
 #[derive(Clone, Debug)]
 pub(super) struct Router {
     pub selection: Selection,
-    choice: Choice,
-    can_trace: bool,
+    routes: Routes,
 }
 
 impl Router {
     pub fn new(selection: Selection, choice: Choice, support: Support) -> Result<Self> {
-        if choice == Choice::Named("trace") && !support.recurrence {
-            return Err(unsupported(choice));
-        }
-        Ok(Self { selection, choice, can_trace: support.recurrence })
+        let or = |method, route| Routes::indexed(method, support.recurrence.then_some(route));
+        let fastest = or(Method::Auto, Route::Trace);
+        let checks = [Method::Fenwick, Method::Auto].map(|it| or(it, Route::TraceBothWays));
+        let routes = METHODS.choose(choice, &support, (fastest, &checks), Routes::overlap)?;
+        Ok(Self { selection, routes })
     }
 
     /// Whether a circle with rows may take either route, as its size decides.
     pub fn has_a_choice(&self) -> bool {
-        self.can_trace && !matches!(self.choice, Choice::Named(_))
+        matches!(self.routes, Routes::Simulating(_, Some(_)))
     }
 
-    /// What a job with no rows calls its method. A second opinion must have another name.
+    /// What a job with no rows calls its method.
     pub fn name_without_rows(&self) -> &'static str {
-        match self.choice {
-            Choice::Named(name) => name,
-            Choice::Auto if self.can_trace => Route::Trace.name(),
-            Choice::Second if self.can_trace => Route::TraceBothWays.name(),
-            Choice::Auto => Route::Simulate(CircleKind::Indexed(Method::Auto)).name(),
-            Choice::Second => Route::Simulate(CircleKind::Indexed(Method::Fenwick)).name(),
+        match self.routes {
+            Routes::Simulating(kind, other) => other.unwrap_or(Route::Simulate(kind)).name(),
+            Routes::Tracing => Route::Trace.name(),
         }
     }
 
     pub fn cost(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
-        let simulated = |kind| self.simulation(kind, n, rule, keys);
-        let indexed = |method| simulated(CircleKind::Indexed(method));
-        let (simulation, traced) = match self.choice {
-            _ if keys.is_empty() && !self.has_a_choice() => {
-                return self.tracing(Route::Trace, n, rule, keys);
+        let (simulation, traced) = match self.routes {
+            Routes::Simulating(kind, other) if other.is_some() || !keys.is_empty() => {
+                (self.simulation(kind, n, rule, keys), other)
             }
-            Choice::Named("naive") => return Ok(simulated(CircleKind::Literal)),
-            Choice::Named("fenwick") => return Ok(indexed(Method::Fenwick)),
-            Choice::Named("tree") => return Ok(indexed(Method::Tree)),
-            Choice::Named("sweep") => return Ok(indexed(Method::Sweep)),
-            Choice::Named(_) => return self.tracing(Route::Trace, n, rule, keys),
-            Choice::Auto => (indexed(Method::Auto), Route::Trace),
-            Choice::Second => (indexed(Method::Fenwick), Route::TraceBothWays),
+            _ => return self.tracing(Route::Trace, n, rule, keys),
         };
         // A full order that does not fit is refused, rather than traced for ever.
-        if !self.can_trace || keys.len().as_ref() == Some(n) {
+        let Some(traced) = traced.filter(|_| keys.len().as_ref() != Some(n)) else {
             return Ok(simulation);
-        }
+        };
         let tracing = self.tracing(traced, n, rule, keys)?;
         let handicap = if simulation.bytes > AMPLE_BYTES { 100.0 } else { 1.0 };
         let is_possible = n.bits() < 64 && !keys.is_empty();

@@ -6,7 +6,7 @@ use super::spec::Gergonne;
 use crate::Result;
 use crate::engine::input::fields::{compare, positives};
 use crate::engine::{Checks, RowCheck, Shape, Spec, Trial};
-use crate::math::gergonne::{Method, Solver};
+use crate::math::gergonne::{Solver, TrickMethod};
 
 impl Checks for Gergonne {
     fn trials(&self) -> &'static [Trial] {
@@ -30,7 +30,7 @@ impl Checks for Gergonne {
     }
 
     fn row_check(&self) -> Option<Result<RowCheck>> {
-        let solver = self.trick().map(|trick| Solver::new(trick, Method::Follow));
+        let solver = self.trick().map(|trick| Solver::new(trick, TrickMethod::Follow));
         Some(solver.map(|solver| {
             RowCheck::new("following the card", move |row| {
                 let ranks = positives("ranks", &row.fields[0])?;

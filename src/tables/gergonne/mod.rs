@@ -18,29 +18,23 @@ use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    Algorithm, Choice, Estimate, Heading, Kind, Progress, Request, Rows, Schema, Shard, Value,
-    Verdict,
+    Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value, Verdict,
+    methods,
 };
 use crate::limits::rough;
-use crate::math::gergonne::{Method, Solver, Trick};
+use crate::math::gergonne::{Solver, Trick, TrickMethod};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm {
-        name: "naive",
-        cost: "O(cards) a round",
-        about: "deals the cards; for --position, with every list of ranks",
-    },
-    Algorithm {
-        name: "follow",
-        cost: "O(1) divisions a round",
-        about: "follows the top and bottom cards through each deal; for --position, bisects",
-    },
-    Algorithm {
-        name: "digits",
-        cost: "O(1) divisions a row",
-        about: "reads the ranks as the digits of one number; for --position, solves",
-    },
-];
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<TrickMethod> = for "this trick";
+
+    "naive" => TrickMethod::Naive, cost "O(cards) a round",
+        about "deals the cards; for --position, with every list of ranks";
+    "follow" => TrickMethod::Follow, cost "O(1) divisions a round",
+        about "follows the top and bottom cards through each deal; for --position, bisects";
+    "digits" => TrickMethod::Digits, cost "O(1) divisions a row",
+        about "reads the ranks as the digits of one number; for --position, solves";
+}
 
 pub(crate) fn schema() -> Schema {
     let headings = vec![Heading::new("ranks", Kind::List), Heading::number("position")];
@@ -68,32 +62,33 @@ pub(crate) struct GergonneTable {
 }
 
 impl GergonneTable {
-    pub fn new(trick: Trick, selection: Selection, request: &Request) -> CellTable<Numbered, Self> {
-        let method = match request.algorithm {
-            Choice::Named("naive") => Method::Naive,
-            Choice::Named("follow") | Choice::Second => Method::Follow,
-            _ => Method::Digits,
-        };
+    pub fn new(
+        trick: Trick,
+        selection: Selection,
+        request: &Request,
+    ) -> Result<CellTable<Numbered, Self>> {
+        let method =
+            METHODS.choose_plainly(request.algorithm, TrickMethod::Digits, TrickMethod::Follow)?;
         let cells = shard_cells(&trick, &selection, request.shard);
         let solver = Solver::new(trick, method);
         let (cost, sparse) = match &selection {
             Selection::Positions(positions) => {
                 let sparse =
                     || (solver.trick().clone(), positions.clone(), solver.trick().most_lists());
-                (solver.ranks_cost(), (method == Method::Digits).then(sparse))
+                (solver.ranks_cost(), (method == TrickMethod::Digits).then(sparse))
             }
             _ => (solver.position_cost(), None),
         };
         let walk = Numbered { cells, cell_seconds: cost.row_seconds, sparse };
         let rows = rough(&(&walk.cells.end - &walk.cells.start));
         let estimate = Estimate {
-            method: ALGORITHMS[method as usize].name.to_owned(),
+            method: METHODS.name(method).unwrap_or_default().to_owned(),
             rows: Some(rows),
             seconds: Some(cost.set_up_seconds + rows * cost.row_seconds),
             first_row_seconds: cost.set_up_seconds + cost.row_seconds,
             bytes: cost.shared_bytes + cost.thread_bytes * request.threads as f64,
         };
-        CellTable { estimate, walk, function: Self { solver, selection } }
+        Ok(CellTable { estimate, walk, function: Self { solver, selection } })
     }
 
     fn position(&self, ranks: &[u64]) -> Result<Value> {

@@ -134,7 +134,7 @@ impl Job for GergonneJob {
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        Ok(erased(GergonneTable::new(self.trick.clone(), self.selection.clone(), request)))
+        Ok(erased(GergonneTable::new(self.trick.clone(), self.selection.clone(), request)?))
     }
 }
 

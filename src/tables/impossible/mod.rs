@@ -8,29 +8,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::range::Numbers;
 use crate::engine::{
-    Algorithm, Choice, Estimate, Heading, Kind, Progress, Question, Request, Rows, Schema, Shard,
-    Value,
+    Estimate, Heading, Kind, Methods, Progress, Question, Request, Rows, Schema, Shard, Value,
+    methods,
 };
 use crate::math::groups::{Census, CensusMethod, CensusProgress};
 use crate::{Error, Result};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm {
-        name: "naive",
-        cost: "O(n^2 lcm(1..n)) a circle",
-        about: "simulates each step, until every set has been seen or the steps repeat",
-    },
-    Algorithm {
-        name: "backtrack",
-        cost: "2^n searches a circle",
-        about: "searches the residues of the step, for each set in turn",
-    },
-    Algorithm {
-        name: "cover",
-        cost: "about 2^n a circle",
-        about: "crosses sets off in bulk, up to symmetry, and searches for those left",
-    },
-];
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<CensusMethod> = for "a list of every set";
+
+    "naive" => CensusMethod::Naive, cost "O(n^2 lcm(1..n)) a circle",
+        about "simulates each step, until every set has been seen or the steps repeat";
+    "backtrack" => CensusMethod::Backtrack, cost "2^n searches a circle",
+        about "searches the residues of the step, for each set in turn";
+    "cover" => CensusMethod::Cover, cost "about 2^n a circle",
+        about "crosses sets off in bulk, up to symmetry, and searches for those left";
+}
 
 pub(crate) fn schema(counts: bool) -> Schema {
     let headings = match counts {
@@ -70,18 +64,15 @@ pub(crate) struct State {
 
 impl ImpossibleTable {
     pub fn new(sizes: &Numbers, counts: bool, request: &Request) -> Result<Self> {
-        let is_whole = sizes.is_open() || request.algorithm == Choice::Named("naive");
+        // Saved units and shards do not name their method, so these two are a stored format.
+        let (fastest, check) = (CensusMethod::Cover, CensusMethod::Backtrack);
+        let method = METHODS.choose_plainly(request.algorithm, fastest, check)?;
+        let is_whole = sizes.is_open() || method == CensusMethod::Naive;
         if request.shard.is_some() && is_whole {
             return Err(Error::bad_input(
                 "--shard: a job with no end, or with --algorithm naive, cannot be split; give -n an end, and use cover or backtrack",
             ));
         }
-        let (name, method) = match request.algorithm {
-            Choice::Named("naive") => ("naive", CensusMethod::Naive),
-            Choice::Named("backtrack") | Choice::Second => ("backtrack", CensusMethod::Backtrack),
-            // Saved units and shards do not name their method, so this default is a stored format.
-            _ => ("cover", CensusMethod::Cover),
-        };
         let Shard { index, count } = request.shard.unwrap_or(Shard { index: 0, count: 1 });
         let (mut circles, mut beyond) = (Vec::new(), None);
         for n in sizes.iter().map(|n| u64::try_from(n).unwrap_or(u64::MAX)) {
@@ -99,7 +90,7 @@ impl ImpossibleTable {
         Ok(Self {
             circles,
             beyond,
-            method: name,
+            method: METHODS.name(method).unwrap_or_default(),
             counts,
             threads: request.threads,
             shard: request.shard,

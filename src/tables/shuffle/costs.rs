@@ -5,14 +5,14 @@ use num_traits::{CheckedSub, ToPrimitive};
 use super::Shuffles;
 use super::job::DeckPlan;
 use crate::engine::range::Numbers;
-use crate::math::shuffle::Method;
+use crate::math::shuffle::CycleMethod;
 use crate::tables::Counting;
 use crate::tables::grid::Cell;
 
 #[derive(Clone)]
 pub(super) struct DeckCosts {
     pub job: DeckPlan,
-    pub method: Method,
+    pub method: CycleMethod,
     pub shuffles: Shuffles,
     pub counting: Counting,
 }
@@ -35,15 +35,15 @@ impl DeckCosts {
         nearest.map(|n| bytes(Cell { n, p: p.clone() })).fold(0.0, f64::max)
     }
 
-    fn method_at(&self, Cell { n, p }: &Cell) -> Method {
-        let may_deal = matches!(self.method, Method::Affine | Method::FixedPoints);
+    fn method_at(&self, Cell { n, p }: &Cell) -> CycleMethod {
+        let may_deal = matches!(self.method, CycleMethod::Affine | CycleMethod::FixedPoints);
         match may_deal.then(|| self.shuffles.at(n, p)) {
             Some(Ok(shuffle)) => self.method.for_deck(&shuffle, n),
             _ => self.method,
         }
     }
 
-    /// The bytes and seconds, unless the count is steady, as [`Method::seconds`] takes it to be.
+    /// The bytes and seconds, unless the count is steady, as [`CycleMethod::seconds`] takes it to be.
     fn of_counting(&self, Cell { n, p }: &Cell) -> Option<(f64, f64)> {
         let cards = n.to_u64().filter(|_| !self.job.is_steady)?;
         let rule = self.counting.rule_at(n, p).ok()?;

@@ -3,67 +3,56 @@
 use num_bigint::BigUint;
 
 use super::row::{BYTES_PER_LISTED_NUMBER, Field, WantedColumns};
+use crate::Result;
 use crate::engine::expr::Condition;
-use crate::engine::{Algorithm, Choice};
+use crate::engine::{Choice, Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::Start;
-use crate::math::shuffle::{Kind, Method, Shuffle};
+use crate::math::shuffle::{CycleMethod, Kind, Shuffle};
 use crate::tables::Counting;
 use crate::tables::grid::Cell;
-use crate::{Error, Result};
 
-/// In the order of [`Method::ALL`].
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm {
-        name: "naive",
-        cost: "O(n min(p, n)) a row",
-        about: "deals card by card, and follows one card at a time",
-    },
-    Algorithm {
-        name: "fenwick",
-        cost: "O(n log n) a row",
-        about: "like naive, counting in a Fenwick tree",
-    },
-    Algorithm {
-        name: "follow",
-        cost: "O(n log n) a row",
-        about: "like naive, counting as `eliminate` does",
-    },
-    Algorithm {
-        name: "deal",
-        cost: "O(n log n) a row",
-        about: "counts as `eliminate` does, and follows many cards at once",
-    },
-    Algorithm {
-        name: "grow",
-        cost: "O(n) a row",
-        about: "one counting shuffle with a steady count: grows each deck from the one before",
-    },
-    Algorithm {
-        name: "sieve",
-        cost: "O(n) a row; most rows far less",
-        about: "--kind elimination --where 'cycles==1': the sign, short cycles, then one walk",
-    },
-    Algorithm {
-        name: "divisors",
-        cost: "factoring n or 2n, near enough",
-        about: "one faro, Monge or milk shuffle: the order of 2 modulo each divisor",
-    },
-    Algorithm {
-        name: "fixed-points",
-        cost: "factoring, and a gcd for each divisor of the order",
-        about: "what divisors or affine takes: counts the cards that each power restores",
-    },
-    Algorithm { name: "parity", cost: "O(1) a row", about: "the sign alone, from the inversions" },
-    Algorithm {
-        name: "affine",
-        cost: "factoring n, near enough; otherwise as deal",
-        about: "cuts, reversals, faros and piles: one map a x + b modulo n, n+1 or n-1, where there is one",
-    },
-];
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<CycleMethod, DeckPlan> = for "this shuffle with these columns";
 
-pub(super) fn name(method: Method) -> &'static str {
-    ALGORITHMS[method as usize].name
+    "naive" => CycleMethod::Naive, cost "O(n min(p, n)) a row",
+        about "deals card by card, and follows one card at a time";
+    "fenwick" => CycleMethod::Fenwick, cost "O(n log n) a row",
+        about "like naive, counting in a Fenwick tree";
+    "follow" => CycleMethod::Follow, cost "O(n log n) a row",
+        about "like naive, counting as `eliminate` does";
+    "deal" => CycleMethod::Deal, cost "O(n log n) a row",
+        about "counts as `eliminate` does, and follows many cards at once";
+    "grow" => CycleMethod::Grow, cost "O(n) a row",
+        about "one counting shuffle with a steady count: grows each deck from the one before",
+        needs "one counting shuffle with a steady count, and no list of cards"
+        if |job| job.lists_no_cards() && job.may_be_steady && job.is_lone(Kind::counts);
+    "sieve" => CycleMethod::Sieve, cost "O(n) a row; most rows far less",
+        about "--kind elimination --where 'cycles==1': the sign, short cycles, then one walk",
+        needs "--kind elimination with a plain step, and --where 'cycles==1'"
+        if |job| job.wants_one_cycle && job.is_plain && job.is_lone(|it| it == Kind::Elimination);
+    "divisors" => CycleMethod::Divisors, cost "factoring n or 2n, near enough",
+        about "one faro, Monge or milk shuffle: the order of 2 modulo each divisor",
+        needs "one faro, Monge or milk shuffle, and no list of cards"
+        if |job| job.lists_no_cards() && job.shuffle.is_doubling();
+    "fixed-points" => CycleMethod::FixedPoints,
+        cost "factoring, and a gcd for each divisor of the order",
+        about "what divisors or affine takes: counts the cards that each power restores",
+        needs "what divisors or affine takes"
+        if |job| job.lists_no_cards() && (job.shuffle.is_doubling() || job.shuffle.may_be_affine());
+    "parity" => CycleMethod::Parity, cost "O(1) a row",
+        about "the sign alone, from the inversions",
+        needs "a steady count, and no column but the sign"
+        if |job| job.lists_no_cards() && job.is_steady && !job.wanted.needs_lengths();
+    "affine" => CycleMethod::Affine, cost "factoring n, near enough; otherwise as deal",
+        about "cuts, reversals, faros and piles: one map a x + b modulo n, n+1 or n-1, where there is one",
+        needs "cuts, reversals, faros or piles, and no list of cards"
+        if |job| job.lists_no_cards() && job.shuffle.may_be_affine();
+}
+
+pub(super) fn name(method: CycleMethod) -> &'static str {
+    METHODS.name(method).unwrap_or_default()
 }
 
 /// What is asked of every deck.
@@ -113,70 +102,69 @@ impl DeckPlan {
         })
     }
 
-    pub fn choose(&self, choice: Choice) -> Result<Method> {
-        match choice {
-            Choice::Auto => Ok(self.fastest()),
-            Choice::Second => Ok(self.second()),
-            Choice::Named(asked) => {
-                self.takers().find(|&method| name(method) == asked).ok_or_else(|| {
-                    let names: Vec<_> = self.takers().map(name).collect();
-                    Error::bad_input(format!(
-                        "--algorithm: {asked} does not take this shuffle with these columns; {} do",
-                        names.join(", ")
-                    ))
-                })
+    pub fn choose(&self, choice: Choice) -> Result<CycleMethod> {
+        METHODS.choose(choice, self, (self.fastest(), &[self.second()]), |a, b| self.overlap(a, b))
+    }
+
+    /// Whether some deck may be dealt alike by both.
+    fn overlap(&self, a: CycleMethod, b: CycleMethod) -> bool {
+        let dealer = |method| match method {
+            CycleMethod::Affine => CycleMethod::Deal,
+            CycleMethod::Grow if !self.is_steady => CycleMethod::Deal,
+            CycleMethod::FixedPoints if !self.shuffle.is_doubling() => CycleMethod::Follow,
+            // They differ only in how they count.
+            CycleMethod::Naive | CycleMethod::Fenwick if !self.shuffle.counts() => {
+                CycleMethod::Follow
             }
-        }
+            method => method,
+        };
+        dealer(a) == dealer(b)
     }
 
-    fn takers(&self) -> impl Iterator<Item = Method> {
-        Method::ALL.into_iter().filter(|&method| self.takes(method))
+    fn lists_no_cards(&self) -> bool {
+        self.wanted.card_lists() == 0
     }
 
-    fn takes(&self, method: Method) -> bool {
-        let lone = self.shuffle.lone_kind();
-        let lists_no_cards = self.wanted.card_lists() == 0;
-        match method {
-            Method::Naive | Method::Fenwick | Method::Follow | Method::Deal => true,
-            Method::Grow => lists_no_cards && self.may_be_steady && lone.is_some_and(Kind::counts),
-            Method::Sieve => {
-                self.wants_one_cycle && self.is_plain && lone == Some(Kind::Elimination)
-            }
-            Method::Divisors => lists_no_cards && self.shuffle.is_doubling(),
-            Method::FixedPoints => self.takes(Method::Divisors) || self.takes(Method::Affine),
-            Method::Affine => lists_no_cards && self.shuffle.may_be_affine(),
-            Method::Parity => lists_no_cards && self.is_steady && !self.wanted.needs_lengths(),
-        }
+    fn is_lone(&self, is_wanted: fn(Kind) -> bool) -> bool {
+        self.shuffle.lone_kind().is_some_and(is_wanted)
     }
 
-    fn first_taker(&self, methods: &[Method]) -> Option<Method> {
-        methods.iter().copied().find(|&method| self.takes(method))
+    fn first_taker(&self, methods: &[CycleMethod]) -> Option<CycleMethod> {
+        methods.iter().copied().find(|&method| METHODS.takes(method, self))
     }
 
-    pub fn fastest(&self) -> Method {
+    pub fn fastest(&self) -> CycleMethod {
         // A modulus such as 2^1000 - 1 defies factoring, and its order does not.
         let is_unfactored =
             self.has_huge_decks && self.wanted.counts_cycles() && self.shuffle.is_doubling();
-        let formula = if is_unfactored { Method::FixedPoints } else { Method::Divisors };
-        let methods = [Method::Parity, formula, Method::Affine, Method::Sieve, Method::Grow];
-        self.first_taker(&methods).unwrap_or(Method::Deal)
+        let formula = if is_unfactored { CycleMethod::FixedPoints } else { CycleMethod::Divisors };
+        let methods = [
+            CycleMethod::Parity,
+            formula,
+            CycleMethod::Affine,
+            CycleMethod::Sieve,
+            CycleMethod::Grow,
+        ];
+        self.first_taker(&methods).unwrap_or(CycleMethod::Deal)
     }
 
-    fn second(&self) -> Method {
-        let methods: &[Method] = match self.fastest() {
-            Method::Deal => return Method::Fenwick,
-            Method::Parity | Method::Sieve => &[Method::Divisors, Method::Affine, Method::Grow],
-            Method::Divisors => &[Method::FixedPoints],
-            Method::FixedPoints => &[Method::Divisors],
+    fn second(&self) -> CycleMethod {
+        let methods: &[CycleMethod] = match self.fastest() {
+            CycleMethod::Deal => return CycleMethod::Fenwick,
+            CycleMethod::Parity | CycleMethod::Sieve => {
+                &[CycleMethod::Divisors, CycleMethod::Affine, CycleMethod::Grow]
+            }
+            CycleMethod::Divisors => &[CycleMethod::FixedPoints],
+            CycleMethod::FixedPoints => &[CycleMethod::Divisors],
             // Dealing is the better check, as it does not share the map.
-            Method::Affine if self.has_large_decks => &[Method::FixedPoints],
+            CycleMethod::Affine if self.has_large_decks => &[CycleMethod::FixedPoints],
             _ => &[],
         };
-        self.first_taker(methods).unwrap_or(Method::Follow)
+        self.first_taker(methods).unwrap_or(CycleMethod::Follow)
     }
 
     /// The memory that one thread needs for a row.
-    pub fn bytes(&self, method: Method, Cell { n, p }: &Cell) -> f64 {
+    pub fn bytes(&self, method: CycleMethod, Cell { n, p }: &Cell) -> f64 {
         method.bytes(n, p, BYTES_PER_LISTED_NUMBER * self.wanted.card_lists() as f64)
     }
 

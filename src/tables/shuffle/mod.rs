@@ -29,7 +29,7 @@ use crate::engine::range::Numbers;
 use crate::engine::{AnyQuestion, Chosen, Index, Job, Request, Rows, Schema, Value, erased};
 use crate::limits::ensure_memory;
 use crate::math::circle::{Count, Reads, Rule};
-use crate::math::shuffle::{CountedDecks, LongCycles, Method, Steady, cards, order_of_power};
+use crate::math::shuffle::{CountedDecks, CycleMethod, LongCycles, Steady, cards, order_of_power};
 use crate::math::simd::Level;
 
 /// A task may have to count out its first deck, which costs as much as growing about ten.
@@ -99,7 +99,7 @@ impl Job for Decks {
 pub(crate) struct ShuffleRows {
     shuffles: Shuffles,
     job: DeckPlan,
-    method: Method,
+    method: CycleMethod,
     level: Level,
     /// The decks that no task holds: a set for each thread at most.
     idle: Mutex<Vec<CountedDecks>>,
@@ -161,7 +161,7 @@ impl ShuffleRows {
         let (shuffle, steady) = (&*self.shuffles.at(n, &cell.p)?, Steady::of(rule));
         let sign = || shuffle.sign_by_formula(n, steady.as_ref());
         let method = match self.method {
-            Method::Grow if steady.is_none() => Method::Deal,
+            CycleMethod::Grow if steady.is_none() => CycleMethod::Deal,
             method => method.for_deck(shuffle, n),
         };
         let steady = || steady.as_ref().expect("the method takes only steady counts");
@@ -172,7 +172,7 @@ impl ShuffleRows {
         if is_screened && sign() == Some(if n.bit(0) { -1 } else { 1 }) {
             return Ok(None);
         }
-        if self.method == Method::Sieve && !decks.is_one_cycle(n, &steady().step)? {
+        if self.method == CycleMethod::Sieve && !decks.is_one_cycle(n, &steady().step)? {
             return Ok(None);
         }
 
@@ -180,30 +180,36 @@ impl ShuffleRows {
         let repeats = shuffle.repeats();
         let affine = || shuffle.affine(n).expect("any other deck is dealt");
         match method {
-            Method::Parity => row.set_sign(sign().expect("the method takes only steady counts")),
-            Method::Sieve if wanted.card_lists() == 0 => {
+            CycleMethod::Parity => {
+                row.set_sign(sign().expect("the method takes only steady counts"))
+            }
+            CycleMethod::Sieve if wanted.card_lists() == 0 => {
                 row.set_long_cycles(&LongCycles::single(n).pow(repeats))?;
             }
-            Method::Grow => {
+            CycleMethod::Grow => {
                 let kind = shuffle.lone_kind().expect("the method takes only one kind");
                 let once = decks.cycle_type(kind, cards(n)?, steady())?;
                 row.set_cycle_type(&if repeats.is_one() { once } else { once.pow(repeats) });
             }
-            Method::Divisors if !wanted.counts_cycles() && !wanted.has(Field::Sign) => {
+            CycleMethod::Divisors if !wanted.counts_cycles() && !wanted.has(Field::Sign) => {
                 row.set_order(order_of_power(doubling().order()?, repeats));
             }
-            Method::Divisors => {
+            CycleMethod::Divisors => {
                 row.set_long_cycles(&doubling().cycles_from_divisors()?.pow(repeats))?;
             }
-            Method::FixedPoints => {
+            CycleMethod::FixedPoints => {
                 let once = match shuffle.doubling(n) {
                     Some(doubling) => doubling.cycles_from_fixed_points()?,
                     None => affine().cycles_from_fixed_points()?,
                 };
                 row.set_long_cycles(&once.pow(repeats))?;
             }
-            Method::Affine => row.set_long_cycles(&affine().cycles()?.pow(repeats))?,
-            Method::Naive | Method::Fenwick | Method::Follow | Method::Deal | Method::Sieve => {
+            CycleMethod::Affine => row.set_long_cycles(&affine().cycles()?.pow(repeats))?,
+            CycleMethod::Naive
+            | CycleMethod::Fenwick
+            | CycleMethod::Follow
+            | CycleMethod::Deal
+            | CycleMethod::Sieve => {
                 let n = cards(n)?;
                 let listed = n as f64 * wanted.card_lists() as f64;
                 ensure_memory(listed * BYTES_PER_LISTED_NUMBER, "listing the cards")?;

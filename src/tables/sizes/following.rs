@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::search::SizeSearch;
-use super::{Method, SizesTable, StepPlan};
+use super::{SizeMethod, SizesTable, StepPlan};
 use crate::engine::{Column, Request};
 use crate::math::simd::Level;
 use crate::math::sizes::{Person, RunningSums, SeatRange, SizeCosts, Survivors, WordRange};
@@ -51,7 +51,7 @@ impl StepPlan {
     fn seats_to_follow(&self, n: u64) -> Option<u64> {
         // A formula that fails is reported when the search comes to it.
         let seats = self.seats.words_within(n).map_or(1, |seats| seats.len());
-        (self.method == Method::Follow && seats <= MOST_SEATS).then_some(seats)
+        (self.method == SizeMethod::Follow && seats <= MOST_SEATS).then_some(seats)
     }
 
     /// The time for a circle of `n` among its neighbours, unless it needs [`Survivors`].

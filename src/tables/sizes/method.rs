@@ -7,52 +7,40 @@ use super::following::{LEAST_SIZES, MOST_SEATS};
 use super::{SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::range::Numbers;
-use crate::engine::{Algorithm, Choice};
+use crate::engine::{Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::Rule;
 use crate::math::elimination::CircleKind;
 use crate::math::sizes::{LapSearch, SeatRange, SizeCosts, Survivors, reads_turn_alone};
-use crate::math::survivor::{Method as Climb, TraceState};
-use crate::tables::counting::unsupported;
+use crate::math::survivor::{ClimbMethod, TraceState};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm { name: "naive", cost: "O(n min(p,n)) a size", about: "simulates each circle" },
-    Algorithm {
-        name: "recurrence",
-        cost: "O(n) a step",
-        about: "tests each size, and reaches it row by row",
-    },
-    Algorithm {
-        name: "jump",
-        cost: "O(1) a size, for a constant step",
-        about: "tests each size, and reaches it by the fastest method of `survivor`",
-    },
-    Algorithm {
-        name: "ceiling",
-        cost: "O(p log n) a step",
-        about: "as laps, with the laps from the iteration d -> ceil(d p / (p-1))",
-    },
-    Algorithm {
-        name: "laps",
-        cost: "O(p log n) a step",
-        about: "solves for n in each lap, where the step is constant and the seat linear in n",
-    },
-    Algorithm {
-        name: "follow",
-        cost: "O(c) a seat and size, for counts near c",
-        about: "follows each seat until it leaves, where the counts depend on the turn alone",
-    },
-    Algorithm {
-        name: "trace",
-        cost: "O(c log n) a size, for counts near c",
-        about: "tests each size, and traces its survivor back lap by lap, for the same rules",
-    },
-    Algorithm {
-        name: "simulation",
-        cost: "O(n log n) a size",
-        about: "simulates each circle, by the fastest method of `eliminate`",
-    },
-];
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<SizeMethod, Traits> = for "this rule";
+
+    "naive" => SizeMethod::Naive, cost "O(n min(p,n)) a size",
+        about "simulates each circle";
+    "recurrence" => SizeMethod::Recurrence, cost "O(n) a step",
+        about "tests each size, and reaches it row by row",
+        needs "counts that do not depend on who has left" if |rule| rule.has_recurrence;
+    "jump" => SizeMethod::Jump, cost "O(1) a size, for a constant step",
+        about "tests each size, and reaches it by the fastest method of `survivor`",
+        needs "counts that do not depend on who has left" if |rule| rule.has_recurrence;
+    "ceiling" => SizeMethod::Ceiling, cost "O(p log n) a step",
+        about "as laps, with the laps from the iteration d -> ceil(d p / (p-1))",
+        needs "one step, counted from seat 1" if |rule| rule.has_laps;
+    "laps" => SizeMethod::Laps, cost "O(p log n) a step",
+        about "solves for n in each lap, where the step is constant and the seat linear in n",
+        needs "one step, counted from seat 1" if |rule| rule.has_laps;
+    "follow" => SizeMethod::Follow, cost "O(c) a seat and size, for counts near c",
+        about "follows each seat until it leaves, where the counts depend on the turn alone",
+        needs "counts that depend on the turn alone" if |rule| rule.has_sums;
+    "trace" => SizeMethod::Trace, cost "O(c log n) a size, for counts near c",
+        about "tests each size, and traces its survivor back lap by lap, for the same rules",
+        needs "counts that depend on the turn alone" if |rule| rule.has_sums;
+    "simulation" => SizeMethod::Simulation, cost "O(n log n) a size",
+        about "simulates each circle, by the fastest method of `eliminate`";
+}
 
 /// A double check tests every size, where the job has no more rows of the recurrence than this.
 const MOST_ROWS_TO_CHECK: f64 = 1e8;
@@ -82,9 +70,15 @@ impl Extent {
     }
 }
 
-/// In the order of [`ALGORITHMS`].
+/// What the rule of one step allows.
+struct Traits {
+    has_recurrence: bool,
+    has_laps: bool,
+    has_sums: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(super) enum SizeMethod {
     Naive,
     Recurrence,
     Jump,
@@ -95,20 +89,9 @@ pub(super) enum Method {
     Simulation,
 }
 
-impl Method {
-    const ALL: [Self; 8] = [
-        Self::Naive,
-        Self::Recurrence,
-        Self::Jump,
-        Self::Ceiling,
-        Self::Laps,
-        Self::Follow,
-        Self::Trace,
-        Self::Simulation,
-    ];
-
+impl SizeMethod {
     pub fn name(self) -> &'static str {
-        ALGORITHMS[self as usize].name
+        METHODS.name(self).unwrap_or_default()
     }
 
     pub fn takes_laps(self) -> bool {
@@ -123,9 +106,9 @@ impl Method {
         let climb = match self {
             Self::Naive => return Survivors::simulating(rule.as_stated(), CircleKind::Literal),
             Self::Simulation => return Survivors::simulating(rule.clone(), CircleKind::FASTEST),
-            Self::Recurrence | Self::Trace => Climb::Recurrence,
-            Self::Ceiling => Climb::Second,
-            Self::Jump | Self::Laps | Self::Follow => Climb::Auto,
+            Self::Recurrence | Self::Trace => ClimbMethod::Recurrence,
+            Self::Ceiling => ClimbMethod::Second,
+            Self::Jump | Self::Laps | Self::Follow => ClimbMethod::Auto,
         };
         Survivors::climbing(rule.clone(), climb, place)
     }
@@ -169,39 +152,36 @@ impl StepPlan {
 
 impl SizesTable {
     /// A formula may come to a simpler rule for some steps, so each step has its own method.
-    pub(super) fn choose(&self, step: &StepPlan) -> Result<Method> {
+    pub(super) fn choose(&self, step: &StepPlan) -> Result<SizeMethod> {
         let has_laps = step.plain.is_some();
         let has_sums = reads_turn_alone(&step.rule);
         let has_recurrence = step.rule.support().recurrence;
-        let jump = || Method::Jump.survivors(&step.rule, None);
+        let jump = || SizeMethod::Jump.survivors(&step.rule, None);
         let best = if has_laps && step.ranges.is_some() {
-            Method::Laps
+            SizeMethod::Laps
         } else if !has_recurrence {
-            Method::Simulation
+            SizeMethod::Simulation
         } else if has_sums && self.is_faster_to_follow(step, &jump()) {
-            Method::Follow
+            SizeMethod::Follow
         } else {
-            Method::Jump
+            SizeMethod::Jump
         };
-        let method = match self.choice {
-            Choice::Named(name) => Method::ALL.into_iter().find(|method| method.name() == name),
-            Choice::Auto => Some(best),
-            Choice::Second => Some(match best {
-                Method::Laps if self.extent.is_short => Method::Recurrence,
-                _ if has_laps => Method::Ceiling,
-                Method::Simulation => Method::Naive,
-                Method::Follow if step.has_few_seats() => Method::Trace,
-                _ if jump().can_jump() => Method::Recurrence,
-                _ => Method::Simulation,
-            }),
+        let check = self.choice.is_second().then(|| match best {
+            SizeMethod::Laps if self.extent.is_short => SizeMethod::Recurrence,
+            _ if has_laps => SizeMethod::Ceiling,
+            SizeMethod::Simulation => SizeMethod::Naive,
+            SizeMethod::Follow if step.has_few_seats() => SizeMethod::Trace,
+            _ if jump().can_jump() => SizeMethod::Recurrence,
+            _ => SizeMethod::Simulation,
+        });
+        let overlap = |a, b| match (a, b) {
+            (SizeMethod::Laps, SizeMethod::Jump) => step.ranges.is_none(),
+            (SizeMethod::Follow, SizeMethod::Trace) => !step.has_few_seats(),
+            (SizeMethod::Jump, SizeMethod::Recurrence) => !jump().can_jump(),
+            _ => false,
         };
-        let takes_rule = |method: &Method| match method {
-            Method::Naive | Method::Simulation => true,
-            Method::Recurrence | Method::Jump => has_recurrence,
-            Method::Ceiling | Method::Laps => has_laps,
-            Method::Follow | Method::Trace => has_sums,
-        };
-        method.filter(takes_rule).ok_or_else(|| unsupported(self.choice))
+        let traits = Traits { has_recurrence, has_laps, has_sums };
+        METHODS.choose(self.choice, &traits, (best, check.as_slice()), overlap)
     }
 
     fn is_faster_to_follow(&self, step: &StepPlan, jump: &Survivors) -> bool {

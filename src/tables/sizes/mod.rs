@@ -12,11 +12,11 @@ use num_traits::One;
 
 use self::following::Followers;
 pub(crate) use self::method::ALGORITHMS;
-use self::method::{Effort, Extent, Method};
+use self::method::{Effort, Extent, SizeMethod};
 use super::Counting;
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Choice, Heading, Notes, Request, Schema};
-use crate::math::circle::{Count, Rule};
+use crate::math::circle::Rule;
 use crate::math::sizes::{End, SeatRange, Sizes, plain_step};
 use crate::{Error, Result};
 
@@ -38,7 +38,7 @@ pub(crate) struct SizesTable {
     first: Option<u64>,
     choice: Choice,
     /// That of the first step.
-    method: Method,
+    method: SizeMethod,
     extent: Extent,
     /// Whether the last size may never be approached.
     may_stop_early: bool,
@@ -57,7 +57,7 @@ struct StepPlan {
     rule: Rule,
     /// The step of every count, if every circle starts from seat 1. A formula's need not be `p`.
     plain: Option<BigUint>,
-    method: Method,
+    method: SizeMethod,
     seats: RangeSpec,
     /// The seats, if all their ends are linear in `n`.
     ranges: Option<Vec<SeatRange>>,
@@ -92,7 +92,7 @@ impl SizesTable {
             seeks_end: sizes.is_open() || request.algorithm == Choice::Auto,
             size_words: sizes.words(),
             is_endless: steps.is_open(),
-            method: Method::Naive,
+            method: SizeMethod::Naive,
             notes: request.notes.clone(),
             counting,
             steps,
@@ -136,11 +136,11 @@ impl SizesTable {
         let seats = self.seats.with_step(&p);
         let ranges = seats.linear_ranges();
         // A formula may fail in a circle past the end, and then must do so under no algorithm.
-        let seeks_end = self.seeks_end || matches!(rule.count(), Count::Formula(_));
+        let seeks_end = self.seeks_end || rule.can_fail();
         let end = seeks_end.then(|| self.end(plain.as_ref(), &seats, ranges.as_deref())).flatten();
         let last = self.sizes.last().into_iter().chain(end.clone().map(|end| end.last)).min();
         let last = if self.sizes.is_empty() { Some(BigUint::ZERO) } else { last };
-        let step = StepPlan { p, rule, plain, method: Method::Naive, seats, ranges, end, last };
+        let step = StepPlan { p, rule, plain, method: SizeMethod::Naive, seats, ranges, end, last };
         Ok(StepPlan { method: self.choose(&step)?, ..step })
     }
 

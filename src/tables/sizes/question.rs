@@ -5,7 +5,7 @@ use num_traits::{One, Zero};
 
 use super::following::LEAST_SIZES;
 use super::search::{Found, SizeCursor, SizeSearch};
-use super::{Effort, Method, SizesTable, StepPlan};
+use super::{Effort, SizeMethod, SizesTable, StepPlan};
 use crate::engine::{Column, Estimate, Progress, Question, Rows, Value};
 use crate::limits::{abridged, rough};
 use crate::math::survivor::cost::ln_ratio;
@@ -56,7 +56,7 @@ impl SizesTable {
         }
         // Later sizes may cost more, so a part is no longer than all before it.
         let before = self.sizes.count_below(&n);
-        let least = if step.method == Method::Follow { LEAST_SIZES as f64 } else { 0.0 };
+        let least = if step.method == SizeMethod::Follow { LEAST_SIZES as f64 } else { 0.0 };
         let more = (TASK_SECONDS / each).clamp(least, rough(&before) + 1000.0) as u64;
         let last = self.sizes.nth(&(before + more))?;
         step.last.as_ref().is_none_or(|end| last < *end).then_some(last)

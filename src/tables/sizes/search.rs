@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::{Method, SizesTable, StepPlan};
+use super::{SizeMethod, SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
 use crate::math::runs;
@@ -69,7 +69,7 @@ impl SizeSearch<'_, '_> {
         let mut survivors = step.method.survivors(&step.rule, self.at.place.take());
         let all = [SeatRange::all()];
         let ranges = step.ranges.as_deref().unwrap_or(&all);
-        let by_labels = step.method == Method::Ceiling;
+        let by_labels = step.method == SizeMethod::Ceiling;
         let plain = step.plain.as_ref();
         let laps = plain.filter(|_| step.method.takes_laps());
         let laps = laps.map(|p| LapSearch::new(p, ranges, by_labels));

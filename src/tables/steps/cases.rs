@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use super::keep;
 use super::{Goal, SeatSearch};
 use crate::engine::range::{RangeSpec, Words};
-use crate::math::circle::Count;
 use crate::math::steps::band::Cursor;
 use crate::math::steps::shards::{BandLimit, DENSE_PROBES, Hull, StepRange, Stretch, even_share};
 use crate::math::steps::{Origin, Period, Seating};
@@ -202,14 +201,7 @@ impl Cases {
 
     /// When the counts of a rule other than the plain step repeat, if that is known.
     pub fn period(&self, n: u64) -> Option<Period> {
-        let counted = self.seating.row(n);
-        if let Family::Formula(formula) = &self.family {
-            return formula.period(n, counted);
-        }
-        match self.family.rule(&1u8.into()).ok()?.count() {
-            Count::Variant(variant) => Period::of_variant(variant, counted),
-            _ => None,
-        }
+        self.family.period(n, self.seating.row(n))
     }
 
     pub fn is_single(&self) -> Result<bool> {

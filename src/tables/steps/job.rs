@@ -2,11 +2,11 @@
 
 use super::keep::{self, KeepSearch};
 use super::question::StepSearch;
-use super::{ALGORITHMS, FOUND_STEP, Goal, SIMULATOR, SeatSearch};
+use super::{FOUND_STEP, Goal, SeatSearch};
+use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
-use crate::engine::{AnyQuestion, Choice, Chosen, Heading, Index, Job, Request, Schema, erased};
+use crate::engine::{AnyQuestion, Chosen, Heading, Index, Job, Request, Schema, erased};
 use crate::tables::Circles;
-use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(super) struct SearchJob {
@@ -42,20 +42,8 @@ impl Job for SearchJob {
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let is_plain = self.circles.counting.family.is_plain();
-        if is_plain && self.is_group {
+        if self.circles.counting.family.is_plain() && self.is_group {
             return keep::question(self.for_group()?, request);
-        }
-        let names: Vec<_> = ALGORITHMS.iter().map(|algorithm| algorithm.name).collect();
-        if let (true, Choice::Named(name)) = (is_plain, request.algorithm)
-            && !names.contains(&name)
-        {
-            let purpose =
-                if name == SIMULATOR.name { "--rule, --lives and --line" } else { "--keep" };
-            return Err(Error::bad_input(format!(
-                "--algorithm: {name} is for {purpose}; for a seat use {}",
-                names.join(", ")
-            )));
         }
         StepSearch::new(&self.for_seats()?, request).map(erased)
     }

@@ -21,7 +21,6 @@ mod task;
 mod tests;
 mod verdict;
 
-pub(crate) use self::rules::SIMULATOR;
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Algorithm, Heading, Index};
@@ -30,43 +29,17 @@ use crate::tables::Starts;
 use crate::tables::counting::Family;
 use crate::tables::grid::{RowFactor, Within, index_of};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm {
-        name: "naive",
-        cost: "O(n min(n, p)) a step, for each n",
-        about: "the literal simulation",
-    },
-    Algorithm {
-        name: "follow",
-        cost: "O(min(n, p log n)) a step, for each n and seat",
-        about: "follows the seat from the full circle until it leaves",
-    },
-    Algorithm {
-        name: "recurrence",
-        cost: "O(n) a step, for all n",
-        about: "the recurrence, with one division for each cell",
-    },
-    Algorithm {
-        name: "jump",
-        cost: "O(min(n, p log n)) a step, for all n",
-        about: "the recurrence, in one stride from each wrap to the next",
-    },
-    Algorithm {
-        name: "reciprocal",
-        cost: "O(n) a step, for all n",
-        about: "the recurrence on vectors of any steps, dividing in floating point",
-    },
-    Algorithm {
-        name: "sweep",
-        cost: "O(n) a step, for all n",
-        about: "the recurrence on vectors of evenly spaced steps, with no division",
-    },
-    Algorithm {
-        name: "leap",
-        cost: "O((n p)^(1/3)) a step, for all n",
-        about: "the sweep, but about (n^2/p)^(1/3) rows at a time wherever that fits",
-    },
-];
+/// Those for a seat, for `--keep` and for other rules.
+const ALGORITHMS: &[Algorithm] = &{
+    const LISTS: [&[Algorithm]; 3] = [backend::ALGORITHMS, keep::ALGORITHMS, rules::ALGORITHMS];
+    let mut all = [LISTS[0][0]; LISTS[0].len() + LISTS[1].len() + LISTS[2].len()];
+    let (seat, others) = all.split_at_mut(LISTS[0].len());
+    let (keep, rules) = others.split_at_mut(LISTS[1].len());
+    seat.copy_from_slice(LISTS[0]);
+    keep.copy_from_slice(LISTS[1]);
+    rules.copy_from_slice(LISTS[2]);
+    all
+};
 
 pub(super) const FOUND_STEP: Heading =
     Heading::key("p").if_empty("no step was found; widen -p if it has an end");

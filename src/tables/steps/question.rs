@@ -12,14 +12,14 @@ use super::shards::{self, Split};
 use super::task::{Task, TileSearch, write};
 use super::verdict::verdict;
 use super::{Goal, SeatSearch};
-use crate::engine::{Choice, Estimate, Notes, Progress, Question, Request, Rows, Verdict};
+use crate::engine::{Estimate, Notes, Progress, Question, Request, Rows, Verdict};
 use crate::limits::rough;
 use crate::math::steps::band::{Band, Cursor, Ranked, SavedBand};
 use crate::math::steps::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expected_span};
 use crate::math::steps::shards::BandLimit;
 use crate::math::steps::tally::Tally;
-use crate::math::steps::{Method, Shape, Solver, Stage};
-use crate::tables::steps::backend::{backend, methods};
+use crate::math::steps::{Shape, Solver, Stage};
+use crate::tables::steps::backend::{self, backend};
 use crate::{Error, Result};
 
 /// No further band is opened while those in hand have this many cases.
@@ -81,10 +81,6 @@ impl StepSearch {
         }
         let rules = (!job.family.is_plain()).then(|| RuleSearch::new(&job, request).map(Arc::new));
         let rules = rules.transpose()?;
-        let solver = match rules.clone() {
-            Some(rules) => Solver { backend: rules, seating: job.seating.clone(), confirmer: None },
-            None => plain_solver(&job, request)?,
-        };
         let stretches =
             (!job.is_open && !is_endless).then(|| job.stretches(STRETCHES)).transpose()?;
         let costs = stretches.map(|all| match &rules {
@@ -100,12 +96,16 @@ impl StepSearch {
                 ));
             }
         };
-        let estimate = match &rules {
-            Some(rules) => rules.estimate(costs.as_ref(), request)?,
-            None => estimate(&job, &solver, costs.as_ref(), request)?,
+        let (solver, estimate) = match rules.clone() {
+            Some(rules) => {
+                let (estimate, seating) =
+                    (rules.estimate(costs.as_ref(), request)?, job.seating.clone());
+                (Solver { backend: rules, seating, confirmer: None }, estimate)
+            }
+            None => plain_solver(&job, costs.as_ref(), request)?,
         };
         // A second opinion would say the same again.
-        let may_warn = rules.is_some() && request.algorithm != Choice::Second;
+        let may_warn = rules.is_some() && !request.algorithm.is_second();
         let notes = may_warn.then(|| request.running_notes.clone());
         Ok(Self {
             search: search.clone(),
@@ -163,16 +163,6 @@ impl StepSearch {
     }
 }
 
-fn plain_solver(job: &Cases, request: &Request) -> Result<Solver> {
-    let n = job.sizes.last().filter(|_| !job.is_open).unwrap_or(job.first_size());
-    let methods = methods(request, Ranks::new(job.steps.at(&n.into())?).is_list());
-    Ok(Solver {
-        backend: backend(request, methods)?,
-        seating: job.seating.clone(),
-        confirmer: (job.goal == Goal::Check).then(|| methods.others()),
-    })
-}
-
 /// The pass that finds `quota` steps for each of `cases` cases in circles up to `n`.
 fn shape(job: &Cases, n: u64, cases: f64, quota: f64) -> Result<Shape> {
     let steps = job.step_range(n)?;
@@ -186,20 +176,28 @@ fn shape(job: &Cases, n: u64, cases: f64, quota: f64) -> Result<Shape> {
     Ok(Shape { lanes, runs: 1.0, largest_step, stride: steps.stride, top: n, targets, reach })
 }
 
-fn estimate(
+fn plain_solver(
     job: &Cases,
-    solver: &Solver,
     costs: Option<&Costs>,
     request: &Request,
-) -> Result<Estimate> {
-    let backend = &solver.backend;
+) -> Result<(Solver, Estimate)> {
     let first = shape(job, job.first_size(), 1.0, 1.0)?;
+    let end = costs.map(Costs::total).zip(job.sizes.last());
     let (mut whole, mut cases) = (first, (1 << 19) as f64);
-    let (mut rows, mut seconds) = (None, None);
-    if let (Some(costs), Some(n)) = (costs, job.sizes.last()) {
-        let (total, shares) = (costs.total(), request.shard.map_or(1.0, |s| s.count as f64));
-        cases = total.cases.min(band_capacity(n) as f64);
-        whole = shape(job, n, cases, job.goal.hits())?;
+    if let Some((total, n)) = &end {
+        cases = total.cases.min(band_capacity(*n) as f64);
+        whole = shape(job, *n, cases, job.goal.hits())?;
+    }
+    let n = job.sizes.last().filter(|_| !job.is_open).unwrap_or(job.first_size());
+    let methods = backend::choose(request, &whole, Ranks::new(job.steps.at(&n.into())?).is_list())?;
+    let solver = Solver {
+        backend: backend(request, methods)?,
+        seating: job.seating.clone(),
+        confirmer: (job.goal == Goal::Check).then(|| methods.others()),
+    };
+    let (backend, mut rows, mut seconds) = (&solver.backend, None, None);
+    if let Some((total, n)) = end {
+        let shares = request.shard.map_or(1.0, |s| s.count as f64);
         let passes = (total.cells / (whole.lanes * n as f64)).max(1.0);
         let confirming = solver.confirmer.map_or(0.0, |methods| {
             methods.seconds(&Shape { lanes: whole.lanes.min(total.rows) / 2.0, ..whole })
@@ -210,23 +208,17 @@ fn estimate(
         rows = Some(total.rows / shares);
         seconds = Some((backend.seconds(&whole) * passes + confirming) / shares);
     }
-    if request.algorithm == Choice::Named(Method::Reciprocal.name())
-        && !Method::Reciprocal.takes(whole.largest_step, whole.top)
-    {
-        return Err(Error::bad_input(
-            "--algorithm: reciprocal takes steps and circles below 2^48; sweep and jump take any",
-        ));
-    }
     let n = job.first_size();
     let first_seat = job.seats(n)?.first();
     let is_first_out = first_seat.is_some_and(|seat| job.seating.position(n, seat).is_none());
-    Ok(Estimate {
-        method: backend.method(&whole),
+    let estimate = Estimate {
+        method: backend::name(request, methods, &whole).to_owned(),
         rows,
         seconds,
         first_row_seconds: if is_first_out { 0.0 } else { backend.seconds(&first) },
         bytes: cases * CASE_BYTES + (request.threads << 20) as f64,
-    })
+    };
+    Ok((solver, estimate))
 }
 
 impl Question for StepSearch {

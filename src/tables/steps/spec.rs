@@ -1,28 +1,13 @@
 //! The flags of `steps`, `least-step` and `check`, which are one search with different goals.
 
 use super::job::SearchJob;
-use super::{Goal, keep};
+use super::{ALGORITHMS, Goal};
 use crate::engine::range::{Numbers, RangeSpec, parse_word};
-use crate::engine::{
-    About, Algorithm, Flag, InputFlags, Integer, Job, Range, Spec, choices, flags, text_or,
-};
+use crate::engine::{About, Flag, InputFlags, Integer, Job, Range, Spec, choices, flags, text_or};
 use crate::tables::counting::{Circles, Counting, RuleFlags, StartFlags};
 use crate::{Error, Result};
 
 const KEYS: &[&str] = &["-n", "--seat", "--start", "--first-out", "--lives"];
-
-/// Those for a seat, those for `--keep`, and the simulator. Both lists begin with `naive`.
-const ALGORITHMS: &[Algorithm] = &{
-    let (for_seat, for_keep) = (super::ALGORITHMS, keep::ALGORITHMS);
-    let mut all = [super::SIMULATOR; super::ALGORITHMS.len() + keep::ALGORITHMS.len()];
-    let mut at = 0;
-    while at < all.len() - 1 {
-        all[at] =
-            if at < for_seat.len() { for_seat[at] } else { for_keep[at + 1 - for_seat.len()] };
-        at += 1;
-    }
-    all
-};
 
 flags! {
     struct SearchFlags with search_setters {

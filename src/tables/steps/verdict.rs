@@ -7,7 +7,6 @@ use crate::engine::Verdict;
 use crate::math::circle::Start;
 use crate::math::steps::Period;
 use crate::math::steps::tally::{Failures, Hardest, Tally};
-use crate::tables::counting::Family;
 
 pub(super) fn verdict(tally: &Tally, search: &SeatSearch, job: &Cases) -> Verdict {
     let (first, last) = tally.sizes.unwrap_or_default();
@@ -26,7 +25,7 @@ pub(super) fn verdict(tally: &Tally, search: &SeatSearch, job: &Cases) -> Verdic
         false => format!(", counting from seat {origin}"),
         true => format!(", with seat {origin} first out"),
     };
-    let (is_plain, rule) = (job.family.is_plain(), rule(&job.family));
+    let (is_plain, rule) = (job.family.is_plain(), job.family.in_words());
     let (range, cases) = (format!("n = {sizes}, {seats}{start}{rule}"), tally.cases);
     let all = format!("{cases} case{}", if cases == 1 { "" } else { "s" });
     let steps = &search.steps;
@@ -81,10 +80,4 @@ pub(super) fn verdict(tally: &Tally, search: &SeatSearch, job: &Cases) -> Verdic
     let failure = (tally.impossible.map(|_| ErrorKind::CheckFailed))
         .or(tally.undecided.map(|_| ErrorKind::Unfinished));
     Verdict { message: lines.join("; "), failure }
-}
-
-fn rule(family: &Family) -> String {
-    let Family::Step { lives, in_line } = *family else { return ", under --rule".to_owned() };
-    let lives = if lives == 1 { String::new() } else { format!(", with {lives} lives") };
-    lives + if in_line { ", in a line" } else { "" }
 }

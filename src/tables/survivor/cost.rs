@@ -4,12 +4,13 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::job::Plan;
+use super::ways::Ways;
 use crate::Result;
 use crate::engine::Estimate;
 use crate::limits::rough;
 use crate::math::elimination::CircleKind;
 use crate::math::survivor::known;
-use crate::math::survivor::{CountAtSize, Method, Way};
+use crate::math::survivor::{ClimbMethod, CountAtSize, Way};
 use crate::tables::grid::{Cell, Cursor};
 
 pub(super) struct TableCost {
@@ -66,8 +67,8 @@ impl TableCost {
         let route = head_start.as_ref().and_then(|(cell, _)| job.ways.route(cell).ok());
         let step = match route.map(|route| route.way) {
             Some(Way::Climb(step)) => Some(step),
-            Some(Way::Follow) => return "recurrence",
-            Some(Way::Simulate(CircleKind::Literal)) => return "naive",
+            Some(Way::Follow) => return Ways::name(Some(ClimbMethod::Recurrence)),
+            Some(Way::Simulate(CircleKind::Literal)) => return Ways::name(None),
             Some(Way::Simulate(_)) => return "simulation",
             None => None,
         };
@@ -76,20 +77,19 @@ impl TableCost {
         let size = head_start.as_ref().and_then(|(cell, _)| u64::try_from(&cell.n).ok());
         let leaps =
             step.as_ref().zip(size).is_some_and(|(step, n)| step.is_mostly_leaps(n, job.method));
-        match (job.method, step) {
-            (Method::Auto, Some(CountAtSize::Word(2))) if job.grid.is_one_cell() => "binary",
-            (Method::Auto, Some(CountAtSize::Word(_))) if is_long => "ceiling",
-            (Method::Leap, _) => "leap",
-            (Method::Auto, _) if leaps => "leap",
-            (Method::Auto, _) if is_dense => "recurrence",
-            (Method::Second, Some(CountAtSize::Word(_))) if is_long => "jump",
-            (Method::Second, Some(CountAtSize::Word(_))) => "ceiling",
-            (Method::Second, _) if is_dense => "recurrence, turn by turn",
-            (Method::Auto | Method::Jump, _) => "jump",
-            (Method::Recurrence | Method::Second, _) => "recurrence",
-            (Method::Ceiling, _) => "ceiling",
-            (Method::Binary, _) => "binary",
-        }
+        Ways::name(Some(match (job.method, step) {
+            (ClimbMethod::Auto, Some(CountAtSize::Word(2))) if job.grid.is_one_cell() => {
+                ClimbMethod::Binary
+            }
+            (ClimbMethod::Auto, Some(CountAtSize::Word(_))) if is_long => ClimbMethod::Ceiling,
+            (ClimbMethod::Auto, _) if leaps => ClimbMethod::Leap,
+            (ClimbMethod::Auto, _) if is_dense => ClimbMethod::Recurrence,
+            (ClimbMethod::Auto, _) => ClimbMethod::Jump,
+            (ClimbMethod::Second, Some(CountAtSize::Word(_))) if is_long => ClimbMethod::Jump,
+            (ClimbMethod::Second, Some(CountAtSize::Word(_))) => ClimbMethod::Ceiling,
+            (ClimbMethod::Second, _) => return "recurrence, turn by turn",
+            (named, _) => named,
+        }))
     }
 }
 

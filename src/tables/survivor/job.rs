@@ -7,16 +7,16 @@ use num_traits::One;
 
 use super::buffers::Buffers;
 use super::shards;
-use super::ways::{Approach, Ways, choose};
+use super::ways::{Approach, Ways};
+use crate::Result;
 use crate::engine::Request;
 use crate::engine::range::{Numbers, Run};
 use crate::math::circle::Rule;
 use crate::math::runs;
 use crate::math::simd::Level;
-use crate::math::survivor::Method;
+use crate::math::survivor::ClimbMethod;
 use crate::tables::Counting;
 use crate::tables::grid::Grid;
-use crate::{Error, Result};
 
 /// The answers of a band take 8 bytes a cell, and three or four bands are held at once.
 const CELLS_A_THREAD: u64 = 1 << 16;
@@ -27,7 +27,7 @@ pub(super) const ROW_SECONDS: f64 = 25e-9;
 
 pub(super) struct Plan {
     pub grid: Grid,
-    pub method: Method,
+    pub method: ClimbMethod,
     pub approach: Approach,
     pub level: Level,
     pub threads: usize,
@@ -42,8 +42,8 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(sizes: Numbers, counting: Counting, request: &Request) -> Result<Self> {
         let counting = counting.for_choice(request.algorithm, &sizes);
-        let (method, approach) = choose(request.algorithm, counting.support()?)?;
-        let ways = Arc::new(Ways::new(&sizes, &counting, method, approach)?);
+        let ways = Arc::new(Ways::new(&sizes, &counting, request.algorithm)?);
+        let Ways { method, approach, .. } = *ways;
         let (weight, own) = (shards::weight(&sizes, &counting)?, ways.clone());
         let rule = counting.family.rule(&BigUint::one())?.with_start(counting.start.shared())?;
         let grid = Grid::with_shard_weight(sizes, counting, request.shard, weight, move |cell| {
@@ -54,7 +54,6 @@ impl Plan {
         let mut job =
             Self { grid, method, approach, level, threads, rule, row: None, ways, buffers };
         job.row = job.fixed_row();
-        job.ensure_taken()?;
         Ok(job)
     }
 
@@ -65,23 +64,6 @@ impl Plan {
         }
         let steps = (self.ways.is_step_p() && steps.fits_words()).then(|| steps.words())?;
         (steps.len() <= self.most_cells()).then(|| steps.runs_from(0).collect())
-    }
-
-    fn ensure_taken(&self) -> Result<()> {
-        let steps_are_words = self.grid.counting().support()?.steady_count
-            && self.grid.fixed_steps().and_then(Numbers::last).is_none_or(|p| p.bits() <= 64);
-        let is_two = |row: &[Run]| matches!(row, [Run { first: 2, len: 1, .. }]);
-        let refusal = match self.method {
-            Method::Binary if !self.row.as_deref().is_some_and(is_two) => {
-                "binary is for -p 2 alone"
-            }
-            Method::Leap if !self.ways.can_leap() => {
-                "leap needs one step p, or counts that rise evenly"
-            }
-            Method::Ceiling if !steps_are_words => "ceiling needs one step p, below 2^64",
-            _ => return Ok(()),
-        };
-        Err(Error::bad_input(format!("--algorithm {refusal}; jump and recurrence take this rule")))
     }
 
     /// The most cells in a band.

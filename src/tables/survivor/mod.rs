@@ -32,38 +32,14 @@ use self::computing::{Computing, SLICE_SECONDS};
 use self::cost::TableCost;
 use self::job::{Plan, ROW_SECONDS};
 pub(crate) use self::pairs::Pairs;
+pub(crate) use self::ways::ALGORITHMS;
 use super::Counting;
 use super::grid::Cursor;
 use crate::engine::range::Numbers;
-use crate::engine::{Algorithm, Estimate, Progress, Question, Request, Rows};
+use crate::engine::{Estimate, Progress, Question, Request, Rows};
 use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip;
 use crate::{Error, Result};
-
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm { name: "naive", cost: "O(n min(p, n)) a row", about: "the literal simulation" },
-    Algorithm {
-        name: "recurrence",
-        cost: "O(n) for each p",
-        about: "J(n) = (J(n-1) + p) mod n, for many p side by side",
-    },
-    Algorithm {
-        name: "jump",
-        cost: "O(p log n) for each p",
-        about: "the recurrence, with each lap of the circle in one stride",
-    },
-    Algorithm {
-        name: "leap",
-        cost: "O((n p)^(1/3)) for each p",
-        about: "the recurrence, about (n^2/p)^(1/3) rows at a time, wherever that fits",
-    },
-    Algorithm {
-        name: "ceiling",
-        cost: "O(p log n) for each p",
-        about: "d -> ceil(d p/(p-1)), by divide and conquer for a long n",
-    },
-    Algorithm { name: "binary", cost: "O(1) a row", about: "rotates the bits of n; p = 2 only" },
-];
 
 /// What is found again faster than this, for each step, is left out of a checkpoint.
 const WORTH_SAVING_SECONDS: f64 = 2e-6;

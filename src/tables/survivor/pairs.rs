@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use super::job::ROW_SECONDS;
-use super::ways::{Approach, Ways, choose};
+use super::ways::{Approach, Ways};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::engine::{Column, QuickRows, Request, Rows, Value};
@@ -12,7 +12,7 @@ use crate::math::circle::Rule;
 use crate::math::interrupt;
 use crate::math::simd::Level;
 use crate::math::survivor::{
-    CountAtSize, Method, recurrence, rotate_seats, survivor, survivors_of_pairs,
+    ClimbMethod, CountAtSize, recurrence, rotate_seats, survivor, survivors_of_pairs,
 };
 use crate::tables::Circles;
 use crate::tables::counting::small::{MOST_SECONDS, SmallKeys};
@@ -23,7 +23,7 @@ pub(crate) struct Pairs {
     /// The rule for `p = 1`, if there is a `p`. It holds the start, or seat 1 if that depends on `n`.
     rule: Rule,
     ways: Ways,
-    method: Method,
+    method: ClimbMethod,
     level: Level,
 }
 
@@ -32,11 +32,14 @@ impl Pairs {
     pub fn new(flags: &[&str], circles: &Circles, request: &Request) -> Result<Option<Self>> {
         let Some(keys) = SmallKeys::new(flags, circles) else { return Ok(None) };
         let counting = &circles.counting;
-        let (method, approach) = choose(request.algorithm, counting.support()?)?;
-        let ways = Ways::new(&Numbers::parse("-n", "1")?, counting, method, approach)?;
+        // A refusal may be for the numbers that stand in for a key's own.
+        let Ok(ways) = Ways::new(&Numbers::parse("-n", "1")?, counting, request.algorithm) else {
+            return Ok(None);
+        };
+        let Ways { method, approach, .. } = ways;
         let is_taken = match method {
-            Method::Auto | Method::Recurrence => approach != Approach::Literal,
-            Method::Binary => false,
+            ClimbMethod::Auto | ClimbMethod::Recurrence => approach != Approach::Literal,
+            ClimbMethod::Binary => false,
             _ => ways.is_step_p(),
         };
         let rule = counting.family.rule(&BigUint::one())?.with_start(counting.start.shared())?;
@@ -51,7 +54,7 @@ impl Pairs {
                 _ if !self.ways.is_step_p() => {
                     self.ways.climb(&Cell { n: n.into(), p: p.into() }, &BigUint::one(), false)
                 }
-                Method::Auto if p < 1 << 16 => 2e-9 * n.min(64 * p) as f64,
+                ClimbMethod::Auto if p < 1 << 16 => 2e-9 * n.min(64 * p) as f64,
                 _ => climb(CountAtSize::Word(p)),
             }
     }
@@ -75,7 +78,7 @@ impl QuickRows for Pairs {
             rotate_seats(&self.rule, &mut seats, &sizes, &steps);
             self.keys.counting.start.turn_words(&mut seats, &sizes);
         } else {
-            let last = if self.method == Method::Auto { survivor } else { recurrence };
+            let last = if self.method == ClimbMethod::Auto { survivor } else { recurrence };
             outcome = pairs.iter().try_for_each(|&[n, p, _]| {
                 let seat = last(n, &self.keys.counting.rule_at(&n.into(), &p.into())?);
                 interrupt::check()?;

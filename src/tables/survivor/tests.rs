@@ -1,10 +1,8 @@
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use super::*;
-use crate::engine::Choice;
-use crate::math::circle::{Rule, Support};
-use crate::math::survivor::{Method, survivor_big};
+use crate::math::circle::Rule;
+use crate::math::survivor::survivor_big;
 use crate::tables::testing::{assert_resumable, csv};
 use crate::testing::seeded;
 
@@ -110,13 +108,4 @@ fn a_b_file_is_indexed_by_n_where_a_formula_gives_each_one_step() {
     assert_eq!(b_file("-n 1..5 -p n-2"), "3 3\n4 1\n5 4\n");
     // Only n = 100 has no step.
     assert_eq!(b_file("-n 3..200 -p 'min(1,abs(n-100))' --limit 1"), "1 3\n");
-}
-
-#[test]
-fn a_rule_with_no_recurrence_is_simulated() {
-    let choose = |choice| ways::choose(choice, Support::default()).ok();
-    assert_eq!(choose(Choice::Auto), Some((Method::Auto, ways::Approach::Simulation)));
-    assert_eq!(choose(Choice::Second), Some((Method::Second, ways::Approach::Simulation)));
-    assert_eq!(choose(Choice::Named("naive")), Some((Method::Auto, ways::Approach::Literal)));
-    assert_eq!(choose(Choice::Named("jump")), None);
 }

@@ -5,17 +5,39 @@ use num_traits::{One, ToPrimitive};
 
 use super::job::ROW_SECONDS;
 use crate::Result;
-use crate::engine::Choice;
 use crate::engine::range::{BigRun, Numbers, Run};
+use crate::engine::{Choice, Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::{Count, Rule, Support};
 use crate::math::elimination::{self, CircleKind};
 use crate::math::survivor::cost::{FORMULA_LANE, product};
 use crate::math::survivor::kernel::MOST_LANES;
-use crate::math::survivor::{CountAtSize, Method, Stepping, Way, strip, window};
+use crate::math::survivor::{ClimbMethod, CountAtSize, Stepping, Way, strip, window};
 use crate::tables::Counting;
-use crate::tables::counting::{Family, unsupported};
 use crate::tables::grid::{Cell, CellRun};
+
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<Option<ClimbMethod>, Ways> = for "this rule";
+
+    "naive" => None, cost "O(n min(p, n)) a row",
+        about "the literal simulation";
+    "recurrence" => Some(ClimbMethod::Recurrence), cost "O(n) for each p",
+        about "J(n) = (J(n-1) + p) mod n, for many p side by side",
+        needs "counts that do not depend on who has left" if |job| job.support.recurrence;
+    "jump" => Some(ClimbMethod::Jump), cost "O(p log n) for each p",
+        about "the recurrence, with each lap of the circle in one stride",
+        needs "counts that do not depend on who has left" if |job| job.support.recurrence;
+    "leap" => Some(ClimbMethod::Leap), cost "O((n p)^(1/3)) for each p",
+        about "the recurrence, about (n^2/p)^(1/3) rows at a time, wherever that fits",
+        needs "one step p, or counts that rise evenly" if Ways::can_leap;
+    "ceiling" => Some(ClimbMethod::Ceiling), cost "O(p log n) for each p",
+        about "d -> ceil(d p/(p-1)), by divide and conquer for a long n",
+        needs "one step p, below 2^64" if Ways::has_word_steps;
+    "binary" => Some(ClimbMethod::Binary), cost "O(1) a row",
+        about "rotates the bits of n; p = 2 only",
+        needs "-p 2" if Ways::has_step_two;
+}
 
 /// The literal simulation makes the best check, and is the second algorithm unless it is this many
 /// times slower than another.
@@ -26,22 +48,6 @@ pub(super) enum Approach {
     Recurrence,
     Simulation,
     Literal,
-}
-
-pub(super) fn choose(choice: Choice, support: Support) -> Result<(Method, Approach)> {
-    let method = match choice {
-        Choice::Named("naive") => return Ok((Method::Auto, Approach::Literal)),
-        Choice::Auto => Method::Auto,
-        Choice::Second => Method::Second,
-        _ if !support.recurrence => return Err(unsupported(choice)),
-        Choice::Named("recurrence") => Method::Recurrence,
-        Choice::Named("jump") => Method::Jump,
-        Choice::Named("leap") => Method::Leap,
-        Choice::Named("ceiling") => Method::Ceiling,
-        Choice::Named("binary") => Method::Binary,
-        _ => Method::Auto,
-    };
-    Ok((method, if support.recurrence { Approach::Recurrence } else { Approach::Simulation }))
 }
 
 /// The way of one cell.
@@ -64,57 +70,99 @@ fn packed<const N: usize>(numbers: [&BigUint; N]) -> BigUint {
 pub(super) struct Ways {
     sizes: Numbers,
     counting: Counting,
-    is_step_p: bool,
+    support: Support,
     /// For a step or a list that does not depend on `p`.
     varying: Option<Stepping>,
-    method: Method,
-    approach: Approach,
+    pub method: ClimbMethod,
+    pub approach: Approach,
     lanes: u64,
 }
 
 impl Ways {
-    pub fn new(
-        sizes: &Numbers,
-        counting: &Counting,
-        method: Method,
-        approach: Approach,
-    ) -> Result<Self> {
-        let rule = counting.family.rule(&BigUint::one())?;
-        let varying = (!counting.has_p()).then(|| Stepping::new(&rule, method)).flatten();
-        let is_step_p = counting.support()?.constant_step;
-        let (sizes, counting) = (sizes.clone(), counting.clone());
-        let ways = Self { sizes, counting, is_step_p, varying, method, approach, lanes: 1 };
+    pub fn new(sizes: &Numbers, counting: &Counting, choice: Choice) -> Result<Self> {
+        let (rule, support) = (counting.family.rule(&BigUint::one())?, counting.support()?);
+        let varying = |method| (!counting.has_p()).then(|| Stepping::new(&rule, method)).flatten();
+        let mut ways = Self {
+            sizes: sizes.clone(),
+            counting: counting.clone(),
+            support,
+            varying: varying(ClimbMethod::Auto),
+            method: ClimbMethod::Auto,
+            approach: if support.recurrence { Approach::Recurrence } else { Approach::Simulation },
+            lanes: 1,
+        };
+        let preferred = (Some(ClimbMethod::Auto), &[Some(ClimbMethod::Second)][..]);
+        match METHODS.choose(choice, &ways, preferred, |a, b| ways.overlap(a, b))? {
+            None => ways.approach = Approach::Literal,
+            Some(ClimbMethod::Auto) => {}
+            Some(method) => (ways.method, ways.varying) = (method, varying(method)),
+        }
         Ok(Self { lanes: ways.count_lanes(), ..ways })
+    }
+
+    /// Whether both may climb to some circle by the same loop. `None` is the literal simulation.
+    fn overlap(&self, a: Option<ClimbMethod>, b: Option<ClimbMethod>) -> bool {
+        use ClimbMethod::*;
+        let is_long = |n: BigUint| n.bits() > 64;
+        let has_long = || self.sizes.last().or_else(|| self.sizes.first()).is_some_and(is_long);
+        match (a, b) {
+            (None, Some(Second)) => !self.support.recurrence,
+            (Some(Jump), Some(Auto | Leap)) => true,
+            // Past a word, `Auto` and `Second` change places: the one iterates, the other jumps.
+            (Some(Jump), Some(Second)) | (Some(Ceiling), Some(Auto | Leap | Binary)) => has_long(),
+            (Some(Ceiling), Some(Second)) => !self.sizes.first().is_some_and(is_long),
+            _ => false,
+        }
+    }
+
+    /// The name of a method that `--algorithm` can ask for.
+    pub fn name(method: Option<ClimbMethod>) -> &'static str {
+        METHODS.name(method).unwrap_or_default()
     }
 
     /// Whether every count is `p`.
     pub fn is_step_p(&self) -> bool {
-        self.is_step_p
+        self.support.constant_step
     }
 
-    pub fn can_leap(&self) -> bool {
+    fn can_leap(&self) -> bool {
         let (n, first) = (self.sizes.first().unwrap_or_default(), BigUint::one());
         let steps = BigRun { first, stride: BigUint::one(), len: 1 };
-        self.plain_steps(&CellRun { n, steps }).is_some()
+        self.support.recurrence && self.plain_steps(&CellRun { n, steps }).is_some()
+    }
+
+    fn has_word_steps(&self) -> bool {
+        let last = self.counting.p_range().and_then(|steps| steps.fixed()?.last());
+        self.support.steady_count && last.is_none_or(|p| p.bits() <= 64)
+    }
+
+    fn has_step_two(&self) -> bool {
+        let is_two = |p: Option<BigUint>| p == Some(2u8.into());
+        match self.counting.p_range().map(|steps| steps.fixed()) {
+            None => matches!(self.varying, Some(Stepping::Same(CountAtSize::Word(2)))),
+            Some(steps) => {
+                self.is_step_p() && steps.is_some_and(|it| is_two(it.first()) && is_two(it.last()))
+            }
+        }
     }
 
     /// The steps that the counts of some first cells of `run` come to, if they do. Such steps can
     /// climb side by side, in vectors.
     pub fn plain_steps(&self, CellRun { n, steps }: &CellRun) -> Option<BigRun> {
         let single = |first| BigRun { first, stride: BigUint::one(), len: 1 };
-        let formula = match (&self.varying, &self.counting.family) {
-            _ if self.is_step_p => return Some(steps.clone()),
-            (Some(stepping), _) => return stepping.one_step(n).map(single),
-            (_, Family::Formula(formula)) => formula,
-            _ => return None,
-        };
+        match &self.varying {
+            _ if self.is_step_p() => return Some(steps.clone()),
+            Some(stepping) => return stepping.one_step(n).map(single),
+            None => {}
+        }
+        let family = &self.counting.family;
         let last = &steps.first + &steps.stride * (steps.len - 1);
-        Some(match formula.plain_steps(n, &steps.first, &last) {
+        Some(match family.plain_steps(n, &steps.first, &last) {
             Some([first, last]) if first < last => {
                 BigRun { stride: (last - &first) / (steps.len - 1), first, len: steps.len }
             }
             Some([first, _]) => single(first),
-            None => single(formula.plain_steps(n, &steps.first, &steps.first)?[0].clone()),
+            None => single(family.plain_steps(n, &steps.first, &steps.first)?[0].clone()),
         })
     }
 
@@ -127,7 +175,9 @@ impl Ways {
             || shared(Way::Simulate(self.circle(n, &family.rule_at(n, p)?)), BigUint::ZERO, false);
         match &self.varying {
             _ if self.approach != Approach::Recurrence => return simulated(),
-            None if self.is_step_p => return shared(Way::Climb(p.clone().into()), p.clone(), true),
+            None if self.is_step_p() => {
+                return shared(Way::Climb(p.clone().into()), p.clone(), true);
+            }
             Some(stepping) => {
                 let step = stepping.at(n);
                 return shared(
@@ -157,7 +207,7 @@ impl Ways {
                 shared(Way::Climb(stepping.at(n)), key(1, circle), is_one_climb)
             }
             Some(stepping) => shared(Way::Climb(stepping.at(n)), key(1, n), false),
-            None if self.method == Method::Second => simulated(),
+            None if self.method == ClimbMethod::Second => simulated(),
             None => Ok(Route {
                 way: Way::Follow,
                 group: key(2, &BigUint::ZERO),
@@ -172,7 +222,7 @@ impl Ways {
         let other = CircleKind::Indexed(elimination::Method::Fenwick);
         match (self.approach, self.method) {
             (Approach::Literal, _) => CircleKind::Literal,
-            (Approach::Simulation, Method::Second) => {
+            (Approach::Simulation, ClimbMethod::Second) => {
                 let is_slow = seconds(CircleKind::Literal) > LITERAL_SLOWDOWN * seconds(other);
                 if is_slow { other } else { CircleKind::Literal }
             }
@@ -241,7 +291,7 @@ impl Ways {
         let lanes = match (self.counting.p_range(), &self.varying) {
             (Some(spec), _) => {
                 let first_row = self.sizes.first().and_then(|n| spec.at(&n).ok());
-                let rows = if spec.uses_n() || !self.is_step_p { count(&self.sizes) } else { 1 };
+                let rows = if spec.uses_n() || !self.is_step_p() { count(&self.sizes) } else { 1 };
                 first_row.map_or(1, |steps| count(&steps)).max(rows)
             }
             (_, Some(counts)) if !counts.has_step_for_each_size() => 1,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{AdapterKind, DeviceSearch, Goals, Gpu};
 use crate::Result;
 use crate::simd::Level;
-use crate::steps::{Backend, Descent, Method, Seating, Shape, Wanted};
+use crate::steps::{Backend, Descent, Seating, Shape, Wanted};
 
 /// How long a task waits on the device before it reports back.
 const TASK_TIME: Duration = Duration::from_millis(50);
@@ -70,10 +70,6 @@ impl OnGpu {
 }
 
 impl Backend for OnGpu {
-    fn method(&self, _: &Shape) -> String {
-        if self.may_leap { Method::Leap } else { Method::Sweep }.name().to_owned()
-    }
-
     /// That of the sweep, since the leap has not been timed on a GPU.
     fn seconds(&self, shape: &Shape) -> f64 {
         shape.top as f64 * (shape.lanes / self.profile.cells_a_second).max(ROW_SECONDS)

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::{Numbers, Words};
 use crate::engine::{
-    Choice, Estimate, Heading, Kind, Progress, Request, Rows, Schema, Shard, Value, Verdict,
+    Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value, Verdict,
 };
 use crate::math::groups::witness::{self, LARGEST_CIRCLE, LARGEST_SEARCHED_TWICE};
 use crate::{Error, Result};
@@ -55,12 +55,9 @@ impl WitnessTable {
         effort: u64,
         request: &Request,
     ) -> Result<CellTable<Circles, Self>> {
-        if let Choice::Named(name) = request.algorithm {
-            return Err(Error::bad_input(format!(
-                "--algorithm {name} lists every set, and --any has a search of its own; leave one of them out"
-            )));
-        }
-        let is_second = request.algorithm == Choice::Second;
+        // The search is its own, and has no name to ask for.
+        let methods = Methods { subject: "--any", entries: &[] };
+        let is_second = methods.choose_plainly(request.algorithm, false, true)?;
         let walk = Circles::new(sizes, QUICK_SECONDS + SECONDS_AN_EFFORT * effort as f64, request)?;
         let rows = (!sizes.is_open()).then_some((walk.share.end - walk.share.start) as f64);
         let method = match is_second {

@@ -11,7 +11,7 @@ use num_traits::One;
 
 use super::Goal;
 use crate::engine::range::{Numbers, RangeSpec, Words};
-use crate::engine::{Algorithm, AnyQuestion, Choice, Heading, Kind, Request, Schema, erased};
+use crate::engine::{AnyQuestion, Heading, Kind, Methods, Request, Schema, erased, methods};
 use crate::limits::ensure_memory;
 use crate::math::groups::{Group, GroupSearch, Method, Progression};
 use crate::math::simd::Level;
@@ -19,24 +19,20 @@ use crate::tables::Starts;
 use crate::tables::grid::{RowFactor, past_empty_sizes};
 use crate::{Error, Result};
 
-pub(crate) const ALGORITHMS: &[Algorithm] = &[
-    Algorithm { name: "naive", cost: "O(n^2) a step", about: "the literal simulation" },
-    Algorithm {
-        name: "backtrack",
-        cost: "about p^0.75 a circle",
-        about: "with --keep: backtracks over the residues of p, from the first turn on",
-    },
-    Algorithm {
-        name: "backward",
-        cost: "about p^0.45 a circle, if the seats sit together",
-        about: "with --keep: backtracks over the residues of p, from the last turn back",
-    },
-    Algorithm {
-        name: "join",
-        cost: "about p^0.75 a circle, 512 at a time",
-        about: "with --keep: matches the residues of the first turns with those of the next",
-    },
-];
+methods! {
+    pub(super) const ALGORITHMS;
+    const METHODS: Methods<Method, u64> = for "--keep";
+
+    "naive" => Method::Naive;
+    "backtrack" => Method::Backtrack, cost "about p^0.75 a circle",
+        about "with --keep: backtracks over the residues of p, from the first turn on";
+    "backward" => Method::Backward, cost "about p^0.45 a circle, if the seats sit together",
+        about "with --keep: backtracks over the residues of p, from the last turn back";
+    "join" => Method::Join, cost "about p^0.75 a circle, 512 at a time",
+        about "with --keep: matches the residues of the first turns with those of the next",
+        needs "circles of up to 128 people"
+        if |&largest| Method::Join.ensure_takes(largest).is_ok();
+}
 
 /// Looking through this many circles for one that fits takes seconds, and may never end.
 const MOST_TRIED: u32 = 1 << 20;
@@ -156,18 +152,6 @@ pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn 
     if request.on_gpu {
         return Err(Error::unfinished("--device: --keep has no GPU kernel; use --device cpu"));
     }
-    let method = match request.algorithm {
-        Choice::Auto => Method::Auto,
-        Choice::Second => Method::Second,
-        Choice::Named(name) => [Method::Naive, Method::Backtrack, Method::Backward, Method::Join]
-            .into_iter()
-            .find(|method| method.name() == name)
-            .ok_or_else(|| {
-                Error::bad_input(format!(
-                    "--algorithm: {name} does not take --keep; use naive, backtrack, backward or join"
-                ))
-            })?,
-    };
     let first = search.first_size()?;
     let has_second = search.next_size(&(&first + 1u8))?.is_some();
     if has_second && search.goal.quota().is_none() && search.steps.is_open() {
@@ -176,6 +160,10 @@ pub(crate) fn question(search: KeepSearch, request: &Request) -> Result<Box<dyn 
         ));
     }
     let last = search.sizes.last().filter(|_| !request.may_end_early).unwrap_or(first);
-    method.ensure_takes(Group::ensure_searchable(&last).map_err(|error| error.about("-n"))?)?;
+    let largest = Group::ensure_searchable(&last).map_err(|error| error.about("-n"))?;
+    // `Second` chooses anew for each span of steps, and avoids only what `Auto` would use there.
+    let checks = [Method::Second, Method::Backward, Method::Backtrack];
+    let overlap = |a, b| a == Method::Second && b != Method::Auto;
+    let method = METHODS.choose(request.algorithm, &largest, (Method::Auto, &checks), overlap)?;
     Ok(erased(question::KeepTable::new(search, method, request)?))
 }

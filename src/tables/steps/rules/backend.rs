@@ -6,16 +6,15 @@ use std::time::Instant;
 use num_bigint::BigUint;
 
 use super::RuleSearch;
-use super::method::{Method, TREE};
+use super::method::{RuleMethod, TREE};
 use crate::Result;
 use crate::math::interrupt;
 use crate::math::steps::kernel::{Collector, Progression, Target, targets_between};
 use crate::math::steps::one_step::count_out;
 use crate::math::steps::side_by_side::{self, SIZE_LIMIT, UNKNOWN};
 use crate::math::steps::{
-    Backend, Descent, Methods, Seating, Shape, TASK_SECONDS, TILES_A_THREAD, Tile, Wanted,
+    Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS, TILES_A_THREAD, Tile, Wanted,
 };
-use crate::tables::counting::Family;
 
 /// With fewer steps side by side, most of the time goes on reading the formula.
 const LEAST_LANES: f64 = 64.0;
@@ -40,10 +39,6 @@ impl OpenCase {
 }
 
 impl Backend for RuleSearch {
-    fn method(&self, _: &Shape) -> String {
-        self.method.name().to_owned()
-    }
-
     fn seconds(&self, shape: &Shape) -> f64 {
         shape.lanes * self.step_cost(self.job.seating.circle(shape.top)).1
     }
@@ -54,8 +49,8 @@ impl Backend for RuleSearch {
         let share = shape.lanes / self.threads as f64 / TILES_A_THREAD;
         let lanes = share.clamp(LEAST_TASK_SECONDS / seconds, TASK_SECONDS / seconds);
         let least = match self.method {
-            Method::Simulate(_) => 1.0,
-            Method::Sweep => 4.0 * LEAST_LANES,
+            RuleMethod::Simulate(_) => 1.0,
+            RuleMethod::Sweep => 4.0 * LEAST_LANES,
             _ if self.shares_circles() => 4.0 * LEAST_LANES,
             _ => LEAST_LANES,
         };
@@ -71,7 +66,7 @@ impl Backend for RuleSearch {
             let row = targets_between(&wanted.targets, descent.row, u64::MAX)[0].row;
             let targets = targets_between(&wanted.targets, descent.row, row);
             let swept = if self.shares_circles() { &wanted.targets } else { targets };
-            if self.method == Method::Sweep
+            if self.method == RuleMethod::Sweep
                 && swept[0].row == row
                 && let Some(last) = self.sweep(descent, swept)?
             {
@@ -88,12 +83,10 @@ impl Backend for RuleSearch {
 impl RuleSearch {
     /// Finds the hits on `targets` and gives their last row, if the steps come to plain ones there.
     fn sweep(&self, descent: &mut Descent, targets: &[Target]) -> Result<Option<u64>> {
-        let (Family::Formula(formula), Some(last)) = (&self.job.family, targets.last()) else {
-            return Ok(None);
-        };
+        let Some(last) = targets.last() else { return Ok(None) };
         let n = self.job.seating.circle(last.row).into();
         let plain = |run: &Progression| {
-            let [first, last] = formula.plain_steps(&n, &run.first, &run.last())?;
+            let [first, last] = self.job.family.plain_steps(&n, &run.first, &run.last())?;
             match run.len {
                 1 => Some(Progression { first, ..run.clone() }),
                 len => (first < last).then(|| Progression {
@@ -107,7 +100,7 @@ impl RuleSearch {
             return Ok(None);
         };
         let (open, methods) =
-            (descent.collector.open.clone(), Methods::fastest(self.level, steps.len() > 1));
+            (descent.collector.open.clone(), Mixture::fastest(self.level, steps.len() > 1));
         let Wanted { first_only, reach, .. } = *descent.tile.wanted;
         let wanted = Arc::new(Wanted { targets: targets.to_vec(), open, first_only, reach });
         let mut swept = Descent::new(Tile { steps, wanted });
@@ -129,14 +122,10 @@ impl RuleSearch {
         let Descent { tile, positions, collector, row: above, .. } = descent;
         let row = targets[0].row;
         let n = self.job.seating.circle(row);
-        let formula = match &self.job.family {
-            Family::Formula(formula) => Some(formula),
-            _ => None,
-        };
-        match (self.method, formula.zip(words)) {
+        match (self.method, self.job.family.formula().zip(words)) {
             // Nobody is counted out.
             _ if row == 1 => scan(targets, 0, positions, collector),
-            (Method::Sweep | Method::Recurrence, Some((formula, steps))) => {
+            (RuleMethod::Sweep | RuleMethod::Recurrence, Some((formula, steps))) => {
                 let done = if self.shares_circles() { (*above).max(1) } else { 1 };
                 if done == 1 {
                     positions.fill(0);
@@ -154,7 +143,7 @@ impl RuleSearch {
                     lane += run.len();
                 }
             }
-            (Method::Follow, Some((formula, steps))) => {
+            (RuleMethod::Follow, Some((formula, steps))) => {
                 for case in self.open_cases(targets, collector) {
                     let seats = self.job.seats_of_case(n, case.seat)?;
                     let (mut counts, positions) =
@@ -224,7 +213,7 @@ impl RuleSearch {
     /// Those of `cases` whose seats are in when one simulation ends or fails.
     fn still_in(&self, n: u64, p: &BigUint, cases: &[OpenCase]) -> Result<Vec<OpenCase>> {
         let kind = match self.method {
-            Method::Simulate(kind) => kind,
+            RuleMethod::Simulate(kind) => kind,
             _ => TREE,
         };
         let (mut is_in, mut left) = (vec![true; cases.len()], cases.len());

@@ -1,19 +1,36 @@
 //! The ways to try a step under a rule, which of them a rule allows, and what they cost.
 
 use super::RuleSearch;
-use crate::engine::{Algorithm, Choice, Estimate, Request};
+use crate::Result;
+use crate::engine::{Choice, Estimate, Methods, Request, methods};
 use crate::math::elimination::{self, CircleKind};
 use crate::math::steps::cost::{BAND_LIMIT, Costs, expected_span};
 use crate::math::steps::shards::{BandLimit, Stretch};
-use crate::tables::counting::Family;
 use crate::tables::steps::cases::Cases;
-use crate::{Error, Result};
 
-pub(crate) const SIMULATOR: Algorithm = Algorithm {
-    name: "tree",
-    cost: "O(n log n) a step, for each n",
-    about: "with --rule, --lives or --line: the fast simulator, until the seats asked for have left",
-};
+// The fastest first.
+methods! {
+    pub(crate) const ALGORITHMS;
+    const METHODS: Methods<RuleMethod, Traits> = for "this rule";
+
+    "sweep" => RuleMethod::Sweep, needs "a seat, and counts that come to one step in each circle"
+        if |job| job.is_plain && !job.is_group;
+    "recurrence" => RuleMethod::Recurrence, needs "a seat, and counts that do not depend on who has left"
+        if |job| job.has_recurrence && !job.is_group;
+    "follow" => RuleMethod::Follow, needs "counts that do not depend on who has left"
+        if |job| job.has_recurrence;
+    "tree" => RuleMethod::Simulate(TREE), cost "O(n log n) a step, for each n",
+        about "with --rule, --lives or --line: the fast simulator, until the seats asked for have left";
+    "naive" => RuleMethod::Simulate(CircleKind::Literal);
+}
+
+/// What a search allows.
+struct Traits {
+    is_group: bool,
+    /// The counts of a circle come to one step.
+    is_plain: bool,
+    has_recurrence: bool,
+}
 
 pub(super) const TREE: CircleKind = CircleKind::Indexed(elimination::Method::Auto);
 
@@ -29,7 +46,7 @@ const SET_UP_SECONDS: f64 = 5e-7;
 const ONE_CIRCLE: BandLimit = BandLimit { is_far: |_, _| true, ..BAND_LIMIT };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
+pub(super) enum RuleMethod {
     /// The loops of the plain step, where the counts of a circle come to one. The recurrence stands
     /// in for other steps.
     Sweep,
@@ -40,65 +57,42 @@ pub(super) enum Method {
     Simulate(CircleKind),
 }
 
-impl Method {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sweep => "sweep",
-            Self::Recurrence => "recurrence",
-            Self::Follow => "follow",
-            Self::Simulate(CircleKind::Literal) => "naive",
-            Self::Simulate(CircleKind::Indexed(_)) => SIMULATOR.name,
-        }
-    }
-
-    /// Those that take `job`, the fastest first.
-    pub fn all_for(job: &Cases) -> Result<Vec<Self>> {
-        let support = job.family.support()?;
-        let has_recurrence = support.recurrence && matches!(job.family, Family::Formula(_));
-        let n = job.first_size().max(2).into();
-        let is_plain = match (&job.family, job.steps.at(&n).ok().and_then(|steps| steps.first())) {
-            (Family::Formula(formula), Some(p)) => {
-                formula.plain_steps(&n, &p, &(&p + 1u8)).is_some_and(|[first, next]| first < next)
-            }
-            _ => false,
+impl RuleMethod {
+    pub fn choose(job: &Cases, choice: Choice) -> Result<Self> {
+        let (family, n) = (&job.family, job.first_size().max(2).into());
+        let steps = job.steps.at(&n).ok();
+        let first = steps.as_ref().and_then(|steps| steps.first());
+        let plain = first.as_ref().and_then(|p| family.plain_steps(&n, p, &(p + 1u8)));
+        let traits = Traits {
+            is_group: job.is_group,
+            is_plain: plain.is_some_and(|[first, next]| first < next),
+            has_recurrence: family.support()?.recurrence && family.formula().is_some(),
         };
-        let methods = [
-            (Self::Sweep, is_plain && !job.is_group),
-            (Self::Recurrence, has_recurrence && !job.is_group),
-            (Self::Follow, has_recurrence),
-            (Self::Simulate(TREE), true),
-            (Self::Simulate(CircleKind::Literal), true),
-        ];
-        Ok(methods.into_iter().filter_map(|(method, takes)| takes.then_some(method)).collect())
+        let mut takers = METHODS.entries.iter().filter(|entry| (entry.takes)(&traits));
+        let fastest = takers.next().map_or(Self::Simulate(TREE), |entry| entry.code);
+        // These two leave a step past a word to the simulator.
+        let has_long_steps =
+            steps.and_then(|it| it.last()).or(first).is_some_and(|p| p.bits() > 64);
+        let overlap = |a, b| {
+            has_long_steps
+                && matches!(a, Self::Recurrence | Self::Follow)
+                && b == Self::Simulate(TREE)
+        };
+        let checks = [TREE, CircleKind::Literal].map(Self::Simulate);
+        METHODS.choose(choice, &traits, (fastest, &checks), overlap)
     }
 
-    pub fn chosen(methods: &[Self], choice: Choice) -> Result<Self> {
-        match choice {
-            Choice::Auto => Ok(methods[0]),
-            Choice::Second => Ok(methods[0].other()),
-            Choice::Named(name) => {
-                methods.iter().copied().find(|method| method.name() == name).ok_or_else(|| {
-                    let names = Vec::from_iter(methods.iter().map(|method| method.name()));
-                    Error::bad_input(format!(
-                        "--algorithm {name} does not take this rule; use {}",
-                        names.join(", ")
-                    ))
-                })
-            }
-        }
-    }
-
-    /// The simulation that gives a second opinion.
-    pub fn other(self) -> Self {
-        Self::Simulate(if self == Self::Simulate(TREE) { CircleKind::Literal } else { TREE })
+    /// The simulation that confirms the steps that this one finds.
+    pub fn confirmer(self, job: &Cases) -> Result<Self> {
+        Self::choose(job, Choice::Besides(METHODS.name(self).unwrap_or_default()))
     }
 }
 
 impl RuleSearch {
     /// Whether one pass of a step serves all the circles.
     pub(super) fn shares_circles(&self) -> bool {
-        let is_shared = matches!(&self.job.family, Family::Formula(it) if it.serves_every_circle());
-        is_shared && matches!(self.method, Method::Sweep | Method::Recurrence)
+        let is_shared = self.job.family.formula().is_some_and(|it| it.serves_every_circle());
+        is_shared && matches!(self.method, RuleMethod::Sweep | RuleMethod::Recurrence)
     }
 
     pub fn band_limit(&self) -> &'static BandLimit {
@@ -111,11 +105,11 @@ impl RuleSearch {
         // The first of a group leaves after about this many turns.
         let turns = if self.job.is_group { n as f64 / (size + 1.0) } else { n as f64 };
         match (self.method, self.job.family.rule(&n.into())) {
-            (Method::Simulate(kind), Ok(rule)) => {
+            (RuleMethod::Simulate(kind), Ok(rule)) => {
                 let (bytes, seconds) = kind.cost(n, &rule);
                 (bytes, SET_UP_SECONDS + turns * seconds)
             }
-            (Method::Sweep, _) => (0.0, turns * SWEPT_TURN_SECONDS),
+            (RuleMethod::Sweep, _) => (0.0, turns * SWEPT_TURN_SECONDS),
             _ => (16.0 * size, turns.max(1.0) * (TURN_SECONDS + 1e-9 * size)),
         }
     }
@@ -149,7 +143,7 @@ impl RuleSearch {
         // A group may be one of the few that have a small step.
         let steps = if self.job.is_group { 1.0 } else { first as f64 };
         Ok(Estimate {
-            method: self.method.name().to_owned(),
+            method: METHODS.name(self.method).unwrap_or_default().to_owned(),
             rows: costs.map(|costs| costs.total().rows / shares),
             seconds: costs.map(|costs| costs.total().cells * TURN_SECONDS / shares),
             first_row_seconds: steps.min(self.job.step_range(first)?.len) * self.step_cost(first).1,

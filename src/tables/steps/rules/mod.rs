@@ -14,8 +14,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use num_bigint::BigUint;
 
-use self::method::Method;
-pub(crate) use self::method::SIMULATOR;
+pub(crate) use self::method::ALGORITHMS;
+use self::method::RuleMethod;
 pub(super) use self::waiting::Waiting;
 use super::Goal;
 use super::cases::Cases;
@@ -29,9 +29,9 @@ use crate::{Error, Result};
 
 pub(super) struct RuleSearch {
     job: Cases,
-    method: Method,
+    method: RuleMethod,
     /// For `check`: the method that tries each step found again.
-    confirmer: Option<Method>,
+    confirmer: Option<RuleMethod>,
     level: Level,
     threads: usize,
     /// Whether some hit may stand for a failure.
@@ -45,12 +45,12 @@ impl RuleSearch {
                 "--device: a search under --rule, --lives or --line has no GPU kernel; use --device cpu",
             ));
         }
-        let methods = Method::all_for(job)?;
-        let method = Method::chosen(&methods, request.algorithm)?;
+        let method = RuleMethod::choose(job, request.algorithm)?;
+        let confirmer = (job.goal == Goal::Check).then(|| method.confirmer(job)).transpose()?;
         Ok(Self {
             job: job.clone(),
             method,
-            confirmer: (job.goal == Goal::Check).then(|| method.other()),
+            confirmer,
             level: request.level,
             threads: request.threads,
             may_have_failed: false.into(),
@@ -69,9 +69,9 @@ impl RuleSearch {
 
     /// Whether `p` leaves `seats`, which ascend, last of `n`. None of them may be the first out,
     /// unless they are everyone.
-    fn leaves(&self, method: Method, n: u64, seats: &[u64], p: &BigUint) -> Result<bool> {
+    fn leaves(&self, method: RuleMethod, n: u64, seats: &[u64], p: &BigUint) -> Result<bool> {
         let rule = self.rule(n, p)?;
-        let Method::Simulate(kind) = method else {
+        let RuleMethod::Simulate(kind) = method else {
             return follow(n, &rule, self.job.seating.row(n), &self.positions(n, seats));
         };
         let is_other = |seat| seats.binary_search(&seat).is_err();
