@@ -34,8 +34,7 @@ impl Table {
 
     /// The table of a job that a manifest or a checkpoint holds.
     pub(crate) fn of_stored(job: &StoredJob) -> Result<Self> {
-        let table = Self::from_words(&job.0).map_err(|error| error.about("the stored job"))?;
-        Ok(table.with_assumed_step())
+        Self::from_words(&job.0).map_err(|error| error.about("the stored job"))
     }
 
     /// The table that the command `name` makes, with no flag given.

@@ -64,6 +64,10 @@ impl Vocabulary {
         name == IGNORED || (self.mentioned.contains(name) && !STEP_LETTERS.contains(&name.as_str()))
     }
 
+    pub fn flag_like(&self, column: &str) -> Option<&Flag> {
+        self.flags.iter().find(|flag| is_named_like(column, flag))
+    }
+
     /// Fails if a column is named twice, or is named like a flag and would be left unread.
     pub fn roles(&self, reader: &TableReader) -> Result<Roles> {
         let header = reader.header();
@@ -80,7 +84,7 @@ impl Vocabulary {
         let (mut unread_labels, mut doubts) = (Vec::new(), Vec::new());
         for place in (0..header.len()).filter(|place| !places.contains(place)) {
             let (name, label) = (&header[place], excerpt(reader.label(place)));
-            if let Some(flag) = self.flags.iter().find(|flag| is_named_like(name, flag)) {
+            if let Some(flag) = self.flag_like(name) {
                 return Err(unread_flag(&label, flag).about(reader.name()));
             }
             if let Some(advice) = advice.filter(|_| !self.counts_as_read(name)) {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use self::asking::Asking;
-pub(super) use self::file::{InputSteps, input_steps, read_all_input};
+pub(super) use self::file::{InputSteps, flag_columns, input_steps, read_all_input};
 pub(crate) use self::listed::Answers;
 use self::question::KeyedRows;
 use super::range::Numbers;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Options, Table};
 use crate::engine::input::{Lines, is_read_once};
-use crate::engine::keys::{InputSteps, input_steps, job_of, read_all_input};
+use crate::engine::keys::{InputSteps, flag_columns, input_steps, job_of, read_all_input};
 use crate::engine::{
     Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, ensure_complete,
     hash_file, holds_piles, list_files, read_list_files, read_some_list_files, text_of, with_keys,
@@ -176,15 +176,15 @@ impl Table {
         self.spec_to_inspect()?.map(|spec| input_steps(&*spec, &self.mentioned())).transpose()
     }
 
-    /// The same table with `-p 2`, if an unread column of integers keeps that from being assumed.
-    /// A job of version 1 assumed it, and did not store it.
-    pub(crate) fn with_assumed_step(mut self) -> Self {
-        let has_input = text_of(&*self.spec, "--input").is_some();
-        if has_input && self.input_steps() == Ok(Some(InputSteps::InDoubt)) {
-            let step = self.spec.field("-p").expect("only a table with a step has doubts of it");
-            step.read("2").expect("a range is kept as text");
-        }
-        self
+    /// Whether an unread column of integers keeps the step from being taken to be 2.
+    pub(crate) fn has_step_in_doubt(&self) -> bool {
+        self.input_steps() == Ok(Some(InputSteps::InDoubt))
+    }
+
+    /// The name and the label of each column of `--input` that is named like a flag.
+    pub(crate) fn flag_columns(&self) -> Result<Vec<(String, String)>> {
+        self.spec_to_inspect()?
+            .map_or(Ok(Vec::new()), |spec| flag_columns(&*spec, &self.mentioned()))
     }
 
     /// Fails if a row of `--input` cannot be read. Version 1 misread some numbers that are now

@@ -155,8 +155,7 @@ impl Table {
         else {
             return Ok(stored.clone());
         };
-        let table = self.with_flags(flags).map_err(|error| error.about("the stored job"))?;
-        Ok(table.with_assumed_step().job())
+        Ok(self.with_flags(flags).map_err(|error| error.about("the stored job"))?.job())
     }
 
     /// A table of the same command that has only these flags.

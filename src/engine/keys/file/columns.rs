@@ -13,12 +13,12 @@ pub(super) struct Columns {
     pub notes: Vec<String>,
 }
 
-/// `mentioned` are the names in the job's expressions and `--columns`.
-pub(super) fn read_header(
+/// Finds the header. The flags are those that its columns may stand for.
+pub(super) fn find_header(
     lines: Lines,
     spec: &dyn Spec,
     mentioned: &[String],
-) -> Result<(TableReader, Columns)> {
+) -> Result<(TableReader, Vocabulary, Vec<Flag>)> {
     let is_given = |flag: &Flag| text_of(spec, flag.name).is_some();
     let map =
         text_of(spec, "--map").as_deref().map(ColumnMap::parse).transpose()?.unwrap_or_default();
@@ -58,12 +58,22 @@ pub(super) fn read_header(
         let mut rivals = keys.iter().filter(|other| flag.excludes.contains(&other.name));
         known.contains(&column_of(flag.name)) && rivals.any(is_present)
     };
-    let mut flags = Vec::from_iter(keys.iter().copied().filter(|flag| !is_answer(flag)));
+    let flags = Vec::from_iter(keys.iter().copied().filter(|flag| !is_answer(flag)));
     vocabulary.read = names(&flags);
+    Ok((reader, vocabulary, flags))
+}
+
+/// `mentioned` are the names in the job's expressions and `--columns`.
+pub(super) fn read_header(
+    lines: Lines,
+    spec: &dyn Spec,
+    mentioned: &[String],
+) -> Result<(TableReader, Columns)> {
+    let (reader, vocabulary, mut flags) = find_header(lines, spec, mentioned)?;
     let (file, roles) = (reader.name(), vocabulary.roles(&reader)?);
 
     flags.retain(|flag| roles.has(&column_of(flag.name)));
-    if let Some(Flag { name, .. }) = flags.iter().find(|flag| is_given(flag)) {
+    if let Some(Flag { name, .. }) = flags.iter().find(|flag| text_of(spec, flag.name).is_some()) {
         let column = column_of(name);
         let problem =
             format!("both {name} and a column give {column}; leave out the flag, or the column");
@@ -77,7 +87,7 @@ pub(super) fn read_header(
     let mut notes = Vec::new();
     if let Some(label) = &roles.step_label {
         notes.push(format!("{file}: the column {label} is taken for the step p"));
-    } else if seeks_step && !roles.has("p") {
+    } else if vocabulary.seeks_step && !roles.has("p") {
         notes.push(format!("{file} has no column p, so the step is 2; -p gives another"));
     }
     if !roles.unread_labels.is_empty() {

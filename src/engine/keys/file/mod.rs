@@ -13,7 +13,7 @@ use num_traits::Signed;
 use smallvec::SmallVec;
 use tempfile::NamedTempFile;
 
-use self::columns::{Columns, read_header};
+use self::columns::{Columns, find_header, read_header};
 use super::{Key, KeyList, Keys};
 use crate::engine::input::{Lines, Row, TableReader, excerpt, is_read_once, typed_integer};
 use crate::engine::{Flag, Spec, Value, column_of, text_of};
@@ -126,6 +126,16 @@ pub(crate) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<Input
         return Ok(InputSteps::InAColumn);
     }
     Ok(records.hidden_step()?.map_or(InputSteps::Absent, |_| InputSteps::InDoubt))
+}
+
+/// The name and the label of each column of `--input` that is named like a flag.
+pub(crate) fn flag_columns(spec: &dyn Spec, mentioned: &[String]) -> Result<Vec<(String, String)>> {
+    let Some(path) = text_of(spec, "--input") else { return Ok(Vec::new()) };
+    let (reader, vocabulary, _) = find_header(Lines::open(Path::new(&path))?, spec, mentioned)?;
+    let names = reader.header().iter().enumerate();
+    let names = names
+        .filter(|(_, name)| vocabulary.flag_like(name).is_some() || vocabulary.read.contains(name));
+    Ok(names.map(|(place, name)| (name.clone(), reader.label(place).to_owned())).collect())
 }
 
 /// Fails at the first row of `--input` that cannot be read. It computes nothing.

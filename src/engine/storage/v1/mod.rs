@@ -7,6 +7,7 @@
 
 mod doubts;
 mod formula;
+mod input;
 mod rows;
 #[cfg(test)]
 mod tests;

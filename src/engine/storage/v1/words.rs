@@ -2,6 +2,7 @@
 
 use super::super::StoredJob;
 use super::formula::{self, Part, Slashes, Type};
+use super::input::reading_as_before;
 use crate::engine::range::unambiguous;
 use crate::limits::excerpt;
 use crate::{Error, Result};
@@ -21,8 +22,8 @@ const NO_FORMULA: [&str; 10] = [
 
 const NO_LIST: [&str; 6] = ["--add", "--where", "--assert", "--having", "--rule", "--kind"];
 
-/// The same job in today's words: `//` for each `/` between integers, and a space in a list that
-/// could be taken for a number with thousands commas.
+/// The same job in today's words: `//` for each `/` between integers, a space in a list that could
+/// be taken for a number with thousands commas, and what it assumed of `--input`.
 pub fn migrated(job: &StoredJob) -> Result<StoredJob> {
     let mut words = job.0.clone();
     for word in Reading::of(job).words {
@@ -34,7 +35,7 @@ pub fn migrated(job: &StoredJob) -> Result<StoredJob> {
         let text = if NO_LIST.contains(&word.flag) { text } else { unambiguous(&text) };
         words[word.place] = format!("{}{text}", word.opening);
     }
-    Ok(StoredJob(words))
+    Ok(reading_as_before(StoredJob(words)))
 }
 
 /// The form in which today's jobs are compared. It has `//` for each `/` that means the same, so a
