@@ -78,12 +78,38 @@ impl Scratch {
         assert_eq!(finished.code, code, "{script}\n{}", finished.stderr);
         assert!(finished.stderr.contains(words), "{script}\nno {words:?} in {}", finished.stderr);
     }
+
+    /// Asserts that `job` in `count` shards merges to the bytes, manifest and exit code of one run.
+    /// It leaves the shards `s1`, `s2`, ... and the table `merged.csv`, and gives that table.
+    #[track_caller]
+    pub fn merges(&self, job: &str, count: u32) -> String {
+        self.ok("rm -f s[0-9]* whole.csv* merged.csv*");
+        let whole = self.run(&format!("josephus {job} -o whole.csv"));
+        for number in 1..=count {
+            let flags =
+                format!("--shard {number}/{count} -o s{number} --threads {}", 1 + number % 2);
+            let shard = self.run(&format!("josephus {job} {flags}"));
+            let may_fail = job.contains("--assert") && shard.code == whole.code;
+            assert!(shard.code == 0 || may_fail, "{job}: {}", shard.stderr);
+        }
+        let merged = self.run("josephus merge $(ls -r s[0-9]*) -o merged.csv");
+        assert_eq!(merged.code, whole.code, "{job}: {}", merged.stderr);
+        assert!(self.read("merged.csv") == self.read("whole.csv"), "{job} in {count} shards");
+        assert_eq!(self.manifest("merged.csv"), self.manifest("whole.csv"), "{job}");
+        self.read("merged.csv")
+    }
 }
 
 /// The output of `josephus ARGUMENTS`, which must succeed.
 #[track_caller]
 pub fn table(arguments: &str) -> String {
     Scratch::new().ok(&format!("josephus {arguments}"))
+}
+
+/// [`Scratch::merges`], in a folder of its own.
+#[track_caller]
+pub fn merges(job: &str, count: u32) -> String {
+    Scratch::new().merges(job, count)
 }
 
 /// The published terms of an OEIS sequence, from `tests/data/oeis.tsv`.

@@ -13,10 +13,7 @@ fn assert_same_every_way(arguments: &str, algorithms: &[&str]) {
         assert_eq!(table(&format!("{arguments} --algorithm {algorithm}")), expected, "{algorithm}");
     }
     assert_eq!(table(&format!("{arguments} --double-check --threads 3")), expected);
-    scratch
-        .ok(&format!("for i in 1 2 3 4 5; do josephus {arguments} --shard $i/5 -o s$i.csv; done"));
-    scratch.ok("josephus merge s?.csv -o merged.csv");
-    assert_eq!(scratch.read("merged.csv"), expected, "{arguments}");
+    assert_eq!(scratch.merges(arguments, 5), expected, "{arguments}");
 }
 
 mod expressions {

@@ -188,10 +188,7 @@ fn ranges_with_no_end_stream() {
 
 #[test]
 fn shards_merge_into_the_whole() {
-    let job = "josephus eliminate -n 1..60,70000 -p 2..4 --by-seat";
-    let shards = format!("for i in 1 2 3; do {job} --shard $i/3 -o $i.csv; done");
-    Scratch::new()
-        .ok(&format!("{shards} && josephus merge ?.csv -o all.csv && {job} | cmp - all.csv"));
+    Scratch::new().merges("eliminate -n 1..60,70000 -p 2..4 --by-seat", 3);
 }
 
 #[test]

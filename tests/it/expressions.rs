@@ -247,15 +247,15 @@ fn records_are_compared_exactly_through_shards_and_verify() {
     // As doubles, all of these fractions are 1.
     for key in ["1+ratio(survivor,10^30)", "-1/sqrt(survivor)", "sqrt(10^40+survivor)/10^20"] {
         let scratch = Scratch::new();
-        let job = format!("josephus survivor -n 1..3000 --add 'Key={key}' --records Key");
+        let job = format!("survivor -n 1..3000 --add 'Key={key}' --records Key");
+        scratch.merges(&job, 3);
         scratch.ok(&format!(
-            "{job} -o whole && for i in 1 2 3; do {job} --shard $i/3 -o s$i; done && \
-             josephus merge s1 s2 s3 -o merged && cmp whole merged && josephus verify merged && \
-             josephus verify merged --sample 5 && {job} --double-check | cmp - whole && \
-             cp whole bare && josephus verify bare --job \"survivor -n 1..3000 --add Key={key} --records Key\""
+            "josephus verify merged.csv && josephus verify merged.csv --sample 5 && \
+             josephus {job} --double-check | cmp - merged.csv && \
+             cp merged.csv bare && josephus verify bare --job \"survivor -n 1..3000 --add Key={key} --records Key\""
         ));
         let plain = table("survivor -n 1..3000 --records survivor");
-        assert_eq!(scratch.ok("cut -d, -f1-3 merged"), plain);
+        assert_eq!(scratch.ok("cut -d, -f1-3 merged.csv"), plain);
     }
 }
 

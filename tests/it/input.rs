@@ -190,16 +190,14 @@ fn shards_merge_and_verify_until_the_file_changes() {
     ] {
         let scratch = with_file(&many_pairs(200, 61));
         scratch.write("list", "7, 41, 100, 2000");
-        scratch.ok(&format!("for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i || exit; done"));
-        scratch.ok("josephus merge s1 s2 s3 -o t.csv");
-        assert_eq!(scratch.read("t.csv"), scratch.ok(&format!("josephus {job}")), "{job}");
-        assert!(scratch.ok("josephus verify t.csv").contains("none is missing"));
-        scratch.fails(&format!("josephus {job} -o t.csv --resume"), 0, "already complete");
+        scratch.merges(job, 3);
+        assert!(scratch.ok("josephus verify merged.csv").contains("none is missing"));
+        scratch.fails(&format!("josephus {job} -o merged.csv --resume"), 0, "already complete");
 
         scratch.ok("echo 5,5 >> in.csv; echo , 5 >> list");
         scratch.fails("josephus merge s1 s2 s3", 2, "has changed");
-        scratch.fails("josephus verify t.csv", 2, "has changed");
-        scratch.fails(&format!("josephus {job} -o t.csv --resume"), 2, "has changed");
+        scratch.fails("josephus verify merged.csv", 2, "has changed");
+        scratch.fails(&format!("josephus {job} -o merged.csv --resume"), 2, "has changed");
         scratch.ok(&format!("josephus {job} --shard 3/3 -o s3 --overwrite"));
         scratch.fails("josephus merge s1 s2 s3", 2, "has changed");
     }

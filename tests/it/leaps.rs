@@ -146,12 +146,11 @@ fn shards_merge_into_the_table_of_another_algorithm() {
         ("least-step -n 1..4000", "sweep"),
     ] {
         for algorithm in ["leap", "auto"] {
-            scratch.ok(&format!(
-                "rm -f *; for i in 1 2 3; do
-                     josephus {job} --algorithm {algorithm} --shard $i/3 -o $i.csv || exit
-                 done
-                 josephus merge ?.csv -o all.csv && josephus {job} --algorithm {reference} | cmp - all.csv"
-            ));
+            let merged = scratch.merges(&format!("{job} --algorithm {algorithm}"), 3);
+            assert!(
+                merged == scratch.ok(&format!("josephus {job} --algorithm {reference}")),
+                "{job}"
+            );
         }
     }
 }

@@ -45,11 +45,7 @@ fn a_tabular_is_closed_however_the_table_ends() {
 fn shards_merge_to_the_same_bytes() {
     for format in ["markdown", "latex"] {
         for flags in ["", "--no-header", "--records survivor --limit 9", "--assert 'n < 50'"] {
-            let job = format!("josephus survivor -n 1..99 -p 3 --format {format} {flags}");
-            let scratch = Scratch::new();
-            scratch.run(&format!("for i in 1 2 3; do {job} --shard $i/3 -o s$i; done"));
-            let [merged, whole] = ["josephus merge s?", &job].map(|script| scratch.run(script));
-            assert_eq!((merged.stdout, merged.code), (whole.stdout, whole.code), "{job}");
+            Scratch::new().merges(&format!("survivor -n 1..99 -p 3 --format {format} {flags}"), 3);
         }
     }
 }

@@ -86,10 +86,8 @@ fn circles_without_the_turn_or_seat_are_passed_over() {
         assert!(expected.lines().count() > 1, "{keys}");
         assert_eq!(table(&format!("eliminate -n 1..1e12 {keys}")), expected, "{keys}");
     }
-    let (scratch, job) = (Scratch::new(), "eliminate -n 1..900 -p 2,3 --turn 890..n");
-    scratch.ok(&format!("for i in 1 2 3 4 5; do josephus {job} --shard $i/5 -o s$i || exit; done"));
-    scratch.ok("josephus merge s1 s2 s3 s4 s5 -o whole");
-    assert_eq!(scratch.read("whole"), table("eliminate -n 890..900 -p 2,3 --turn 890..n"));
+    let merged = Scratch::new().merges("eliminate -n 1..900 -p 2,3 --turn 890..n", 5);
+    assert_eq!(merged, table("eliminate -n 890..900 -p 2,3 --turn 890..n"));
 }
 
 #[test]

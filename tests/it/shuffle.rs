@@ -87,11 +87,8 @@ fn decks_too_large_to_deal_have_closed_forms() {
 fn shards_join_into_the_whole() {
     let scratch = Scratch::new();
     for job in ["-n 1..400 -p 2,3", "-n 1..3000 -p 3 --kind elimination --where cycles==1"] {
-        scratch.ok(&format!(
-            "for i in 1 2 3; do josephus shuffle {job} --double-check --shard $i/3 -o s$i.csv; done
-             josephus merge s3.csv s1.csv s2.csv -o all.csv"
-        ));
-        assert_eq!(scratch.read("all.csv"), table(&format!("shuffle {job}")));
+        let merged = scratch.merges(&format!("shuffle {job} --double-check"), 3);
+        assert_eq!(merged, table(&format!("shuffle {job}")));
     }
 }
 

@@ -71,14 +71,7 @@ fn every_kind_of_shard_merges_to_the_bytes_and_verdict_of_one_run() {
         "steps -n 30 -p 1..3000",
         "steps -n 5..30 --seat 2,3 -p 10^30..10^30+300",
     ] {
-        let scratch = Scratch::new();
-        let whole = scratch.run(&format!("josephus {job} -o whole.csv"));
-        scratch.ok(&format!(
-            "for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"
-        ));
-        let merged = scratch.run("josephus merge s2.csv s3.csv s1.csv -o merged.csv");
-        assert_eq!((merged.code, merged.stderr), (whole.code, whole.stderr), "{job}");
-        assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job}");
+        Scratch::new().merges(job, 3);
     }
 }
 

@@ -66,17 +66,6 @@ fn open_ranges_stream() {
 }
 
 #[test]
-fn shards_merge_into_the_whole_table() {
-    let scratch = Scratch::new();
-    for job in ["-n 1..300 -p 1..n", "-n 1e15 -p 1..400", "-n 1..3 --pattern UDD"] {
-        scratch.ok(&format!(
-            "rm -f *; for i in 1 2 3 4; do josephus survivor {job} --shard $i/4 -o $i.csv || exit; done
-             josephus merge ?.csv -o all.csv && josephus survivor {job} | cmp - all.csv"
-        ));
-    }
-}
-
-#[test]
 fn what_cannot_be_done_is_refused_with_its_cause() {
     let scratch = Scratch::new();
     for (arguments, code, words) in [

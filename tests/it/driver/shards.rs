@@ -1,28 +1,14 @@
 //! `--shard` and `merge`.
 
 use super::running::{LONG_JOB, Running, interrupted};
-use crate::common::Scratch;
-
-/// Merged shards must give the bytes, manifest and exit code of one run.
-fn merges(job: &str, count: u32) {
-    let scratch = Scratch::new();
-    let whole = scratch.run(&format!("josephus {job} -o whole.csv"));
-    for number in 1..=count {
-        let flags =
-            format!("--shard {number}/{count} -o s{number}.csv --threads {}", 1 + number % 2);
-        let shard = scratch.run(&format!("josephus {job} {flags}"));
-        assert!(shard.code == 0 || shard.code == whole.code, "{job}: {}", shard.stderr);
-    }
-    let merged = scratch.run("josephus merge $(ls -r s*) -o merged.csv");
-    assert_eq!(merged.code, whole.code, "{job}: {}", merged.stderr);
-    assert!(scratch.read("merged.csv") == scratch.read("whole.csv"), "{job} in {count} shards");
-    assert_eq!(scratch.manifest("merged.csv"), scratch.manifest("whole.csv"), "{job}");
-}
+use crate::common::{Scratch, merges};
 
 const JOBS: &[&str] = &[
     "survivor -n 1..60 -p 1..70",
     "survivor -n 5",
     "survivor -n 1..80 -p 1..n",
+    "survivor -n 1e15 -p 1..400",
+    "survivor -n 1..3 --pattern UDD",
     "survivor -n 2^64-9..2^64+9 -p 3",
     "steps -n 3..20 -p 1..300 --seat 1..3",
     "least-step -n 1..700",
@@ -46,13 +32,17 @@ const JOBS: &[&str] = &[
 #[test]
 fn every_table_merges() {
     for job in JOBS {
-        [1, 2, 5].into_iter().for_each(|count| merges(job, count));
+        for count in [1, 2, 5] {
+            merges(job, count);
+        }
     }
 }
 
 #[test]
 fn every_table_merges_when_double_checked() {
-    JOBS.iter().for_each(|job| merges(&format!("{job} --double-check"), 3));
+    for job in JOBS {
+        merges(&format!("{job} --double-check"), 3);
+    }
 }
 
 #[test]
@@ -73,7 +63,7 @@ fn every_row_option_merges() {
         "--format tsv",
     ];
     for option in options {
-        merges(&format!("shuffle -n 1..200 -p n/2+1 {option}"), 3);
+        merges(&format!("shuffle -n 1..200 -p n//2+1 {option}"), 3);
         merges(&format!("least-step -n 1..200 {option}"), 3);
     }
     merges("least-step -n 1..200 -p 1..100 --format bfile", 3);

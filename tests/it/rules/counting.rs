@@ -69,8 +69,7 @@ fn shards_files_and_checks_agree_with_one_run() {
         scratch.write("sizes.csv", format!("n\n{sizes}"));
         let job = format!("josephus survivor -n 1..120 {rule}");
         let whole = scratch.ok(&format!("{job} --algorithm naive"));
-        let shards = format!("for i in 1 2 3; do {job} --shard $i/3 -o s$i; done");
-        assert_eq!(scratch.ok(&format!("{shards}; josephus merge s1 s2 s3")), whole, "{rule}");
+        assert_eq!(scratch.merges(&format!("survivor -n 1..120 {rule}"), 3), whole, "{rule}");
         assert_eq!(scratch.ok(&format!("{job} --double-check")), whole, "{rule}");
         assert_eq!(
             scratch.ok(&format!("josephus survivor --input sizes.csv {rule}")),

@@ -29,12 +29,10 @@ fn every_selection_and_algorithm_gives_the_literal_rows() {
 #[test]
 fn shards_merge_and_the_table_verifies() {
     for rule in RULES {
-        let (scratch, job) = (Scratch::new(), format!("josephus eliminate -n 1..60 {rule}"));
-        scratch.ok(&format!("for i in 1 2 3; do {job} --shard $i/3 -o s$i.csv; done"));
-        scratch.ok("josephus merge s?.csv -o t.csv");
-        assert_eq!(scratch.read("t.csv"), scratch.ok(&job), "{rule}");
-        assert!(scratch.ok("josephus verify t.csv").contains("none is missing"));
-        let report = scratch.ok("josephus verify t.csv --sample 20");
+        let scratch = Scratch::new();
+        scratch.merges(&format!("eliminate -n 1..60 {rule}"), 3);
+        assert!(scratch.ok("josephus verify merged.csv").contains("none is missing"));
+        let report = scratch.ok("josephus verify merged.csv --sample 20");
         assert!(report.contains("20 of") && !report.contains("assumed"), "{report}");
     }
 }

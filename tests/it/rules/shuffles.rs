@@ -94,13 +94,9 @@ fn shards_and_second_algorithms_agree_with_the_hand() {
         "-n 1..60 --kind faro-in:n//3,josephus --rule 'last+turn' --times=-2",
         "-n 1..60 --kind elimination -p 3 --lives 2 --where cycles==1",
     ] {
-        scratch.ok(&format!(
-            "rm -f s*.csv* all.csv*
-             for i in 1 2 3; do josephus shuffle {job} --double-check --shard $i/3 -o s$i.csv; done
-             josephus merge s3.csv s1.csv s2.csv -o all.csv
-             josephus verify all.csv"
-        ));
-        assert_eq!(scratch.read("all.csv"), table(&format!("shuffle {job} --algorithm naive")));
+        let merged = scratch.merges(&format!("shuffle {job} --double-check"), 3);
+        scratch.ok("josephus verify merged.csv");
+        assert_eq!(merged, table(&format!("shuffle {job} --algorithm naive")));
     }
 }
 

@@ -148,9 +148,7 @@ fn the_sums_keep_to_the_memory_allowed() {
 
 #[test]
 fn shards_of_a_followed_search_merge() {
-    let job = "josephus sizes --rule 'letters(turn)+1' --seat 1,n -n 1..4000";
-    Scratch::new().ok(&format!(
-        "for k in 1 2 3; do {job} --shard $k/3 -o s$k; done; josephus merge s1 s2 s3 -o t
-        {job} | cmp - t && josephus verify t"
-    ));
+    let scratch = Scratch::new();
+    scratch.merges("sizes --rule 'letters(turn)+1' --seat 1,n -n 1..4000", 3);
+    scratch.ok("josephus verify merged.csv");
 }

@@ -88,13 +88,8 @@ fn shards_merge_into_the_table_and_it_verifies() {
         "least-step -n 1..40 --first-out n-2",
     ] {
         let scratch = Scratch::new();
-        let whole = scratch.run(&format!("josephus {job}"));
-        scratch.ok(&format!(
-            "for i in 1 2 3; do josephus {job} --shard $i/3 -o s$i.csv || exit; done"
-        ));
-        assert_eq!(scratch.run("josephus merge s?.csv -o t.csv").code, whole.code, "{job}");
-        assert_eq!(scratch.read("t.csv"), whole.stdout, "{job}");
-        assert!(scratch.ok("josephus verify t.csv").contains("none is missing"), "{job}");
+        scratch.merges(job, 3);
+        assert!(scratch.ok("josephus verify merged.csv").contains("none is missing"), "{job}");
     }
 }
 
