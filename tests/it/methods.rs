@@ -59,6 +59,20 @@ fn each_key_has_its_own_second_opinion() {
 
 #[test]
 fn a_refusal_says_what_the_method_needs_and_which_take_the_job() {
-    let refusal = "--algorithm jump does not take this rule, as it needs counts that do not depend on who has left; use auto, naive\n";
+    let refusal =
+        "--algorithm jump needs counts that do not depend on who has left; use auto, naive\n";
     Scratch::new().fails("josephus survivor -n 9 --lives 2 --algorithm jump", 2, refusal);
+}
+
+#[test]
+fn a_sample_is_verified_whichever_method_made_it() {
+    for job in [
+        "gergonne --piles 3 --cards 27 --algorithm follow",
+        "sizes -n 1..99 -p 3 --algorithm laps",
+        "survivor -n 1..99 -p 3 --algorithm ceiling",
+    ] {
+        let report = Scratch::new()
+            .ok(&format!("josephus {job} -o t.csv && josephus verify t.csv --sample 2"));
+        assert!(report.contains("all agree with a second algorithm"), "{job}: {report}");
+    }
 }

@@ -171,7 +171,7 @@ fn bad_input_is_explained() {
         ("-p 3,4", "--first K"),
         ("--counts 1,2 --seat p", "`p`"),
         ("--first 0", "--first"),
-        ("--start 2 --algorithm laps", "does not take this rule"),
+        ("--start 2 --algorithm laps", "needs one step, counted from seat 1"),
         ("--seat '9//(5-n)'", "n = 5"),
         ("-p 3 --first 2 -n 1..99 --shard 1/2 -o s", "cannot be split"),
     ] {

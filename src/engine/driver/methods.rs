@@ -56,7 +56,7 @@ pub(crate) struct Methods<Code: 'static, Case: 'static = ()> {
 pub(crate) struct Entry<Code, Case> {
     pub name: &'static str,
     pub code: Code,
-    /// What a job must have for this method, in words that follow "it needs".
+    /// What a job must have for this method, in words that follow "needs".
     pub needs: &'static str,
     pub takes: fn(&Case) -> bool,
 }
@@ -133,14 +133,13 @@ impl<Code: Copy + PartialEq, Case> Methods<Code, Case> {
 
     fn refusal(&self, name: &str, case: &Case) -> Error {
         let entry = self.entries.iter().find(|entry| entry.name == name);
-        let reason = entry.map_or(String::new(), |entry| format!(", as it needs {}", entry.needs));
+        let reason = match entry {
+            Some(entry) => format!("needs {}", entry.needs),
+            None => format!("does not take {}", self.subject),
+        };
         let takers = self.entries.iter().filter(|entry| (entry.takes)(case));
         let takers = Vec::from_iter(["auto"].into_iter().chain(takers.map(|entry| entry.name)));
-        Error::bad_input(format!(
-            "--algorithm {name} does not take {}{reason}; use {}",
-            self.subject,
-            takers.join(", ")
-        ))
+        Error::bad_input(format!("--algorithm {name} {reason}; use {}", takers.join(", ")))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Spec;
 use crate::Result;
-use crate::engine::{Chosen, Settings};
+use crate::engine::{Choice, Chosen, Settings};
 
 /// How a table is checked. One that has [keys](super::About::keys), and one row for each, needs
 /// nothing here for `verify`: its rows are computed again by a second method.
@@ -91,6 +91,8 @@ pub(crate) struct FoundRow<'a> {
     pub fields: &'a [String],
     /// The keys that it has beside those.
     pub keys: &'a [Chosen<'a>],
+    /// It avoids the method that made the row.
+    pub second: Choice,
     /// They ask for a second method, on one thread.
     pub settings: &'a Settings,
 }

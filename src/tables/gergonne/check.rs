@@ -6,7 +6,7 @@ use super::spec::Gergonne;
 use crate::Result;
 use crate::engine::input::fields::{compare, positives};
 use crate::engine::{Checks, RowCheck, Shape, Spec, Trial};
-use crate::math::gergonne::{Solver, TrickMethod};
+use crate::math::gergonne::Solver;
 
 impl Checks for Gergonne {
     fn trials(&self) -> &'static [Trial] {
@@ -30,9 +30,9 @@ impl Checks for Gergonne {
     }
 
     fn row_check(&self) -> Option<Result<RowCheck>> {
-        let solver = self.trick().map(|trick| Solver::new(trick, TrickMethod::Follow));
-        Some(solver.map(|solver| {
-            RowCheck::new("following the card", move |row| {
+        Some(self.trick().map(|trick| {
+            RowCheck::new("a second algorithm", move |row| {
+                let solver = Solver::new(trick.clone(), super::choose(row.second)?);
                 let ranks = positives("ranks", &row.fields[0])?;
                 let ranks = Vec::from_iter(ranks.iter().map(|it| it.to_u64().unwrap_or(u64::MAX)));
                 solver.trick().ensure_ranks(&ranks)?;

@@ -18,8 +18,8 @@ use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value, Verdict,
-    methods,
+    Choice, Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value,
+    Verdict, methods,
 };
 use crate::limits::rough;
 use crate::math::gergonne::{Solver, Trick, TrickMethod};
@@ -34,6 +34,10 @@ methods! {
         about "follows the top and bottom cards through each deal; for --position, bisects";
     "digits" => TrickMethod::Digits, cost "O(1) divisions a row",
         about "reads the ranks as the digits of one number; for --position, solves";
+}
+
+fn choose(choice: Choice) -> Result<TrickMethod> {
+    METHODS.choose_plainly(choice, TrickMethod::Digits, TrickMethod::Follow)
 }
 
 pub(crate) fn schema() -> Schema {
@@ -67,8 +71,7 @@ impl GergonneTable {
         selection: Selection,
         request: &Request,
     ) -> Result<CellTable<Numbered, Self>> {
-        let method =
-            METHODS.choose_plainly(request.algorithm, TrickMethod::Digits, TrickMethod::Follow)?;
+        let method = choose(request.algorithm)?;
         let cells = shard_cells(&trick, &selection, request.shard);
         let solver = Solver::new(trick, method);
         let (cost, sparse) = match &selection {

@@ -59,7 +59,7 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
                     assert_eq!(table, expected, "{command} by {name}");
                     unused.retain(|&other| other != name);
                 }
-                Err(error) => assert!(error.to_string().contains("does not take"), "{error}"),
+                Err(error) => assert!(error.to_string().contains(" needs "), "{error}"),
             }
         }
     }

@@ -108,6 +108,12 @@ impl Ways {
         match (a, b) {
             (None, Some(Second)) => !self.support.recurrence,
             (Some(Jump), Some(Auto | Leap)) => true,
+            // Both would go row by row, where `Auto` has a way of its own.
+            (Some(Recurrence), Some(Second)) => {
+                let can_jump =
+                    |it| matches!(it, &Stepping::Cycle { .. } | &Stepping::Growing { .. });
+                !self.is_dense() && self.varying.as_ref().is_some_and(can_jump)
+            }
             // Past a word, `Auto` and `Second` change places: the one iterates, the other jumps.
             (Some(Jump), Some(Second)) | (Some(Ceiling), Some(Auto | Leap | Binary)) => has_long(),
             (Some(Ceiling), Some(Second)) => !self.sizes.first().is_some_and(is_long),

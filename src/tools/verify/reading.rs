@@ -27,6 +27,7 @@ pub(super) type Finding = std::result::Result<(), (u64, Error)>;
 pub(super) struct Reading {
     pub spec: Box<dyn Spec>,
     way: Result<Way>,
+    second: Choice,
 }
 
 enum Way {
@@ -36,8 +37,14 @@ enum Way {
 }
 
 impl Reading {
-    pub fn new(spec: Box<dyn Spec>, header: &Interpretation, settings: &Settings) -> Self {
-        Self { way: Self::way(spec.cloned(), header, settings), spec }
+    /// `first` is the method that made the rows.
+    pub fn new(
+        spec: Box<dyn Spec>,
+        first: Choice,
+        header: &Interpretation,
+        settings: &Settings,
+    ) -> Self {
+        Self { way: Self::way(spec.cloned(), header, settings), spec, second: first.second() }
     }
 
     fn way(mut spec: Box<dyn Spec>, header: &Interpretation, settings: &Settings) -> Result<Way> {
@@ -70,9 +77,9 @@ impl Reading {
     pub fn check(&self, header: &Interpretation, batch: &[Record], settings: &Settings) -> Finding {
         match &self.way {
             Ok(Way::Recomputed(answers, places)) => {
-                recompute(answers, places, header, batch, settings)
+                recompute((answers, self.second), places, header, batch, settings)
             }
-            Ok(Way::Own(own)) => check_each(own, header, batch, settings),
+            Ok(Way::Own(own)) => check_each((own, self.second), header, batch, settings),
             Err(error) => Err((batch[0].line, error.clone())),
         }
     }
@@ -93,7 +100,7 @@ fn key(header: &Interpretation, &(flag, at): &(Flag, usize), record: &Record) ->
 }
 
 fn check_each(
-    own: &RowCheck,
+    (own, second): (&RowCheck, Choice),
     header: &Interpretation,
     batch: &[Record],
     settings: &Settings,
@@ -107,14 +114,20 @@ fn check_each(
         let keys = others.iter().zip(&numbers);
         let keys = keys.map(|((flag, _), it)| Chosen { flag: flag.name, numbers: it.as_slice() });
         let keys = &Vec::from_iter(keys);
-        (own.check)(&FoundRow { columns: &header.columns, fields: &record.fields, keys, settings })
+        (own.check)(&FoundRow {
+            columns: &header.columns,
+            fields: &record.fields,
+            keys,
+            second,
+            settings,
+        })
     };
     let fault = |record: &Record| check(record).err().map(|error| (record.line, error));
     workers.pool.install(|| batch.par_iter().find_map_first(fault)).map_or(Ok(()), Err)
 }
 
 fn recompute(
-    answers: &Answers,
+    (answers, second): (&Answers, Choice),
     places: &[usize],
     header: &Interpretation,
     batch: &[Record],
@@ -133,7 +146,7 @@ fn recompute(
     }
     keys.iter_mut().for_each(|all| all.truncate(len));
     let keys = Batch::of(keys.into_iter().map(Array::from_values).collect());
-    let right = answers.of(keys, places, Choice::Second, settings);
+    let right = answers.of(keys, places, second, settings);
     let mut right = right.map_err(|error| (batch[0].line, error))?.rows().peekable();
     for (record, place) in batch[..len].iter().zip(1..) {
         let is_own = |row: &Vec<Value>| row[0] == Value::Word(place);

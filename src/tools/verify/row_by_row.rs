@@ -8,7 +8,7 @@ use super::interpretation::{Interpretation, taken_for_step, unread_columns, voca
 use super::is_partial;
 use super::reading::{Finding, Reading, Record};
 use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, Vocabulary, excerpt};
-use crate::engine::{Settings, Spec, StoredJob, Summary, Table, text_of, write_words};
+use crate::engine::{Choice, Settings, Spec, StoredJob, Summary, Table, text_of, write_words};
 use crate::{Error, ErrorKind, Result};
 
 const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (--map gives other columns these names; for another table, give the command that made it with --job, and no --sample)";
@@ -188,7 +188,13 @@ impl<'a> Checker<'a> {
         let first_fields = Vec::from_iter(batch.iter().map(|record| &*record.fields[0]));
         let guesses = self.job.is_none().then(|| spec.guesses(columns, &first_fields)).flatten();
         let specs = guesses.unwrap_or_else(|| vec![spec.cloned()]);
-        specs.into_iter().map(|spec| Reading::new(spec, &self.header, &self.settings)).collect()
+        // The table that computes the rows again may have other methods than the job's.
+        let is_known =
+            |it: &Choice| spec.about().algorithms.iter().any(|own| own.name == it.name());
+        let first =
+            self.job.and_then(|job| job.choice().ok()).filter(is_known).unwrap_or(Choice::Auto);
+        let reading = |spec| Reading::new(spec, first, &self.header, &self.settings);
+        specs.into_iter().map(reading).collect()
     }
 
     fn check_batch(&mut self) -> Finding {

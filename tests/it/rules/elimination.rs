@@ -85,7 +85,7 @@ fn lives_past_counting_are_taken_in_rounds_or_refused() {
     let first = scratch.ok(&format!("{job} --double-check --turn 1 --format list"));
     assert_eq!(first, "7\n");
     scratch.fails(&format!("{job} --algorithm naive"), 3, "years");
-    scratch.fails(&format!("{job} --algorithm trace"), 2, "does not take this rule");
+    scratch.fails(&format!("{job} --algorithm trace"), 2, "trace needs counts that");
 }
 
 #[test]

@@ -78,13 +78,17 @@ impl RuleMethod {
                 && matches!(a, Self::Recurrence | Self::Follow)
                 && b == Self::Simulate(TREE)
         };
-        let checks = [TREE, CircleKind::Literal].map(Self::Simulate);
-        METHODS.choose(choice, &traits, (fastest, &checks), overlap)
+        METHODS.choose(choice, &traits, (fastest, &[Self::Simulate(TREE)]), overlap)
     }
 
     /// The simulation that confirms the steps that this one finds.
     pub fn confirmer(self, job: &Cases) -> Result<Self> {
-        Self::choose(job, Choice::Besides(METHODS.name(self).unwrap_or_default()))
+        let second = Self::choose(job, Choice::Besides(METHODS.name(self).unwrap_or_default()))?;
+        Ok(if second == Self::Simulate(TREE) {
+            second
+        } else {
+            Self::Simulate(CircleKind::Literal)
+        })
     }
 }
 
