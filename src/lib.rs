@@ -22,6 +22,8 @@ mod cli;
 #[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "engine")]
+mod stored;
+#[cfg(feature = "engine")]
 pub mod tables;
 #[cfg(test)]
 mod testing;
@@ -33,7 +35,7 @@ mod tools;
 pub use cli::ExitingAllocator;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
-use josephus_math::{self as math, limits};
+use josephus_math::{self as math, limits, text};
 pub use josephus_math::{Error, ErrorKind, Result};
 pub use josephus_math::{
     certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor,

@@ -28,6 +28,7 @@ pub mod steps;
 pub mod survivor;
 #[cfg(test)]
 mod testing;
+pub mod text;
 
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use super::run_options::seconds;
 use super::stdout::{has_reader_left, print_with};
 use super::table::TableCommand;
 use crate::engine::closed_pipe;
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::tools::bench::{self, Timing, Timings};
 use crate::{Error, Result};
 

@@ -8,12 +8,12 @@ use super::flags::Group;
 use super::meter::{say, say_note};
 use crate::engine::range::parse_positive;
 use crate::engine::{Settings, ensure_open_to_picture, files, read_list_files, text_or};
-use crate::limits::excerpt;
 use crate::math::circle::{Rule, Start};
 use crate::math::elimination::{Method, Simulator};
 use crate::math::simd::Level;
 use crate::tables::counting::Family;
 use crate::tables::{Counting, CountingFlags, KindFlags};
+use crate::text::excerpt;
 use crate::tools::plot::{self, Format, Scene, Size};
 use crate::{BigUint, Error, Result};
 

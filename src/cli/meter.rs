@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::stdout;
 use crate::engine::{Note, Progress, Settings, Status, percent};
-use crate::limits::{duration, magnitude};
+use crate::text::{duration, magnitude};
 
 /// Short jobs end before a bar would be read.
 const FIRST_REPORT: Duration = Duration::from_millis(250);

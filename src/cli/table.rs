@@ -9,8 +9,8 @@ use super::run_options::RunOptions;
 use super::stdout::print_with;
 use super::usage_error;
 use crate::engine::{Device, Form, Game, Options, Settings, Store, Table};
-use crate::limits::{duration, magnitude, size};
 use crate::tables::blank_tables;
+use crate::text::{duration, magnitude, size};
 use crate::{Error, Result};
 
 pub(super) struct TableCommand {

@@ -84,7 +84,7 @@ impl Chosen<'_> {
     pub fn set(self) -> Result<Numbers> {
         let positive = |number: &BigInt| {
             number.to_biguint().filter(|number| number.bits() > 0).ok_or_else(|| {
-                let number = crate::limits::abridged(&number.to_string());
+                let number = crate::text::abridged(&number.to_string());
                 Error::bad_input(format!("{}: it must be at least 1, and is {number}", self.flag))
             })
         };

@@ -4,7 +4,7 @@
 //! and its rows leave as text or as batches of typed columns.
 
 pub(crate) mod cells;
-mod driver;
+pub(crate) mod driver;
 pub(crate) mod expr;
 pub(crate) mod input;
 mod job;
@@ -13,17 +13,16 @@ mod output;
 pub(crate) mod range;
 mod rows;
 mod spec;
-mod storage;
 mod summary;
 mod table;
 
+pub(crate) use crate::stored::*;
 pub use driver::*;
 pub(crate) use job::{Chosen, Job};
 pub(crate) use keys::{Answers, QuickRows};
 pub use output::*;
 pub use rows::*;
 pub use spec::*;
-pub(crate) use storage::*;
 pub(crate) use summary::*;
 pub(crate) use table::Options;
 pub use table::{Share, Table};

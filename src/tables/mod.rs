@@ -17,7 +17,7 @@
 pub(crate) mod counting;
 #[cfg(test)]
 mod example;
-mod grid;
+pub(crate) mod grid;
 #[cfg(test)]
 mod shard_bounds;
 mod stored;

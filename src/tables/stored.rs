@@ -8,8 +8,8 @@ use crate::engine::{
     Flags, Form, Manifest, Origin, Outcome, Paths, Prepared, Settings, Shards, Store, StoredJob,
     Table, read_words,
 };
-use crate::limits::excerpt;
 use crate::math::interrupt;
+use crate::text::excerpt;
 use crate::{Error, ErrorKind, Result};
 
 impl Table {

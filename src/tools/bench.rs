@@ -11,7 +11,7 @@ use crate::engine::range::Numbers;
 use crate::engine::{
     Cancel, Flags, Form, Hashing, Settings, Table, ensure_complete, read_list_files,
 };
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, ErrorKind, Result};
 
 /// One run of a small job is mostly the luck of starting threads, so a repeat lasts this long.

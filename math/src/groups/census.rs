@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::SeatSets;
 use super::segment::is_free_turn;
-use super::shards::{self, NAIVE_STEPS_IN_UNIT, OPEN_SEATS, OPEN_SEATS_UNCOVERED};
+use super::units::{self, NAIVE_STEPS_IN_UNIT, OPEN_SEATS, OPEN_SEATS_UNCOVERED};
 use crate::arithmetic::lcm_up_to;
 use crate::circle::{Rule, Simulation};
 use crate::interrupt;
@@ -119,7 +119,7 @@ impl Census {
     /// The block of a unit, unless it is empty or follows from others.
     fn block(&self, unit: u64) -> Option<SeatSets> {
         let open = self.n - self.fixed_seats();
-        let (kept, fixed) = shards::block_of(self.n, unit, self.share)?;
+        let (kept, fixed) = units::block_of(self.n, unit, self.share)?;
         let fixed = fixed << open;
         let mirrored = fixed.reverse_bits() >> (64 - self.n) << open;
         let follows = mirrored < fixed || is_free_turn(kept + 1, self.n);

@@ -14,7 +14,6 @@ mod census;
 mod cost;
 mod cover;
 mod fixed;
-mod held;
 mod join;
 mod kernel;
 mod layout;
@@ -25,12 +24,12 @@ mod sample;
 mod search;
 mod segment;
 mod set_search;
-mod shards;
 mod span_plan;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod turns;
+mod units;
 mod walk;
 #[doc(hidden)]
 pub mod witness;
@@ -42,8 +41,6 @@ use std::sync::Arc;
 pub use census::{Census, CensusMethod, CensusProgress};
 #[doc(hidden)]
 pub use cost::SearchCost;
-#[doc(hidden)]
-pub use held::Held;
 pub use plan::Method;
 pub use ring::Group;
 #[doc(hidden)]

@@ -11,7 +11,6 @@ use num_traits::ToPrimitive;
 use super::join::Join;
 use super::layout::TurnSplit;
 use super::ring::{Group, Ring};
-use super::shards;
 use super::span_plan::{Report, SLICE, SpanPlan, Unit, is_partial};
 use super::tree::Frontier;
 use super::turns::{Span, TreeIndex, TreeLevel, approximate};
@@ -200,7 +199,7 @@ pub(super) fn plan(
     let gaps = ring.stretches.len() as f64;
     let nodes = widest_fan + if choice.method == Method::Backward { gaps } else { 0.0 };
     ensure_memory(turn_bytes(ring) + 4.0 * nodes * (64.0 + 4.0 * gaps), "the tree of residues")?;
-    let units = shards::tree_units(ring, span, choice.method == Method::Backward);
+    let units = super::units::tree_units(ring, span, choice.method == Method::Backward);
     let builder = TreeBuilder { ring, span, units, level };
     match (choice.method, span.len.bits()) {
         (Method::Backward, ..64) => builder.backward::<u64>(),

@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use super::cost::{SearchCost, typical_steps};
 use super::plan::{self, Method};
 use super::ring::{Group, Ring};
-use super::shards;
 use super::span_plan::{Report, SpanPlan, Unit, is_partial};
 use super::turns::{Progression, Span, approximate};
 use crate::interrupt;
@@ -125,15 +124,22 @@ impl GroupSearch {
         self
     }
 
-    /// Shards search the steps below this, and `merge` any that are needed after it.
-    pub fn shard_bound(&self) -> BigUint {
-        shards::bound(self.ring.as_deref(), &self.parts, self.wanted)
+    /// The same search, over other steps.
+    pub fn over(self, parts: Vec<Progression>) -> Result<Self> {
+        Self::new(self.group, parts, self.wanted, self.method, self.level)
     }
 
-    /// The same search, over one of `count` shares of the steps below [`Self::shard_bound`].
-    pub fn share(self, index: u64, count: u64) -> Result<Self> {
-        let parts = shards::share(&self.parts, &self.shard_bound(), index, count);
-        Self::new(self.group, parts, self.wanted, self.method, self.level)
+    pub fn parts(&self) -> &[Progression] {
+        &self.parts
+    }
+
+    pub fn wanted(&self) -> Option<u64> {
+        self.wanted
+    }
+
+    /// How many people are counted and how many of them stay, unless the group loses its first out.
+    pub fn counted_and_kept(&self) -> Option<(u32, u32)> {
+        self.ring.as_ref().map(|ring| (ring.size, ring.kept))
     }
 
     pub fn position(&self) -> &Position {

@@ -5,7 +5,8 @@
 
 use std::cell::Cell;
 
-use super::{size, system};
+use super::system;
+use crate::text::size;
 use crate::{Error, Result};
 
 /// Asking the system takes longer than a small job does.

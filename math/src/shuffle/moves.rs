@@ -10,8 +10,8 @@ use num_traits::{Signed, ToPrimitive};
 use super::kind::ensure_cards;
 use super::{Kind, Permutation, Steady};
 use crate::circle::Rule;
-use crate::limits::abridged;
 use crate::simd::Level;
+use crate::text::abridged;
 use crate::{Error, Result};
 
 /// One step of a [`Shuffle`](super::Shuffle). The variants with a number show their piles for 7 cards.

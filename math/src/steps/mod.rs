@@ -13,10 +13,6 @@
 //! ```
 
 mod backend;
-#[doc(hidden)]
-pub mod band;
-#[doc(hidden)]
-pub mod cost;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;
@@ -29,12 +25,7 @@ pub mod one_step;
 mod period;
 mod seating;
 #[doc(hidden)]
-pub mod shards;
-#[doc(hidden)]
 pub mod side_by_side;
-mod solver;
-#[doc(hidden)]
-pub mod tally;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -45,15 +36,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 #[doc(hidden)]
-pub use backend::{Backend, Processor, TASK_SECONDS, TILES_A_THREAD};
+pub use backend::{Backend, TASK_SECONDS};
 #[doc(hidden)]
 pub use method::{Mixture, Shape, TileMethod};
 #[doc(hidden)]
 pub use period::{Period, checked_lcm};
 #[doc(hidden)]
 pub use seating::{Origin, Seating};
-#[doc(hidden)]
-pub use solver::{Solver, Stage};
 #[doc(hidden)]
 pub use tile::{Confirmation, Descent, Tile};
 #[doc(hidden)]

@@ -19,7 +19,7 @@ const DIGIT_LAP: f64 = 2.5e-9;
 /// A row whose count is looked up by its turn.
 const LISTED_ROW: f64 = 40e-9;
 /// A row whose count comes from a formula, for one circle and for one of many side by side.
-pub(crate) const FORMULA_ROW: f64 = 8e-9;
+pub const FORMULA_ROW: f64 = 8e-9;
 pub const FORMULA_LANE: f64 = 0.3e-9;
 /// One limb of a large number, divided by a word.
 const LIMB: f64 = 15e-9;

@@ -18,7 +18,7 @@ const TURNS_AT_ONCE: u64 = Formula::TURNS_AT_ONCE as u64;
 const LONG_CLIMB: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]
-pub(super) struct Follower {
+pub struct Follower {
     formula: Formula,
     n: u64,
     /// The starting seat, from 0.
@@ -30,7 +30,7 @@ pub(super) struct Follower {
 
 /// Runs `work`, and takes its time from `seconds`. No estimate would do: one turn of a formula may
 /// take a nanosecond or a second.
-pub(super) fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+pub fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
     let began = Instant::now();
     let result = work();
     *seconds -= began.elapsed().as_secs_f64();

@@ -17,24 +17,21 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
-mod chain;
 #[doc(hidden)]
 pub mod cost;
-mod follower;
-mod followers;
+#[doc(hidden)]
+pub mod follower;
 #[doc(hidden)]
 pub mod kernel;
-#[doc(hidden)]
-pub mod known;
 mod laps;
 mod pairs;
-mod simulated;
+#[doc(hidden)]
+pub mod simulated;
 mod step;
 #[doc(hidden)]
 pub mod strip;
 #[cfg(test)]
 mod tests;
-mod tile;
 mod trace;
 mod turning;
 #[doc(hidden)]
@@ -45,17 +42,11 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 #[doc(hidden)]
-pub use self::chain::{Chain, Way};
-#[doc(hidden)]
 pub use self::pairs::survivors_of_pairs;
-use self::step::low_word;
 #[doc(hidden)]
-pub use self::step::{CountAtSize, Stepping, rotate_seats};
+pub use self::step::{CountAtSize, Stepping, low_word, rotate_seats};
 #[doc(hidden)]
-pub use self::tile::SurvivorTile;
-use self::trace::reach;
-#[doc(hidden)]
-pub use self::trace::{Trace, TraceState, Walker};
+pub use self::trace::{Trace, TraceState, Walker, reach};
 #[doc(hidden)]
 pub use self::words::{Divisor, Place, jump_rows};
 use crate::circle::{Count, Rule, Simulation};

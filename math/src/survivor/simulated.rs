@@ -10,10 +10,10 @@ use crate::limits::{ensure_time, rough};
 use crate::simd::Level;
 
 /// Between two looks at whether the run is cancelled.
-pub(super) const TURNS_AT_ONCE: u64 = 1 << 12;
+pub const TURNS_AT_ONCE: u64 = 1 << 12;
 
 /// A larger circle is refused for its time or its memory.
-pub(super) fn word_size(n: &BigUint) -> u64 {
+pub fn word_size(n: &BigUint) -> u64 {
     n.try_into().unwrap_or(u64::MAX)
 }
 

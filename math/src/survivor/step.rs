@@ -323,7 +323,7 @@ fn listed_count(counts: &Counts, n: u64, size: u64) -> u128 {
     counts.at_turn(n.wrapping_sub(size).wrapping_add(1))
 }
 
-pub(super) fn low_word(number: &BigUint) -> u64 {
+pub fn low_word(number: &BigUint) -> u64 {
     number.iter_u64_digits().next().unwrap_or(0)
 }
 

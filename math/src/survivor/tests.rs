@@ -4,12 +4,9 @@ use std::sync::atomic::AtomicBool;
 
 use proptest::prelude::*;
 
-use super::known::{Facts, KnownPlaces};
-use super::strip::Strip;
 use super::*;
 use crate::circle::{Counts, Start, Stretch};
 use crate::runs::{self, Run};
-use crate::simd::Level;
 use crate::testing::seeded;
 
 const METHODS: [ClimbMethod; 4] =
@@ -157,24 +154,6 @@ proptest! {
     fn a_union_holds_each_member_once(runs in prop::collection::vec(run(), 1..6)) {
         let expected: BTreeSet<u64> = runs.iter().copied().flat_map(runs::members).collect();
         prop_assert!(runs::union(runs.iter().copied()).into_iter().flat_map(runs::members).eq(expected));
-    }
-
-    #[test]
-    fn known_places_are_true(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
-        let at = |steps, size| {
-            let mut strip = Strip::new(steps);
-            strip.climb(size, ClimbMethod::Jump, Level::portable());
-            strip
-        };
-        let mut known = KnownPlaces::default();
-        let strips = learnt.iter().map(|&(steps, size)| Arc::new(at(steps, size))).collect();
-        known.learn(Facts { strips, ..Facts::default() });
-        let pieces = known.strips(wanted, 40);
-        prop_assert!(pieces.iter().flat_map(|piece| runs::members(piece.steps())).eq(runs::members(wanted)));
-        for piece in pieces {
-            prop_assert!(piece.size <= 40);
-            prop_assert_eq!(&piece.positions, &at(piece.steps(), piece.size).positions);
-        }
     }
 }
 

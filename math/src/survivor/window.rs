@@ -22,7 +22,7 @@ pub fn takes(formula: &Formula, n: u64) -> bool {
 
 /// Takes `positions[j]`, in the circle that had `n + j` people, from the size `from` to the size
 /// `to`, which is below `n`. False, with nothing changed, if some count is large or fails.
-pub(super) fn climb(
+pub fn climb(
     level: Level,
     formula: &Formula,
     n: u64,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::source::{Poll, Source, decode, encode};
 use super::{AnyQuestion, Estimate, Progress, Verdict, Workers};
 use crate::engine::{Batch, Block, Layout, NamedRow};
-use crate::limits::abridged;
+use crate::text::abridged;
 use crate::{Error, Result};
 
 pub(crate) fn double_checked(questions: [Box<dyn AnyQuestion>; 2]) -> Box<dyn AnyQuestion> {

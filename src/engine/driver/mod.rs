@@ -11,7 +11,7 @@ mod request;
 mod running;
 mod scheduler;
 mod settings;
-pub(super) mod source;
+pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 mod to_file;
@@ -28,7 +28,7 @@ pub(crate) use prepared::closed_pipe;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;
 pub(crate) use question::{Progress, Question, Verdict};
-pub(crate) use request::{Request, Shard, even_share};
+pub(crate) use request::{Request, Shard};
 pub(crate) use running::percent;
 pub(crate) use scheduler::erased;
 pub use settings::{Device, Note, Settings, Simd, Status};

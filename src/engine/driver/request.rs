@@ -33,12 +33,6 @@ pub(crate) struct Shard {
     pub count: u64,
 }
 
-/// The shard's part of the places `1..=len`: those past the first, up to the second. It is frozen.
-pub(crate) fn even_share(len: u64, Shard { index, count }: Shard) -> (u64, u64) {
-    let bound = |index: u64| (u128::from(len) * u128::from(index) / u128::from(count)) as u64;
-    (bound(index), if index + 1 == count { u64::MAX } else { bound(index + 1) })
-}
-
 impl Settings {
     /// The request for a whole table, of which the `needed` columns are read.
     pub(crate) fn request(&self, needed: Vec<bool>, algorithm: Choice) -> Result<Request> {

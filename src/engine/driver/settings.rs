@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::{Cancel, Progress};
 use crate::engine::range::parse_word;
 use crate::engine::{Flag, Integer, NamedRow, Restart, Size, choices, flags};
-use crate::limits::{excerpt, memory};
+use crate::limits::memory;
 use crate::math::simd::Level;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 const MOST_THREADS: u64 = 4096;

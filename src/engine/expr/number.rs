@@ -160,7 +160,7 @@ pub(super) fn not_whole(number: &Number) -> Error {
         Number::Real(real) => {
             real.clone().settled().map_or("this".to_owned(), |it| Value::from(it).brief())
         }
-        _ => crate::limits::abridged(&number.exact().to_string()),
+        _ => crate::text::abridged(&number.exact().to_string()),
     };
     Error::bad_input(format!(
         "a whole number is needed, and {shown} is not one; round it with floor(...) or ceil(...), or divide with `//`, which rounds down"

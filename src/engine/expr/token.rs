@@ -11,7 +11,7 @@ use winnow::token::{any, one_of, take_while};
 use super::number::{self, MAX_DIGITS, Number};
 use crate::Error;
 use crate::engine::input::decimal;
-use crate::limits::excerpt;
+use crate::text::excerpt;
 
 /// A mistake, and the bytes of the text that hold it.
 #[derive(Debug)]

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Likeness, decimal, excerpt, integer, is_spreadsheet_rounding, likeness};
-use crate::limits::abridged;
+use crate::text::abridged;
 use crate::{Error, Result};
 
 pub(crate) const ROUNDING_ADVICE: &str =

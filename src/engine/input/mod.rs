@@ -28,4 +28,4 @@ pub(crate) use number::{
 pub(crate) use roles::{Roles, Vocabulary};
 pub(crate) use table::{Row, TableReader};
 
-pub(crate) use crate::limits::excerpt;
+pub(crate) use crate::text::excerpt;

@@ -11,8 +11,9 @@ use super::lot::{Lot, Taken};
 use super::{Key, Keys, cost};
 use crate::engine::{
     Batch, Estimate, Notes, PartOutcome, PartTask, Progress, Question, Request, Rows, Value,
-    Verdict, even_share,
+    Verdict,
 };
+use crate::stored::shards::share_of_places;
 use crate::{Error, ErrorKind, Result};
 
 /// Keys share work only within a lot, so a lot may have many.
@@ -88,7 +89,7 @@ impl KeyedRows {
     pub fn new(asking: Asking, request: &Request) -> Result<Self> {
         let bounds = match (request.shard, asking.list.len()) {
             (None, _) => (0, u64::MAX),
-            (Some(shard), Some(len)) => even_share(len, shard),
+            (Some(shard), Some(len)) => share_of_places(len, shard),
             (Some(_), None) => {
                 return Err(Error::bad_input(
                     "--shard: this job has no end, or too many cases to count; give each range an end",

@@ -11,7 +11,7 @@ use super::markup::Markup;
 use super::rows::{ALWAYS_KEPT, GAP};
 use super::{Block, Format, Heading, Layout, Value};
 use crate::engine::{Kind, SHARD_HEADER};
-use crate::limits::excerpt;
+use crate::text::excerpt;
 
 const WHY_A_GAP: &str = "the table has no row; give --offset to number the rows one after another";
 

@@ -7,9 +7,9 @@ use num_traits::{One, Signed, ToPrimitive};
 
 use super::thousands::{replaced, thousands_commas};
 use crate::engine::expr::{self, Fault, Names, Program, Token, Tokens, parse_arithmetic};
-use crate::limits::excerpt;
 use crate::math::circle::{SignedStretch, Stretch};
 use crate::math::progression::Progression;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 type Parsed<T> = std::result::Result<T, Fault>;

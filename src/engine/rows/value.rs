@@ -149,7 +149,7 @@ impl Value {
         match self {
             Self::Empty => "(empty)".to_owned(),
             Self::Undecided => "(undecided)".to_owned(),
-            _ => crate::limits::abridged(&self.to_string()),
+            _ => crate::text::abridged(&self.to_string()),
         }
     }
 }

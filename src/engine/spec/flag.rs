@@ -344,7 +344,7 @@ macro_rules! choices {
                     $($word => Ok(Self::$variant),)*
                     _ => Err($crate::Error::bad_input(format!(
                         "`{}` is not one of {}",
-                        $crate::limits::excerpt(text),
+                        $crate::text::excerpt(text),
                         Self::CHOICES.join(", ")
                     ))),
                 }

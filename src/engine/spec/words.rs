@@ -2,7 +2,7 @@
 
 use super::{Field, Fields, Flag};
 use crate::engine::range::{RangeSpec, is_several, parse_number};
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// A number that is longer than this in decimal stays as it was typed, such as `10^100000`.

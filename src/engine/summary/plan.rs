@@ -4,7 +4,7 @@ use crate::engine::expr::suggestion;
 use crate::engine::range::Numbers;
 use crate::engine::table::{column, number_column};
 use crate::engine::{Heading, Kind, Schema};
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

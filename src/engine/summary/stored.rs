@@ -13,7 +13,7 @@ use super::sum::{Quotient, Sum};
 use super::totals::Totals;
 use crate::engine::driver::source::{decode, encode};
 use crate::engine::{Column, Value};
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 const FORMAT_VERSION: u64 = 2;

@@ -9,7 +9,7 @@ use crate::engine::{
     Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, ensure_complete,
     hash_file, holds_piles, list_files, read_list_files, read_some_list_files, text_of, with_keys,
 };
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 impl Table {

@@ -1,6 +1,5 @@
 //! The table of certificates: one checked step for each `n` and seat.
 
-mod shards;
 pub(super) mod spec;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Estimate, Heading, Methods, Progress, Request, Rows, Schema, Shard, methods};
 use crate::limits::{ensure_time, rough};
 use crate::math::certificate::{Certificates, bytes, naive_step_seconds, step_seconds};
+use crate::stored::shards::certificate as shards;
 use crate::{Error, Result};
 
 const NAIVE: bool = true;
@@ -72,11 +72,11 @@ fn refuse_past_words() -> Result<()> {
 /// A place in the table: the rows before it have a smaller `n`, or this `n` and a smaller seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Place {
-    n: u64,
-    seat: u64,
+    pub n: u64,
+    pub seat: u64,
 }
 
-const END: Place = Place { n: u64::MAX, seat: u64::MAX };
+pub(crate) const END: Place = Place { n: u64::MAX, seat: u64::MAX };
 
 pub(crate) struct CertificateTable {
     is_naive: bool,
@@ -114,19 +114,19 @@ impl CellFunction<Seats> for CertificateTable {
 
 /// The walk over the seats of each circle.
 pub(crate) struct Seats {
-    sizes: Words,
-    seats: RangeSpec,
+    pub sizes: Words,
+    pub seats: RangeSpec,
     is_open: bool,
     /// What `-n` has past `sizes`.
     past_words: Numbers,
     row_seconds: fn(f64) -> f64,
-    bands: Vec<Band>,
-    start: Place,
+    pub bands: Vec<Band>,
+    pub start: Place,
     end: Place,
 }
 
 impl Seats {
-    fn new(
+    pub fn new(
         sizes: &Numbers,
         seats: RangeSpec,
         shard: Option<Shard>,

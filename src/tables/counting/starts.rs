@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use crate::engine::range::{Numbers, SeatFormula, parse_positive};
-use crate::limits::abridged;
 use crate::math::arithmetic::add_mod;
 use crate::math::circle::Start;
 use crate::tables::grid::past_empty_sizes;
+use crate::text::abridged;
 use crate::{Error, Result};
 
 /// A circle that does not hold its starting seat has no rows.

@@ -8,7 +8,6 @@ mod quick;
 mod route;
 mod rows;
 mod selection;
-pub(super) mod shards;
 mod short;
 pub(super) mod spec;
 #[cfg(test)]
@@ -20,6 +19,7 @@ use super::grid::{Cell, Grid, RowFactor};
 use crate::engine::Request;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::math::simd::Level;
+pub(super) use crate::stored::shards::eliminate as shards;
 use crate::{Error, Result};
 pub(crate) use route::ALGORITHMS;
 use route::{RouteCost, Router};

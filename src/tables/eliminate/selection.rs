@@ -18,12 +18,12 @@ pub(crate) enum Selection {
 }
 
 impl Selection {
-    pub(super) fn is_by_seat(&self) -> bool {
+    pub fn is_by_seat(&self) -> bool {
         matches!(self, Self::Seats(_))
     }
 
     /// The keys of the rows of a circle of `n`.
-    pub(super) fn keys(&self, n: &BigUint) -> Result<Numbers> {
+    pub fn keys(&self, n: &BigUint) -> Result<Numbers> {
         match self {
             Self::Turns(keys) | Self::Seats(keys) => keys.within(n),
             Self::Last(count) => last_turns(count, n),

@@ -18,11 +18,12 @@ use crate::Result;
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    Choice, Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value,
-    Verdict, methods,
+    Choice, Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Value, Verdict,
+    methods,
 };
 use crate::limits::rough;
 use crate::math::gergonne::{Solver, Trick, TrickMethod};
+use crate::stored::shards::gergonne::shard_cells;
 
 methods! {
     pub(crate) const ALGORITHMS;
@@ -182,17 +183,6 @@ fn advice_on_reach(trick: &Trick) -> String {
     format!("with --rounds {}, every position can be reached", trick.rounds_to_reach_all())
 }
 
-/// FROZEN: a change would leave gaps or overlaps between users' stored shards.
-fn shard_cells(trick: &Trick, selection: &Selection, shard: Option<Shard>) -> Range<BigUint> {
-    let total = match selection {
-        Selection::Everything => trick.all_ranks().total(),
-        Selection::Ranks(lists) => lists.len().into(),
-        Selection::Positions(positions) => positions.len().unwrap_or_default() * trick.most_lists(),
-    };
-    let Shard { index, count } = shard.unwrap_or(Shard { index: 0, count: 1 });
-    &total * index / count..&total * (index + 1) / count
-}
-
 /// The walk over the numbered cells.
 pub(crate) struct Numbered {
     cells: Range<BigUint>,
@@ -255,23 +245,5 @@ impl Walk for Numbered {
             positions_reached: earlier.positions_reached + later.positions_reached,
             ..later
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shards_begin_where_the_first_release_began_them() {
-        let firsts = |trick: Trick, selection: Selection| {
-            let cells = |index| shard_cells(&trick, &selection, Some(Shard { index, count: 7 }));
-            [1, 3, 6].map(|index| cells(index).start.to_u64().unwrap())
-        };
-        let positions = |text| Selection::Positions(Numbers::parse("--position", text).unwrap());
-        assert_eq!(firsts(Trick::new(4).unwrap(), Selection::Everything), [36, 109, 219]);
-        assert_eq!(firsts(Trick::new(3).unwrap(), positions("1..27")), [3, 11, 23]);
-        let trick = Trick::with_cards(3, 21u8.into()).unwrap().with_rounds(6).unwrap();
-        assert_eq!(firsts(trick, positions("2..20:2")), [48, 145, 291]);
     }
 }

@@ -1,9 +1,8 @@
 //! The walk over the cells `(n, p)` of a table, in the order of its rows.
 
+mod cost;
 mod index;
-mod profile;
 mod sampling;
-mod shares;
 #[cfg(test)]
 mod tests;
 
@@ -14,13 +13,14 @@ use num_traits::{One, Zero};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::index::{RowFactor, Within, index_of, one_or_none};
-use self::profile::Profile;
 pub(crate) use self::sampling::{long_steps_from, past_empty_sizes, sum_over};
 use super::counting::Counting;
 use crate::engine::cells::Walk;
 use crate::engine::range::{BigRun, Numbers};
 use crate::engine::{Progress, Shard};
 use crate::math::circle::Rule;
+use crate::stored::shards::grid::first_cell;
+use crate::stored::shards::profile::Profile;
 use crate::{Error, Result};
 
 /// Looking through this many sizes with no step takes about a second, and may never end.
@@ -95,8 +95,8 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    /// Shards get equal sums of `weight`, a frozen formula that depends on the job alone. `cost`
-    /// gives the rough seconds for a cell, and may be tuned.
+    /// Shards get equal sums of `weight`, which may never change once it is released. A plain one,
+    /// such as 1 or `n`, will do. `cost` gives the rough seconds for a cell, and may be tuned.
     pub fn with_shard_weight(
         sizes: Numbers,
         counting: Counting,
@@ -132,7 +132,15 @@ impl Grid {
         }
         grid.costs = if steps_are_open { None } else { grid.estimated(&grid.sizes, &*grid.cost) };
         if let Some(Shard { index, count }) = shard {
-            let bound = |index| grid.bound(&weight, index, count);
+            if grid.costs.is_none() {
+                return Err(Error::bad_input(
+                    "--shard: a job with no end cannot be split; give every range an end",
+                ));
+            }
+            let bound = |index| match index {
+                0 => Ok(grid.first.clone()),
+                _ => first_cell(&grid, &weight, index, count),
+            };
             (grid.first, grid.end) = (bound(index)?, bound(index + 1)?);
         }
         Ok(grid)
@@ -249,7 +257,7 @@ impl Grid {
     }
 
     /// An error waits in the cursor, so that the rows before it are written.
-    fn cell_after_row(&self, n: &BigUint) -> Option<Cell> {
+    pub fn cell_after_row(&self, n: &BigUint) -> Option<Cell> {
         self.first_cell_from(&(n + 1u8)).unwrap_or_else(|(n, _)| Some(Cell { n, p: BigUint::ZERO }))
     }
 

@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::profile::Profile;
 use crate::engine::range::{Numbers, RangeSpec};
+use crate::stored::shards::profile::Profile;
 
 /// A formula such as `n^n` takes tens of microseconds to give a step that is this much longer than
 /// `n`, and seconds to give the longest allowed.

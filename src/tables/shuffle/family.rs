@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use num_bigint::{BigInt, BigUint};
 
 use crate::engine::expr::{Program, Token, Tokens, Variables, parse_arithmetic};
-use crate::limits::abridged;
 use crate::math::shuffle::{Move, Shuffle};
+use crate::text::abridged;
 use crate::{Error, Result};
 
 const VARIABLES: Variables = Variables { user: "K", names: &["n", "p"] };

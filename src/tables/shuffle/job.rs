@@ -9,6 +9,7 @@ use crate::engine::{Choice, Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::Start;
 use crate::math::shuffle::{CycleMethod, Kind, Shuffle};
+use crate::stored::shards::shuffle::Asked;
 use crate::tables::Counting;
 use crate::tables::grid::Cell;
 
@@ -65,8 +66,6 @@ pub(super) struct DeckPlan {
     pub wants_one_cycle: bool,
     /// Every turn after the first has the same count.
     pub is_steady: bool,
-    /// It has as the rule was typed, however well formulas are simplified.
-    pub is_stated_steady: bool,
     /// It has for `p = 1`, so a formula such as `p+1` likely has for every step.
     may_be_steady: bool,
     /// `-p`, counted from seat 1.
@@ -94,7 +93,6 @@ impl DeckPlan {
             wanted,
             wants_one_cycle: filter.is_some_and(|f| f.requires_equal(cycles, 1)),
             is_steady: support.steady_count,
-            is_stated_steady: first_rule.as_stated().support().steady_count,
             may_be_steady: first_rule.support().steady_count,
             is_plain: support.constant_step && counting.fixed_start() == Some(&Start::default()),
             has_large_decks: largest.bits() > 24,
@@ -166,6 +164,15 @@ impl DeckPlan {
     /// The memory that one thread needs for a row.
     pub fn bytes(&self, method: CycleMethod, Cell { n, p }: &Cell) -> f64 {
         method.bytes(n, p, BYTES_PER_LISTED_NUMBER * self.wanted.card_lists() as f64)
+    }
+
+    pub fn asked(&self) -> Asked {
+        Asked {
+            card_lists: self.wanted.card_lists(),
+            needs_lengths: self.wanted.needs_lengths(),
+            counts_cycles: self.wanted.counts_cycles(),
+            wants_one_cycle: self.wants_one_cycle,
+        }
     }
 
     /// Roughly how much text a row may make.

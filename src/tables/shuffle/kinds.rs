@@ -4,9 +4,9 @@ use num_traits::ToPrimitive;
 
 use crate::engine::Spelled;
 use crate::engine::input::List;
-use crate::limits::excerpt;
 use crate::math::shuffle::{Kind, Move, Permutation};
 use crate::tables::shuffle::Item;
+use crate::text::excerpt;
 use crate::{BigInt, Error, Result};
 
 const GIVEN: &str = "given";

@@ -5,7 +5,6 @@ mod family;
 mod job;
 pub(super) mod kinds;
 mod row;
-mod shards;
 pub(super) mod spec;
 #[cfg(test)]
 mod tests;
@@ -31,6 +30,7 @@ use crate::limits::ensure_memory;
 use crate::math::circle::{Count, Reads, Rule};
 use crate::math::shuffle::{CountedDecks, CycleMethod, LongCycles, Steady, cards, order_of_power};
 use crate::math::simd::Level;
+use crate::stored::shards::shuffle as shards;
 
 /// A task may have to count out its first deck, which costs as much as growing about ten.
 const DECKS_PER_GROWING_TASK: usize = 128;
@@ -86,7 +86,7 @@ impl Job for Decks {
         };
         let timed = costs.clone();
         let cost = move |cell: &Cell| timed.seconds(cell);
-        let weight = |cell: &Cell| shards::weight(&job, cell);
+        let weight = shards::weight(&job.shuffle, &sizes, &counting, job.asked())?;
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, cost)?;
         let estimate =
             walk.estimate(job::name(method), request, |at| costs.bytes_near(at, walk.sizes()));

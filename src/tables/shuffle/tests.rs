@@ -114,8 +114,10 @@ fn shards_begin_where_the_first_release_began_them() {
                 .unwrap();
         job.wants_one_cycle = kinds == "elimination";
         let found = [1, 3, 6].map(|index| {
-            let (shard, weight) =
-                (Some(Shard { index, count: 7 }), |cell: &Cell| shards::weight(&job, cell));
+            let (shard, weight) = (
+                Some(Shard { index, count: 7 }),
+                shards::weight(&job.shuffle, &sizes, &counting, job.asked()).unwrap(),
+            );
             let grid =
                 Grid::with_shard_weight(sizes.clone(), counting.clone(), shard, weight, |_| 1.0)
                     .unwrap();

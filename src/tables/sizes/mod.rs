@@ -4,7 +4,6 @@ mod following;
 mod method;
 mod question;
 mod search;
-mod shards;
 pub(super) mod spec;
 
 use num_bigint::BigUint;
@@ -18,6 +17,7 @@ use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Choice, Heading, Notes, Request, Schema};
 use crate::math::circle::Rule;
 use crate::math::sizes::{End, SeatRange, Sizes, plain_step};
+use crate::stored::shards::sizes as shards;
 use crate::{Error, Result};
 
 /// So many steps are examined, to see whether an endless search would hide those after it.

@@ -7,8 +7,9 @@ use super::following::LEAST_SIZES;
 use super::search::{Found, SizeCursor, SizeSearch};
 use super::{Effort, SizeMethod, SizesTable, StepPlan};
 use crate::engine::{Column, Estimate, Progress, Question, Rows, Value};
-use crate::limits::{abridged, rough};
+use crate::limits::rough;
 use crate::math::survivor::cost::ln_ratio;
+use crate::text::abridged;
 use crate::{Error, Result};
 
 const TASK_SECONDS: f64 = 0.03;

@@ -1,14 +1,14 @@
-//! The cases of a search in the order of the table, and where they are cut into bands.
+//! The cases of a search in the order of the table.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::band::Cursor;
 use super::keep;
 use super::{Goal, SeatSearch};
 use crate::engine::range::{RangeSpec, Words};
-use crate::math::steps::band::Cursor;
-use crate::math::steps::shards::{BandLimit, DENSE_PROBES, Hull, StepRange, Stretch, even_share};
 use crate::math::steps::{Origin, Period, Seating};
+use crate::stored::shards::bands::DENSE_PROBES;
 use crate::tables::Starts;
 use crate::tables::counting::Family;
 use crate::tables::grid::long_steps_from;
@@ -20,7 +20,7 @@ const MOST_TRIED: usize = 1 << 20;
 /// A group is one case, which is known by the seat that is first out if that dooms it, and
 /// otherwise by the seat that the count begins with.
 #[derive(Clone)]
-pub(super) struct Cases {
+pub(crate) struct Cases {
     pub sizes: Words,
     /// The sizes have no end, or none that can be planned for.
     pub is_open: bool,
@@ -43,7 +43,7 @@ impl Origin for Starts {
     }
 }
 
-pub(super) fn too_large() -> Error {
+pub(crate) fn too_large() -> Error {
     Error::bad_input(
         "-n: a search for steps takes circles up to 2^64-1; for larger ones use `survivor --where 'survivor == 1'`",
     )
@@ -103,7 +103,7 @@ impl Cases {
 
     /// A sample of the sizes, ascending: all of the first, then ever sparser, then the last. Fixed
     /// seats only grow in number with n, so the ends tell all.
-    fn probes(&self) -> impl Iterator<Item = u64> {
+    pub fn probes(&self) -> impl Iterator<Item = u64> {
         let is_varying = self.has_varying_seats();
         let next =
             move |&index: &u64| index.checked_add(1 + index / DENSE_PROBES).filter(|_| is_varying);
@@ -146,7 +146,7 @@ impl Cases {
     }
 
     /// Whether a circle's cases may be other than those of a larger one, up to `n`.
-    fn has_varying_seats(&self) -> bool {
+    pub fn has_varying_seats(&self) -> bool {
         self.seats.uses_n() || self.is_group || self.start.fixed().is_none()
     }
 
@@ -185,15 +185,6 @@ impl Cases {
         group.map_or(1, |group| group.len())
     }
 
-    /// By chance, one step in so many serves a case. Shards depend on this.
-    pub fn odds(&self, n: u64) -> u64 {
-        let size = self.group_size(n);
-        let choose = |ways: u64, k: u64| {
-            u64::try_from(u128::from(ways) * u128::from(n - k) / u128::from(k + 1)).ok()
-        };
-        (0..size.min(n - size)).try_fold(1, choose).unwrap_or(u64::MAX)
-    }
-
     /// What a message calls the seats of a case.
     pub fn name(&self, seat: u64) -> String {
         if self.is_group { format!("the seats {}", self.seats) } else { format!("seat {seat}") }
@@ -204,110 +195,11 @@ impl Cases {
         self.family.period(n, self.seating.row(n))
     }
 
-    pub fn is_single(&self) -> Result<bool> {
-        if self.sizes.len() > DENSE_PROBES {
-            return Ok(false);
-        }
-        let mut count = 0u64;
-        let mut sizes = self.probes().collect::<Vec<_>>();
-        sizes.dedup();
-        for n in sizes {
-            count = count.saturating_add(self.seats(n)?.len());
-            if count > 1 {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// The first circle that may have a case after `after`, up to `through`.
-    fn size_after(&self, after: Cursor, through: Cursor) -> Option<u64> {
-        let from = if after.seat < after.n { after.n } else { after.n.checked_add(1)? };
-        self.sizes.next_from(from).filter(|&n| after < through && n <= through.n)
-    }
-
-    pub fn step_range(&self, n: u64) -> Result<StepRange> {
-        let steps = self.steps.at(&n.into())?;
-        let float = |number: Option<BigUint>| number?.to_f64();
-        let run = steps.first().and_then(|first| steps.run_from(&first, 2));
-        Ok(StepRange {
-            first: float(steps.first()).unwrap_or(1.0),
-            stride: float(run.map(|run| run.stride)).unwrap_or(1.0),
-            len: float(steps.len()).map_or(f64::INFINITY, |len| len.min(u64::MAX as f64)),
-        })
-    }
-
-    /// The circles from the first with a case on, in at most `most` even stretches.
-    pub fn stretches(&self, most: u64) -> Result<Vec<Stretch>> {
-        let skipped = self.sizes.count_below(self.first_size);
-        let (circles, count) = (skipped..self.sizes.len(), most.min(self.sizes.len() - skipped));
-        let stretch = |index| {
-            let circles = even_share(&circles, index, count);
-            let size = |at| self.sizes.nth(at).unwrap_or(1);
-            let (top, middle) =
-                (size(circles.end - 1), size(circles.start.midpoint(circles.end - 1)));
-            let cases = (circles.end - circles.start) as f64 * self.seats(middle)?.len() as f64;
-            Ok(Stretch { circles, top, middle, cases, steps: self.step_range(top)?.len })
-        };
-        (0..count).map(stretch).collect()
-    }
-
     /// How many circles lie before `point`, with a fraction for the seats of its own.
     pub fn circles_to(&self, point: Cursor) -> f64 {
         let seats = self.sizes.contains(point.n).then(|| self.seats(point.n).ok()).flatten();
         let share =
             |seats: Words| seats.at_most(point.seat).len() as f64 / seats.len().max(1) as f64;
         self.sizes.count_below(point.n) as f64 + seats.map_or(0.0, share)
-    }
-
-    /// Passes the cases after `after`, up to `through`, to `add`. Returns where it stopped.
-    ///
-    /// Shards depend on where it stops for a given `limit`, so tune the limit and not this.
-    pub fn gather(
-        &self,
-        after: Cursor,
-        through: Cursor,
-        limit: Option<&BandLimit>,
-        mut add: impl FnMut(u64, u64),
-    ) -> Result<Cursor> {
-        let Some(first) = self.size_after(after, through) else { return Ok(through) };
-        let (last_size, quota) = (self.sizes.last().filter(|_| !self.is_open), self.goal.hits());
-        let ceiling = limit.map_or(u64::MAX, |limit| (limit.ceiling)(first, last_size));
-        let mut steps = self.step_range(first)?;
-        let mut hull = Hull::default();
-        let (mut reached, mut count, mut held) = (after, 0, 0.0);
-        let mut fixed_seats = None;
-
-        for (index, n) in (0..).zip(self.sizes.iter_from(first).take_while(|&n| n <= through.n)) {
-            if let Some(limit) = limit {
-                let mut is_apart = (limit.is_far)(reached.n, n);
-                if self.steps.uses_n() {
-                    steps = self.step_range(n)?;
-                    is_apart |= !hull.admits(&steps, (limit.span)(n, 1.0, quota), limit.waste);
-                }
-                if index > 0 && (is_apart || n > ceiling || index > count + limit.empty_circles) {
-                    return Ok(reached);
-                }
-            }
-            if self.has_varying_seats() || fixed_seats.is_none() {
-                let most = if self.has_varying_seats() { n } else { u64::MAX };
-                fixed_seats = Some(self.seats(most)?);
-            }
-            let from = if n == after.n { after.seat + 1 } else { 1 };
-            let last = if n == through.n { through.seat.min(n) } else { n };
-            let (most_cases, most_held) =
-                limit.map_or((u64::MAX, f64::INFINITY), |limit| ((limit.cases)(n), limit.held));
-            let seats = fixed_seats.iter().flat_map(|seats| seats.iter_from(from));
-            for seat in seats.take_while(|&seat| seat <= last) {
-                held += if quota > 1.0 { quota.min(steps.len / n as f64) } else { 0.0 };
-                if count > 0 && (count >= most_cases || held > most_held) {
-                    return Ok(reached);
-                }
-                add(n, seat);
-                (reached, count) = (Cursor { n, seat }, count + 1);
-            }
-            reached = Cursor::after_circle(n);
-        }
-        Ok(through)
     }
 }

@@ -12,12 +12,12 @@ use super::spec::{Check, LeastStep, Steps};
 use crate::engine::input::fields::{ROUNDING_ADVICE, positive, positives};
 use crate::engine::range::Numbers;
 use crate::engine::{Checks, FoundRow, RowCheck, Shape, Trial};
-use crate::limits::abridged;
 use crate::math::circle::Rule;
 use crate::math::elimination::{Method, Simulator};
 use crate::math::simd::Level;
 use crate::math::survivor::seat_without_leaps;
 use crate::tables::counting::{Circles, Counting, RuleFlags, StartFlags};
+use crate::text::abridged;
 use crate::{Error, Result};
 
 const SPREADSHEET_DIGITS: usize = 15;

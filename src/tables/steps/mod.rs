@@ -5,17 +5,20 @@
 //! the plain step, a case may be a whole group: see [`rules`].
 
 pub(crate) mod backend;
-mod cases;
+pub(crate) mod band;
+pub(crate) mod cases;
 pub(super) mod check;
+mod cost;
 #[cfg(all(test, feature = "gpu"))]
 mod gpu_tests;
 mod job;
 mod keep;
 mod question;
-mod ranks;
+pub(crate) mod ranks;
 mod rules;
-mod shards;
+mod solver;
 pub(super) mod spec;
+mod tally;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -64,7 +67,7 @@ impl Goal {
     }
 
     /// The quota for cost formulas: infinite if there is none.
-    fn hits(self) -> f64 {
+    pub fn hits(self) -> f64 {
         self.quota().map_or(f64::INFINITY, |quota| quota as f64)
     }
 

@@ -5,20 +5,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::band::{Band, Cursor, Ranked, SavedBand};
 use super::cases::{Cases, too_large};
+use super::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expected_span};
 use super::ranks::{Ranks, band};
 use super::rules::{RuleSearch, Waiting};
-use super::shards::{self, Split};
+use super::solver::{Solver, Stage};
+use super::tally::Tally;
 use super::task::{Task, TileSearch, write};
 use super::verdict::verdict;
 use super::{Goal, SeatSearch};
 use crate::engine::{Estimate, Notes, Progress, Question, Request, Rows, Verdict};
 use crate::limits::rough;
-use crate::math::steps::band::{Band, Cursor, Ranked, SavedBand};
-use crate::math::steps::cost::{BAND_LIMIT, Costs, STRETCHES, band_capacity, expected_span};
-use crate::math::steps::shards::BandLimit;
-use crate::math::steps::tally::Tally;
-use crate::math::steps::{Shape, Solver, Stage};
+use crate::math::steps::Shape;
+use crate::stored::shards::bands::BandLimit;
+use crate::stored::shards::steps::{self as shards, Split};
 use crate::tables::steps::backend::{self, backend};
 use crate::{Error, Result};
 

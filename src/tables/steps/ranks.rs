@@ -6,14 +6,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
+use super::band::{Band, Cursor, Cutoff, Ranked, Ready, period_in_row};
 use super::cases::Cases;
 use crate::Result;
 use crate::engine::Value;
 use crate::engine::range::{BigRun, Numbers, Words};
 use crate::math::steps::Period;
-use crate::math::steps::band::{Band, Cursor, Cutoff, Ranked, Ready, period_in_row};
 use crate::math::steps::kernel::Progression;
-use crate::math::steps::shards::BandLimit;
+use crate::stored::shards::bands::BandLimit;
 
 /// Shorter runs of a list are put together in one tile.
 const LONG_RUN: u64 = 32;
@@ -21,7 +21,7 @@ const LONG_RUN: u64 = 32;
 /// Finding the members of a list takes the planning thread about a microsecond each.
 const MOST_LISTED: u64 = 2048;
 
-pub(super) struct Ranks {
+pub(crate) struct Ranks {
     steps: Numbers,
     /// The first step and the stride, if all are evenly spaced.
     spacing: Option<(BigUint, BigUint)>,
@@ -144,7 +144,7 @@ fn whole_period(
 }
 
 /// The band that starts after `after`, with all its steps to try.
-pub(super) fn band(
+pub(crate) fn band(
     job: &Cases,
     after: Cursor,
     through: Cursor,

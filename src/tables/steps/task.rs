@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Goal;
+use super::band::Ready;
 use super::ranks::Ranks;
+use super::solver::Stage;
 use crate::engine::{Column, Rows, Value};
-use crate::math::steps::Stage;
-use crate::math::steps::band::Ready;
 
 pub(super) enum Task {
     Search(Box<TileSearch>),

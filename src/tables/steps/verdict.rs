@@ -2,11 +2,11 @@
 
 use super::SeatSearch;
 use super::cases::Cases;
+use super::tally::{Failures, Hardest, Tally};
 use crate::ErrorKind;
 use crate::engine::Verdict;
 use crate::math::circle::Start;
 use crate::math::steps::Period;
-use crate::math::steps::tally::{Failures, Hardest, Tally};
 
 pub(super) fn verdict(tally: &Tally, search: &SeatSearch, job: &Cases) -> Verdict {
     let (first, last) = tally.sizes.unwrap_or_default();

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use super::blocks::{self, Blocks, NARROWEST_LANES};
+use super::chain::Chain;
 use super::job::Plan;
+use super::known::{Facts, KnownPlaces};
 use super::links::{self, Links};
+use super::tile::SurvivorTile;
 use super::ways::Approach;
 use crate::Result;
 use crate::engine::Rows;
 use crate::limits::ensure_time;
 use crate::math::interrupt;
-use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip::climbs_in_lanes;
-use crate::math::survivor::{Chain, SurvivorTile};
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.

@@ -5,13 +5,14 @@ use std::ops::Range;
 use super::band::{BandWork, Piece};
 use super::batch::{BATCH, Batch, Labels};
 use super::job::Plan;
+use super::known::KnownPlaces;
+use super::tile::SurvivorTile;
 use crate::Result;
 use crate::engine::Rows;
 use crate::engine::range::{BigRun, Run};
 use crate::math::runs::{self, width};
 use crate::math::survivor::kernel::MOST_LANES;
-use crate::math::survivor::known::KnownPlaces;
-use crate::math::survivor::{SurvivorTile, strip};
+use crate::math::survivor::strip;
 use crate::tables::grid::{Cell, Cursor};
 
 /// A row of lanes has a fixed cost of about 60 lanes.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::band::{Band, Piece};
-use crate::math::survivor::known::Facts;
+use super::known::Facts;
 
 /// The work in one task, and the least for which a task of its own is worth planning.
 pub(super) const SLICE_SECONDS: f64 = 0.02;

@@ -3,14 +3,15 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
+use super::chain::Way;
 use super::job::Plan;
+use super::known;
 use super::ways::Ways;
 use crate::Result;
 use crate::engine::Estimate;
 use crate::limits::rough;
 use crate::math::elimination::CircleKind;
-use crate::math::survivor::known;
-use crate::math::survivor::{ClimbMethod, CountAtSize, Way};
+use crate::math::survivor::{ClimbMethod, CountAtSize};
 use crate::tables::grid::{Cell, Cursor};
 
 pub(super) struct TableCost {

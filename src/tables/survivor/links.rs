@@ -6,12 +6,12 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::band::{BandWork, Piece};
+use super::chain::{Chain, Way};
 use super::job::Plan;
+use super::known::KnownPlaces;
 use super::ways::Route;
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
-use crate::math::survivor::known::KnownPlaces;
-use crate::math::survivor::{Chain, Way};
 use crate::tables::grid::{Cell, Cursor};
 
 /// The bits of `n` and `p` in the cells of one thread's share of a band, with 256 more for each.

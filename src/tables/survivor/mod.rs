@@ -7,17 +7,20 @@ mod band;
 mod batch;
 mod blocks;
 mod buffers;
+mod chain;
 mod computing;
 mod cost;
+mod followers;
 mod job;
+mod known;
 mod links;
 mod pairs;
 #[cfg(test)]
 mod rule_tests;
-pub(super) mod shards;
 pub(super) mod spec;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod ways;
 
 use std::collections::VecDeque;
@@ -31,14 +34,15 @@ use self::blocks::NARROWEST_LANES;
 use self::computing::{Computing, SLICE_SECONDS};
 use self::cost::TableCost;
 use self::job::{Plan, ROW_SECONDS};
+use self::known::{Facts, KnownPlaces};
 pub(crate) use self::pairs::Pairs;
 pub(crate) use self::ways::ALGORITHMS;
 use super::Counting;
 use super::grid::Cursor;
 use crate::engine::range::Numbers;
 use crate::engine::{Estimate, Progress, Question, Request, Rows};
-use crate::math::survivor::known::{Facts, KnownPlaces};
 use crate::math::survivor::strip;
+pub(super) use crate::stored::shards::survivor as shards;
 use crate::{Error, Result};
 
 /// What is found again faster than this, for each step, is left out of a checkpoint.

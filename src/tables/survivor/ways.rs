@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
+use super::chain::Way;
 use super::job::ROW_SECONDS;
 use crate::Result;
 use crate::engine::range::{BigRun, Numbers, Run};
@@ -12,7 +13,7 @@ use crate::math::circle::{Count, Rule, Support};
 use crate::math::elimination::{self, CircleKind};
 use crate::math::survivor::cost::{FORMULA_LANE, product};
 use crate::math::survivor::kernel::MOST_LANES;
-use crate::math::survivor::{ClimbMethod, CountAtSize, Stepping, Way, strip, window};
+use crate::math::survivor::{ClimbMethod, CountAtSize, Stepping, strip, window};
 use crate::tables::Counting;
 use crate::tables::grid::{Cell, CellRun};
 

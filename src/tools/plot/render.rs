@@ -13,7 +13,7 @@ use plotters::style::{FontDesc, FontStyle, FontTransform, register_font};
 
 use super::scene::{Point, Raster, Scene, Shape, Size};
 use crate::engine::seal;
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// The name of the embedded font, and what an SVG viewer falls back on.

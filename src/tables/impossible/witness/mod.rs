@@ -1,7 +1,5 @@
 //! `impossible --any`: one impossible set for each circle, where a quick search finds one.
 
-mod shards;
-
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +10,7 @@ use crate::engine::{
     Estimate, Heading, Kind, Methods, Progress, Request, Rows, Schema, Shard, Value, Verdict,
 };
 use crate::math::groups::witness::{self, LARGEST_CIRCLE, LARGEST_SEARCHED_TWICE};
+use crate::stored::shards::even_share;
 use crate::{Error, Result};
 
 pub(crate) const IMPOSSIBLE: &str = "impossible";
@@ -148,8 +147,8 @@ impl Circles {
         if let Some(error) = beyond.clone().filter(|_| sizes.is_empty() || !may_end_early) {
             return Err(error);
         }
-        let whole = Shard { index: 0, count: 1 };
-        let share = shards::share(sizes.len(), request.shard.unwrap_or(whole));
+        let Shard { index, count } = request.shard.unwrap_or(Shard { index: 0, count: 1 });
+        let share = even_share(&(0..sizes.len()), index, count);
         let beyond = beyond.filter(|_| request.shard.is_none());
         Ok(Self { sizes, beyond, share, lists_keep, seconds })
     }

@@ -2,14 +2,16 @@
 
 #[cfg(feature = "gpu")]
 mod gpu;
+mod processor;
 
 #[cfg(feature = "gpu")]
 pub(crate) use gpu::{close_gpu, gpu_name};
 
 use std::sync::Arc;
 
+pub(crate) use self::processor::{Processor, TILES_A_THREAD};
 use crate::engine::{Choice, Methods, Request, methods};
-use crate::math::steps::{Backend, Mixture, Processor, Shape, TileMethod};
+use crate::math::steps::{Backend, Mixture, Shape, TileMethod};
 use crate::{Error, Result};
 
 methods! {

@@ -4,10 +4,11 @@ use num_bigint::BigUint;
 
 use super::KeepSearch;
 use crate::Result;
-use crate::limits::{duration, ensure_time};
+use crate::limits::ensure_time;
 use crate::math::groups::{GroupSearch, Method, SearchCost};
 use crate::math::simd::Level;
 use crate::tables::grid::sum_over;
+use crate::text::duration;
 
 /// Listing more seats than this, only to say what they cost, would hold up the first row.
 const MOST_SEATS: u32 = 1 << 16;

@@ -1,6 +1,7 @@
 //! `steps`, `least-step` and `check` for a group of seats.
 
 mod cost;
+mod held;
 mod question;
 mod verdict;
 

@@ -3,12 +3,14 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use super::held::Held;
 use super::verdict::Findings;
 use super::{Goal, KeepSearch, SEAT_BYTES, cost};
 use crate::engine::{Estimate, Notes, Progress, Question, Request, Rows, Shard, Value, Verdict};
 use crate::limits::rough;
-use crate::math::groups::{GroupSearch, Held, Method, Position, SearchUnit};
+use crate::math::groups::{GroupSearch, Method, Position, SearchUnit};
 use crate::math::simd::Level;
+use crate::stored::shards;
 use crate::{Error, Result};
 
 /// The seats written by one task: up to about 1 MB of text.
@@ -99,7 +101,7 @@ impl KeepTable {
 
     fn own_share(&self, whole: GroupSearch) -> Result<GroupSearch> {
         match self.shard {
-            Some(Shard { index, count }) => whole.share(index, count),
+            Some(shard) => shards::groups::share(whole, shard),
             None => Ok(whole),
         }
     }

@@ -12,9 +12,8 @@ use crate::math::interrupt;
 use crate::math::steps::kernel::{Collector, Progression, Target, targets_between};
 use crate::math::steps::one_step::count_out;
 use crate::math::steps::side_by_side::{self, SIZE_LIMIT, UNKNOWN};
-use crate::math::steps::{
-    Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS, TILES_A_THREAD, Tile, Wanted,
-};
+use crate::math::steps::{Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS, Tile, Wanted};
+use crate::tables::steps::backend::TILES_A_THREAD;
 
 /// With fewer steps side by side, most of the time goes on reading the formula.
 const LEAST_LANES: f64 = 64.0;

@@ -4,9 +4,9 @@ use super::RuleSearch;
 use crate::Result;
 use crate::engine::{Choice, Estimate, Methods, Request, methods};
 use crate::math::elimination::{self, CircleKind};
-use crate::math::steps::cost::{BAND_LIMIT, Costs, expected_span};
-use crate::math::steps::shards::{BandLimit, Stretch};
+use crate::stored::shards::bands::{BandLimit, Stretch};
 use crate::tables::steps::cases::Cases;
+use crate::tables::steps::cost::{BAND_LIMIT, Costs, expected_span};
 
 // The fastest first.
 methods! {

@@ -23,8 +23,8 @@ use super::ranks::Ranks;
 use crate::engine::{Request, Rows, Value};
 use crate::math::circle::Rule;
 use crate::math::simd::Level;
-use crate::math::steps::band::{Ranked, Ready};
 use crate::math::steps::one_step::{count_out, follow};
+use crate::tables::steps::band::{Ranked, Ready};
 use crate::{Error, Result};
 
 pub(super) struct RuleSearch {

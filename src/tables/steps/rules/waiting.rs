@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::Notes;
-use crate::limits::abridged;
-use crate::math::steps::band::{Band, Ranked};
+use crate::tables::steps::band::{Band, Ranked};
 use crate::tables::steps::cases::Cases;
 use crate::tables::steps::ranks::Ranks;
+use crate::text::abridged;
 
 /// A case is overdue after this many times the steps that chance would need.
 const OVERDUE: u64 = 20;

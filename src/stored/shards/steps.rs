@@ -1,19 +1,18 @@
-//! FROZEN: how a job is divided among shards, by the formulas of [`crate::math::steps::shards`].
+//! Which cases or steps each shard of a search for steps takes.
 
 use std::ops::Range;
 
-use super::cases::Cases;
-use super::ranks::Ranks;
+use super::bands::{BandLimit, Stretch};
+use super::even_share;
 use crate::Result;
 use crate::engine::Shard;
-use crate::math::steps::band::{Band, Cursor};
-use crate::math::steps::shards::{
-    ONE_BAND, STRETCHES, Stretch, boundary, even_share, shared_ranks,
-};
+use crate::tables::steps::band::{Band, Cursor};
+use crate::tables::steps::cases::Cases;
+use crate::tables::steps::ranks::Ranks;
 
 /// How a shard takes its part.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Split {
+pub(crate) enum Split {
     /// It searches some of the cases. Without shards, that is all of them.
     Cases,
     /// It tries some of the steps on all the cases, and leaves the rows to `merge`.
@@ -34,7 +33,7 @@ impl Split {
 }
 
 /// How `shard` takes its part of a job with an end, and the points between which its cases lie.
-pub(super) fn share(job: &Cases, shard: Shard) -> Result<(Split, Cursor, Cursor)> {
+pub(crate) fn share(job: &Cases, shard: Shard) -> Result<(Split, Cursor, Cursor)> {
     let (start, end) = (Cursor::START, Cursor::END);
     if job.goal.quota().is_none() && job.is_single()? {
         return Ok((Split::WrittenSteps(shard), start, end));
@@ -86,13 +85,69 @@ fn whole_circles(job: &Cases, shard: Shard) -> Result<(Split, Cursor, Cursor)> {
     Ok((Split::Cases, after, point(shard.index + 1)))
 }
 
+/// How many stretches [`boundary`] is given.
+const STRETCHES: u64 = 64;
+
+/// If all of a job's cases are within this limit, its shards divide the steps and not the cases.
+const ONE_BAND: BandLimit = BandLimit {
+    cases: capacity,
+    held: (1 << 21) as f64,
+    empty_circles: 1 << 16,
+    waste: 32.0,
+    span,
+    ceiling: |_, _| u64::MAX,
+    is_far: |_, _| false,
+};
+
+fn capacity(n: u64) -> u64 {
+    n.saturating_mul(64).clamp(1 << 19, 1 << 24)
+}
+
+fn span(n: u64, cases: f64, quota: f64) -> f64 {
+    let log2 = (cases.max(1.0).to_bits() - 1f64.to_bits()) as f64 / (1u64 << 52) as f64;
+    let spread = 0.8 * (log2 * std::f64::consts::LN_2);
+    n as f64 * (quota + spread + (2.0 * spread * (quota - 1.0).min(1e30)).sqrt())
+}
+
+/// The `ranks` that shards divide, for `cases` cases in circles up to `top`. `merge` tries the rest.
+fn shared_ranks(ranks: &Range<u64>, top: u64, cases: usize, quota: f64) -> Range<u64> {
+    let len = (span(top, cases as f64, quota) as u64).min(ranks.end - ranks.start);
+    ranks.start..ranks.start + len
+}
+
+/// Where `share` of the work lies behind: after so many circles, and a fraction of the next.
+fn boundary(
+    stretches: &[Stretch],
+    quota: f64,
+    has_row_for_each_case: bool,
+    share: f64,
+) -> (u64, f64) {
+    // The work before each stretch, and after the last.
+    let mut work = vec![0.0];
+    let (mut all_cases, mut sum) = (0.0, 0.0);
+    for (at, &Stretch { top, middle, cases, steps, .. }) in stretches.iter().enumerate() {
+        all_cases += cases;
+        let capacity = capacity(top) as f64;
+        let span = span(top, f64::min(all_cases, capacity), quota).min(steps);
+        let hits = if has_row_for_each_case { 1.0 } else { quota.min(span / middle as f64) };
+        let pass = top as f64 * span;
+        sum += cases * (pass / capacity + 30.0 * span / top as f64 + 1500.0 * hits);
+        work.push(f64::max(pass + sum, work[at] + 1.0));
+    }
+    let goal = work[stretches.len()] * share;
+    let at = work.partition_point(|&before| before <= goal).min(stretches.len()) - 1;
+    let Range { start, end } = stretches[at].circles;
+    let circles = (end - start) as f64 * ((goal - work[at]) / (work[at + 1] - work[at]));
+    (start.saturating_add(circles as u64).min(end), circles.fract())
+}
+
 #[cfg(test)]
 mod tests {
     //! The bounds are those of release 0.1.0. If a test fails, mend the code and not the test.
 
-    use super::super::{Goal, SeatSearch, ranks};
     use super::*;
     use crate::engine::range::{Numbers, RangeSpec};
+    use crate::tables::steps::{Goal, SeatSearch, ranks};
 
     /// The ranks, or the cases as `n:seat`, of shard `index` of `count`, counting from 1.
     fn bounds([n, seat, p]: [&str; 3], goal: Goal, index: u64, count: u64) -> String {

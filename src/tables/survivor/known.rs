@@ -6,9 +6,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::TraceState;
-use super::strip::Strip;
-use crate::runs::{self, Run};
+use crate::math::runs::{self, Run};
+use crate::math::survivor::TraceState;
+use crate::math::survivor::strip::Strip;
 
 /// Past this, the largest steps are counted afresh for each `n`.
 pub const MOST_BYTES: usize = 16 << 20;
@@ -110,5 +110,40 @@ impl KnownPlaces {
             }
         }
         self.strips.insert(first, strip);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::math::simd::Level;
+    use crate::math::survivor::ClimbMethod;
+
+    fn run() -> impl Strategy<Value = Run> {
+        (1..60u64, 1..5u64, 1..30u64).prop_map(|(first, stride, len)| Run { first, stride, len })
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn known_places_are_true(learnt in prop::collection::vec((run(), 1..50u64), 1..6), wanted in run()) {
+            let at = |steps, size| {
+                let mut strip = Strip::new(steps);
+                strip.climb(size, ClimbMethod::Jump, Level::portable());
+                strip
+            };
+            let mut known = KnownPlaces::default();
+            let strips = learnt.iter().map(|&(steps, size)| Arc::new(at(steps, size))).collect();
+            known.learn(Facts { strips, ..Facts::default() });
+            let pieces = known.strips(wanted, 40);
+            prop_assert!(pieces.iter().flat_map(|piece| runs::members(piece.steps())).eq(runs::members(wanted)));
+            for piece in pieces {
+                prop_assert!(piece.size <= 40);
+                prop_assert_eq!(&piece.positions, &at(piece.steps(), piece.size).positions);
+            }
+        }
     }
 }

@@ -1,17 +1,15 @@
-//! A grid's cost: in all, so far, and in equal shares.
+//! A grid's cost: in all, and so far.
 
 use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
-use super::profile::Profile;
 use super::{Cell, Cursor, Grid, long_steps_from};
 use crate::engine::range::Numbers;
 use crate::engine::{Estimate, Request};
 use crate::limits::rough;
-use crate::{Error, Result};
+use crate::stored::shards::profile::Profile;
 
-// FROZEN, like `profile`, `row` and `bound` below: the bounds of users' stored shards depend on them.
 const SIZE_SAMPLES: u32 = 128;
 const STEP_SAMPLES: u32 = 24;
 
@@ -115,26 +113,6 @@ impl Grid {
         Some((steps, profile))
     }
 
-    fn profile(&self, weight: &dyn Fn(&Cell) -> f64) -> Option<Profile> {
-        let row_total =
-            |index: &BigUint| Some(self.row(&self.sizes.nth(index)?, weight)?.1.total());
-        Some(Profile::new(&self.sizes.len()?, SIZE_SAMPLES, |index| {
-            row_total(index).unwrap_or(0.0)
-        }))
-    }
-
-    fn row(
-        &self,
-        n: &BigUint,
-        weight: &dyn Fn(&Cell) -> f64,
-    ) -> Option<(Cow<'_, Numbers>, Profile)> {
-        let steps = self.steps_at(n).ok()?;
-        let at =
-            |index: &BigUint| steps.nth(index).map_or(0.0, |p| weight(&Cell { n: n.clone(), p }));
-        let profile = Profile::new(&steps.len()?, STEP_SAMPLES, at);
-        Some((steps, profile))
-    }
-
     /// The weight from the start of this shard to `cell`, by a `profile` of `sizes`.
     fn weight_before(
         &self,
@@ -152,29 +130,5 @@ impl Grid {
         };
         let through = before(cell);
         if through.is_finite() { (through - before(self.first.as_ref())).max(0.0) } else { through }
-    }
-
-    /// The first cell of shard `index`.
-    pub(super) fn bound(
-        &self,
-        weight: &dyn Fn(&Cell) -> f64,
-        index: u64,
-        count: u64,
-    ) -> Result<Option<Cell>> {
-        let Some(weights) = self.costs.as_ref().and_then(|_| self.profile(weight)) else {
-            return Err(Error::bad_input(
-                "--shard: a job with no end cannot be split; give every range an end",
-            ));
-        };
-        if index == 0 {
-            return Ok(self.first.clone());
-        }
-        let (row, share) = weights.locate(index as f64 / count as f64);
-        let Some(n) = self.sizes.nth(&row).filter(|_| index < count) else { return Ok(None) };
-        self.steps_at(&n)?;
-        let Some((steps, profile)) = self.row(&n, weight) else { return Ok(None) };
-        let (column, share) = profile.locate(share);
-        let p = steps.nth(&(column + u8::from(share > 0.5)));
-        Ok(p.map(|p| Cell { n: n.clone(), p }).or_else(|| self.cell_after_row(&n)))
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::cost::{FORMULA_LANE, FORMULA_ROW};
-use super::follower::{Follower, timed};
 use super::known::{ChainFact, KnownPlaces};
-use super::{Place, TraceState, window};
 use crate::Result;
-use crate::circle::{Formula, Rule};
-use crate::interrupt;
-use crate::simd::Level;
+use crate::math::circle::{Formula, Rule};
+use crate::math::interrupt;
+use crate::math::simd::Level;
+use crate::math::survivor::cost::{FORMULA_LANE, FORMULA_ROW};
+use crate::math::survivor::follower::{Follower, timed};
+use crate::math::survivor::{Place, TraceState, low_word, window};
 
 /// Fewer circles than this climb faster one by one.
 const FEWEST_LANES: usize = 3;
@@ -47,7 +47,7 @@ impl Followers {
         key: BigUint,
         known: &KnownPlaces,
     ) -> Result<()> {
-        let mut follower = Follower::leaving_on(super::low_word(n), n, rule)?;
+        let mut follower = Follower::leaving_on(low_word(n), n, rule)?;
         follower.place = known.chain(&key, &(n - 1u8)).word_place().unwrap_or(Place::SURVIVOR);
         self.circles.push((key, follower));
         Ok(())

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::v1::with_floors_spelled_out;
-use crate::limits::abridged;
+use crate::text::abridged;
 
 /// A command and its arguments. Each option is one word, `--flag` or `--flag=value`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

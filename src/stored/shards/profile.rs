@@ -1,6 +1,4 @@
 //! A running total over a long list, estimated from a few samples.
-//!
-//! FROZEN: shards are cut by these sums, so a change would move the bounds of stored shards.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -11,13 +9,13 @@ use crate::limits::rough;
 const LARGEST: f64 = 1e70;
 
 /// The total of the weights before each of a few indices. It is linear in between.
-pub(super) struct Profile(Vec<(BigUint, f64)>);
+pub(crate) struct Profile(Vec<(BigUint, f64)>);
 
 impl Profile {
     /// Samples `weight` about `samples` times, and at every index of a list no longer than that.
     pub fn new(len: &BigUint, samples: u32, weight: impl Fn(&BigUint) -> f64) -> Self {
         Self::of_stretches(len, samples, |middle, width| {
-            // Rounding hides the last bits of `ln`, in which systems differ.
+            // Rounding hides the last bits, in which the `ln` of the first releases differs from libm's.
             let weight = weight(middle).min(LARGEST * LARGEST * LARGEST);
             f64::from_bits(weight.to_bits() >> 40 << 40) * width.min(LARGEST)
         })

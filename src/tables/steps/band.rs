@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::cost::expected_rest;
-use super::kernel::{CaseSet, Hit};
 use super::tally::Tally;
-use super::{Backend, Seating, Shape, Wanted};
-use crate::arithmetic::lcm_up_to;
 use crate::limits::rough;
+use crate::math::arithmetic::lcm_up_to;
+use crate::math::steps::kernel::{CaseSet, Hit};
+use crate::math::steps::{Backend, Seating, Shape, Wanted};
 use crate::{BigUint, Error, Result};
 
 /// The rows of one task: under a megabyte of text.

@@ -1,10 +1,10 @@
 //! What a search is likely to cost, taking each step to save a seat of n with chance 1/n.
 //!
 //! These models size bands and tiles, and feed estimates. They may be tuned freely: what is stored
-//! depends only on [`super::shards`].
+//! depends only on [`crate::stored::shards`].
 
-use super::Wanted;
-use super::shards::{BandLimit, Stretch};
+use crate::math::steps::Wanted;
+use crate::stored::shards::bands::{BandLimit, Stretch};
 
 /// In cells of the sweep: looking at one lane of a row with many open seats, and making one row.
 const LOOK_CELLS: f64 = 30.0;

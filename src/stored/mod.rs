@@ -1,4 +1,5 @@
-//! The files of a run: checkpoints, manifests and shards. See docs/formats.md.
+//! All that later releases must read as this one wrote it: checkpoints, manifests and shards, where
+//! shards are cut, and the migration of version 1. See docs/formats.md.
 
 mod checkpoint;
 mod claim;
@@ -10,6 +11,7 @@ mod manifest;
 mod merge;
 mod paths;
 pub(crate) mod seal;
+pub(crate) mod shards;
 mod store;
 mod v1;
 

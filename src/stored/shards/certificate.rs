@@ -1,13 +1,12 @@
-//! FROZEN: where shards are cut. The weights look like costs, but must never be tuned or share code
-//! with the costs: a change would leave gaps or overlaps between users' stored shards.
+//! The weights of the seats of a table of certificates.
 
-use super::{END, Place, Seats};
 use crate::engine::range::{RangeSpec, Words};
+use crate::tables::certificate::{END, Place, Seats};
 
 const BANDS: u64 = 1024;
 
 /// Neighbouring sizes, all taken to weigh what the middle one does.
-pub(super) struct Band {
+pub(crate) struct Band {
     first_index: u64,
     sizes: u64,
     weight: f64,
@@ -15,13 +14,12 @@ pub(super) struct Band {
     pub rows: f64,
 }
 
-pub(super) fn bands(sizes: &Words, seats: &RangeSpec) -> Vec<Band> {
+pub(crate) fn bands(sizes: &Words, seats: &RangeSpec) -> Vec<Band> {
     let width = sizes.len().div_ceil(BANDS);
     let band = |first_index: u64| {
         let count = width.min(sizes.len() - first_index);
         let middle = sizes.nth(first_index + count / 2).unwrap_or(1);
         let rows = seats.words_within(middle).map_or(1, |seats| seats.len()) as f64 * count as f64;
-        // Only operations that round alike on every system.
         let n = middle as f64;
         let weight = rows * (1e-6 + 3e-8 * n + (1e-10 * n * n).min(1.2e-8 * n * n.sqrt()));
         Band { first_index, sizes: count, weight, middle: n, rows }
@@ -31,7 +29,7 @@ pub(super) fn bands(sizes: &Words, seats: &RangeSpec) -> Vec<Band> {
 
 impl Seats {
     /// Where shard `index` begins, in the walk of the whole job.
-    pub(super) fn bound(&self, index: u64, count: u64) -> Place {
+    pub(crate) fn bound(&self, index: u64, count: u64) -> Place {
         match index {
             0 => self.start,
             _ if index == count => END,
@@ -39,7 +37,7 @@ impl Seats {
         }
     }
 
-    pub(super) fn weight_before(&self, at: Place) -> f64 {
+    pub(crate) fn weight_before(&self, at: Place) -> f64 {
         let share = |seats: Words| seats.count_below(at.seat) as f64 / seats.len().max(1) as f64;
         let is_a_size = self.sizes.contains(at.n);
         let within = if is_a_size { self.seats.words_within(at.n).map_or(0.0, share) } else { 0.0 };

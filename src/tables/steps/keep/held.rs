@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::GroupSearch;
+use crate::math::groups::GroupSearch;
+use crate::stored::shards::groups::bound;
 
 /// For each circle, a bound and the least steps found below it. A stored format.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,7 +20,7 @@ struct Below {
 
 impl Held {
     pub fn begin(&mut self, whole: &GroupSearch) {
-        let below = Below { bound: whole.shard_bound(), steps: Vec::new() };
+        let below = Below { bound: bound(whole), steps: Vec::new() };
         self.0.insert(whole.group().n(), below);
     }
 

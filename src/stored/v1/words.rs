@@ -4,7 +4,7 @@ use super::super::StoredJob;
 use super::formula::{self, Part, Slashes, Type};
 use super::input::reading_as_before;
 use crate::engine::range::unambiguous;
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 const NO_FORMULA: [&str; 10] = [

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::backend::{Backend, TASK_SECONDS};
 use super::band::Latest;
-use super::kernel::{Hit, Progression};
-use super::{Confirmation, Descent, Mixture, Seating, Tile};
 use crate::Result;
+use crate::math::steps::kernel::{Hit, Progression};
+use crate::math::steps::{Backend, Confirmation, Descent, Mixture, Seating, TASK_SECONDS, Tile};
 
 pub enum Stage {
     Planned(Vec<Progression>, Latest),

@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::{Manifest, StoredJob, files, hash_file, seal};
-use crate::limits::duration;
+use crate::text::duration;
 use crate::{Error, Result};
 
 /// A table that took less than this is cheap to make again.

@@ -1,17 +1,16 @@
-//! FROZEN: the weights that cut a table of departures into shards.
-//!
-//! Nothing here may change, for the reason that [`crate::tables::survivor::shards`] gives.
+//! The weights of the cells of a table of departures.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{Cell, Selection};
+use super::survivor::{CircleCounts, Kind};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::limits::rough;
 use crate::math::circle::{Count, Rule, Turn};
 use crate::tables::Counting;
-use crate::tables::survivor::shards::{CircleCounts, Kind};
+use crate::tables::eliminate::Selection;
+use crate::tables::grid::Cell;
 
 /// The weight of each cell of a job. One that gives an error weighs nothing.
 pub(crate) fn weight(

@@ -1,8 +1,4 @@
-//! FROZEN: the weights that cut a survivor table into shards.
-//!
-//! Shards that different releases made must meet exactly, so no number here may change, nor the
-//! order of any operation on them. They began as times in seconds, and on purpose share nothing
-//! with the costs that choose algorithms and make estimates.
+//! The weights of the cells of a survivor table. They began as times in seconds.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, ToPrimitive};
@@ -214,7 +210,7 @@ impl CircleCounts {
         let Some(sum) = self.period().filter(|sum| sum < to) else { return rough(&(to - from)) };
         let first_lap = from.max(&sum);
         let growth = match rough(&(to - first_lap)) / rough(first_lap) {
-            share if share < 1.0 && share > 0.0 => share.ln_1p(),
+            share if share < 1.0 && share > 0.0 => libm::log1p(share),
             _ => ln_ratio(to, first_lap),
         };
         rough(&(first_lap - from)) + (rough(&sum) * growth).min(rough(&(to - first_lap)))
@@ -250,7 +246,7 @@ fn word_climb(from: u64, to: u64, p: u64) -> f64 {
     }
     let (from, rows, p) = (from as f64, (to - from) as f64, p as f64);
     let rows_below = |size: f64| (size - from).clamp(0.0, rows);
-    let laps_above = |size: f64| p * ((rows - rows_below(size)) / from.max(size)).ln_1p();
+    let laps_above = |size: f64| p * libm::log1p((rows - rows_below(size)) / from.max(size));
     15e-9 * rows_below(4.0 * p.sqrt())
         + 1.1e-9 * rows_below(p)
         + 2.5e-9 * laps_above(p)
@@ -261,8 +257,8 @@ fn split_laps(p: u64, growth: f64, bits: u64) -> f64 {
     if p == 2 {
         return product(bits, 1);
     }
-    let (laps, digits) = (p as f64 * growth, bits as f64 / (p as f64).log2());
-    let run = laps.min(digits) * (p as f64).log2();
+    let (laps, digits) = (p as f64 * growth, bits as f64 / libm::log2(p as f64));
+    let run = laps.min(digits) * libm::log2(p as f64);
     laps * 6e-9 + (laps / digits).max(1.0) * 4.0 * product(bits, run as u64)
 }
 
@@ -277,5 +273,5 @@ fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {
         (rough(&(x >> exponent)), exponent as f64)
     };
     let ((a, a_exponent), (b, b_exponent)) = (parts(a), parts(b));
-    (a / b).ln() + (a_exponent - b_exponent) * std::f64::consts::LN_2
+    libm::log(a / b) + (a_exponent - b_exponent) * std::f64::consts::LN_2
 }

@@ -11,7 +11,7 @@ use super::files::read_error;
 use super::{Canonical, Manifest, Paths, StoredJob, hash_file};
 use crate::engine::driver::source::{Poll, Source};
 use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header};
-use crate::limits::excerpt;
+use crate::text::excerpt;
 use crate::{Error, Result};
 
 const BLOCK_BYTES: u64 = 1 << 20;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::cost::FORMULA_ROW;
 use super::followers::Followers;
 use super::known::{ChainFact, Facts, KnownPlaces};
-use super::simulated::{TURNS_AT_ONCE, word_size};
-use super::{ClimbMethod, CountAtSize, TraceState, Walker, follower};
-use crate::circle::Rule;
-use crate::elimination::{Circle, CircleKind};
-use crate::interrupt;
 use crate::limits::rough;
-use crate::simd::Level;
+use crate::math::circle::Rule;
+use crate::math::elimination::{Circle, CircleKind};
+use crate::math::interrupt;
+use crate::math::simd::Level;
+use crate::math::survivor::cost::FORMULA_ROW;
+use crate::math::survivor::simulated::{TURNS_AT_ONCE, word_size};
+use crate::math::survivor::{ClimbMethod, CountAtSize, TraceState, Walker, follower};
 use crate::{Error, Result};
 
 /// The bookkeeping for one cell.

@@ -1,13 +1,12 @@
-//! FROZEN: which work a shard of a group search or a census does, and what a saved unit stands for.
+//! What a numbered unit of a group search or a census stands for.
 //!
-//! Shards and checkpoints made by different releases must fit together, so no result of this file
-//! may ever change. Some formulas began as copies of cost models; tune those, and leave these.
+//! Checkpoints and shards hold those numbers, so this file is frozen, like the engine's `stored/`.
 
 use num_integer::Integer;
 use num_traits::One;
 
 use super::ring::Ring;
-use super::turns::{Progression, Span};
+use super::turns::Span;
 use crate::BigUint;
 use crate::limits::rough;
 
@@ -22,36 +21,6 @@ pub(super) const NAIVE_STEPS_IN_UNIT: u64 = 1 << 15;
 pub(super) fn block_of(n: u32, unit: u64, (index, count): (u64, u64)) -> Option<(u32, u64)> {
     let (fixed, size) = unit.div_rem(&u64::from(n - 1));
     ((size + fixed + u64::from(n)) % count == index).then_some((size as u32 + 1, fixed))
-}
-
-/// Where shards stop: after `n` choose `k` steps of the first progression for each step wanted.
-pub(super) fn bound(ring: Option<&Ring>, parts: &[Progression], wanted: Option<u64>) -> BigUint {
-    let (Some(ring), Some(part)) = (ring, parts.first()) else { return BigUint::one() };
-    let mut len = BigUint::from(wanted.unwrap_or(1));
-    for chosen in (0..ring.kept.min(ring.turns())).take(256) {
-        len = len * (ring.size - chosen) / (chosen + 1);
-    }
-    if let Some(last) = &part.last {
-        let all = (last - &part.first) / &part.stride + 1u8;
-        len = if wanted.is_some() { len.min(all) } else { all };
-    }
-    &part.first + &part.stride * len
-}
-
-/// Every `count`-th step below `bound` of each progression, from the one at `index`.
-pub(super) fn share(
-    parts: &[Progression],
-    bound: &BigUint,
-    index: u64,
-    count: u64,
-) -> Vec<Progression> {
-    let last = bound - 1u8;
-    let share = |part: &Progression| {
-        let (first, stride) = (&part.first + &part.stride * index, &part.stride * count);
-        let last = part.last.as_ref().map_or(&last, |own| own.min(&last)).clone();
-        (first <= last).then_some(Progression { first, stride, last: Some(last) })
-    };
-    parts.iter().filter_map(share).collect()
 }
 
 /// How many units a tree of residues aims for.
@@ -97,28 +66,6 @@ mod tests {
 
     fn ring(n: u64, stays: fn(&u64) -> bool, start: Start) -> Option<Ring> {
         Group::new(n, &Vec::from_iter((1..=n).filter(stays)), start).unwrap().ring()
-    }
-
-    fn part(first: u32, stride: u32, last: Option<u32>) -> Progression {
-        Progression { first: first.into(), stride: stride.into(), last: last.map(Into::into) }
-    }
-
-    #[test]
-    fn searches_have_their_released_shards() {
-        let three = || ring(12, |seat| [1, 2, 12].contains(seat), Start::default());
-        let evens = |out: u8| ring(14, |seat| seat % 2 == 0, Start::FirstOut(out.into()));
-        for (ring, steps, wanted, expected) in [
-            (ring(20, |&seat| seat <= 10, Start::default()), part(1, 1, None), 1, 184_757u32),
-            (three(), part(7, 3, None), 5, 3307),
-            (three(), part(1, 1, Some(100)), 5, 101),
-            (evens(1), part(1, 1, None), 1, 1717),
-            (evens(2), part(1, 1, None), 1, 1),
-        ] {
-            assert_eq!(bound(ring.as_ref(), &[steps], Some(wanted)), expected.into());
-        }
-        let parts = [part(1, 2, Some(99)), part(200, 1, None), part(400, 1, None)];
-        let expected = [part(3, 6, Some(99)), part(201, 3, Some(288))];
-        assert_eq!(format!("{:?}", share(&parts, &289u32.into(), 1, 3)), format!("{expected:?}"));
     }
 
     #[test]

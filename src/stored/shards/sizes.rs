@@ -1,5 +1,4 @@
-//! How `sizes` is cut into shards. This is frozen: with other bounds, the shards of two releases
-//! would have gaps or overlaps.
+//! Which steps or sizes each shard of `sizes` takes.
 
 use num_bigint::BigUint;
 use num_traits::One;
@@ -9,7 +8,7 @@ use crate::engine::range::Numbers;
 use crate::{Error, Result};
 
 /// The steps and the sizes of a shard. Several steps are shared out, and else the sizes of the one.
-pub(super) fn cut(
+pub(crate) fn cut(
     steps: &Numbers,
     sizes: &Numbers,
     has_first: bool,

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::known::{Facts, KnownPlaces};
-use super::strip::{self, Strip};
-use super::{ClimbMethod, reach};
-use crate::runs::Run;
-use crate::simd::Level;
+use crate::math::runs::Run;
+use crate::math::simd::Level;
+use crate::math::survivor::strip::{self, Strip};
+use crate::math::survivor::{ClimbMethod, reach};
 
 /// Storing one answer.
 const CELL_SECONDS: f64 = 1.5e-9;

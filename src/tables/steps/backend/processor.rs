@@ -1,0 +1,40 @@
+//! How wide a tile suits the processor.
+
+use crate::Result;
+use crate::math::steps::{Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS};
+
+/// With fewer steps in a tile, vector loops spend over a tenth of their time on each row's set-up.
+const VECTOR_LANES: f64 = 1024.0;
+
+/// Their positions then stay in the second cache.
+const MOST_LANES: f64 = 65_536.0;
+
+/// Enough that the work done past the last answer, and the wait for the last thread, are small.
+pub const TILES_A_THREAD: f64 = 16.0;
+
+pub struct Processor {
+    pub methods: Mixture,
+    pub threads: usize,
+}
+
+impl Backend for Processor {
+    fn seconds(&self, shape: &Shape) -> f64 {
+        self.methods.seconds(shape)
+    }
+
+    fn lanes(&self, shape: &Shape) -> u64 {
+        let largest_step = shape.largest_step + VECTOR_LANES;
+        let seconds = |lanes| self.seconds(&Shape { lanes, largest_step, ..*shape });
+        let seconds_a_lane = seconds(VECTOR_LANES) / VECTOR_LANES;
+        let share = shape.lanes / self.threads as f64;
+        let lanes = (TASK_SECONDS / seconds_a_lane).min(share / TILES_A_THREAD).min(MOST_LANES);
+        if seconds_a_lane > seconds(1.0) / 2.0 {
+            return (lanes as u64).max(1);
+        }
+        (lanes.max(VECTOR_LANES.min(share)).max(1.0) as u64).next_multiple_of(256)
+    }
+
+    fn advance(&self, descent: &mut Descent, seating: &Seating) -> Result<()> {
+        descent.advance(self.methods, seating, 2.0 * TASK_SECONDS)
+    }
+}
