@@ -35,7 +35,11 @@ fn with_unread_columns(job: StoredJob) -> StoredJob {
             passed.push(name);
         }
     }
+    let map = map.join(",");
+    if map == job.value_of("--map").unwrap_or_default() {
+        return job;
+    }
     let mut job = job.without("--map");
-    job.0.extend((!map.is_empty()).then(|| format!("--map={}", map.join(","))));
+    job.0.push(format!("--map={map}"));
     job
 }
