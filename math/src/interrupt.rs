@@ -32,6 +32,7 @@ pub(crate) fn ignoring<T>(work: impl FnOnce() -> Result<T>) -> T {
 
 /// Fails if the work of this thread is cancelled. A loop that can run for longer than a tenth of a
 /// second calls it every few milliseconds; a call takes about a nanosecond.
+#[inline]
 pub fn check() -> Result<()> {
     match FLAG.with_borrow(|flag| flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
         true => Err(Error::cancelled()),

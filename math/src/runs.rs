@@ -19,6 +19,7 @@ pub type BigRun = Spaced<BigUint, u64>;
 
 impl BigRun {
     /// As much of its start as fits words.
+    #[inline]
     pub fn in_words(&self) -> Option<Run> {
         let first = self.first.to_u64()?;
         Some(match self.stride.to_u64() {
@@ -31,15 +32,18 @@ impl BigRun {
 }
 
 impl Run {
+    #[inline]
     pub fn last(&self) -> u64 {
         self.first + self.stride * (self.len - 1)
     }
 }
 
+#[inline]
 pub fn single(member: u64) -> Run {
     Run { first: member, stride: 1, len: 1 }
 }
 
+#[inline]
 pub fn members(run: Run) -> impl Iterator<Item = u64> {
     (0..run.len).map(move |index| run.first + index * run.stride)
 }
@@ -49,6 +53,7 @@ pub fn width(row: &[Run]) -> u64 {
 }
 
 /// All but the first `count` members, if that leaves any.
+#[inline]
 pub fn skip(run: Run, count: u64) -> Option<Run> {
     (count < run.len).then(|| Run {
         first: run.first + count * run.stride,
@@ -58,11 +63,13 @@ pub fn skip(run: Run, count: u64) -> Option<Run> {
 }
 
 /// The members up to `most`, if there are any.
+#[inline]
 pub fn up_to(run: Run, most: u64) -> Option<Run> {
     Some(Run { len: run.len.min(most.checked_sub(run.first)? / run.stride + 1), ..run })
 }
 
 /// The longest start of `wanted` whose members are all in `held`.
+#[inline]
 pub fn start_within(wanted: Run, held: Run) -> Option<Run> {
     let start = up_to(wanted, held.last())?;
     if wanted.first.checked_sub(held.first)? % held.stride != 0 {

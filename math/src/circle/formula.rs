@@ -38,6 +38,7 @@ impl Turn {
 
     /// For a count that reads neither `last` nor `before`.
     #[doc(hidden)]
+    #[inline]
     pub fn numbered(number: u64, left: u64) -> Self {
         Self { number, left, last: 0, before: 0 }
     }

@@ -32,6 +32,7 @@ impl Start {
     }
 
     /// The seat named: a circle must be at least this large.
+    #[inline]
     pub fn seat(&self) -> &BigUint {
         let (Self::At(seat) | Self::FirstOut(seat)) = self;
         seat
@@ -151,6 +152,7 @@ impl Rule {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn lead(&self) -> Option<&Lead> {
         self.lead.as_deref()
     }
@@ -247,6 +249,7 @@ impl Rule {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn count(&self) -> &Count {
         &self.count
     }
@@ -270,6 +273,7 @@ impl Rule {
 
     /// The count of every turn after the first, if it is one machine word.
     #[doc(hidden)]
+    #[inline]
     pub fn steady_word(&self) -> Option<u64> {
         match &self.count {
             Count::Step(p) => Some(*p),
@@ -279,6 +283,7 @@ impl Rule {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn start(&self) -> &Start {
         &self.start
     }

@@ -46,6 +46,7 @@ impl Solver {
     }
 
     /// [`Self::position`], where the method and the trick allow it in machine words.
+    #[inline]
     pub fn word_position(&self, ranks: &[u64]) -> Option<(u64, u64)> {
         (self.method == TrickMethod::Digits).then(|| self.trick.word_position(ranks))?
     }

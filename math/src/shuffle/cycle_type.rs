@@ -49,21 +49,25 @@ impl CycleType {
     }
 
     /// The number of cycles, fixed points included.
+    #[inline]
     pub fn cycles(&self) -> u64 {
         self.runs.iter().map(|&(_, count)| count).sum()
     }
 
     /// The number of cards that stay in place.
+    #[inline]
     pub fn fixed_points(&self) -> u64 {
         self.runs.last().map_or(0, |&(length, count)| if length == 1 { count } else { 0 })
     }
 
     /// The length of the longest cycle; 0 for no cards.
+    #[inline]
     pub fn longest_cycle(&self) -> u64 {
         self.runs.first().map_or(0, |&(length, _)| length)
     }
 
     /// 1 for an even permutation, and -1 for an odd one.
+    #[inline]
     pub fn sign(&self) -> i8 {
         let odd_runs = self.runs.iter().filter(|(length, count)| length % 2 == 0 && count % 2 == 1);
         if odd_runs.count() % 2 == 0 { 1 } else { -1 }

@@ -48,16 +48,19 @@ impl Seating {
     }
 
     /// How many of `n` people are counted out by the step.
+    #[inline]
     pub fn row(&self, n: u64) -> u64 {
         if self.is_first_out && n > 1 { n - 1 } else { n }
     }
 
     /// A circle whose row is `row`.
+    #[inline]
     pub fn circle(&self, row: u64) -> u64 {
         row + u64::from(self.is_first_out)
     }
 
     /// `None` for the seat that is first out, which no step can save.
+    #[inline]
     pub fn position(&self, n: u64, seat: u64) -> Option<u64> {
         let origin = self.origin.seat(n);
         let ahead = if seat >= origin { seat - origin } else { n - (origin - seat) };
@@ -65,6 +68,7 @@ impl Seating {
     }
 
     /// [`Self::circle`], and its seat at `position`.
+    #[inline]
     pub fn circle_and_seat(&self, row: u64, position: u64) -> (u64, u64) {
         let (n, ahead) = (self.circle(row), position + u64::from(self.is_first_out));
         let origin = self.origin.seat(n);

@@ -38,6 +38,7 @@ impl Wanted {
     }
 
     /// The last row that matters; 0 if none does.
+    #[inline]
     pub fn top(&self) -> u64 {
         self.targets.last().map_or(0, |target| target.row)
     }
