@@ -40,7 +40,7 @@ impl Aligned {
     }
 
     pub fn release(&mut self, out: &mut Vec<u8>) {
-        for line in super::sink::lines(&self.held) {
+        for line in lines(&self.held) {
             let mut padding = 0;
             for (field, width) in fields(line).zip(&self.widths) {
                 padding += width - field.len();
@@ -59,4 +59,11 @@ impl Aligned {
 
 fn fields(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| byte == b'\t')
+}
+
+/// The lines of `text`, without their ends.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text)
+        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
-use super::aligned::Aligned;
+use super::aligned::{Aligned, lines};
 use super::markup::Markup;
 use super::rows::{ALWAYS_KEPT, GAP};
 use super::{Block, Format, Heading, Layout, Value};
@@ -246,13 +246,6 @@ impl Sink {
         self.out.extend_from_slice(line);
         self.out.push(b'\n');
     }
-}
-
-/// The lines of `text`, without their ends.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut start = 0;
-    memchr::memchr_iter(b'\n', text)
-        .map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// Compares the exact texts of two numbers. Plain digits, the usual case, need not be read.

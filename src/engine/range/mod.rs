@@ -19,9 +19,8 @@ pub(crate) use seat::SeatFormula;
 pub(crate) use spec::RangeSpec;
 pub(crate) use syntax::{
     SIGNED_OFFSET, is_several, parse_number, parse_ordered, parse_positive, parse_signed,
-    parse_word,
+    parse_word, unambiguous,
 };
-pub(crate) use thousands::unambiguous;
 pub(crate) use words::Words;
 
 pub(crate) use crate::math::runs::{BigRun, Run};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Signed, ToPrimitive};
 
-use super::thousands::{replaced, thousands_commas};
+use super::thousands::{commas_before_groups, replaced};
 use crate::engine::expr::{self, Fault, Names, Program, Token, Tokens, parse_arithmetic};
 use crate::math::circle::{SignedStretch, Stretch};
 use crate::math::progression::Progression;
@@ -177,7 +177,7 @@ pub(super) fn parse_list(
 }
 
 /// Whether `text` begins with a range that may have several members.
-pub(super) fn is_range(text: &str, scope: Scope) -> bool {
+fn is_range(text: &str, scope: Scope) -> bool {
     let is_lone = |part: Progression<BigUint>| part.last == Some(part.first);
     item(&mut Tokens::new(text), text, scope)
         .is_ok_and(|item| !item.constant().is_some_and(is_lone))
@@ -191,6 +191,22 @@ pub(crate) fn is_several(text: &str) -> bool {
         letter == ',' && depth == 0
     });
     has_comma || text.contains("..") || text.trim() == "all"
+}
+
+/// `list`, with a space after each comma if it would otherwise be refused as ambiguous.
+pub(crate) fn unambiguous(list: &str) -> String {
+    match thousands_commas(list) {
+        Some(commas) => replaced(list, &commas, ", "),
+        None => list.to_owned(),
+    }
+}
+
+/// The places of the commas in `list`, if it also reads as one range with thousands commas.
+fn thousands_commas(list: &str) -> Option<Vec<usize>> {
+    let commas = commas_before_groups(list)?;
+    // Nobody means 5100..200 by `5,100..200`, or a stride of 2200 by `1..90:2,200`.
+    let is_one_range = |scope| is_range(&replaced(list, &commas, ""), scope);
+    [Scope::WithStep, Scope::Signed].into_iter().any(is_one_range).then_some(commas)
 }
 
 fn ensure_no_thousands(text: &str) -> Parsed<()> {

@@ -1,19 +1,9 @@
 //! Lists that also read as one range whose numbers have thousands commas, such as `1..65,536`.
 
-use super::syntax::{Scope, is_range};
 use crate::engine::expr::{Token, Tokens};
 
-/// `list`, with a space after each comma if it would otherwise be refused as ambiguous.
-pub(crate) fn unambiguous(list: &str) -> String {
-    match thousands_commas(list) {
-        Some(commas) => replaced(list, &commas, ", "),
-        None => list.to_owned(),
-    }
-}
-
-/// The places of the commas between the items of `list`, if each may instead separate thousands
-/// in one range.
-pub(super) fn thousands_commas(list: &str) -> Option<Vec<usize>> {
+/// The places of the commas between the items of `list`, if each may instead separate thousands.
+pub(super) fn commas_before_groups(list: &str) -> Option<Vec<usize>> {
     if list.matches("..").count() != 1 {
         return None;
     }
@@ -40,10 +30,7 @@ pub(super) fn thousands_commas(list: &str) -> Option<Vec<usize>> {
             _ => {}
         }
     }
-    // Nobody means 5100..200 by `5,100..200`, or a stride of 2200 by `1..90:2,200`.
-    let is_one_range = |scope| is_range(&replaced(list, &commas, ""), scope);
-    (!commas.is_empty() && [Scope::WithStep, Scope::Signed].into_iter().any(is_one_range))
-        .then_some(commas)
+    (!commas.is_empty()).then_some(commas)
 }
 
 pub(super) fn replaced(list: &str, commas: &[usize], mark: &str) -> String {

@@ -49,18 +49,18 @@ impl Flag {
 
     /// A set of numbers, which is stored evaluated and sorted.
     pub const fn range(name: &'static str, value_name: &'static str) -> Self {
-        Self { canonical: super::words::evaluated_range, ..Self::new(name, value_name) }
+        Self { canonical: super::canonical::evaluated_range, ..Self::new(name, value_name) }
     }
 
     /// One number, which is stored evaluated.
     pub const fn number(name: &'static str, value_name: &'static str) -> Self {
-        Self { canonical: super::words::evaluated_number, ..Self::new(name, value_name) }
+        Self { canonical: super::canonical::evaluated_number, ..Self::new(name, value_name) }
     }
 
     /// One number, which may be a formula in `n`; or a range, which gives the table a column.
     pub const fn varying(name: &'static str, value_name: &'static str) -> Self {
         Self {
-            canonical: super::words::evaluated_as_written,
+            canonical: super::canonical::evaluated_as_written,
             may_vary: true,
             ..Self::new(name, value_name)
         }

@@ -3,6 +3,7 @@
 //! A flag is declared once, as a field in [`flags!`]. That gives it its typed setter, its place in
 //! stored jobs, and its option and help on the command line.
 
+mod canonical;
 mod checks;
 mod flag;
 mod input;

@@ -1,30 +1,11 @@
 //! A spec as the words of a stored job, and back.
 
 use super::{Field, Fields, Flag};
-use crate::engine::range::{RangeSpec, is_several, parse_number};
 use crate::text::excerpt;
 use crate::{Error, Result};
 
 /// A number that is longer than this in decimal stays as it was typed, such as `10^100000`.
 const LONGEST_SPELLED_OUT: usize = 200;
-
-pub(super) fn evaluated_range(text: &str) -> Option<String> {
-    RangeSpec::parse_with_step("", text).map(|range| range.stored()).ok()
-}
-
-pub(super) fn evaluated_number(text: &str) -> Option<String> {
-    parse_number("", text).map(|number| number.to_string()).ok()
-}
-
-/// A range of one number stays a range, since it gives the table a column.
-pub(super) fn evaluated_as_written(text: &str) -> Option<String> {
-    let range = evaluated_range(text);
-    if !is_several(text) {
-        return evaluated_number(text).or(range);
-    }
-    let range = range.unwrap_or_else(|| text.split_whitespace().collect());
-    Some(if is_several(&range) { range } else { format!("{range}..{range}") })
-}
 
 /// The canonical words: one for each flag, `--flag` or `--flag=value`, with defaults left out.
 pub(crate) fn write_words(fields: &Fields) -> Vec<String> {

@@ -36,8 +36,14 @@ pub(crate) fn chart(
 
     let mut scene = Scene::new(size);
     scene.notes.clone_from(notes);
-    let frame =
-        Frame::new(size, [x, y], z.as_ref(), series.legend_width(), title.is_some(), curves);
+    let frame = Frame::new(
+        size,
+        [x, y],
+        z.as_ref(),
+        series.legend_width(),
+        title.is_some(),
+        curves.legend_height(size),
+    );
     let colour = |value: f64| z.as_ref().map_or(BLUE, |z| shade(z.share(value + shifts[2])));
     let mut shows_means = false;
     if cells.is_none() && is_few {

@@ -3,8 +3,8 @@
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
+use super::font::text_width;
 use super::frame::Frame;
-use super::render::text_width;
 use super::scene::{LABEL_SIZE, PALETTE, PAPER, Point, Scene, Size, Text};
 use crate::engine::expr::Curve;
 use crate::engine::input::{column_name, excerpt};

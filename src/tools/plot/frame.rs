@@ -4,8 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Tick};
-use super::curves::Curves;
-use super::render::text_width;
+use super::font::text_width;
 use super::scene::{FAINT, GREY, LABEL_SIZE, Point, Raster, Scene, Size, Text, shade};
 
 const NAME_SIZE: f64 = 15.0;
@@ -37,9 +36,9 @@ impl Frame {
         z: Option<&Axis>,
         legend_width: Option<f64>,
         has_title: bool,
-        curves: &Curves,
+        legend_height: u32,
     ) -> Self {
-        let top = if has_title { 46 } else { 20 } + curves.legend_height(picture);
+        let top = if has_title { 46 } else { 20 } + legend_height;
         let height = picture.height - top - 58;
         let y_ticks = upright_ticks(&y, height);
         let margin = |pixels: f64| (pixels as u32).min(picture.width * 2 / 5);

@@ -73,7 +73,8 @@ impl Histogram {
         let x = Axis { low: edges[0], high: edges[counts.len()], ..x }.padded(0.025);
 
         let mut scene = Scene { notes, ..Scene::new(size) };
-        let frame = Frame::new(size, [x, y], None, None, title.is_some(), curves);
+        let frame =
+            Frame::new(size, [x, y], None, None, title.is_some(), curves.legend_height(size));
         frame.draw_grid(&mut scene);
         // Paler than a point, so that a curve stands out on it.
         let colour = mix(BLUE, PAPER, 0.25);

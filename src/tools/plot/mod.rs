@@ -9,6 +9,7 @@ mod circle;
 mod columns;
 mod curves;
 mod cycles;
+mod font;
 mod frame;
 mod histogram;
 mod intervals;

@@ -3,27 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::Path;
-use std::sync::Once;
 
 use ab_glyph::{Font, FontRef};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use plotters::prelude::{BitMapBackend, Color, DrawingBackend, IntoFont, SVGBackend};
+use plotters::prelude::{BitMapBackend, Color, DrawingBackend, SVGBackend};
+use plotters::style::FontTransform;
 use plotters::style::text_anchor::{Pos, VPos};
-use plotters::style::{FontDesc, FontStyle, FontTransform, register_font};
 
+use super::font::{BITMAP_EMS, FONT, font};
 use super::scene::{Point, Raster, Scene, Shape, Size};
 use crate::engine::seal;
 use crate::text::excerpt;
 use crate::{Error, Result};
 
-/// The name of the embedded font, and what an SVG viewer falls back on.
-const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
-
-static FONT: &[u8] = include_bytes!("font/DejaVuSans-subset.ttf");
-
 /// A font's size as each backend of plotters counts it, in ems.
 const SVG_EMS: f64 = 1.24;
-const BITMAP_EMS: f64 = 1.164;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Format {
@@ -89,14 +83,6 @@ fn sealed_png(mut png: Vec<u8>) -> Vec<u8> {
     png
 }
 
-fn font(size: f64) -> FontDesc<'static> {
-    static REGISTERED: Once = Once::new();
-    REGISTERED.call_once(|| {
-        assert!(register_font(FAMILY, FontStyle::Normal, FONT).is_ok(), "the font is built in");
-    });
-    (FAMILY, size).into_font()
-}
-
 fn note_on_missing_letters(scene: &Scene) -> Option<String> {
     let font = FontRef::try_from_slice(FONT).expect("the font is built in");
     let letters = scene.shapes.iter().flat_map(|shape| match shape {
@@ -110,12 +96,6 @@ fn note_on_missing_letters(scene: &Scene) -> Option<String> {
             excerpt(&String::from_iter(missing))
         )
     })
-}
-
-pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    const MEASURED_AT: f64 = 100.0;
-    let (width, _) = font(MEASURED_AT * BITMAP_EMS).box_size(text).unwrap_or_default();
-    f64::from(width) * size / MEASURED_AT
 }
 
 fn draw<B: DrawingBackend>(scene: &Scene, backend: &mut B, by: &Enlargement) -> Result<()> {

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use plotters::style::RGBColor;
 
-use super::render::text_width;
+use super::font::text_width;
 use super::scene::{INK, PAPER, Point, Scene, Text};
 
 /// Smaller text cannot be read, and is left out.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::render::text_width;
+use super::font::text_width;
 
 pub(super) type Point = (f64, f64);
 

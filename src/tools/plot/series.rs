@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
-use super::render::text_width;
+use super::font::text_width;
 use super::scene::{GREY, LABEL_SIZE, MOST_MARKS, PALETTE, Point, Scene, Text};
 use crate::engine::input::excerpt;
 use crate::{Error, Result};
