@@ -5,9 +5,11 @@
 //! Programs should depend on the crate `josephus-engine`, which shows the stable part of this one.
 //! What is marked `doc(hidden)` serves that crate alone, and may change.
 
-// Most of what is public here is public to the engine alone.
-#![allow(missing_docs, clippy::len_without_is_empty)]
+// A module that allows `missing_docs` exports only hidden items, which the lint cannot tell.
 
+#![allow(clippy::len_without_is_empty)]
+
+#[doc(hidden)]
 pub mod arithmetic;
 pub mod certificate;
 pub mod circle;
@@ -15,19 +17,28 @@ pub mod elimination;
 mod error;
 pub mod gergonne;
 pub mod groups;
+#[doc(hidden)]
 pub mod interrupt;
+#[allow(missing_docs)]
 mod lazy;
+#[doc(hidden)]
 pub mod leap;
+#[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
 pub mod progression;
+#[doc(hidden)]
 pub mod runs;
 pub mod shuffle;
+#[doc(hidden)]
 pub mod simd;
+#[doc(hidden)]
 pub mod sizes;
 pub mod steps;
 pub mod survivor;
 #[cfg(test)]
 mod testing;
+#[doc(hidden)]
 pub mod text;
 
 pub use error::{Error, ErrorKind, Result};

@@ -132,7 +132,3 @@ fn run(command: Command) -> Result<()> {
         Command::Man(man) => man.run(),
     }
 }
-
-fn usage_error(error: clap::Error) -> Error {
-    Error::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
-}

@@ -7,7 +7,6 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Id, Subcom
 use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
-use super::usage_error;
 use crate::engine::{Device, Form, Game, Options, Settings, Store, Table};
 use crate::tables::blank_tables;
 use crate::text::{duration, magnitude, size};
@@ -169,4 +168,8 @@ impl TableCommand {
         self.run.file().map_or(Ok(()), |path| self.table.ensure_open_to(path, &settings))?;
         prepared.ensure_feasible()
     }
+}
+
+fn usage_error(error: clap::Error) -> Error {
+    Error::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
 }

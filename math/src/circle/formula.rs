@@ -61,6 +61,7 @@ pub enum Reads {
 }
 
 /// The count of each turn. The last person leaves with no count, so `left` is at least 2.
+#[doc(hidden)]
 pub trait CountFormula: Debug + Send + Sync + RefUnwindSafe {
     fn reads(&self) -> Reads;
 
@@ -136,6 +137,7 @@ impl Formula {
     /// So many counts stay in the nearest cache.
     pub const TURNS_AT_ONCE: usize = 1024;
 
+    #[doc(hidden)]
     pub fn new(formula: impl CountFormula + 'static) -> Self {
         Self(Arc::new(formula))
     }

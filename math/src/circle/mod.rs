@@ -5,10 +5,12 @@
 mod counts;
 mod formula;
 mod rule;
+#[allow(missing_docs)]
 mod shared_list;
 mod signed;
 mod simulation;
 mod support;
+#[allow(missing_docs)]
 mod variant;
 
 pub use counts::Counts;

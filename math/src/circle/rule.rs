@@ -46,6 +46,7 @@ impl Default for Start {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Count {
     Step(u64),
     /// A step past `u64::MAX`.

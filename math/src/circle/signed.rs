@@ -10,6 +10,7 @@ pub const LONGEST_CYCLE: u64 = 1 << 12;
 
 /// A [`Stretch`] whose first count has a sign, and a magnitude that fits a word.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct SignedStretch {
     pub first: i128,
     pub stride: u64,
@@ -17,6 +18,7 @@ pub struct SignedStretch {
 }
 
 impl SignedStretch {
+    #[doc(hidden)]
     pub fn single(count: i64) -> Self {
         Self { first: count.into(), stride: 1, len: Some(1) }
     }

@@ -9,6 +9,7 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
+#[allow(missing_docs)]
 mod circle;
 mod fenwick;
 mod finder;
@@ -17,6 +18,7 @@ mod iterator;
 mod kernel;
 mod passes;
 mod seating;
+#[allow(missing_docs)]
 mod shared;
 mod simulator;
 #[cfg(test)]

@@ -72,6 +72,7 @@ pub struct Simulator {
 }
 
 impl Simulator {
+    #[doc(hidden)]
     pub fn new(n: u64, rule: &Rule, method: Method, level: Level) -> Result<Self> {
         rule.ensure_fits(&n.into())?;
         ensure_memory(method.bytes(n as f64, rule), "the circle")?;

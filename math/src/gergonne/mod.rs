@@ -16,6 +16,7 @@
 mod dealing;
 mod digits;
 mod rank_lists;
+#[allow(missing_docs)]
 mod solver;
 #[cfg(test)]
 mod tests;

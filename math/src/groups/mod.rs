@@ -10,7 +10,9 @@
 //! ```
 
 mod block;
+#[allow(missing_docs)]
 mod census;
+#[allow(missing_docs)]
 mod cost;
 mod cover;
 mod fixed;
@@ -21,6 +23,7 @@ mod neighbours;
 mod plan;
 mod ring;
 mod sample;
+#[allow(missing_docs)]
 mod search;
 mod segment;
 mod set_search;
@@ -28,6 +31,7 @@ mod span_plan;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[allow(missing_docs)]
 mod turns;
 mod units;
 mod walk;

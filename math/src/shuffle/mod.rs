@@ -6,17 +6,22 @@
 
 mod affine;
 mod by_hand;
+#[allow(missing_docs)]
 mod counted;
 mod cycle_type;
+#[allow(missing_docs)]
 mod doubling;
 mod growing;
 mod kernel;
 mod kind;
+#[allow(missing_docs)]
 mod long_cycles;
+#[allow(missing_docs)]
 mod method;
 mod moves;
 mod permutation;
 mod short_cycles;
+#[allow(missing_docs)]
 mod steady;
 #[cfg(test)]
 mod tests;

@@ -7,10 +7,27 @@ use std::ops::Range;
 
 use num_traits::ToPrimitive;
 
-use super::Shape;
-use super::kernel::{Collector, Progression, Target, targets_between};
+use super::kernel::{Collector, LaneRun, Target, targets_between};
 use crate::leap::{self, Load, Steps, Watch};
 use crate::simd::Level;
+
+/// What the cost of a tile depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    /// The number of steps.
+    pub lanes: f64,
+    /// The number of evenly spaced runs that they form.
+    pub runs: f64,
+    pub largest_step: f64,
+    /// The largest gap within a run.
+    pub stride: f64,
+    /// The last row.
+    pub top: u64,
+    /// The number of targets to test.
+    pub targets: f64,
+    /// How far from the nearer end of its row a target can be.
+    pub reach: u64,
+}
 
 pub(super) fn load(level: Level, shape: &Shape) -> Load {
     let len = (shape.lanes / shape.runs).max(1.0);
@@ -39,7 +56,7 @@ pub(super) fn plan(level: Level, shape: &Shape, above: u64) -> Option<(Option<u6
 /// As `kernel::sweep`, for rows and a reach from [`plan`].
 pub(super) fn leap(
     level: Level,
-    run: &Progression,
+    run: &LaneRun,
     positions: &mut [u64],
     Range { start: above, end: last }: Range<u64>,
     (targets, reach): (&[Target], Option<u64>),

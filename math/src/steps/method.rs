@@ -1,5 +1,6 @@
 //! The ways to take steps down the rows, what each costs, and which to use.
 
+use super::Shape;
 use super::leaping;
 use crate::simd::Level;
 use crate::steps::kernel::{RECIPROCAL_LIMIT, block_lanes};
@@ -20,24 +21,6 @@ pub enum TileMethod {
     Follow,
     /// The literal simulation.
     Naive,
-}
-
-/// What the cost of a tile depends on.
-#[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    /// The number of steps.
-    pub lanes: f64,
-    /// The number of evenly spaced runs that they form.
-    pub runs: f64,
-    pub largest_step: f64,
-    /// The largest gap within a run.
-    pub stride: f64,
-    /// The last row.
-    pub top: u64,
-    /// The number of targets to test.
-    pub targets: f64,
-    /// How far from the nearer end of its row a target can be.
-    pub reach: u64,
 }
 
 /// Nanoseconds on one 2.3 GHz Zen core, from `cargo bench --bench steps`, rounded up. They pick methods

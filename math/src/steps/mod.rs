@@ -18,17 +18,23 @@ mod backend;
 pub mod gpu;
 #[doc(hidden)]
 pub mod kernel;
+#[allow(missing_docs)]
 mod leaping;
+#[allow(missing_docs)]
 mod method;
 #[doc(hidden)]
 pub mod one_step;
+#[allow(missing_docs)]
 mod period;
+#[allow(missing_docs)]
 mod seating;
 #[doc(hidden)]
 pub mod side_by_side;
 #[cfg(test)]
 mod tests;
+#[allow(missing_docs)]
 mod tile;
+#[allow(missing_docs)]
 mod wanted;
 
 use std::collections::VecDeque;
@@ -38,7 +44,9 @@ use std::sync::Arc;
 #[doc(hidden)]
 pub use backend::{Backend, TASK_SECONDS};
 #[doc(hidden)]
-pub use method::{Mixture, Shape, TileMethod};
+pub use leaping::Shape;
+#[doc(hidden)]
+pub use method::{Mixture, TileMethod};
 #[doc(hidden)]
 pub use period::{Period, checked_lcm};
 #[doc(hidden)]
@@ -52,7 +60,7 @@ use crate::circle::{Rule, Start};
 use crate::interrupt;
 use crate::limits::{ensure_memory, ensure_time};
 use crate::simd::Level;
-use crate::steps::kernel::{CaseSet, Hit, Progression};
+use crate::steps::kernel::{CaseSet, Hit, LaneRun};
 use crate::{Error, Result};
 
 /// The steps of a tile. Finding each row's residues is then under 5% of the work.
@@ -236,7 +244,7 @@ impl Search {
         let len = (self.untried.end() - first).min(self.lanes - 1) as usize + 1;
         self.untried.nth(len - 1);
         self.lanes = TILE_LANES.min(2 * self.lanes);
-        let steps = vec![Progression { first: first.into(), stride: 1u8.into(), len }];
+        let steps = vec![LaneRun { first: first.into(), stride: 1u8.into(), len }];
         let mut descent = Descent::new(Tile { steps, wanted: Arc::clone(&self.wanted) });
         while !descent.is_finished() {
             check()?;

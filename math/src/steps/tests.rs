@@ -12,7 +12,7 @@ fn simulated(n: u64, p: BigUint, start: &Start) -> u64 {
     Simulation::new(n, &rule).unwrap().last().unwrap()
 }
 
-fn tile(steps: Vec<Progression>, cases: &[(u64, u64)], start: &Start, first_only: bool) -> Tile {
+fn tile(steps: Vec<LaneRun>, cases: &[(u64, u64)], start: &Start, first_only: bool) -> Tile {
     let open = CaseSet::full(cases.len());
     let wanted = Wanted::new(&Seating::new(start), cases.iter().copied(), &open, first_only);
     Tile { steps, wanted: Arc::new(wanted) }
@@ -32,7 +32,7 @@ fn any_start() -> impl Strategy<Value = Start> {
     })
 }
 
-fn any_run(most: usize) -> impl Strategy<Value = Progression> {
+fn any_run(most: usize) -> impl Strategy<Value = LaneRun> {
     let near =
         |power: u32| (0..600u32).prop_map(move |k| (BigUint::from(1u8) << power) + k - 300u32);
     let first = prop_oneof![
@@ -40,7 +40,7 @@ fn any_run(most: usize) -> impl Strategy<Value = Progression> {
         1 => near(16), 1 => near(32), 1 => near(47), 1 => near(64), 1 => near(130),
     ];
     let stride = prop_oneof![4 => Just(1u8.into()), 2 => (2..9u8).prop_map(BigUint::from), 1 => near(9), 1 => near(64)];
-    (first, stride, 1..most).prop_map(|(first, stride, len)| Progression { first, stride, len })
+    (first, stride, 1..most).prop_map(|(first, stride, len)| LaneRun { first, stride, len })
 }
 
 proptest! {
@@ -127,7 +127,7 @@ proptest! {
 #[test]
 fn a_wrong_hit_is_not_confirmed() {
     let start = Start::default();
-    let steps = vec![Progression { first: 1u8.into(), stride: 1u8.into(), len: 20 }];
+    let steps = vec![LaneRun { first: 1u8.into(), stride: 1u8.into(), len: 20 }];
     let mut descent = Descent::new(tile(steps, &[(5, 1), (7, 1)], &start, true));
     let wrong = Hit { case: 1, lane: 9 };
     descent.finish_with(vec![Hit { case: 0, lane: 3 }, wrong]);
@@ -186,7 +186,7 @@ fn cancelled_work_stops() {
         assert_eq!(least_steps(1..=7, 1).err(), cancelled);
         assert_eq!(least_steps_by_seat(7).err(), cancelled);
         for allowed in [&[TileMethod::Naive], &[TileMethod::Follow]] {
-            let run = Progression { first: 1u8.into(), stride: 1u8.into(), len: 1 };
+            let run = LaneRun { first: 1u8.into(), stride: 1u8.into(), len: 1 };
             let mut descent = Descent::new(tile(vec![run], &[(9, 1)], &start, false));
             let methods = Mixture { allowed, level: Level::best() };
             assert_eq!(descent.advance(methods, &Seating::new(&start), 1.0).err(), cancelled);

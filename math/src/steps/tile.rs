@@ -11,7 +11,7 @@ use crate::circle::{Rule, Simulation};
 use crate::interrupt;
 use crate::limits::rough;
 use crate::steps::kernel::{
-    CaseSet, Collector, Hit, Progression, Target, reciprocal, sweep, targets_between,
+    CaseSet, Collector, Hit, LaneRun, Target, reciprocal, sweep, targets_between,
 };
 use crate::survivor::{jump_rows, turn_of_seat};
 use crate::{Error, Result};
@@ -19,7 +19,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Tile {
     /// The lanes are these runs of steps, end to end.
-    pub steps: Vec<Progression>,
+    pub steps: Vec<LaneRun>,
     pub wanted: Arc<Wanted>,
 }
 
@@ -29,7 +29,7 @@ impl Tile {
     }
 
     pub fn shape(&self) -> Shape {
-        let largest = self.steps.iter().map(Progression::last).max().unwrap_or_default();
+        let largest = self.steps.iter().map(LaneRun::last).max().unwrap_or_default();
         Shape {
             lanes: self.lanes() as f64,
             runs: self.steps.len() as f64,
@@ -164,8 +164,7 @@ impl Descent {
         self.row = last;
         let Self { tile, positions, collector, .. } = self;
         if method == TileMethod::Reciprocal {
-            let steps: Vec<_> =
-                tile.steps.iter().filter_map(Progression::words).flatten().collect();
+            let steps: Vec<_> = tile.steps.iter().filter_map(LaneRun::words).flatten().collect();
             return reciprocal(level, &steps, positions, rows, targets, collector);
         }
         if let TileMethod::Sweep | TileMethod::Leap = method {
@@ -281,7 +280,7 @@ impl Confirmation {
         let step_of = |hit: &Hit| {
             let run = starts.partition_point(|&start| start <= hit.lane as usize) - 1;
             let first = tile.steps[run].nth(hit.lane as usize - starts[run]);
-            Progression { first, stride: 1u8.into(), len: 1 }
+            LaneRun { first, stride: 1u8.into(), len: 1 }
         };
         let wanted = Wanted { first_only: false, ..tile.wanted.narrowed(&open) };
         let steps = last_hits.iter().map(step_of).collect();

@@ -27,15 +27,18 @@ mod laps;
 mod pairs;
 #[doc(hidden)]
 pub mod simulated;
+#[allow(missing_docs)]
 mod step;
 #[doc(hidden)]
 pub mod strip;
 #[cfg(test)]
 mod tests;
+#[allow(missing_docs)]
 mod trace;
 mod turning;
 #[doc(hidden)]
 pub mod window;
+#[allow(missing_docs)]
 mod words;
 
 use num_bigint::BigUint;
@@ -44,7 +47,7 @@ use num_traits::One;
 #[doc(hidden)]
 pub use self::pairs::survivors_of_pairs;
 #[doc(hidden)]
-pub use self::step::{CountAtSize, Stepping, low_word, rotate_seats};
+pub use self::step::{ClimbMethod, CountAtSize, Stepping, low_word, rotate_seats};
 #[doc(hidden)]
 pub use self::trace::{Trace, TraceState, Walker, reach};
 #[doc(hidden)]
@@ -57,23 +60,6 @@ use crate::{Error, Result};
 
 /// The work between two looks at whether the run is cancelled.
 const SLICE_SECONDS: f64 = 0.01;
-
-/// How to climb from a small circle to a larger one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub enum ClimbMethod {
-    Auto,
-    Recurrence,
-    Jump,
-    /// Leaps wherever they fit, and otherwise as `Auto`.
-    Leap,
-    /// The iteration on labels. It needs one step that fits a word; other rules are jumped.
-    Ceiling,
-    /// That iteration for `p = 2`, where it is a shift.
-    Binary,
-    /// Whichever is fastest of the loops that `Auto` would not use.
-    Second,
-}
 
 /// The seat that is left last among `n`, by the fastest algorithm that takes `rule`.
 ///

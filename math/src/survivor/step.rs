@@ -6,15 +6,31 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::Place;
 use super::turning::{Spot, Turning};
 use super::words::{self, Divisor, reduced};
-use super::{ClimbMethod, Place};
 use crate::arithmetic::add_mod;
 use crate::circle::{Count, Counts, LONGEST_CYCLE, Rule, Start};
 use crate::leap;
 
 /// Under a smaller step, the jump is faster than leaps in every row.
 const LEAST_STEP_TO_LEAP: u64 = 1 << 14;
+
+/// How to climb from a small circle to a larger one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClimbMethod {
+    Auto,
+    Recurrence,
+    Jump,
+    /// Leaps wherever they fit, and otherwise as `Auto`.
+    Leap,
+    /// The iteration on labels. It needs one step that fits a word; other rules are jumped.
+    Ceiling,
+    /// That iteration for `p = 2`, where it is a shift.
+    Binary,
+    /// Whichever is fastest of the loops that `Auto` would not use.
+    Second,
+}
 
 /// The count that is used while the circle has a given size.
 #[derive(Clone, Debug)]

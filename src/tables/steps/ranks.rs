@@ -12,7 +12,7 @@ use crate::Result;
 use crate::engine::Value;
 use crate::engine::range::{BigRun, Numbers, Words};
 use crate::math::steps::Period;
-use crate::math::steps::kernel::Progression;
+use crate::math::steps::kernel::LaneRun;
 use crate::stored::shards::bands::BandLimit;
 
 /// Shorter runs of a list are put together in one tile.
@@ -65,10 +65,10 @@ impl Ranks {
     }
 
     /// From 1 to `most` steps, from `rank` on: one long run, or some short ones.
-    pub fn runs(&self, rank: u64, most: u64) -> Vec<Progression> {
+    pub fn runs(&self, rank: u64, most: u64) -> Vec<LaneRun> {
         let mut next = self.step(rank);
         if let Some((_, stride)) = &self.spacing {
-            return vec![Progression { first: next, stride: stride.clone(), len: most as usize }];
+            return vec![LaneRun { first: next, stride: stride.clone(), len: most as usize }];
         }
         let (mut runs, mut count) = (Vec::new(), 0);
         while count < most.min(MOST_LISTED)
@@ -76,7 +76,7 @@ impl Ranks {
             && (len < LONG_RUN || runs.is_empty())
         {
             next = &first + &stride * (len - 1) + 1u8;
-            runs.push(Progression { first, stride, len: len as usize });
+            runs.push(LaneRun { first, stride, len: len as usize });
             count += len;
             if len >= LONG_RUN {
                 break;

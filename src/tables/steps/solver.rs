@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::band::Latest;
 use crate::Result;
-use crate::math::steps::kernel::{Hit, Progression};
+use crate::math::steps::kernel::{Hit, LaneRun};
 use crate::math::steps::{Backend, Confirmation, Descent, Mixture, Seating, TASK_SECONDS, Tile};
 
 pub enum Stage {
-    Planned(Vec<Progression>, Latest),
+    Planned(Vec<LaneRun>, Latest),
     Descending(Descent),
     Confirming(Confirmation),
     Found(Vec<Hit>),

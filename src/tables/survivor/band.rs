@@ -2,18 +2,15 @@
 
 use std::ops::Range;
 
-use super::blocks::{self, Blocks, NARROWEST_LANES};
-use super::chain::Chain;
+use super::blocks::{self, Blocks};
 use super::job::Plan;
-use super::known::{Facts, KnownPlaces};
+use super::known::KnownPlaces;
 use super::links::{self, Links};
-use super::tile::SurvivorTile;
+use super::piece::{BandWork, Piece};
 use super::ways::Approach;
 use crate::Result;
 use crate::engine::Rows;
 use crate::limits::ensure_time;
-use crate::math::interrupt;
-use crate::math::survivor::strip::climbs_in_lanes;
 use crate::tables::grid::{Cell, Cursor};
 
 /// The longest that a piece may run with no chance to be saved.
@@ -24,87 +21,6 @@ const LONGEST_BAND: f64 = 0.4;
 
 /// The cells in one task of writing: about 400 KB of text.
 const CELLS_A_WRITE: u64 = 1 << 14;
-
-pub(super) enum BandWork {
-    Tile(SurvivorTile),
-    Chain(Box<Chain>),
-}
-
-/// Work that can go on by itself.
-pub(super) struct Piece {
-    pub work: BandWork,
-    /// An estimate of what is left.
-    pub seconds: f64,
-    pub is_done: bool,
-}
-
-impl Piece {
-    fn new(work: BandWork) -> Self {
-        Self { seconds: work.approach_seconds() + work.unsliced_seconds(), work, is_done: false }
-    }
-
-    /// Works for about `seconds`, less what it used.
-    pub fn advance(&mut self, job: &Plan, seconds: &mut f64) -> Result<()> {
-        interrupt::check()?;
-        self.is_done = match &mut self.work {
-            BandWork::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
-            BandWork::Chain(chain) => chain.advance(job.level, seconds)?,
-        };
-        let left = || self.work.approach_seconds() + self.work.unsliced_seconds();
-        self.seconds = if self.is_done { 0.0 } else { left() };
-        Ok(())
-    }
-
-    /// What is known on the way to its first cells, and so serves a run that is resumed before them.
-    pub fn starts(&self) -> Facts {
-        match &self.work {
-            BandWork::Tile(tile) => tile.starts(),
-            BandWork::Chain(chain) => chain.starts(),
-        }
-    }
-
-    /// Once its rows are written.
-    pub fn recycle(self, job: &Plan) {
-        if let BandWork::Tile(tile) = self.work {
-            job.buffers.give_back(tile.into_positions());
-        }
-    }
-
-    /// What is known once it is done.
-    pub fn end(&self) -> Facts {
-        match &self.work {
-            BandWork::Tile(tile) => tile.end(),
-            BandWork::Chain(chain) => chain.end(),
-        }
-    }
-}
-
-impl BandWork {
-    fn approach_seconds(&self) -> f64 {
-        match self {
-            Self::Tile(tile) => tile.approach_seconds(),
-            Self::Chain(chain) => chain.approach_seconds(),
-        }
-    }
-
-    fn unsliced_seconds(&self) -> f64 {
-        match self {
-            Self::Tile(tile) => tile.unsliced_seconds(),
-            Self::Chain(chain) => chain.unsliced_seconds(),
-        }
-    }
-
-    /// How many threads it can keep busy at full speed, if cut up.
-    fn threads(&self, job: &Plan) -> f64 {
-        match self {
-            Self::Tile(tile) if climbs_in_lanes(tile.steps(), tile.first_size(), job.method) => {
-                tile.steps().len as f64 / NARROWEST_LANES as f64
-            }
-            Self::Tile(tile) => tile.steps().len as f64,
-            Self::Chain(_) => 1.0,
-        }
-    }
-}
 
 enum Order {
     Blocks(Blocks),

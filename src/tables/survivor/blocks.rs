@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::band::{BandWork, Piece};
 use super::batch::{BATCH, Batch, Labels};
 use super::job::Plan;
 use super::known::KnownPlaces;
+use super::piece::{BandWork, NARROWEST_LANES, Piece};
 use super::tile::SurvivorTile;
 use crate::Result;
 use crate::engine::Rows;
@@ -14,9 +14,6 @@ use crate::math::runs::{self, width};
 use crate::math::survivor::kernel::MOST_LANES;
 use crate::math::survivor::strip;
 use crate::tables::grid::{Cell, Cursor};
-
-/// A row of lanes has a fixed cost of about 60 lanes.
-pub(super) const NARROWEST_LANES: u64 = 128;
 
 /// Rows that differ from each other are planned one by one, at about a microsecond each.
 const MOST_RUNS_A_THREAD: usize = 2048;

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::band::{Band, Piece};
+use super::band::Band;
 use super::known::Facts;
+use super::piece::Piece;
 
 /// The work in one task, and the least for which a task of its own is worth planning.
 pub(super) const SLICE_SECONDS: f64 = 0.02;

@@ -22,9 +22,6 @@ use crate::tables::grid::Grid;
 const CELLS_A_THREAD: u64 = 1 << 16;
 const MOST_CELLS: u64 = 1 << 20;
 
-/// Formatting a row of words.
-pub(super) const ROW_SECONDS: f64 = 25e-9;
-
 pub(super) struct Plan {
     pub grid: Grid,
     pub method: ClimbMethod,

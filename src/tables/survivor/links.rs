@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::band::{BandWork, Piece};
 use super::chain::{Chain, Way};
 use super::job::Plan;
 use super::known::KnownPlaces;
+use super::piece::{BandWork, Piece};
 use super::ways::Route;
 use crate::Result;
 use crate::engine::{Column, Rows, Value};

@@ -15,6 +15,7 @@ mod job;
 mod known;
 mod links;
 mod pairs;
+mod piece;
 #[cfg(test)]
 mod rule_tests;
 pub(super) mod spec;
@@ -29,14 +30,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use self::band::{Band, Piece};
-use self::blocks::NARROWEST_LANES;
+use self::band::Band;
 use self::computing::{Computing, SLICE_SECONDS};
 use self::cost::TableCost;
-use self::job::{Plan, ROW_SECONDS};
+use self::job::Plan;
 use self::known::{Facts, KnownPlaces};
 pub(crate) use self::pairs::Pairs;
+use self::piece::{NARROWEST_LANES, Piece};
 pub(crate) use self::ways::ALGORITHMS;
+use self::ways::ROW_SECONDS;
 use super::Counting;
 use super::grid::Cursor;
 use crate::engine::range::Numbers;

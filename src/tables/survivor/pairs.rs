@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::One;
 
-use super::job::ROW_SECONDS;
+use super::ways::ROW_SECONDS;
 use super::ways::{Approach, Ways};
 use crate::Result;
 use crate::engine::range::Numbers;

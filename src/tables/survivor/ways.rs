@@ -4,7 +4,6 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::chain::Way;
-use super::job::ROW_SECONDS;
 use crate::Result;
 use crate::engine::range::{BigRun, Numbers, Run};
 use crate::engine::{Choice, Methods, methods};
@@ -39,6 +38,9 @@ methods! {
         about "rotates the bits of n; p = 2 only",
         needs "-p 2" if Ways::has_step_two;
 }
+
+/// Formatting a row of words.
+pub(super) const ROW_SECONDS: f64 = 25e-9;
 
 /// The literal simulation makes the best check, and is the second algorithm unless it is this many
 /// times slower than another.

@@ -8,12 +8,12 @@ mod whole;
 
 use std::path::Path;
 
+use self::reading::PIPE_IS_GONE;
 pub(crate) use self::row_by_row::Sample;
+use self::row_by_row::is_partial;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Flags, Format, Manifest, Outcome, Settings, Table, hash_file, text_of};
+use crate::engine::{Format, Manifest, Outcome, Settings, Table, hash_file};
 use crate::{Error, ErrorKind, Result};
-
-const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
 
 pub(crate) struct Verifier<'a> {
     file: &'a Path,
@@ -159,13 +159,6 @@ fn ensure_same_ending(manifest: &Manifest, outcome: Outcome) -> Result<()> {
         ending(stored.map(|verdict| verdict.message)),
         ending(computed.map(|error| error.to_string()))
     )))
-}
-
-/// Whether `job` leaves a flag that it needs to the columns of the file.
-fn is_partial(job: &Table) -> bool {
-    let mut needed = job.clone();
-    let mut needed = needed.fields().into_iter().filter(|(flag, _)| flag.is_required);
-    text_of(job.spec(), "--input").is_none() && needed.any(|(_, field)| field.texts().is_empty())
 }
 
 fn ensure_can_be_sampled(job: &Table, sample: Option<Sample>) -> Result<()> {

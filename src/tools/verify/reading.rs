@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::PIPE_IS_GONE;
 use super::interpretation::Interpretation;
 use crate::engine::input::fields::{compare, positive, whole};
 use crate::engine::input::is_read_once;
@@ -12,6 +11,8 @@ use crate::engine::{
     Workers, column_of, list_files, read_list_files, text_of,
 };
 use crate::{Error, Result};
+
+pub(super) const PIPE_IS_GONE: &str = "its job read a pipe, without which these rows cannot be computed again; save that data to a file, and give --job the command that reads the file";
 
 /// A row of the file, with the fields in the order of [`Interpretation::columns`].
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::from_zero::{FROM_ZERO, counted_from_one};
 use super::interpretation::{Interpretation, taken_for_step, unread_columns, vocabulary};
-use super::is_partial;
 use super::reading::{Finding, Reading, Record};
 use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, Vocabulary, excerpt};
-use crate::engine::{Choice, Settings, Spec, StoredJob, Summary, Table, text_of, write_words};
+use crate::engine::{
+    Choice, Flags, Settings, Spec, StoredJob, Summary, Table, text_of, write_words,
+};
 use crate::{Error, ErrorKind, Result};
 
 const KNOWN: &str = "the columns of a table that verify knows, such as n,p,survivor or n,seat,p (--map gives other columns these names; for another table, give the command that made it with --job, and no --sample)";
@@ -278,4 +279,11 @@ fn has_input(job: &Table) -> bool {
 
 fn words(spec: &dyn Spec) -> StoredJob {
     StoredJob([vec![spec.about().name.to_owned()], write_words(&spec.cloned().fields())].concat())
+}
+
+/// Whether `job` leaves a flag that it needs to the columns of the file.
+pub(super) fn is_partial(job: &Table) -> bool {
+    let mut needed = job.clone();
+    let mut needed = needed.fields().into_iter().filter(|(flag, _)| flag.is_required);
+    text_of(job.spec(), "--input").is_none() && needed.any(|(_, field)| field.texts().is_empty())
 }

@@ -5,19 +5,19 @@ use std::ops::Range;
 use num_bigint::BigUint;
 
 use super::{BLOCK_LANES, MOST_STEP_BITS};
-use crate::steps::kernel::Progression;
+use crate::steps::kernel::LaneRun;
 use crate::{Error, Result};
 
 /// Up to [`BLOCK_LANES`] evenly spaced steps, in the lanes from `first_lane` on.
 #[derive(Clone, Debug)]
 pub(super) struct DeviceLanes {
     pub first_lane: u32,
-    pub steps: Progression,
+    pub steps: LaneRun,
 }
 
 impl DeviceLanes {
     /// The blocks of these runs, laid end to end.
-    pub fn cut(runs: &[Progression]) -> Result<Vec<Self>> {
+    pub fn cut(runs: &[LaneRun]) -> Result<Vec<Self>> {
         let (mut blocks, mut first_lane) = (Vec::new(), 0);
         for run in runs {
             if run.last().bits() > MOST_STEP_BITS {
@@ -39,7 +39,7 @@ impl DeviceLanes {
 
     pub fn part(&self, from: usize, len: usize) -> Self {
         let stride = if len == 1 { 1u8.into() } else { self.steps.stride.clone() };
-        let steps = Progression { first: self.steps.nth(from), stride, len };
+        let steps = LaneRun { first: self.steps.nth(from), stride, len };
         Self { first_lane: self.first_lane + from as u32, steps }
     }
 
@@ -63,7 +63,7 @@ pub(super) struct Widths {
 
 impl Widths {
     pub fn of(blocks: &[DeviceLanes]) -> Self {
-        let widest = |number: fn(&Progression) -> &BigUint| {
+        let widest = |number: fn(&LaneRun) -> &BigUint| {
             blocks.iter().map(|block| number(&block.steps).bits()).fold(1, u64::max).div_ceil(32)
         };
         let (step, stride) = (widest(|steps| &steps.first), widest(|steps| &steps.stride));

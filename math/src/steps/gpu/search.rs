@@ -8,7 +8,7 @@ use super::batch::{BatchResult, DeviceBatch};
 use super::block::DeviceLanes;
 use crate::Result;
 use crate::simd::Level;
-use crate::steps::kernel::{Hit, Progression};
+use crate::steps::kernel::{Hit, LaneRun};
 
 /// A search that can be paused. The device goes on with what it was sent in the meantime.
 pub struct DeviceSearch {
@@ -29,12 +29,7 @@ pub struct DeviceSearch {
 
 impl DeviceSearch {
     /// The lanes are `runs`, end to end, and there is at least one.
-    pub fn new(
-        goals: Arc<Goals>,
-        runs: &[Progression],
-        level: Level,
-        may_leap: bool,
-    ) -> Result<Self> {
+    pub fn new(goals: Arc<Goals>, runs: &[LaneRun], level: Level, may_leap: bool) -> Result<Self> {
         Ok(Self {
             capacity: goals.room_for_hits(runs.iter().map(|run| run.len).sum()),
             waiting: vec![DeviceLanes::cut(runs)?],

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::block::{Lane, add_modulo};
-use super::{Progression, Target};
+use super::{LaneRun, Target};
 use crate::arithmetic::residue;
 
 /// The rows of a chunk, over which loading and storing a block is spread.
@@ -63,7 +63,7 @@ impl<L: Lane> Chunk<L> {
     #[inline(always)]
     pub fn prepare(
         &mut self,
-        steps: &Progression,
+        steps: &LaneRun,
         above: u64,
         len: usize,
         lanes: usize,
@@ -152,7 +152,7 @@ impl<L: Lane> Ramp<L> {
 
     /// How many rows after `above` can share a ramp, if that is worth while. It holds every residue
     /// of short rows. In longer ones the residue falls by the quotient from row to row.
-    pub fn rows(steps: &Progression, above: u64) -> Option<usize> {
+    pub fn rows(steps: &LaneRun, above: u64) -> Option<usize> {
         if !steps.stride.is_one() {
             return None;
         }

@@ -19,9 +19,9 @@ pub use reciprocal::{RECIPROCAL_LIMIT, reciprocal};
 pub use sweep::{block_lanes, sweep};
 
 /// Evenly spaced steps, one for each lane.
-pub type Progression = Spaced<BigUint, usize>;
+pub type LaneRun = Spaced<BigUint, usize>;
 
-impl Progression {
+impl LaneRun {
     pub fn nth(&self, index: usize) -> BigUint {
         &self.first + &self.stride * index
     }

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::block::{Lane, VECTORS, VectorLanes};
 use super::chunk::{CHUNK_ROWS, Chunk, Ramp};
-use super::{Collector, Progression, Target, targets_between};
+use super::{Collector, LaneRun, Target, targets_between};
 use crate::arithmetic::residue;
 use crate::simd::{Level, vectorized};
 
@@ -29,7 +29,7 @@ pub fn block_lanes(level: Level) -> usize {
 /// Takes `positions`, one for each of `steps`, from row `above` down to row `last`.
 pub fn sweep(
     level: Level,
-    steps: &Progression,
+    steps: &LaneRun,
     positions: &mut [u64],
     (above, last): (u64, u64),
     targets: &[Target],
@@ -44,7 +44,7 @@ pub fn sweep(
 }
 
 struct Pass<'a> {
-    steps: &'a Progression,
+    steps: &'a LaneRun,
     positions: &'a mut [u64],
     /// The row that `positions` are in.
     row: u64,

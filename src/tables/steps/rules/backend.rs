@@ -9,7 +9,7 @@ use super::RuleSearch;
 use super::method::{RuleMethod, TREE};
 use crate::Result;
 use crate::math::interrupt;
-use crate::math::steps::kernel::{Collector, Progression, Target, targets_between};
+use crate::math::steps::kernel::{Collector, LaneRun, Target, targets_between};
 use crate::math::steps::one_step::count_out;
 use crate::math::steps::side_by_side::{self, SIZE_LIMIT, UNKNOWN};
 use crate::math::steps::{Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS, Tile, Wanted};
@@ -59,7 +59,7 @@ impl Backend for RuleSearch {
 
     fn advance(&self, descent: &mut Descent, _: &Seating) -> Result<()> {
         let (wanted, started) = (Arc::clone(&descent.tile.wanted), Instant::now());
-        let runs: Option<Vec<_>> = descent.tile.steps.iter().map(Progression::words).collect();
+        let runs: Option<Vec<_>> = descent.tile.steps.iter().map(LaneRun::words).collect();
         let words = runs.map(|runs| Vec::from_iter(runs.into_iter().flatten()));
         while !descent.is_finished() && started.elapsed().as_secs_f64() < 2.0 * TASK_SECONDS {
             let row = targets_between(&wanted.targets, descent.row, u64::MAX)[0].row;
@@ -84,11 +84,11 @@ impl RuleSearch {
     fn sweep(&self, descent: &mut Descent, targets: &[Target]) -> Result<Option<u64>> {
         let Some(last) = targets.last() else { return Ok(None) };
         let n = self.job.seating.circle(last.row).into();
-        let plain = |run: &Progression| {
+        let plain = |run: &LaneRun| {
             let [first, last] = self.job.family.plain_steps(&n, &run.first, &run.last())?;
             match run.len {
-                1 => Some(Progression { first, ..run.clone() }),
-                len => (first < last).then(|| Progression {
+                1 => Some(LaneRun { first, ..run.clone() }),
+                len => (first < last).then(|| LaneRun {
                     stride: (last - &first) / (len - 1),
                     first,
                     len,

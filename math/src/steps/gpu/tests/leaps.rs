@@ -7,7 +7,7 @@ use super::*;
 
 /// A job that leaps through `rows` rows after `first_row`. Its targets are `seats`, and then every
 /// lane's true last position, so that any wrong landing loses a hit.
-fn leaping(runs: &[Progression], first_row: u64, rows: u64, mut seats: Vec<Seats>) -> Job {
+fn leaping(runs: &[LaneRun], first_row: u64, rows: u64, mut seats: Vec<Seats>) -> Job {
     let last = first_row + rows;
     let steps = runs.iter().flat_map(|run| (0..run.len).map(|index| run.nth(index)));
     let end = |p: BigUint| (first_row + 1..=last).fold(0, |x, row| (x + residue(&p, row)) % row);

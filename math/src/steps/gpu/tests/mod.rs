@@ -14,13 +14,13 @@ use super::pace::Pace;
 use super::{BLOCK_LANES, DeviceSearch, Goals, Gpu, LAST_ROW};
 use crate::arithmetic::residue;
 use crate::simd::Level;
-use crate::steps::kernel::{CaseSet, Hit, Progression, Target};
+use crate::steps::kernel::{CaseSet, Hit, LaneRun, Target};
 use crate::testing::seeded;
 use crate::{ErrorKind, Result};
 
 #[derive(Clone, Debug)]
 struct Job {
-    runs: Vec<Progression>,
+    runs: Vec<LaneRun>,
     targets: Vec<Target>,
     open: CaseSet,
     first_only: bool,
@@ -28,8 +28,8 @@ struct Job {
     may_leap: bool,
 }
 
-fn run(first: impl Into<BigUint>, stride: impl Into<BigUint>, len: usize) -> Progression {
-    Progression { first: first.into(), stride: stride.into(), len }
+fn run(first: impl Into<BigUint>, stride: impl Into<BigUint>, len: usize) -> LaneRun {
+    LaneRun { first: first.into(), stride: stride.into(), len }
 }
 
 fn power(bits: u32) -> BigUint {
@@ -48,7 +48,7 @@ fn every_seat(row: u64) -> Seats {
 }
 
 impl Job {
-    fn new(runs: &[Progression], seats: impl IntoIterator<Item = Seats>) -> Self {
+    fn new(runs: &[LaneRun], seats: impl IntoIterator<Item = Seats>) -> Self {
         let mut cases = 0;
         let targets = Vec::from_iter(seats.into_iter().map(|(row, position, stride, len)| {
             cases += len;
@@ -181,11 +181,11 @@ fn a_row_with_more_targets_than_a_dispatch_is_visited_again() {
     assert_eq!(job.assert_right(), 200);
 }
 
-fn any_run() -> impl Strategy<Value = Progression> {
+fn any_run() -> impl Strategy<Value = LaneRun> {
     let number = || (0..100u32, 1..5000u32).prop_map(|(bits, low)| power(bits) + low - 1u8);
     let stride = prop_oneof![Just(1u8.into()), (2..70u8).prop_map(BigUint::from), number()];
     (number(), stride, prop_oneof![1..40usize, 2000..2200usize])
-        .prop_map(|(first, stride, len)| Progression { first, stride, len })
+        .prop_map(|(first, stride, len)| LaneRun { first, stride, len })
 }
 
 fn any_seats() -> impl Strategy<Value = Seats> {
