@@ -8,6 +8,7 @@ use crate::engine::expr::Condition;
 use crate::engine::{Choice, Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::Start;
+use crate::math::shuffle::CycleMethod::*;
 use crate::math::shuffle::{CycleMethod, Kind, Shuffle};
 use crate::stored::shards::shuffle::Asked;
 use crate::tables::Counting;
@@ -17,43 +18,39 @@ methods! {
     pub(crate) const ALGORITHMS;
     const METHODS: Methods<CycleMethod, DeckPlan> = for "this shuffle with these columns";
 
-    "naive" => CycleMethod::Naive, cost "O(n min(p, n)) a row",
+    "naive" => Naive, cost "O(n min(p, n)) a row",
         about "deals card by card, and follows one card at a time";
-    "fenwick" => CycleMethod::Fenwick, cost "O(n log n) a row",
+    "fenwick" => Fenwick, cost "O(n log n) a row",
         about "like naive, counting in a Fenwick tree";
-    "follow" => CycleMethod::Follow, cost "O(n log n) a row",
+    "follow" => Follow, cost "O(n log n) a row",
         about "like naive, counting as `eliminate` does";
-    "deal" => CycleMethod::Deal, cost "O(n log n) a row",
+    "deal" => Deal, cost "O(n log n) a row",
         about "counts as `eliminate` does, and follows many cards at once";
-    "grow" => CycleMethod::Grow, cost "O(n) a row",
+    "grow" => Grow, cost "O(n) a row",
         about "one counting shuffle with a steady count: grows each deck from the one before",
         needs "one counting shuffle with a steady count, and no list of cards"
         if |job| job.lists_no_cards() && job.may_be_steady && job.is_lone(Kind::counts);
-    "sieve" => CycleMethod::Sieve, cost "O(n) a row; most rows far less",
+    "sieve" => Sieve, cost "O(n) a row; most rows far less",
         about "--kind elimination --where 'cycles==1': the sign, short cycles, then one walk",
         needs "--kind elimination with a plain step, and --where 'cycles==1'"
         if |job| job.wants_one_cycle && job.is_plain && job.is_lone(|it| it == Kind::Elimination);
-    "divisors" => CycleMethod::Divisors, cost "factoring n or 2n, near enough",
+    "divisors" => Divisors, cost "factoring n or 2n, near enough",
         about "one faro, Monge or milk shuffle: the order of 2 modulo each divisor",
         needs "one faro, Monge or milk shuffle, and no list of cards"
         if |job| job.lists_no_cards() && job.shuffle.is_doubling();
-    "fixed-points" => CycleMethod::FixedPoints,
+    "fixed-points" => FixedPoints,
         cost "factoring, and a gcd for each divisor of the order",
         about "what divisors or affine takes: counts the cards that each power restores",
         needs "what divisors or affine takes"
         if |job| job.lists_no_cards() && (job.shuffle.is_doubling() || job.shuffle.may_be_affine());
-    "parity" => CycleMethod::Parity, cost "O(1) a row",
+    "parity" => Parity, cost "O(1) a row",
         about "the sign alone, from the inversions",
         needs "a steady count, and no column but the sign"
         if |job| job.lists_no_cards() && job.is_steady && !job.wanted.needs_lengths();
-    "affine" => CycleMethod::Affine, cost "factoring n, near enough; otherwise as deal",
+    "affine" => Affine, cost "factoring n, near enough; otherwise as deal",
         about "cuts, reversals, faros and piles: one map a x + b modulo n, n+1 or n-1, where there is one",
         needs "cuts, reversals, faros or piles, and no list of cards"
         if |job| job.lists_no_cards() && job.shuffle.may_be_affine();
-}
-
-pub(super) fn name(method: CycleMethod) -> &'static str {
-    METHODS.name(method).unwrap_or_default()
 }
 
 /// What is asked of every deck.
@@ -100,20 +97,21 @@ impl DeckPlan {
         })
     }
 
-    pub fn choose(&self, choice: Choice) -> Result<CycleMethod> {
-        METHODS.choose(choice, self, (self.fastest(), &[self.second()]), |a, b| self.overlap(a, b))
+    /// The method, and its name.
+    pub fn choose(&self, choice: Choice) -> Result<(CycleMethod, &'static str)> {
+        let preferred = (self.fastest(), &[self.second()][..]);
+        let method = METHODS.choose(choice, self, preferred, |a, b| self.overlap(a, b))?;
+        Ok((method, METHODS.name(method).unwrap_or_default()))
     }
 
     /// Whether some deck may be dealt alike by both.
     fn overlap(&self, a: CycleMethod, b: CycleMethod) -> bool {
         let dealer = |method| match method {
-            CycleMethod::Affine => CycleMethod::Deal,
-            CycleMethod::Grow if !self.is_steady => CycleMethod::Deal,
-            CycleMethod::FixedPoints if !self.shuffle.is_doubling() => CycleMethod::Follow,
+            Affine => Deal,
+            Grow if !self.is_steady => Deal,
+            FixedPoints if !self.shuffle.is_doubling() => Follow,
             // They differ only in how they count.
-            CycleMethod::Naive | CycleMethod::Fenwick if !self.shuffle.counts() => {
-                CycleMethod::Follow
-            }
+            Naive | Fenwick if !self.shuffle.counts() => Follow,
             method => method,
         };
         dealer(a) == dealer(b)
@@ -135,30 +133,22 @@ impl DeckPlan {
         // A modulus such as 2^1000 - 1 defies factoring, and its order does not.
         let is_unfactored =
             self.has_huge_decks && self.wanted.counts_cycles() && self.shuffle.is_doubling();
-        let formula = if is_unfactored { CycleMethod::FixedPoints } else { CycleMethod::Divisors };
-        let methods = [
-            CycleMethod::Parity,
-            formula,
-            CycleMethod::Affine,
-            CycleMethod::Sieve,
-            CycleMethod::Grow,
-        ];
-        self.first_taker(&methods).unwrap_or(CycleMethod::Deal)
+        let formula = if is_unfactored { FixedPoints } else { Divisors };
+        let methods = [Parity, formula, Affine, Sieve, Grow];
+        self.first_taker(&methods).unwrap_or(Deal)
     }
 
     fn second(&self) -> CycleMethod {
         let methods: &[CycleMethod] = match self.fastest() {
-            CycleMethod::Deal => return CycleMethod::Fenwick,
-            CycleMethod::Parity | CycleMethod::Sieve => {
-                &[CycleMethod::Divisors, CycleMethod::Affine, CycleMethod::Grow]
-            }
-            CycleMethod::Divisors => &[CycleMethod::FixedPoints],
-            CycleMethod::FixedPoints => &[CycleMethod::Divisors],
+            Deal => return Fenwick,
+            Parity | Sieve => &[Divisors, Affine, Grow],
+            Divisors => &[FixedPoints],
+            FixedPoints => &[Divisors],
             // Dealing is the better check, as it does not share the map.
-            CycleMethod::Affine if self.has_large_decks => &[CycleMethod::FixedPoints],
+            Affine if self.has_large_decks => &[FixedPoints],
             _ => &[],
         };
-        self.first_taker(methods).unwrap_or(CycleMethod::Follow)
+        self.first_taker(methods).unwrap_or(Follow)
     }
 
     /// The memory that one thread needs for a row.

@@ -28,6 +28,7 @@ use crate::engine::range::Numbers;
 use crate::engine::{AnyQuestion, Chosen, Index, Job, Request, Rows, Schema, Value, erased};
 use crate::limits::ensure_memory;
 use crate::math::circle::{Count, Reads, Rule};
+use crate::math::shuffle::CycleMethod::*;
 use crate::math::shuffle::{CountedDecks, CycleMethod, LongCycles, Steady, cards, order_of_power};
 use crate::math::simd::Level;
 use crate::stored::shards::shuffle as shards;
@@ -77,7 +78,7 @@ impl Job for Decks {
         let largest = sizes.last().or_else(|| sizes.first()).unwrap_or_default();
         let (outline, filter) = (shuffles.outline().clone(), request.filter.as_deref());
         let job = DeckPlan::new(outline, &counting, has_p, &largest, &request.needed, filter)?;
-        let method = job.choose(request.algorithm)?;
+        let (method, name) = job.choose(request.algorithm)?;
         let costs = DeckCosts {
             job: job.clone(),
             method,
@@ -88,8 +89,7 @@ impl Job for Decks {
         let cost = move |cell: &Cell| timed.seconds(cell);
         let weight = shards::weight(&job.shuffle, &sizes, &counting, job.asked())?;
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, cost)?;
-        let estimate =
-            walk.estimate(job::name(method), request, |at| costs.bytes_near(at, walk.sizes()));
+        let estimate = walk.estimate(name, request, |at| costs.bytes_near(at, walk.sizes()));
         let function =
             ShuffleRows { shuffles, job, method, level: request.level, idle: Mutex::default() };
         Ok(erased(CellTable { estimate, walk, function }))
@@ -161,7 +161,7 @@ impl ShuffleRows {
         let (shuffle, steady) = (&*self.shuffles.at(n, &cell.p)?, Steady::of(rule));
         let sign = || shuffle.sign_by_formula(n, steady.as_ref());
         let method = match self.method {
-            CycleMethod::Grow if steady.is_none() => CycleMethod::Deal,
+            Grow if steady.is_none() => Deal,
             method => method.for_deck(shuffle, n),
         };
         let steady = || steady.as_ref().expect("the method takes only steady counts");
@@ -172,7 +172,7 @@ impl ShuffleRows {
         if is_screened && sign() == Some(if n.bit(0) { -1 } else { 1 }) {
             return Ok(None);
         }
-        if self.method == CycleMethod::Sieve && !decks.is_one_cycle(n, &steady().step)? {
+        if self.method == Sieve && !decks.is_one_cycle(n, &steady().step)? {
             return Ok(None);
         }
 
@@ -180,36 +180,30 @@ impl ShuffleRows {
         let repeats = shuffle.repeats();
         let affine = || shuffle.affine(n).expect("any other deck is dealt");
         match method {
-            CycleMethod::Parity => {
-                row.set_sign(sign().expect("the method takes only steady counts"))
-            }
-            CycleMethod::Sieve if wanted.card_lists() == 0 => {
+            Parity => row.set_sign(sign().expect("the method takes only steady counts")),
+            Sieve if wanted.card_lists() == 0 => {
                 row.set_long_cycles(&LongCycles::single(n).pow(repeats))?;
             }
-            CycleMethod::Grow => {
+            Grow => {
                 let kind = shuffle.lone_kind().expect("the method takes only one kind");
                 let once = decks.cycle_type(kind, cards(n)?, steady())?;
                 row.set_cycle_type(&if repeats.is_one() { once } else { once.pow(repeats) });
             }
-            CycleMethod::Divisors if !wanted.counts_cycles() && !wanted.has(Field::Sign) => {
+            Divisors if !wanted.counts_cycles() && !wanted.has(Field::Sign) => {
                 row.set_order(order_of_power(doubling().order()?, repeats));
             }
-            CycleMethod::Divisors => {
+            Divisors => {
                 row.set_long_cycles(&doubling().cycles_from_divisors()?.pow(repeats))?;
             }
-            CycleMethod::FixedPoints => {
+            FixedPoints => {
                 let once = match shuffle.doubling(n) {
                     Some(doubling) => doubling.cycles_from_fixed_points()?,
                     None => affine().cycles_from_fixed_points()?,
                 };
                 row.set_long_cycles(&once.pow(repeats))?;
             }
-            CycleMethod::Affine => row.set_long_cycles(&affine().cycles()?.pow(repeats))?,
-            CycleMethod::Naive
-            | CycleMethod::Fenwick
-            | CycleMethod::Follow
-            | CycleMethod::Deal
-            | CycleMethod::Sieve => {
+            Affine => row.set_long_cycles(&affine().cycles()?.pow(repeats))?,
+            Naive | Fenwick | Follow | Deal | Sieve => {
                 let n = cards(n)?;
                 let listed = n as f64 * wanted.card_lists() as f64;
                 ensure_memory(listed * BYTES_PER_LISTED_NUMBER, "listing the cards")?;
