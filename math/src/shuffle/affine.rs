@@ -3,6 +3,8 @@
 //! With the cards suitably numbered, each is a map `x -> a x + b` modulo `n`, `n + 1` or `n - 1`.
 //! Moves that share a numbering make one such map together.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
@@ -29,6 +31,8 @@ pub struct Affine {
     multiplier: BigUint,
     shift: BigUint,
     swaps_ends: bool,
+    /// The cards above those that are numbered, which never move.
+    still_cards: BigUint,
 }
 
 impl Affine {
@@ -39,17 +43,28 @@ impl Affine {
             Move::Plain(Kind::FaroOut | Kind::FaroIn | Kind::Reverse)
                 | Move::Cut(_)
                 | Move::Piles(_)
+                | Move::FaroOut(_)
+                | Move::FaroIn(_)
         )
     }
 
     /// `None` unless the moves, which fit `n >= 1` cards, share a numbering.
     pub(super) fn of(moves: &[Move], n: &BigUint) -> Option<Self> {
+        if let [step] = moves
+            && let Some((kind, moved)) = step.as_faro_of_the_bottom(n)
+        {
+            return Some(Self { still_cards: n - &moved, ..Self::of(&[kind.into()], &moved)? });
+        }
+        let moves: Vec<_> = moves.iter().filter_map(|step| step.simplest(n)).collect();
+        if moves.iter().any(|step| matches!(**step, Move::FaroOut(_) | Move::FaroIn(_))) {
+            return None;
+        }
         [Numbering::Whole, Numbering::Nonzero, Numbering::JoinedEnds]
             .into_iter()
-            .find_map(|numbering| Self::numbered(numbering, moves, n))
+            .find_map(|numbering| Self::numbered(numbering, &moves, n))
     }
 
-    fn numbered(numbering: Numbering, moves: &[Move], n: &BigUint) -> Option<Self> {
+    fn numbered(numbering: Numbering, moves: &[Cow<Move>], n: &BigUint) -> Option<Self> {
         let modulus = match numbering {
             Numbering::Whole => n.clone(),
             Numbering::Nonzero => n + 1u8,
@@ -68,7 +83,7 @@ impl Affine {
             shift = (shift + &multiplier * plus) % &modulus;
             multiplier = multiplier * times % &modulus;
         }
-        Some(Self { numbering, modulus, multiplier, shift, swaps_ends })
+        Some(Self { numbering, modulus, multiplier, shift, swaps_ends, still_cards: BigUint::ZERO })
     }
 
     /// The modulus is the product of two coprime parts. Modulo one the map has a fixed point, and
@@ -90,7 +105,7 @@ impl Affine {
         };
         let classes = self.nonzero_residues(&fixed_part)?.into_iter();
         let classes = classes.chain([(zeros.0.into(), zeros.1.into())]);
-        Ok(LongCycles::from_cards(
+        Ok(self.with_still_cards(
             classes.map(|(length, cards)| (length.lcm(&period), cards * &unfixed_part)),
         ))
     }
@@ -105,7 +120,11 @@ impl Affine {
             return Err(Error::check_failed(format!("{order} shuffles do not restore the deck")));
         }
         let cards = cards_by_length(&order, |times| self.cards_restored_by(times))?;
-        Ok(LongCycles::from_cards(cards.into_iter()))
+        Ok(self.with_still_cards(cards.into_iter()))
+    }
+
+    fn with_still_cards(&self, cards: impl Iterator<Item = (BigUint, BigUint)>) -> LongCycles {
+        LongCycles::from_cards(cards.chain([(BigUint::one(), self.still_cards.clone())]))
     }
 
     /// `a x + b = x` has `gcd(a - 1, m)` solutions if that divides `b`, and otherwise none.

@@ -1,11 +1,12 @@
 //! The steps of a shuffle: a plain kind, a kind with a number, or a given permutation.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::kind::ensure_cards;
 use super::{Kind, Permutation, Steady};
@@ -70,6 +71,35 @@ impl Move {
         };
         let name = abridged(&self.to_string());
         Err(Error::bad_input(format!("{name} does not fit a deck of {}: {problem}", cards())))
+    }
+
+    /// The plain faro or the cut that this comes to for `n` cards, if any, or else itself. `None`
+    /// if it moves no card.
+    pub(super) fn simplest(&self, n: &BigUint) -> Option<Cow<'_, Self>> {
+        let plain = |is_out| Self::Plain(if is_out { Kind::FaroOut } else { Kind::FaroIn });
+        Some(Cow::Owned(match self {
+            Self::Cut(cut) if cut.magnitude().is_multiple_of(n) => return None,
+            Self::Piles(piles) if piles.is_one() => return None,
+            Self::FaroOut(cut) | Self::FaroIn(cut) if cut.is_zero() || cut.magnitude() == n => {
+                return None;
+            }
+            Self::FaroOut(cut) if *cut.magnitude() == n >> 1 => plain(n.is_even()),
+            Self::FaroIn(cut) if *cut.magnitude() == (n + 1u8) >> 1 => plain(n.is_odd()),
+            Self::FaroIn(cut) if cut.is_one() => Self::Cut(cut.clone()),
+            _ => return Some(Cow::Borrowed(self)),
+        }))
+    }
+
+    /// A faro that cuts off over half of `n` cards leaves the spare ones where they are. Gives the
+    /// plain faro that it does to the rest, and their number.
+    pub(super) fn as_faro_of_the_bottom(&self, n: &BigUint) -> Option<(Kind, BigUint)> {
+        let (kind, cut) = match self {
+            Self::FaroOut(cut) => (Kind::FaroOut, cut),
+            Self::FaroIn(cut) => (Kind::FaroIn, cut),
+            _ => return None,
+        };
+        let moved = (n - cut.magnitude()) << 1u8;
+        (!moved.is_zero() && moved < *n).then_some((kind, moved))
     }
 
     pub(super) fn deal_at(&self, n: u64, rule: &Rule, level: Level) -> Result<Permutation> {

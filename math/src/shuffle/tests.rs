@@ -153,6 +153,22 @@ fn affine_maps_agree_where_no_deck_can_be_dealt() {
 }
 
 #[test]
+fn sized_faros_are_not_dealt_where_they_equal_a_closed_form() {
+    for (n, cut) in (1..=40u64).flat_map(|n| (0..=n).map(move |cut| (n, cut))) {
+        let faros = [(Move::FaroOut(cut.into()), n / 2), (Move::FaroIn(cut.into()), n.div_ceil(2))];
+        for (faro, even_cut) in faros {
+            let is_closed = |more: &[Move]| {
+                let shuffle = Shuffle::from_moves([faro.clone()].iter().chain(more).cloned());
+                assert_matches_hand(&shuffle.unwrap(), n, &step(2))
+            };
+            assert!(is_closed(&[]) || (1..even_cut).contains(&cut), "{faro} of {n}");
+            let idle = [Kind::Reverse.into(), Move::Cut(n.into()), Move::Piles(1.into())];
+            assert!(is_closed(&idle) || cut != even_cut, "{faro} of {n}");
+        }
+    }
+}
+
+#[test]
 fn a_move_that_does_not_fit_is_refused() {
     let given = Permutation::identity(6).unwrap().into();
     for only in [Move::Piles(0.into()), Move::FaroIn(8.into()), Move::FaroOut((-1).into()), given] {
