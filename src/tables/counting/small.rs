@@ -24,12 +24,15 @@ pub(crate) struct SmallKeys {
     /// The job has none where the steps depend on `n`.
     steps: Source<Option<Vec<u64>>>,
     least_size: u64,
+    /// The place in the key of the starting seat.
+    start: Option<usize>,
 }
 
 impl SmallKeys {
-    /// `None` unless each key has one circle, and gives no flag of the counting but `-p`.
+    /// `None` unless each key has one circle, and gives no flag of the counting but `-p` and the
+    /// start. Where it gives the start, that of `counting` is at seat 1.
     pub fn new(flags: &[&str], Circles { asked, counting }: &Circles) -> Option<Self> {
-        if Circles::KEYS[2..].iter().any(|flag| flags.contains(flag)) {
+        if flags.contains(&"--lives") {
             return None;
         }
         let place = |name: &str| flags.iter().position(|&flag| flag == name);
@@ -40,8 +43,18 @@ impl SmallKeys {
         };
         let fixed = || counting.p_range().map_or(Some(vec![1]), |steps| few(steps.fixed()?));
         let steps = place("-p").map_or_else(|| Source::Job(fixed()), Source::Key);
+        let start = place(counting.start.flag());
         let least_size = counting.start.shared().seat().to_u64()?;
-        Some(Self { counting: counting.clone(), size, steps, least_size })
+        Some(Self { counting: counting.clone(), size, steps, least_size, start })
+    }
+
+    pub fn give_the_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// How many seats the start of `key` lies past that of the counting, unless it is outside `n`.
+    pub fn turn(&self, key: &[Value], n: u64) -> Option<u64> {
+        self.start.map_or(Some(0), |place| Some(word(&key[place]).filter(|&&seat| seat <= n)? - 1))
     }
 
     /// `None` unless they are few words, and the circle holds its start.

@@ -36,8 +36,9 @@ impl Traces {
     ) -> Option<Self> {
         let is_plain = circles.counting.family.is_plain()
             && circles.counting.fixed_start() == Some(&Start::default());
-        let keys = SmallKeys::new(flags, circles)
-            .filter(|_| is_plain && request.algorithm == Choice::Auto)?;
+        let keys = SmallKeys::new(flags, circles).filter(|keys| {
+            is_plain && !keys.give_the_start() && request.algorithm == Choice::Auto
+        })?;
         let chosen = flags.iter().position(|flag| matches!(*flag, "--turn" | "--seat" | "--last"));
         let lone = |counts: &Numbers| {
             counts.first().filter(|_| counts.first() == counts.last())?.try_into().ok()

@@ -41,23 +41,55 @@ impl<'a> Batch<'a> {
     }
 
     pub fn add_row(&mut self, n: u64, steps: Run, positions: &[u64]) {
-        self.sizes.resize(self.sizes.len() + steps.len as usize, n);
+        let before = self.seats.len();
+        self.sizes.resize(before + steps.len as usize, n);
         self.steps.extend(runs::members(steps));
-        self.add(&positions[..steps.len as usize]);
+        self.seats.extend(positions[..steps.len as usize].iter().map(|position| position + 1));
+        self.added_from(before);
     }
 
-    pub fn add_column(&mut self, sizes: Run, p: u64, positions: &[u64]) {
+    /// Whole rows of `width` cells. Each part has some steps, and their positions row after row.
+    pub fn add_rows<'b>(
+        &mut self,
+        sizes: Run,
+        width: usize,
+        parts: impl Iterator<Item = (Run, &'b [u64])>,
+    ) {
+        if width == 1 {
+            return parts.for_each(|(p, all)| self.add_column(sizes, p.first, all));
+        }
+        let before = self.seats.len();
+        let end = before + sizes.len as usize * width;
+        let mut cells = [&mut self.sizes, &mut self.steps, &mut self.seats].map(|column| {
+            column.resize(end, 0);
+            &mut column[before..]
+        });
+        let columns = parts.flat_map(|(steps, positions)| {
+            let column = move |(at, p)| (p, &positions[at..], steps.len as usize);
+            runs::members(steps).enumerate().map(column)
+        });
+        for (column, (p, positions, apart)) in columns.enumerate() {
+            let [of_sizes, of_steps, of_seats] = &mut cells;
+            for (row, n) in runs::members(sizes).enumerate() {
+                let at = row * width + column;
+                (of_sizes[at], of_steps[at], of_seats[at]) = (n, p, positions[row * apart] + 1);
+            }
+        }
+        self.added_from(before);
+    }
+
+    fn add_column(&mut self, sizes: Run, p: u64, positions: &[u64]) {
+        let before = self.seats.len();
         self.sizes.extend(runs::members(sizes));
         self.steps.resize(self.sizes.len(), p);
-        self.add(&positions[..sizes.len as usize]);
+        self.seats.extend(positions[..sizes.len as usize].iter().map(|position| position + 1));
+        self.added_from(before);
     }
 
-    fn add(&mut self, positions: &[u64]) {
+    fn added_from(&mut self, first: usize) {
         if let Some(labels) = self.labels {
-            self.labelled
-                .extend(self.steps[self.seats.len()..].iter().map(|&step| labels.of(step)));
+            self.labelled.extend(self.steps[first..].iter().map(|&step| labels.of(step)));
         }
-        self.seats.extend(positions.iter().map(|position| position + 1));
         if self.seats.len() >= BATCH {
             self.flush();
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{BATCH, Batch, Labels};
+use super::computing::SLICE_SECONDS;
 use super::job::Plan;
 use super::known::KnownPlaces;
 use super::piece::{BandWork, NARROWEST_LANES, Piece};
@@ -14,6 +15,15 @@ use crate::math::runs::{self, width};
 use crate::math::survivor::kernel::MOST_LANES;
 use crate::math::survivor::strip;
 use crate::tables::grid::{Cell, Cursor};
+
+/// Rows of fewer steps are put together a column at a time, and may be computed so too.
+const NARROW_ROW: u64 = 64;
+
+/// So few steps gain nothing from sharing a division in each row.
+const FEW_STEPS: u64 = 8;
+
+/// Steps that leap together share the planning. They are parted if half take this share of the time.
+const WORTH_PARTING: f64 = 0.9;
 
 /// Rows that differ from each other are planned one by one, at about a microsecond each.
 const MOST_RUNS_A_THREAD: usize = 2048;
@@ -109,8 +119,8 @@ fn lay_out<'a>(
     columns: &[Run],
     blocks: impl Iterator<Item = (Run, &'a [Run], Option<Labels>)> + Clone,
 ) -> (Blocks, Vec<SurvivorTile>) {
-    let first_size = blocks.clone().next().map_or(1, |(sizes, ..)| sizes.first);
-    let mut tiles = cut(job, columns, first_size);
+    let first_sizes = blocks.clone().next().map_or(runs::single(1), |(sizes, ..)| sizes);
+    let mut tiles = cut(job, columns, first_sizes);
     let (mut laid, mut cells_before) = (Vec::new(), 0);
     for (sizes, row, labels) in blocks {
         let mut parts = Vec::new();
@@ -134,12 +144,18 @@ fn lay_out<'a>(
 }
 
 /// Tiles for `columns`, narrow enough that each thread has some.
-fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<SurvivorTile> {
+fn cut(job: &Plan, columns: &[Run], sizes: Run) -> Vec<SurvivorTile> {
     let share = width(columns).div_ceil(job.threads as u64);
+    let is_tall = sizes.stride == 1 && sizes.len >= NARROW_ROW && width(columns) < NARROW_ROW;
     let mut tiles = Vec::new();
     for &run in columns {
-        let in_lanes = strip::climbs_in_lanes(run, first_size, job.method);
-        let widest = if in_lanes { share.max(NARROWEST_LANES) } else { share.div_ceil(2) };
+        let widest = match strip::climbs_in_lanes(run, sizes.first, job.method) {
+            true if is_worth_parting(job, run, share, sizes.first) => share,
+            true => share.max(NARROWEST_LANES),
+            // A step by itself keeps its position in a register.
+            false if is_tall && (run.len <= FEW_STEPS || run.last() <= sizes.first) => 1,
+            false => share.div_ceil(2),
+        };
         let len = run.len.div_ceil(run.len.div_ceil(widest.min(MOST_LANES as u64)));
         let mut rest = Some(run);
         while let Some(run) = rest {
@@ -148,6 +164,14 @@ fn cut(job: &Plan, columns: &[Run], first_size: u64) -> Vec<SurvivorTile> {
         }
     }
     tiles
+}
+
+/// Whether `len` of the `steps` reach a circle of `size` well before all would, on a long climb.
+fn is_worth_parting(job: &Plan, steps: Run, len: u64, size: u64) -> bool {
+    let seconds = |len| strip::seconds(Run { len, ..steps }, 1, size, job.method);
+    len < steps.len.min(NARROWEST_LANES)
+        && seconds(steps.len) > SLICE_SECONDS
+        && seconds(len) < WORTH_PARTING * seconds(steps.len)
 }
 
 impl Blocks {
@@ -180,12 +204,15 @@ impl Blocks {
             batch.labels = block.labels;
             while next < cells.end && row < block.sizes.len {
                 let n = block.sizes.first + row * block.sizes.stride;
-                if block.width == 1 {
-                    let len = (block.sizes.len - row).min(cells.end - next).min(BATCH as u64);
-                    let part = &block.parts[0];
+                let len =
+                    (block.sizes.len - row).min((cells.end - next).min(BATCH as u64) / block.width);
+                if block.width < NARROW_ROW && column == 0 && len > 1 {
+                    let from_row = |part: &RectanglePart| {
+                        (part.steps, &positions(part)[(row * part.steps.len) as usize..])
+                    };
                     let sizes = Run { first: n, stride: block.sizes.stride, len };
-                    batch.add_column(sizes, part.steps.first, &positions(part)[row as usize..]);
-                    (row, next) = (row + len, next + len);
+                    batch.add_rows(sizes, block.width as usize, block.parts.iter().map(from_row));
+                    (row, next) = (row + len, next + len * block.width);
                     continue;
                 }
                 for part in &block.parts {
@@ -201,7 +228,7 @@ impl Blocks {
                     }
                 }
                 // A row of its own has its `n` formatted once.
-                if block.width >= 64 {
+                if block.width >= NARROW_ROW {
                     batch.flush();
                 }
                 row += 1;

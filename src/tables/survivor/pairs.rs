@@ -8,6 +8,7 @@ use super::ways::{Approach, Ways};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::engine::{Column, QuickRows, Request, Rows, Value};
+use crate::math::arithmetic::add_mod;
 use crate::math::circle::Rule;
 use crate::math::interrupt;
 use crate::math::simd::Level;
@@ -18,6 +19,10 @@ use crate::tables::Circles;
 use crate::tables::counting::small::{MOST_SECONDS, SmallKeys};
 use crate::tables::grid::Cell;
 
+/// Keys with few starts lose the work that a grid shares, which is worth more past this time.
+const MOST_TURNED_SECONDS: f64 = 50e-6;
+
+/// A cell is a size, a step, and the seats by which the start turns the circle.
 pub(crate) struct Pairs {
     keys: SmallKeys,
     /// The rule for `p = 1`, if there is a `p`. It holds the start, or seat 1 if that depends on `n`.
@@ -31,13 +36,15 @@ impl Pairs {
     /// `None` if every key needs a question.
     pub fn new(flags: &[&str], circles: &Circles, request: &Request) -> Result<Option<Self>> {
         let Some(keys) = SmallKeys::new(flags, circles) else { return Ok(None) };
-        let counting = &circles.counting;
+        let counting = &keys.counting;
         // A refusal may be for the numbers that stand in for a key's own.
         let Ok(ways) = Ways::new(&Numbers::parse("-n", "1")?, counting, request.algorithm) else {
             return Ok(None);
         };
         let Ways { method, approach, .. } = ways;
         let is_taken = match method {
+            // Only under a recurrence does a start merely turn the circle.
+            _ if keys.give_the_start() && approach != Approach::Recurrence => false,
             ClimbMethod::Auto | ClimbMethod::Recurrence => approach != Approach::Literal,
             ClimbMethod::Binary => false,
             _ => ways.is_step_p(),
@@ -63,9 +70,14 @@ impl Pairs {
 impl QuickRows for Pairs {
     fn add(&self, key: &[Value], pairs: &mut Vec<[u64; 3]>) -> Option<f64> {
         let (n, steps) = self.keys.size_and_steps(key)?;
-        let seconds: f64 = steps.iter().map(|&p| self.seconds(n, p)).sum();
-        (seconds <= MOST_SECONDS).then(|| {
-            pairs.extend(steps.iter().map(|&p| [n, p, 0]));
+        let turn = self.keys.turn(key, n)?;
+        let seconds: f64 = match pairs.last() {
+            Some(&[size, p, _]) if size == n && *steps == [p] => ROW_SECONDS,
+            _ => steps.iter().map(|&p| self.seconds(n, p)).sum(),
+        };
+        let most = if self.keys.give_the_start() { MOST_TURNED_SECONDS } else { MOST_SECONDS };
+        (seconds <= most).then(|| {
+            pairs.extend(steps.iter().map(|&p| [n, p, turn]));
             seconds
         })
     }
@@ -79,12 +91,17 @@ impl QuickRows for Pairs {
             self.keys.counting.start.turn_words(&mut seats, &sizes);
         } else {
             let last = if self.method == ClimbMethod::Auto { survivor } else { recurrence };
-            outcome = pairs.iter().try_for_each(|&[n, p, _]| {
+            outcome = pairs.chunk_by(|a, b| a[..2] == b[..2]).try_for_each(|alike| {
+                let [n, p, _] = alike[0];
                 let seat = last(n, &self.keys.counting.rule_at(&n.into(), &p.into())?);
                 interrupt::check()?;
-                seats.push(seat.map_err(|error| error.about(format!("the row with n = {n}")))?);
+                let seat = seat.map_err(|error| error.about(format!("the row with n = {n}")))?;
+                seats.resize(seats.len() + alike.len(), seat);
                 Ok(())
             });
+        }
+        for (seat, &[n, _, turn]) in seats.iter_mut().zip(pairs) {
+            *seat = add_mod(*seat - 1, turn, n) + 1;
         }
         let columns = [&sizes, &steps, &seats].map(|all| Column::Words(&all[..seats.len()]));
         self.keys.counting.write(rows, seats.len(), columns);

@@ -64,6 +64,8 @@ fn assert_rows_stand_alone(arguments: &str, rows: usize) {
 #[test]
 fn tables_of_many_bands_match_single_questions() {
     assert_rows_stand_alone("-n 1..200000 -p 70000 --threads 1", 200_000);
+    assert_rows_stand_alone("-n 1..30000 -p 2..5,9,70000..70010 --threads 1", 480_000);
+    assert_rows_stand_alone("-n 3e7 -p n..n+15 --threads 2", 16);
     assert_rows_stand_alone("-n 1..150 -p 1..1500 --threads 1", 225_000);
     assert_rows_stand_alone("-n 9,20,21 -p 1..70001 --threads 1", 210_003);
     assert_rows_stand_alone("-n 1..600 -p 1..n --threads 1", 180_300);
@@ -73,6 +75,34 @@ fn tables_of_many_bands_match_single_questions() {
     assert_rows_stand_alone("-n 2^64-3..2^64+3 -p 1..20", 140);
     assert_rows_stand_alone("-n 10^40..10^40+5000 -p 3,4 --threads 1", 10_002);
     assert_rows_stand_alone("-n 1..2^70:2^65 -p 5", 32);
+}
+
+#[test]
+fn few_steps_and_many_sizes_match_the_simulation() {
+    for counting in ["-p 2..5", "-p 2,3,7..40:3 --first-out 2", "-p 1..63", "-p 900..920"] {
+        let job = format!("survivor -n 2..640 {counting} --threads 2 --algorithm");
+        assert!(csv(&format!("{job} auto")) == csv(&format!("{job} naive")), "{counting}");
+    }
+}
+
+#[test]
+fn a_range_of_starts_matches_the_simulation() {
+    let countings = [
+        "-p 3",
+        "-p 1..4,n",
+        "--pattern UUDUD",
+        "--counts 5,1..",
+        "--counts 3,-2",
+        "--rule turn*p+left -p 1,2",
+        "--rule last+1",
+        "-p 3 --lives 2",
+    ];
+    for counting in countings {
+        for start in ["--start 1..n", "--first-out 2..30:3"] {
+            let job = format!("survivor -n 1..24 {counting} {start} --algorithm");
+            assert_eq!(csv(&format!("{job} auto")), csv(&format!("{job} naive")), "{job}");
+        }
+    }
 }
 
 #[test]
