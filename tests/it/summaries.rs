@@ -366,3 +366,15 @@ fn a_shard_of_a_later_version_is_refused() {
         sed -i \"s/$old/$(sha256sum s | cut -c-64)/\" s.manifest.json; josephus merge s";
     scratch.fails(script, 2, "newer josephus");
 }
+
+#[test]
+fn many_groups_come_in_order_from_every_thread() {
+    let settings = Settings::new().threads(2);
+    let rows = text("survivor -n 1..150000 -p 3 --columns survivor --no-header", &settings);
+    let mut counts = BTreeMap::<u64, u64>::new();
+    rows.lines().for_each(|seat| *counts.entry(seat.parse().unwrap()).or_default() += 1);
+    let expected: String = counts.iter().map(|(seat, count)| format!("{seat},{count}\n")).collect();
+    assert!(
+        text("survivor -n 1..150000 -p 3 --group-by survivor --no-header", &settings) == expected
+    );
+}

@@ -8,7 +8,7 @@ use super::running::Running;
 use super::source::Source;
 use super::{AnyQuestion, Estimate, Settings, Verdict, Workers};
 use crate::engine::files::write_error;
-use crate::engine::{Layout, Rows, Shards, Sink, SinkState, Summarising};
+use crate::engine::{Layout, Shards, Sink, SinkState, Summarising};
 use crate::limits::{ensure_memory, ensure_time};
 use crate::{Error, Result};
 
@@ -105,7 +105,7 @@ impl Prepared {
             }
         };
         let Some(summary) = &rows.summary else { return Ok(table) };
-        let writer = (!self.layout.is_shard).then(|| Rows::new(&self.layout));
+        let writer = (!self.layout.is_shard).then(|| (self.layout.clone(), workers.clone()));
         Summarising::start(table, summary, writer, saved)
     }
 

@@ -56,7 +56,8 @@ impl Array {
         }
     }
 
-    fn push(&mut self, value: Value) {
+    #[inline]
+    pub(crate) fn push(&mut self, value: Value) {
         match (&mut *self, value) {
             (Self::Words(words), Value::Word(word)) => words.push(word),
             (Self::Words(_), value) => *self = Self::Values(self.values().chain([value]).collect()),

@@ -1,11 +1,9 @@
 //! The distinct keys of a summary, numbered in the order in which they came.
 
 use std::borrow::Borrow;
-use std::hash::{BuildHasher, Hasher};
-
-use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::fields;
+use super::index::{KeyIndex, Known};
 use crate::engine::{Column, Value};
 
 /// Words below this find their group in an array, with no hash.
@@ -21,8 +19,8 @@ pub(super) struct Keys {
     width: usize,
     /// The keys, end to end.
     fields: Vec<Value>,
-    groups: HashTable<usize>,
-    hasher: DefaultHashBuilder,
+    len: usize,
+    index: KeyIndex,
     /// The group of each small word, where the rest of the key is `beside_word`.
     by_word: Vec<usize>,
     /// `None` stands for the word.
@@ -35,15 +33,24 @@ impl Keys {
     }
 
     pub fn len(&self) -> usize {
-        self.groups.len()
+        self.len
+    }
+
+    #[inline]
+    fn known(&self) -> Known<'_> {
+        Known { fields: &self.fields, width: self.width, len: self.len }
     }
 
     pub fn of(&self, group: usize) -> &[Value] {
-        &self.fields[group * self.width..][..self.width]
+        self.known().of(group)
     }
 
     pub fn bytes(&self) -> usize {
-        fields::bytes(&self.fields) + self.groups.allocation_size()
+        let fields = match self.index.has_only_words() {
+            true => self.fields.capacity() * size_of::<Value>(),
+            false => fields::bytes(&self.fields),
+        };
+        fields + self.index.bytes()
     }
 
     /// The group of `key`, which is a new one if none has it yet.
@@ -51,25 +58,23 @@ impl Keys {
     /// An undecided field is written as empty, so it shares that group, and makes its key undecided.
     #[inline]
     pub fn group(&mut self, key: impl Iterator<Item = impl Borrow<Value>> + Clone) -> usize {
-        let Self { width, fields, groups, hasher, .. } = self;
-        let hash = hash_of(hasher, key.clone());
-        let is_alike = |a: &Value, b: &Value| a == b || (a.is_empty() && b.is_empty());
-        let is_key = |&group: &usize| {
-            key.clone().zip(&fields[group * *width..]).all(|(a, b)| is_alike(a.borrow(), b))
-        };
-        if let Some(&group) = groups.find(hash, is_key) {
+        let Self { width, fields, len, index, .. } = self;
+        let group = index.group(Known { fields, width: *width, len: *len }, key.clone());
+        if group == *len {
+            key.for_each(|field| {
+                fields.push(match *field.borrow() {
+                    Value::Word(word) => Value::Word(word),
+                    ref other => other.clone(),
+                })
+            });
+            *len += 1;
+        } else {
             for (field, known) in key.zip(&mut fields[group * *width..]) {
                 if matches!(field.borrow(), Value::Undecided) {
                     *known = Value::Undecided;
                 }
             }
-            return group;
         }
-        let group = groups.len();
-        fields.extend(key.map(|field| field.borrow().clone()));
-        groups.insert_unique(hash, group, |&group| {
-            hash_of(hasher, fields[group * *width..][..*width].iter())
-        });
         group
     }
 
@@ -128,21 +133,11 @@ impl Keys {
 
     /// The groups, in the order of their keys.
     pub fn ascending(&self) -> Vec<usize> {
-        let mut groups = Vec::from_iter(0..self.len());
-        groups.sort_unstable_by(|&a, &b| self.compare(a, b));
-        groups
+        self.index.ascending(self.known())
     }
 
-    /// The order of two groups. They are equal only where nothing tells their real keys apart.
-    pub fn compare(&self, a: usize, b: usize) -> std::cmp::Ordering {
-        let mut orders = self.of(a).iter().zip(self.of(b)).map(|(a, b)| fields::compare(a, b));
-        orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+    /// Whether nothing tells the keys of two groups apart, as may be where they are real numbers.
+    pub fn are_too_close(&self, a: usize, b: usize) -> bool {
+        !self.index.has_only_words() && self.known().compare(a, b).is_eq()
     }
-}
-
-#[inline]
-fn hash_of(builder: &DefaultHashBuilder, key: impl Iterator<Item = impl Borrow<Value>>) -> u64 {
-    let mut hasher = builder.build_hasher();
-    key.for_each(|field| fields::hash(field.borrow(), &mut hasher));
-    hasher.finish()
 }

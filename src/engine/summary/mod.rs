@@ -5,6 +5,7 @@
 
 mod fields;
 mod groups;
+mod index;
 mod keys;
 mod listing;
 mod plan;

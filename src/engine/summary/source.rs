@@ -1,24 +1,32 @@
 //! The blocks of a summary, which come once those of its table have all been merged.
 
+use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::listing::Listing;
+use rayon::prelude::*;
+
+use super::listing::{Listing, Page};
 use super::{Groups, Summary};
 use crate::Result;
 use crate::engine::driver::source::{Poll, Source};
-use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Rows, Text, Verdict, Workers};
+use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Verdict, Workers};
 use crate::limits::ensure_memory;
 
 /// The memory is measured again after merging this share of the groups.
 const MEASURED_EVERY: usize = 8;
 
+/// Enough that waking the workers is a small part of writing them.
+const PAGES_A_THREAD: usize = 8;
+
 pub(crate) struct Summarising {
     table: Box<dyn Source>,
     groups: Groups,
-    /// Makes the summary's rows. Without it the groups leave as lines, to be merged elsewhere.
-    rows: Option<Rows>,
+    /// What makes the summary's rows. Without it the groups leave as lines, to be merged elsewhere.
+    rows: Option<(Arc<Layout>, Workers)>,
+    /// Rows that are made, and not yet given.
+    ready: VecDeque<Block>,
     /// The groups that are still to be given, once the table has ended.
     unwritten: Option<Listing>,
     merged_since_measuring: usize,
@@ -31,12 +39,19 @@ impl Summarising {
     pub fn start(
         table: Box<dyn Source>,
         summary: &Arc<Summary>,
-        rows: Option<Rows>,
+        rows: Option<(Arc<Layout>, Workers)>,
         saved: Option<&mut dyn Read>,
     ) -> Result<Box<dyn Source>> {
-        let (groups, unwritten) = (Groups::new(summary), None);
-        let mut source =
-            Self { table, groups, rows, unwritten, merged_since_measuring: 0, is_torn: false };
+        let (groups, ready, unwritten) = (Groups::new(summary), VecDeque::new(), None);
+        let mut source = Self {
+            table,
+            groups,
+            rows,
+            ready,
+            unwritten,
+            merged_since_measuring: 0,
+            is_torn: false,
+        };
         for lines in saved.map(Groups::saved_pieces).transpose()?.into_iter().flatten() {
             source.merge(&Block::of_lines(lines?.into_vec()))?;
         }
@@ -72,16 +87,22 @@ impl Summarising {
     }
 
     fn write(&mut self) -> Poll {
+        if let Some(block) = self.ready.pop_front() {
+            return Poll::Block(block);
+        }
         let Some(unwritten) = self.unwritten.as_mut().filter(|rest| !rest.is_done()) else {
             return Poll::Done;
         };
-        let Some(rows) = &mut self.rows else {
+        let Some((layout, workers)) = &self.rows else {
             return Poll::Block(Block::of_lines(unwritten.lines(&self.groups)));
         };
-        let written = unwritten.write(&self.groups, rows);
-        let mut block = rows.take_block(Text::default());
-        block.error = block.error.or(written.err());
-        Poll::Block(block)
+        // The table has ended, so the workers are idle.
+        let (groups, most) = (&self.groups, PAGES_A_THREAD * workers.pool.current_num_threads());
+        let next = |_| (!unwritten.is_done()).then(|| unwritten.next_page(groups));
+        let pages = Vec::from_iter((0..most).map_while(next));
+        let write = |page: Page| page.into_block(groups, layout);
+        self.ready = workers.pool.install(|| pages.into_par_iter().map(write).collect());
+        self.ready.pop_front().map_or(Poll::Done, Poll::Block)
     }
 }
 
