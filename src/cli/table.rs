@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Id, Subcom
 use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
-use crate::engine::{Device, Form, Game, Options, Settings, Store, Table};
+use crate::engine::{Device, Form, Game, Options, Settings, Span, Store, Table};
 use crate::tables::blank_tables;
 use crate::text::{duration, magnitude, size};
 use crate::{Error, Result};
@@ -136,7 +136,7 @@ impl TableCommand {
     fn print_plan(&self) -> Result<()> {
         let settings = self.run.settings();
         let prepared = self.table.prepare(Form::Text, &settings)?;
-        let (estimate, machine) = (prepared.estimate(), &settings.machine);
+        let ((estimate, cost), machine) = (prepared.plan(), &settings.machine);
         let about = |amount: Option<String>, remark| {
             amount.map_or("not known".to_owned(), |amount| format!("about {amount}{remark}"))
         };
@@ -152,8 +152,13 @@ impl TableCommand {
             ("machine", format!("{device}, {} threads, simd {simd}", machine.threads()?)),
             ("columns", prepared.layout.shown_names().join(",")),
             ("rows", about(estimate.rows.map(magnitude), before)),
-            ("time", about(estimate.seconds.map(duration), worker)),
-            ("memory", about(Some(size(estimate.bytes)), "")),
+            (
+                "time",
+                estimate
+                    .seconds
+                    .map_or(about(None, ""), |_| spanned(cost.seconds, duration, worker)),
+            ),
+            ("memory", spanned(cost.bytes, size, "")),
         ];
         print_with(|out| {
             plan.iter().try_for_each(|(what, value)| writeln!(out, "{what:10} {value}"))
@@ -172,4 +177,14 @@ impl TableCommand {
 
 fn usage_error(error: clap::Error) -> Error {
     Error::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
+}
+
+/// One figure, unless the rows may make it far larger.
+fn spanned(span: Span, shown: fn(f64) -> String, remark: &str) -> String {
+    let figure = shown(span.figure());
+    match span.most {
+        most if span.is_narrow() || shown(most) == figure => format!("about {figure}{remark}"),
+        f64::INFINITY => format!("at least {figure}{remark}"),
+        most => format!("at least {figure}{remark}, and up to {}", shown(most)),
+    }
 }

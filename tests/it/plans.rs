@@ -131,3 +131,26 @@ fn a_search_that_may_take_years_says_so_once_and_goes_on() {
     let bounded = Scratch::new().run("josephus least-step -n 200 --keep 2..n:2 -p 1..999");
     assert_eq!((bounded.code, bounded.stderr.as_str()), (0, ""));
 }
+
+#[test]
+fn a_plan_reckons_what_becomes_of_the_rows() {
+    let job = "survivor -n 1..1e10 -p 3";
+    let slowdown = |options| planned_seconds(&format!("{job} {options}")) / planned_seconds(job);
+    assert!(slowdown("--add 'x=log(n)'") > 10.0);
+    assert!(slowdown("--where 'znorder(2,2*n+1)==n'") > 10.0);
+    assert!(slowdown("--format table") > 2.0);
+    assert!(slowdown("--summary count") < 1.0);
+    let time = planned(&format!("{job} --add x=2^n"), "time");
+    assert!(time.starts_with("at least ") && time.ends_with(" on one core"), "{time}");
+}
+
+#[test]
+fn a_plan_holds_the_groups_that_it_can_count() {
+    let memory = |job| planned(&format!("survivor {job} --threads 1"), "memory");
+    assert_eq!(memory("-n 1..1e7 --group-by n"), "about 539.1 MiB");
+    assert_eq!(memory("-n 20 -p 1..1e7 --group-by p"), "about 539.1 MiB");
+    assert_eq!(memory("-n 1..1e7 --summary count"), "about 5.0 MiB");
+    for job in ["-n 1..1e7 --group-by survivor", "-n 1..1e7 --where 'survivor>9' --group-by n"] {
+        assert_eq!(memory(job), "at least 5.0 MiB, and up to 539.1 MiB");
+    }
+}

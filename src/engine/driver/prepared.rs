@@ -8,7 +8,7 @@ use super::running::Running;
 use super::source::Source;
 use super::{AnyQuestion, Estimate, Settings, Verdict, Workers};
 use crate::engine::files::write_error;
-use crate::engine::{Layout, Shards, Sink, SinkState, Summarising};
+use crate::engine::{Layout, RowCost, Shards, Sink, SinkState, Summarising};
 use crate::limits::{ensure_memory, ensure_time};
 use crate::{Error, Result};
 
@@ -61,7 +61,22 @@ impl Outcome {
 }
 
 impl Prepared {
-    /// The question's estimate, with the memory for text that is held back.
+    /// The estimate for the whole job, and the spans that its time and memory are taken from.
+    pub fn plan(&self) -> (Estimate, RowCost) {
+        let own = self.estimate();
+        let rows = self.layout.cost(own.rows.unwrap_or_default());
+        let seconds = rows.seconds + own.seconds.unwrap_or_default().into();
+        let bytes = rows.bytes + own.bytes.into();
+        let whole = Estimate {
+            seconds: own.seconds.map(|_| seconds.figure()),
+            bytes: bytes.figure(),
+            ..own
+        };
+        (whole, RowCost { seconds, bytes })
+    }
+
+    /// The question's estimate, with the memory for text that is held back. A summary's groups are
+    /// left out, as they are measured while they come.
     pub fn estimate(&self) -> Estimate {
         let estimate = self.question.estimate();
         let held = estimate.rows.map_or(0.0, |rows| self.layout.held_bytes(rows));

@@ -6,7 +6,7 @@ use super::parser::parse_whole;
 use super::program::Instruction;
 use super::types::Type;
 use super::{Number, Tokens};
-use crate::engine::{Column, Schema};
+use crate::engine::{Column, Schema, Span};
 use crate::{Error, Result};
 
 /// The expression of `--where` or `--assert`, typed against a table's columns.
@@ -24,6 +24,10 @@ impl Condition {
 
     pub fn uses(&self, column: usize) -> bool {
         self.0.uses(column)
+    }
+
+    pub fn seconds(&self, schema: &Schema) -> Span {
+        self.0.seconds(schema)
     }
 
     /// Whether a row with another number in `column` is sure to be rejected, and with no error.

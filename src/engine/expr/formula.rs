@@ -6,7 +6,7 @@ use super::parser::{Names, parse_whole};
 use super::program::{Instruction, Program};
 use super::types::Type;
 use super::{Fault, Number, Token, Tokens};
-use crate::engine::{Array, Column, Heading, Kind, Schema, Value};
+use crate::engine::{Array, Column, Heading, Kind, Schema, Span, Value};
 use crate::{Error, Result};
 
 /// The first row that has no value, and why.
@@ -43,6 +43,11 @@ impl Formula {
 
     pub fn uses(&self, column: usize) -> bool {
         self.program.uses(column)
+    }
+
+    /// The rough time for one row of `schema`.
+    pub fn seconds(&self, schema: &Schema) -> Span {
+        self.program.seconds(schema)
     }
 
     /// Whether some row may give an error.

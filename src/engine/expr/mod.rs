@@ -6,6 +6,7 @@
 mod batch;
 mod bounds;
 mod condition;
+mod cost;
 mod count;
 mod count_steps;
 mod counter;

@@ -11,6 +11,10 @@ use crate::{Error, Result};
 const SAMPLED_KEYS: usize = 1 << 16;
 const SAMPLED_GROUPS: usize = 32;
 
+/// To read a key and write its fields, and to set up the question of a group.
+const KEY_SECONDS: f64 = 200e-9;
+const GROUP_SECONDS: f64 = 20e-6;
+
 /// A key in its list, its lot and its group, with a row.
 const KEY_BYTES: f64 = 500.0;
 
@@ -49,9 +53,12 @@ pub(super) fn estimate(
     let mut places = None;
     for key in asking.list.sample(after, through)?.map_while(Result::ok).take(SAMPLED_KEYS) {
         places = Some((places.map_or(key.place, |(first, _)| first), key.place));
-        cells.clear();
+        // A key may cost less after the one before it.
+        cells.drain(..cells.len().saturating_sub(1));
+        let before = cells.len();
+        seconds += KEY_SECONDS;
         match asking.quick.as_ref().and_then(|quick| quick.add(&key.numbers, &mut cells)) {
-            Some(cost) => (rows, seconds) = (rows + cells.len() as f64, seconds + cost),
+            Some(cost) => (rows, seconds) = (rows + (cells.len() - before) as f64, seconds + cost),
             None => slow.push(key),
         }
     }
@@ -59,6 +66,7 @@ pub(super) fn estimate(
         (len.min(through) - first + 1) as f64 / (last - first + 1) as f64
     });
     let groups = groups(&slow, &asking.columns.axes);
+    seconds += GROUP_SECONDS * groups.len() as f64;
     let sampled = groups.iter().step_by(groups.len().div_ceil(SAMPLED_GROUPS).max(1));
     let sampled =
         sampled.filter_map(|group| Some(asking.question(group, groups.len()).ok()??.estimate()));

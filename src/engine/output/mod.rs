@@ -4,6 +4,7 @@
 //! their order.
 
 mod aligned;
+mod cost;
 mod digits;
 mod layout;
 mod lines;
@@ -14,6 +15,7 @@ mod sink;
 mod text;
 
 use super::rows::{Batch, Column, Heading, Schema, Value};
+pub(crate) use cost::RowCost;
 pub use layout::Format;
 pub(crate) use layout::{Form, Layout};
 pub(crate) use rows::{Block, NamedRow, Rows};

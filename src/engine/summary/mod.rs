@@ -3,6 +3,7 @@
 //! Each worker folds its own rows into [`Groups`], and a [`Summarising`] source merges those. Every
 //! total is exact until it is written, so it does not matter where the rows were divided.
 
+mod cost;
 mod fields;
 mod groups;
 mod index;

@@ -1,5 +1,6 @@
 //! What a summary asks for, and the columns that it has.
 
+use super::cost::Spread;
 use crate::engine::expr::suggestion;
 use crate::engine::range::Numbers;
 use crate::engine::table::{column, number_column};
@@ -46,6 +47,7 @@ pub(crate) struct Summary {
     pub schema: Schema,
     /// The circles that have a row even if their group is empty, where `n` is the only key.
     pub sizes: Option<Numbers>,
+    pub(super) spread: Spread,
     /// A b-file's index is the only key, whose first value is known only at the end.
     pub is_indexed_by_key: bool,
     /// Whether anything can tell an undecided key from an empty one, as text cannot.
@@ -92,6 +94,7 @@ impl Summary {
             count_at,
             schema: Schema { headings },
             sizes: None,
+            spread: Spread::default(),
             is_indexed_by_key: false,
             tells_undecided: false,
         })

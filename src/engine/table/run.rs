@@ -23,12 +23,13 @@ impl Table {
         Ok(self.layout(&*self.parsed_unless_piped()?, Form::Typed)?.shown_headings())
     }
 
-    /// The rough cost of the job. It is quick, and computes no row.
+    /// The rough cost of the job. It is quick, and computes no row. Where the time or the memory
+    /// depends on what the rows hold, as on how many groups a summary has, it gives the least.
     ///
     /// # Errors
     /// If the job is malformed.
     pub fn estimate(&self, settings: &Settings) -> Result<Estimate> {
-        Ok(self.prepare(Form::Text, settings)?.estimate())
+        Ok(self.prepare(Form::Text, settings)?.plan().0)
     }
 
     /// Starts the job, and gives its rows as typed columns while they come. The options that shape

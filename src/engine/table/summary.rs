@@ -43,9 +43,7 @@ impl Options {
         let rows = before.layout(schema, Form::Typed)?;
         let mut summary =
             Summary::parse(self.group_by.as_deref(), self.summary.as_deref(), &rows.schema)?;
-        if summary.is_by_size() {
-            summary.sizes = job.circles();
-        }
+        summary.set_circles(job.circles(), &rows.schema, rows.supplied());
         let is_sifted = self.having.is_some() || self.records.is_some();
         summary.tells_undecided = is_sifted || form == Form::Typed;
         let mut layout = Layout { has_verdict, ..after.layout(summary.schema.clone(), form)? };

@@ -39,8 +39,8 @@ methods! {
         needs "-p 2" if Ways::has_step_two;
 }
 
-/// Formatting a row of words.
-pub(super) const ROW_SECONDS: f64 = 25e-9;
+/// Handing on a row of words. The engine reckons its text.
+pub(super) const ROW_SECONDS: f64 = 8e-9;
 
 /// The literal simulation makes the best check, and is the second algorithm unless it is this many
 /// times slower than another.
