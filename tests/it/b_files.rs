@@ -18,8 +18,12 @@ fn a_bfile_is_indexed_by_n_only_where_each_n_has_one_row() {
     assert_eq!((cut.code, cut.stdout.as_str()), (3, "6 3\n"));
     assert!(cut.stderr.contains("index 7, where no step was found"));
     let open = "josephus gergonne --piles 3 --cards 21 --format bfile";
-    Scratch::new().fails(open, 3, "--where 'position>0'");
-    assert!(Scratch::new().ok(&format!("{open} --where 'position>0'")).starts_with("1 1\n2 8\n"));
+    Scratch::new().fails(open, 3, "--where '!isempty(position)'");
+    assert!(
+        Scratch::new()
+            .ok(&format!("{open} --where '!isempty(position)'"))
+            .starts_with("1 1\n2 8\n")
+    );
 }
 
 /// The exit code and the lines of a job's b-file, which its shards must give too.

@@ -132,7 +132,8 @@ impl Sink {
 
     fn why_empty(&self) -> String {
         let Heading { name, if_empty, .. } = &self.layout.schema.headings[self.layout.shown[0]];
-        let general = || format!("`{name}` is not one number; keep the rows --where '{name}>0'");
+        let general =
+            || format!("`{name}` is not one number; keep the rows --where '!isempty({name})'");
         if_empty.map_or_else(general, str::to_owned)
     }
 
