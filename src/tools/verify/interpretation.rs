@@ -35,18 +35,14 @@ impl Interpretation {
     fn new(header: &[String], table: &Table, shape: Shape, facts: Vec<String>) -> Option<Self> {
         let mut spec = table.spec().recomputed_by().unwrap_or_else(|| table.spec().cloned());
         let is_needed = |flag: &&str| shape.needs.contains(&column_of(flag).as_str());
-        // Such a flag says which rows there are, and nothing of any one.
-        let chooses_rows = |flag: &Flag| {
-            is_needed(&flag.name)
-                || flag.excludes.iter().any(is_needed)
-                || matches!(flag.name, "--input" | "--map")
-        };
         let (mut keys, key_names) = (Vec::new(), spec.about().keys);
         for (flag, field) in spec.fields() {
-            if chooses_rows(&flag) {
+            if chooses_rows(shape, &flag) {
                 field.clear();
             }
-            if key_names.contains(&flag.name) && (is_needed(&flag.name) || !chooses_rows(&flag)) {
+            if key_names.contains(&flag.name)
+                && (is_needed(&flag.name) || !chooses_rows(shape, &flag))
+            {
                 keys.push(flag);
             }
         }
@@ -91,6 +87,14 @@ impl Interpretation {
     pub fn lacks_step(&self, spec: &dyn Spec) -> bool {
         self.lacks(spec, "-p") && takes_step(spec)
     }
+}
+
+/// Such a flag says which rows there are, and nothing of any one.
+pub(super) fn chooses_rows(shape: Shape, flag: &Flag) -> bool {
+    let is_needed = |flag: &&str| shape.needs.contains(&column_of(flag).as_str());
+    is_needed(&flag.name)
+        || flag.excludes.iter().any(is_needed)
+        || matches!(flag.name, "--input" | "--map")
 }
 
 /// Each shape of `spec`, with its facts.

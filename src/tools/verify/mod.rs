@@ -12,7 +12,7 @@ use self::reading::PIPE_IS_GONE;
 pub(crate) use self::row_by_row::Sample;
 use self::row_by_row::is_partial;
 use crate::engine::input::ColumnMap;
-use crate::engine::{Format, Manifest, Outcome, Settings, Table, hash_file};
+use crate::engine::{Format, Manifest, Outcome, Settings, Table, hash_file, holds_piles};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Verifier<'a> {
@@ -75,7 +75,12 @@ impl<'a> Verifier<'a> {
         let read_a_pipe = table.lacks_a_hash();
         let has_names = whole::has_header(table) || !self.map.is_empty();
         // A stored job names the source of a given pile only if that was a pipe.
-        let lacks_pile = manifest.job.value_of("--kind").is_some_and(|kinds| kinds.contains('@'));
+        let lacks_pile = table
+            .spec()
+            .cloned()
+            .fields()
+            .into_iter()
+            .any(|(flag, field)| holds_piles(&flag) && field.texts().concat().contains('@'));
         let is_beyond_checking =
             read_a_pipe && (table.options.has_summary() || !has_names || lacks_pile);
         if hash_file(self.file)? != manifest.sha256 {

@@ -4,11 +4,13 @@ use std::collections::BinaryHeap;
 use std::path::Path;
 
 use super::from_zero::{FROM_ZERO, counted_from_one};
-use super::interpretation::{Interpretation, taken_for_step, unread_columns, vocabulary};
+use super::interpretation::{
+    Interpretation, chooses_rows, taken_for_step, unread_columns, vocabulary,
+};
 use super::reading::{Finding, Reading, Record};
 use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, Vocabulary, excerpt};
 use crate::engine::{
-    Choice, Flags, Settings, Spec, StoredJob, Summary, Table, text_of, write_words,
+    Choice, Flag, Flags, Settings, Spec, StoredJob, Summary, Table, text_of, write_words,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -63,7 +65,11 @@ pub(super) fn check<'a>(
         Some(job) => is_partial(job).then_some("give --job the flag -p"),
     };
     let table = job.cloned().map_or_else(|| Table::named(header.spec.about().name), Ok)?;
-    let names = Vocabulary { step_advice, ..vocabulary(&table, header.columns.clone()) };
+    let mut names = Vocabulary { step_advice, ..vocabulary(&table, header.columns.clone()) };
+    // A column such as `last` says why the row is there, and cannot change what it should be.
+    let is_idle =
+        |flag: &Flag| table.about().keys.contains(&flag.name) && chooses_rows(header.shape, flag);
+    names.flags.retain(|flag| !is_idle(flag));
     let mut checker = Checker::new(names.roles(&reader)?, header, job, settings);
     let (finding, unreadable) = loop {
         match reader.next_row() {

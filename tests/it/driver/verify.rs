@@ -359,3 +359,12 @@ fn long_numbers_are_read_exactly() {
         }
     }
 }
+
+#[test]
+fn a_column_that_only_chose_the_rows_is_left_unread() {
+    let scratch = Scratch::new();
+    scratch.write("in.csv", "n,p,last\n7,3,2\n5,2,1\n");
+    let report = scratch.ok("josephus eliminate --input in.csv > t.csv; josephus verify t.csv");
+    assert!(report.contains("3 of 3 rows") && report.contains("the columns last"), "{report}");
+    scratch.fails("sed s/7,4$/7,5/ t.csv > u.csv; josephus verify u.csv", 1, "line 3");
+}
