@@ -20,7 +20,8 @@ pub(crate) trait Job: Cloned + Send + Sync {
         Ok(Index::from_one())
     }
 
-    /// The condition that every row must meet, in a table whose verdict sets the exit code.
+    /// The condition that every row must meet, in a table whose verdict sets the exit code. It
+    /// is that the last column is not empty.
     fn claim(&self) -> Option<&'static str> {
         None
     }

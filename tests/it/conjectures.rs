@@ -209,3 +209,21 @@ mod gergonne {
         assert!(screen.contains("Look again") && screen.ends_with("Goodbye.\n"), "{screen}");
     }
 }
+
+#[test]
+fn a_verdict_on_ranges_names_the_first_case_however_the_work_is_shared() {
+    for (flags, code, case) in [
+        ("-n 2..6 --seat 2 --first-out 1..2", 1, "-n 2 --first-out 2;"),
+        ("-n 2..6 --seat 2 --first-out 1..2 --columns n", 1, "-n 2 --first-out 2;"),
+        ("-n 3..6 --first-out 1..2 --lives 2 --seat 3 -p 1..1", 3, "-n 3 --first-out"),
+        ("-n 3..6 --seat 2 --first-out 1..2 --line", 1, "-n 3 --first-out 2;"),
+        ("-n 2..6 --keep 1..2 --start 1,2 -p 1..2", 3, "-n 3 --start 1;"),
+    ] {
+        let job = format!("josephus check always-possible {flags}");
+        let shards =
+            format!("for i in 1 2 3; do {job} --shard $i/3 -o s$i; done; josephus merge s?");
+        for script in [job, shards] {
+            Scratch::new().fails(&script, code, &format!("the first is with {case}"));
+        }
+    }
+}

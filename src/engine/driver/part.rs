@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Question, Verdict};
+use super::Question;
 use crate::engine::Rows;
 use crate::{Error, Result};
 
@@ -24,8 +24,6 @@ pub(crate) trait Part: Send {
 
     /// `None` if it has no end.
     fn share_done(&self) -> Option<f64>;
-
-    fn verdict(&self) -> Option<Verdict>;
 }
 
 pub(super) fn part<Q: Question>(question: Arc<Q>) -> Result<Box<dyn Part>> {
@@ -71,9 +69,5 @@ impl<Q: Question> Part for Open<Q> {
 
     fn share_done(&self) -> Option<f64> {
         self.question.progress(&self.state).fraction()
-    }
-
-    fn verdict(&self) -> Option<Verdict> {
-        self.question.verdict(&self.state)
     }
 }

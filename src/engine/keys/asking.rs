@@ -1,12 +1,13 @@
 //! From a group of keys to its question, and from that one's rows to those of the table.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::groups::Group;
 use super::{Key, KeyList, Keyed, QuickRows};
 use crate::engine::{
     AnyQuestion, Array, Batch, Chosen, Column, Job, Layout, Notes, Request, Rows, Schema, Text,
-    Value, column_of,
+    Value, Verdict, column_of,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -62,6 +63,9 @@ impl Asking {
         needed.drain(columns.added_at..columns.added_at + columns.added.len());
         needed.truncate(schema.headings.len());
         columns.of_axes.iter().for_each(|&column| needed[column] = true);
+        if let Some(answer) = needed.last_mut() {
+            *answer |= job.claim().is_some();
+        }
         let mut read = schema.headings.iter().zip(&needed).filter(|(_, is_needed)| **is_needed);
         let has_long_rows = read.any(|(heading, _)| !heading.kind.is_numeric());
         let request = Request {
@@ -91,6 +95,12 @@ impl Asking {
 
     pub fn has_verdict(&self) -> bool {
         self.job.claim().is_some()
+    }
+
+    /// A range passes over a circle that lacks the seats, but not over all of them.
+    pub fn ensure_some_circle_fits(&self) -> Result<()> {
+        let whole = (!self.list.needs_rows()).then(|| self.job.question(&self.request));
+        whole.and_then(Result::err).filter(Error::is_for_want_of_rows).map_or(Ok(()), Err)
     }
 
     /// The question of one of so many groups. `None` if it has no rows, and needs none.
@@ -124,10 +134,19 @@ impl Asking {
         if error.kind() == ErrorKind::Cancelled { error } else { self.list.locate(key, error) }
     }
 
-    /// The flags of `key` that have no column in the job, as `--lives 2`.
-    pub fn added_flags(&self, key: &Key) -> String {
-        let flag = |&at: &usize| format!("{} {}", self.list.flags()[at], key.numbers[at].brief());
-        Vec::from_iter(self.columns.added.iter().map(flag)).join(" ")
+    /// What the job's `rows` for `key` make of its claim, if they fail it. It is said of the key,
+    /// as a verdict on its group would depend on what else was in that.
+    pub fn failure(&self, key: &Key, found: &Batch, rows: Range<usize>) -> Option<Verdict> {
+        let answers = found.columns().last().filter(|_| self.has_verdict())?.column();
+        let has = |value: Value| rows.clone().any(|row| *answers.at(row) == value);
+        let (finding, failure) = match has(Value::Empty) {
+            true => ("counterexample", ErrorKind::CheckFailed),
+            false => has(Value::Undecided).then_some(("undecided", ErrorKind::Unfinished))?,
+        };
+        let flags = key.as_flags(self.list.flags());
+        let message =
+            format!("{finding}: the first is with {flags}; check that case alone to see why");
+        Some(Verdict { message, failure: Some(failure) })
     }
 
     /// The `n` of `key`, if it has one.

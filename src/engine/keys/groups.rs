@@ -43,7 +43,10 @@ pub(super) fn groups(keys: &[Key], axes: &[usize]) -> Vec<Group> {
 }
 
 pub(super) fn compare_at(places: &[usize], a: &[Value], b: &[Value]) -> Ordering {
-    let mut orders = places.iter().map(|&at| a[at].compare(&b[at]));
+    first_difference(places.iter().map(|&at| a[at].compare(&b[at])))
+}
+
+pub(super) fn first_difference(mut orders: impl Iterator<Item = Ordering>) -> Ordering {
     orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 

@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use super::Key;
 use super::asking::Asking;
-use super::groups::{Group, compare_at, groups};
-use crate::engine::{
-    AnyQuestion, Batch, Estimate, Part, PartOutcome, PartTask, Rows, Value, Verdict,
-};
+use super::groups::{Group, compare_at, first_difference, groups};
+use crate::engine::{AnyQuestion, Batch, Estimate, Part, PartOutcome, PartTask, Value};
 use crate::limits::{ensure_memory, ensure_time};
 use crate::math::interrupt;
 use crate::{Error, Result};
@@ -51,7 +49,7 @@ enum Stage {
     Waiting(Box<dyn AnyQuestion>),
     Running,
     /// The rows, key by key.
-    Answered(Arc<Batch>, Option<Verdict>),
+    Answered(Arc<Batch>),
     Failed(Error),
 }
 
@@ -66,7 +64,6 @@ pub(super) struct Taken {
     pub keys: Arc<[Key]>,
     /// The place of each key in the lot, and its rows.
     pub rows: Vec<(usize, Arc<Batch>, Range<usize>)>,
-    pub failures: Vec<Verdict>,
 }
 
 impl Lot {
@@ -103,22 +100,14 @@ impl Lot {
             group.members.iter().for_each(|&member| group_of[member] = index);
             let (estimate, stage) = match asking.question(&group, count) {
                 Ok(Some(question)) => (Some(question.estimate()), Stage::Waiting(question)),
-                Ok(None) => (None, Stage::Answered(Arc::default(), None)),
+                Ok(None) => (None, Stage::Answered(Arc::default())),
                 Err(error) => (None, Stage::Failed(error)),
             };
             Ok(Asked { members: group.members, estimate, stage })
         };
         let groups = all.into_iter().enumerate().map(ask).collect::<Result<_>>()?;
-        let rows_of = vec![0..0; keys.len()];
-        Ok(Self {
-            keys: keys.into(),
-            groups,
-            group_of,
-            rows_of,
-            begun: 0,
-            running: Vec::new(),
-            taken: 0,
-        })
+        let (keys, rows_of, running) = (keys.into(), vec![0..0; keys.len()], Vec::new());
+        Ok(Self { keys, groups, group_of, rows_of, begun: 0, running, taken: 0 })
     }
 
     fn total(&self, of: impl Fn(&Estimate) -> Option<f64>) -> f64 {
@@ -194,43 +183,36 @@ impl Lot {
     }
 
     /// Takes what a task of `group` has found, and gives the rest of that task. A lot that streams
-    /// adds to `rows`.
+    /// keeps no rows, and gives those that came of taking it.
     pub fn absorb(
         &mut self,
         asking: &Asking,
         group: usize,
         (found, outcome): (Batch, Result<PartOutcome>),
-        rows: &mut Rows,
-    ) -> Option<PartTask> {
+    ) -> Option<(Batch, Option<PartTask>)> {
         let streams = self.streams();
         let at = self.running.iter().position(|running| running.group == group)?;
         let running = &mut self.running[at];
-        let (more, rest) = asking.collect(|rows| running.part.absorb(outcome?, rows));
-        if streams {
-            asking.write(&more, std::iter::repeat(&self.keys[0]), rows);
-        } else {
+        let (mut more, rest) = asking.collect(|rows| running.part.absorb(outcome?, rows));
+        if !streams {
             running.found.append(&found);
-            running.found.append(&more);
+            running.found.append(&std::mem::take(&mut more));
         }
-        rest.unwrap_or_else(|error| {
-            self.fail(at, error);
-            None
-        })
+        Some((more, rest.map_err(|error| self.fail(at, error)).ok().flatten()))
     }
 
     /// Finds which rows of a group are whose.
-    fn sort_out(&mut self, Running { group, part, found }: Running, asking: &Asking) {
+    fn sort_out(&mut self, Running { group, found, .. }: Running, asking: &Asking) {
         let (axes, of_axes) = (&asking.columns.axes, &asking.columns.of_axes);
         let field = |column: usize, row: usize| found.columns()[column].column().at(row);
         let mut order = Vec::from_iter(0..found.len());
         order.sort_by(|&a, &b| {
-            let mut orders = of_axes.iter().map(|&at| field(at, a).compare(&field(at, b)));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+            first_difference(of_axes.iter().map(|&at| field(at, a).compare(&field(at, b))))
         });
         let compare = |row: usize, key: &[Value]| {
-            let mut orders =
-                axes.iter().zip(of_axes).map(|(&at, &column)| field(column, row).compare(&key[at]));
-            orders.find(|order| order.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+            first_difference(
+                axes.iter().zip(of_axes).map(|(&at, &of)| field(of, row).compare(&key[at])),
+            )
         };
         let Asked { members, stage, .. } = &mut self.groups[group];
         members.sort_by(|&a, &b| compare_at(axes, &self.keys[a].numbers, &self.keys[b].numbers));
@@ -243,11 +225,7 @@ impl Lot {
         }
         let mut sorted = Batch::default();
         order.into_iter().for_each(|row| sorted.push_from(&found, row..row + 1));
-        let failure = part.verdict().filter(|verdict| verdict.failure.is_some()).map(|verdict| {
-            let flags = asking.added_flags(&self.keys[members[0]]);
-            Verdict { message: format!("with {flags}: {}", verdict.message), ..verdict }
-        });
-        *stage = Stage::Answered(Arc::new(sorted), failure);
+        *stage = Stage::Answered(Arc::new(sorted));
     }
 
     /// The next keys that are answered, up to about `most_rows` rows.
@@ -255,15 +233,14 @@ impl Lot {
     /// # Errors
     /// That of the next key's group, which may be the fault of another of its keys.
     pub fn take(&mut self, most_rows: usize) -> Result<Option<Taken>> {
-        let mut taken = Taken { keys: self.keys.clone(), rows: Vec::new(), failures: Vec::new() };
+        let mut taken = Taken { keys: self.keys.clone(), rows: Vec::new() };
         let mut count = 0;
         while self.taken < self.keys.len() && count < most_rows {
-            match &mut self.groups[self.group_of[self.taken]].stage {
-                Stage::Answered(found, failure) => {
+            match &self.groups[self.group_of[self.taken]].stage {
+                Stage::Answered(found) => {
                     let rows = self.rows_of[self.taken].clone();
                     count += rows.len().max(1);
                     taken.rows.push((self.taken, found.clone(), rows));
-                    taken.failures.extend(failure.take());
                 }
                 Stage::Failed(error) if count == 0 => return Err(error.clone()),
                 _ => break,

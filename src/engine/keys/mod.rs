@@ -25,7 +25,7 @@ pub(super) use self::file::{InputSteps, flag_columns, input_steps, read_all_inpu
 pub(crate) use self::listed::Answers;
 use self::question::KeyedRows;
 use super::range::Numbers;
-use super::{AnyQuestion, Heading, Job, Request, Rows, Schema, Spec, Value, erased};
+use super::{AnyQuestion, Heading, Index, Job, Request, Rows, Schema, Spec, Value, erased};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -41,6 +41,13 @@ pub(crate) struct Key {
 impl Key {
     pub fn new(place: u64, numbers: impl IntoIterator<Item = Value>) -> Self {
         Self { place, line: place, numbers: numbers.into_iter().collect() }
+    }
+
+    /// As `-n 7 --lives 2`.
+    fn as_flags(&self, flags: &[&str]) -> String {
+        let each =
+            flags.iter().zip(&self.numbers).map(|(flag, it)| format!("{flag} {}", it.brief()));
+        Vec::from_iter(each).join(" ")
     }
 }
 
@@ -150,11 +157,24 @@ impl Job for Keyed {
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         self.list.notes().iter().for_each(|note| request.notes.tell(note));
-        KeyedRows::new(Asking::new(self, request)?, request).map(erased)
+        let asking = Asking::new(self, request)?;
+        asking.ensure_some_circle_fits()?;
+        KeyedRows::new(asking, request).map(erased)
     }
 
     fn circles(&self) -> Option<Numbers> {
         self.job.circles().filter(|_| !self.list.has_circles())
+    }
+
+    /// Where the first circles have one key each, the index may or may not be `n`.
+    fn index(&self) -> Result<Index> {
+        let is_by_n = self.circles().is_some_and(|sizes| sizes.is_consecutive());
+        let Some(at) = self.list.flags().iter().position(|&flag| flag == "-n" && is_by_n) else {
+            return Ok(Index::from_one());
+        };
+        let keys = Vec::from_iter(self.list.sample(0, 1 << 10)?.map_while(Result::ok));
+        let repeats = keys.windows(2).any(|pair| pair[0].numbers[at] == pair[1].numbers[at]);
+        Ok(if repeats { Index::from_one() } else { Index::UNKNOWN })
     }
 
     fn claim(&self) -> Option<&'static str> {

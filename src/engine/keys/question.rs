@@ -36,7 +36,7 @@ pub(super) struct KeyedRows {
     estimate: Estimate,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Saved {
     /// The keys up to this place are written. In a file, it is the line on which a row begins.
     line: u64,
@@ -46,6 +46,15 @@ pub(super) struct Saved {
     /// The same for the first that was left undecided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     undecided: Option<String>,
+}
+
+impl Saved {
+    fn note(&mut self, failures: impl IntoIterator<Item = Verdict>) {
+        for Verdict { message, failure } in failures {
+            let is_refuted = failure == Some(ErrorKind::CheckFailed);
+            if is_refuted { &mut self.refuted } else { &mut self.undecided }.get_or_insert(message);
+        }
+    }
 }
 
 pub(super) struct State {
@@ -97,12 +106,8 @@ impl KeyedRows {
             }
         };
         let starts_small = request.may_end_early || asking.list.len().is_none();
-        Ok(Self {
-            estimate: cost::estimate(&asking, bounds, request)?,
-            asking,
-            bounds,
-            starts_small,
-        })
+        let estimate = cost::estimate(&asking, bounds, request)?;
+        Ok(Self { asking, bounds, starts_small, estimate })
     }
 
     fn plan_quick(&self, state: &mut State) -> Option<Task> {
@@ -128,12 +133,8 @@ impl KeyedRows {
     }
 
     fn plan_grouping(&self, state: &mut State) -> Option<Task> {
-        let is_quick = |key: &Key| {
-            self.asking
-                .quick
-                .as_ref()
-                .is_some_and(|it| it.add(&key.numbers, &mut Vec::new()).is_some())
-        };
+        let quick = self.asking.quick.as_ref();
+        let is_quick = |key: &Key| quick.and_then(|it| it.add(&key.numbers, &mut vec![])).is_some();
         let bits = |key: &Key| -> u64 {
             key.numbers.iter().map(|it| if let Value::Big(big) = it { big.bits() } else { 0 }).sum()
         };
@@ -149,10 +150,8 @@ impl KeyedRows {
         state.waiting.front()?;
         state.lots_made += 1;
         state.grouping = Some(state.lots_made);
-        Some(Task::Group(
-            state.lots_made,
-            state.waiting.iter().take(state.most_keys).cloned().collect(),
-        ))
+        let keys = state.waiting.iter().take(state.most_keys);
+        Some(Task::Group(state.lots_made, keys.cloned().collect()))
     }
 
     fn plan_computing(&self, state: &mut State) -> Option<Task> {
@@ -176,21 +175,15 @@ impl KeyedRows {
             Err(error) => error,
         };
         if lot.streams() || !matches!(error.kind(), ErrorKind::BadInput | ErrorKind::Unfinished) {
-            let is_known = lot.is_next_alone();
-            return Err(if is_known {
-                self.asking.locate(&lot.keys[lot.taken], error)
-            } else {
-                error
-            });
+            let key = lot.is_next_alone().then(|| &lot.keys[lot.taken]);
+            return Err(key.iter().fold(error, |error, key| self.asking.locate(key, error)));
         }
         // Ever smaller lots find the key at fault, and write the rows before it.
         state.most_keys =
             if lot.is_next_alone() { 1 } else { (lot.keys.len() - lot.taken).div_ceil(4) };
         for (_, lot) in state.lots.drain(..).rev() {
-            lot.keys[lot.taken..]
-                .iter()
-                .rev()
-                .for_each(|key| state.waiting.push_front(key.clone()));
+            let untaken = lot.keys[lot.taken..].iter().cloned();
+            untaken.rev().for_each(|key| state.waiting.push_front(key));
         }
         state.grouping = None;
         Ok(None)
@@ -250,8 +243,7 @@ impl Question for KeyedRows {
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {
-        let written =
-            saved.unwrap_or(Saved { line: self.bounds.0, refuted: None, undecided: None });
+        let written = saved.unwrap_or(Saved { line: self.bounds.0, ..Saved::default() });
         Ok(State {
             unread: self.asking.list.keys(written.line, self.bounds.1)?.peekable(),
             waiting: VecDeque::new(),
@@ -302,16 +294,19 @@ impl Question for KeyedRows {
             }
             Task::Group(number, keys) => Outcome::Grouped(number, Lot::new(&self.asking, &keys)?),
             Task::Compute(origin, task) => {
-                let (mut found, outcome) = self.asking.collect(task);
+                let (found, outcome) = self.asking.collect(task);
                 if let Some(keys) = &origin.streamed {
-                    self.asking.write(&std::mem::take(&mut found), repeat(&keys[0]), rows);
+                    self.asking.write(&found, repeat(&keys[0]), rows);
                 }
                 Outcome::Computed(origin, (found, outcome))
             }
             Task::Write(taken) => {
                 self.write(&taken, rows)?;
                 let last = taken.rows.last().map_or(0, |(key, ..)| taken.keys[*key].place);
-                Outcome::Written(last, taken.failures)
+                let failures = taken.rows.iter().filter_map(|(key, found, own)| {
+                    self.asking.failure(&taken.keys[*key], found, own.clone())
+                });
+                Outcome::Written(last, failures.collect())
             }
         })
     }
@@ -334,20 +329,25 @@ impl Question for KeyedRows {
                         return Err(self.asking.locate(&keys[0], error));
                     }
                     state.is_within_key = true;
+                    state.written.note(self.asking.failure(
+                        &keys[0],
+                        &computed.0,
+                        0..computed.0.len(),
+                    ));
                 }
                 let lot = state.lots.iter_mut().find(|(number, _)| *number == origin.lot);
-                let rest =
-                    lot.and_then(|(_, lot)| lot.absorb(&self.asking, origin.group, computed, rows));
+                let absorbed =
+                    lot.and_then(|(_, lot)| lot.absorb(&self.asking, origin.group, computed));
+                let (more, rest) = absorbed.unwrap_or_default();
+                if let Some(keys) = &origin.streamed {
+                    self.asking.write(&more, repeat(&keys[0]), rows);
+                    state.written.note(self.asking.failure(&keys[0], &more, 0..more.len()));
+                }
                 return Ok(rest.map(|rest| Task::Compute(origin, rest)));
             }
             Outcome::Written(place, failures) => {
                 (state.written.line, state.is_within_key) = (place, false);
-                for Verdict { message, failure } in failures {
-                    let Saved { refuted, undecided, .. } = &mut state.written;
-                    let first =
-                        if failure == Some(ErrorKind::CheckFailed) { refuted } else { undecided };
-                    first.get_or_insert(message);
-                }
+                state.written.note(failures);
             }
         }
         Ok(None)

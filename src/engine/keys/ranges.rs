@@ -3,6 +3,7 @@
 //! They are every combination of the flags that order the rows, and then of those flags. Their
 //! order is frozen, as a checkpoint and the bounds of a shard count them.
 
+use std::iter::{once, successors};
 use std::sync::Arc;
 
 use num_traits::{One, ToPrimitive};
@@ -12,10 +13,13 @@ use super::{Key, KeyList, Keys};
 use crate::engine::range::{Numbers, RangeSpec, SIGNED_OFFSET, is_several};
 use crate::engine::{Flag, Schema, Spec, Value, column_of, with_keys};
 use crate::math::interrupt;
-use crate::{BigInt, BigUint, Error, Result};
+use crate::{BigInt, BigUint, Error, ErrorKind, Result};
 
 /// The keys of up to this many circles are counted one circle at a time.
 const MOST_COUNTED: usize = 1 << 22;
+
+/// Looking through this many circles that have no key takes about a second, and may never end.
+const MOST_EMPTY: u32 = 1 << 20;
 
 /// The numbers of one flag.
 #[derive(Clone)]
@@ -42,6 +46,11 @@ impl Axis {
         }
     }
 
+    /// `flags` are those of its keys.
+    fn is_endless(&self, flags: &[&str]) -> bool {
+        self.range.is_open() && !(self.flag.is_in_circle && flags.contains(&"-n"))
+    }
+
     fn value(&self, member: BigUint) -> Value {
         (BigInt::from(member) - if self.flag.is_signed { SIGNED_OFFSET } else { 0 }).into()
     }
@@ -66,6 +75,9 @@ pub(super) struct Ranges {
     file: Option<Arc<dyn KeyList>>,
     axes: Arc<[Axis]>,
     flags: Vec<&'static str>,
+    /// The circles of `-n`, if it is an axis: those whose other numbers depend on `n`, and then
+    /// those that all have the same.
+    sizes: Option<(Numbers, Numbers)>,
     len: Option<u64>,
 }
 
@@ -92,8 +104,7 @@ impl Ranges {
         flags.extend(axes.iter().map(|axis| axis.flag.name));
         let is_single =
             |axis: &Axis| axis.range.fixed().and_then(Numbers::len).is_some_and(|len| len.is_one());
-        let has_n = flags.contains(&"-n");
-        let is_endless = |axis: &Axis| axis.range.is_open() && !(axis.flag.is_in_circle && has_n);
+        let is_endless = |axis: &Axis| axis.is_endless(&flags);
         if let Some(at) = axes.iter().rposition(is_endless)
             && (file.is_some() || !axes[..at].iter().all(is_single))
         {
@@ -104,10 +115,16 @@ impl Ranges {
         }
         let is_counted =
             !axes.iter().any(is_endless) && file.as_ref().is_none_or(|file| file.len().is_some());
-        let mut ranges = Self { file, axes: axes.into(), flags, len: None };
-        ranges.len = is_counted.then(|| ranges.count()).flatten();
+        let sizes = axes.split_first().filter(|(first, _)| first.flag.name == "-n");
+        let sizes =
+            sizes.map(|(n, others)| n.at(None).map(|all| split(&all, others))).transpose()?;
+        let mut ranges = Self { file, axes: axes.into(), flags, sizes, len: None };
+        if is_counted {
+            ranges.len = ranges.count()?;
+        }
         if ranges.len == Some(0) && ranges.file.is_none() {
-            let flag = ranges.flags[ranges.flags.len() - 1];
+            let flag = ranges.axes.iter().rfind(|axis| axis.flag.is_in_circle);
+            let flag = flag.map_or(ranges.flags[ranges.flags.len() - 1], |axis| axis.flag.name);
             return Err(Error::bad_input(format!(
                 "{flag}: no circle of -n has any of these; choose some in 1..n"
             )));
@@ -115,60 +132,61 @@ impl Ranges {
         Ok(ranges)
     }
 
-    /// `None` if they are too many to count. A fault ends the count, and the run reports it.
-    fn count(&self) -> Option<u64> {
-        let varies = |axis: &Axis| axis.range.uses_n() || axis.flag.is_in_circle;
-        if self.file.is_none() && !self.axes.iter().any(varies) {
-            return self
-                .axes
-                .iter()
-                .map(|axis| axis.at(None).ok()?.len())
-                .product::<Option<BigUint>>()?
-                .to_u64();
+    /// `None` if they are too many to count. A fault takes the last place, and the run reports it.
+    fn count(&self) -> Result<Option<u64>> {
+        let is_long = |sizes: &Numbers| sizes.len().is_none_or(|len| len > MOST_COUNTED.into());
+        if self.sizes.as_ref().is_some_and(|(unlike, _)| is_long(unlike)) {
+            return Ok(None);
         }
-        let mut circles = self.circles(|file| file.keys(0, u64::MAX)).ok()?;
-        let mut counts =
-            circles.by_ref().take(MOST_COUNTED).map_while(Result::ok).map(|circle| circle.len());
-        let count = counts.try_fold(0u64, |sum, count| sum.checked_add(count?))?;
-        circles.next().is_none().then_some(count)
+        let mut count = 0u64;
+        for (at, product) in self.products(|file| file.keys(0, u64::MAX))?.enumerate() {
+            match product.map(|product| product.len()?.checked_add(count)) {
+                Ok(Some(sum)) if at <= MOST_COUNTED => count = sum,
+                Ok(_) => return Ok(None),
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(_) => return Ok(count.checked_add(1)),
+            }
+        }
+        Ok(Some(count))
     }
 
-    /// The keys that have one `n`, or one row of the file, in common.
-    fn circles(
+    /// All the keys, in as few pieces as may be.
+    fn products(
         &self,
         read: fn(&dyn KeyList) -> Result<Keys>,
-    ) -> Result<impl Iterator<Item = Result<Combinations>> + Send + use<>> {
-        let (axes, size_at) = (self.axes.clone(), self.flags.iter().position(|&flag| flag == "-n"));
-        let stems: Keys = match &self.file {
+    ) -> Result<impl Iterator<Item = Result<Product>> + Send + use<>> {
+        type Products = Box<dyn Iterator<Item = Result<Product>> + Send>;
+        let (axes, sizes, file) = (self.axes.clone(), self.sizes.clone(), self.file.clone());
+        let stems: Keys = match &file {
             Some(file) => read(&**file)?,
-            None => Box::new(std::iter::once(Ok(Key::new(0, [])))),
+            None => Box::new(once(Ok(Key::new(0, [])))),
         };
-        // The other ranges may use `n`, so it is a part of the stem.
-        let sizes =
-            axes.first().filter(|axis| axis.flag.name == "-n").map(|n| n.at(None)).transpose()?;
-        let others = usize::from(sizes.is_some());
-        let stems = stems.flat_map(move |stem| -> Keys {
-            let (Ok(stem), Some(sizes)) = (&stem, sizes.clone()) else {
-                return Box::new([stem].into_iter());
+        Ok(stems.flat_map(move |stem| -> Products {
+            let (stem, axes) = match stem {
+                Ok(stem) => (stem, axes.clone()),
+                Err(error) => return Box::new(once(Err(error))),
             };
-            let stem = stem.clone();
-            let sizes = std::iter::successors(sizes.first(), move |n| sizes.next_from(&(n + 1u8)));
-            Box::new(sizes.map(move |n| {
+            let Some((unlike, alike)) = sizes.clone() else {
+                return Box::new(once(Product::of_row(stem, &axes, file.as_deref())));
+            };
+            let rest = alike.first().map(|least| {
+                let others = axes[1..].iter().map(|axis| axis.at(Some(&least)));
+                Product::new(stem.clone(), &axes, once(Ok(alike)).chain(others))
+            });
+            let mut empty = 0;
+            let unlike = successors(unlike.first(), move |n| unlike.next_from(&(n + 1u8)));
+            let each = unlike.map(move |n| {
                 let mut stem = stem.clone();
-                stem.numbers.push(n.into());
-                Ok(stem)
-            }))
-        });
-        Ok(stems.map(move |stem| {
-            interrupt::check()?;
-            let stem = stem?;
-            let n = size_at.and_then(|at| stem.numbers[at].to_integer()?.to_biguint());
-            let sets = axes[others..]
-                .iter()
-                .map(|axis| axis.at(n.as_ref()))
-                .collect::<Result<Vec<_>>>()?;
-            let next = sets.iter().map(Numbers::first).collect();
-            Ok(Combinations { stem, axes: axes.clone(), sets, next })
+                stem.numbers.push(n.clone().into());
+                let product =
+                    Product::new(stem, &axes, axes[1..].iter().map(|it| it.at(Some(&n))))?;
+                empty = if product.next.is_none() { empty + 1 } else { 0 };
+                product.unless_empty(
+                    || format!("{MOST_EMPTY} circles in a row have"),
+                    empty == MOST_EMPTY,
+                )
+            });
+            Box::new(each.chain(rest))
         }))
     }
 
@@ -178,10 +196,10 @@ impl Ranges {
         read: fn(&dyn KeyList) -> Result<Keys>,
     ) -> Result<Keys> {
         let mut to_skip = after;
-        let keys = self.circles(read)?.flat_map(move |circle| -> Keys {
-            match circle {
-                Ok(circle) => Box::new(circle.past(&mut to_skip).map(Ok)),
-                Err(error) => Box::new(std::iter::once(Err(error))),
+        let keys = self.products(read)?.flat_map(move |product| -> Keys {
+            match product {
+                Ok(product) => Box::new(product.past(&mut to_skip).map(Ok)),
+                Err(error) => Box::new(once(Err(error))),
             }
         });
         let placed =
@@ -190,8 +208,22 @@ impl Ranges {
     }
 }
 
-/// The keys that begin with `stem`.
-struct Combinations {
+/// The circles of `sizes` that may hold the seats of `others`, as [`Ranges::sizes`] has them.
+fn split(sizes: &Numbers, others: &[Axis]) -> (Numbers, Numbers) {
+    let seats = || others.iter().filter(|axis| axis.flag.is_in_circle);
+    let least = seats().filter_map(|axis| axis.range.fixed()?.first()).max().unwrap_or_default();
+    let sizes = sizes.at_least(&least);
+    let varies = others.iter().any(|axis| axis.range.uses_n());
+    let highest =
+        seats().try_fold(BigUint::one(), |most, axis| Some(most.max(axis.range.fixed()?.last()?)));
+    match highest.filter(|_| !varies) {
+        Some(highest) => (sizes.at_most(&(&highest - 1u8)), sizes.at_least(&highest)),
+        None => (sizes.clone(), sizes.at_most(&BigUint::ZERO)),
+    }
+}
+
+/// The keys that begin with `stem`, and go on with each combination of `sets`.
+struct Product {
     stem: Key,
     axes: Arc<[Axis]>,
     /// For the last so many axes.
@@ -199,7 +231,49 @@ struct Combinations {
     next: Option<SmallVec<[BigUint; 3]>>,
 }
 
-impl Combinations {
+impl Product {
+    fn new(
+        stem: Key,
+        axes: &Arc<[Axis]>,
+        sets: impl Iterator<Item = Result<Numbers>>,
+    ) -> Result<Self> {
+        interrupt::check()?;
+        let sets = sets.collect::<Result<Vec<_>>>()?;
+        let next = sets.iter().map(Numbers::first).collect();
+        Ok(Self { stem, axes: axes.clone(), sets, next })
+    }
+
+    /// Where `-n` is no axis. A circle of the file must have its answer, as it must with no range.
+    fn of_row(stem: Key, axes: &Arc<[Axis]>, file: Option<&dyn KeyList>) -> Result<Self> {
+        let Some(file) = file.filter(|file| file.has_circles()) else {
+            return Self::new(stem, axes, axes.iter().map(|axis| axis.at(None)));
+        };
+        let size = &stem.numbers[0];
+        let n = size.to_integer().and_then(|n| n.to_biguint());
+        Self::new(stem.clone(), axes, axes.iter().map(|axis| axis.at(n.as_ref())))
+            .and_then(|product| {
+                product.unless_empty(|| format!("a circle of {} has", size.brief()), true)
+            })
+            .map_err(|error| file.locate(&stem, error))
+    }
+
+    /// `who_has` begins the message, if it has no key and `needs_one`.
+    fn unless_empty(self, who_has: impl Fn() -> String, needs_one: bool) -> Result<Self> {
+        let empty = self.own_axes().iter().zip(&self.sets).find(|(_, set)| set.is_empty());
+        match empty.filter(|_| needs_one) {
+            None => Ok(self),
+            Some((Axis { flag, range }, _)) => Err(Error::bad_input(format!(
+                "{}: {} none of {range}; change the range, or leave out such circles",
+                flag.name,
+                who_has()
+            ))),
+        }
+    }
+
+    fn own_axes(&self) -> &[Axis] {
+        &self.axes[self.axes.len() - self.sets.len()..]
+    }
+
     fn len(&self) -> Option<u64> {
         self.sets.iter().map(Numbers::len).product::<Option<BigUint>>()?.to_u64()
     }
@@ -219,14 +293,13 @@ impl Combinations {
     }
 }
 
-impl Iterator for Combinations {
+impl Iterator for Product {
     type Item = Key;
 
     fn next(&mut self) -> Option<Key> {
         let (mut members, mut key) = (self.next.take()?, self.stem.clone());
-        let axes = &self.axes[self.axes.len() - self.sets.len()..];
-        key.numbers
-            .extend(axes.iter().zip(&members).map(|(axis, member)| axis.value(member.clone())));
+        let axes = self.own_axes().iter().zip(&members);
+        key.numbers.extend(axes.map(|(axis, member)| axis.value(member.clone())));
         for (at, set) in self.sets.iter().enumerate().rev() {
             if let Some(next) = set.next_from(&(&members[at] + 1u8)) {
                 members[at] = next;
@@ -257,12 +330,11 @@ impl KeyList for Ranges {
     }
 
     fn has_end(&self) -> bool {
-        let has_n = self.flags.contains(&"-n");
-        self.axes.iter().all(|axis| !axis.range.is_open() || (axis.flag.is_in_circle && has_n))
+        !self.axes.iter().any(|axis| axis.is_endless(&self.flags))
     }
 
     fn needs_rows(&self) -> bool {
-        false
+        self.has_circles()
     }
 
     fn has_circles(&self) -> bool {
@@ -270,9 +342,7 @@ impl KeyList for Ranges {
     }
 
     fn locate(&self, key: &Key, error: Error) -> Error {
-        let flags =
-            self.flags.iter().zip(&key.numbers).map(|(flag, it)| format!("{flag} {}", it.brief()));
-        let error = error.about(format_args!("with {}", Vec::from_iter(flags).join(" ")));
+        let error = error.about(format_args!("with {}", key.as_flags(&self.flags)));
         self.file.iter().fold(error, |error, file| file.locate(key, error))
     }
 

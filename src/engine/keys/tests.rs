@@ -109,6 +109,43 @@ fn a_bad_key_is_named_after_the_rows_before_it() {
 }
 
 #[test]
+fn any_number_of_like_circles_is_counted_and_skipped_at_once() {
+    let rows =
+        csv("survivor -n 1.. --start 10^12..10^12+1 --limit 2 --columns n,start --no-header");
+    assert_eq!(rows, "1000000000000,1000000000000\n1000000000001,1000000000000\n");
+    let spec = crate::tables::Survivor::new("1..10^15").start("2..3");
+    let (spec, varied) = super::ranges::without_varied(&spec).unwrap();
+    let schema = spec.job().unwrap().schema().unwrap();
+    let list: &dyn super::KeyList =
+        &super::ranges::Ranges::new(None, &*spec, &schema, varied).unwrap();
+    let len = 2 * 10u64.pow(15) - 3;
+    assert_eq!(list.len(), Some(len));
+    let last = list.keys(len - 2, u64::MAX).unwrap().map(|key| key.unwrap().as_flags(list.flags()));
+    let expected = [2, 3].map(|start| format!("-n 1000000000000000 -p 2 --start {start}"));
+    assert_eq!(Vec::from_iter(last), expected);
+}
+
+#[test]
+fn a_range_hides_no_refusal() {
+    let refusal = |job: &str| try_csv(job).unwrap_err().to_string();
+    for (job, cause) in [
+        ("check always-possible -n 1..4 --seat 9 --start 1..2", "outside every circle"),
+        ("least-step -n 1.. --seat n+1 --lives 1..2", "--seat"),
+        ("eliminate -n 1.. --seat n+1 --start 1..2", "no circle"),
+        ("survivor -n 1..4 --start 5..6 --lives 1..2", "--start: no circle"),
+        ("sizes -p 2 -n 1..9 --start 1..n", "cannot use n"),
+        ("survivor -n 4..6 --lives 2..2 --format bfile", "--offset"),
+    ] {
+        assert!(refusal(job).contains(cause), "{job}: {}", refusal(job));
+    }
+    for job in ["survivor --start 4..5", "least-step --seat 4 --start 1..2"] {
+        let lines = ["n", "5", "2", "9"].map(String::from);
+        let error = with_file(lines, |file| refusal(&format!("{job} --input {file}")));
+        assert!(error.contains("line 3"), "{job}: {error}");
+    }
+}
+
+#[test]
 fn keys_can_be_stopped_anywhere() {
     assert!(assert_resumable("eliminate -n 1..3,90000..90002 -p 3 --start 1..2") > 2);
     assert!(assert_resumable("shuffle -n 1..60 --times 0..30 --limit 1800") > 2);

@@ -58,7 +58,7 @@ impl Departures {
         }
         let never_has_a_row = |least| selection.has_one_throughout(&least, None) == Some(false);
         if sizes.is_open() && sizes.first().is_some_and(never_has_a_row) {
-            return Err(Error::bad_input(
+            return Err(Error::no_rows(
                 "no circle of -n has any of these turns or seats, so no row would ever come; choose some in 1..n",
             ));
         }

@@ -51,14 +51,15 @@ impl InputFile {
         let (name, is_pipe) = (Lines::name_of(path.as_ref()), is_read_once(&path));
         let copy = (is_pipe && is_read_twice).then(|| copy_of(&path, &name)).transpose()?;
         let path = copy.as_ref().map_or(path.as_ref(), NamedTempFile::path).to_owned();
+        let is_file = !is_pipe || is_read_twice;
         let mut records = Records::open(&path, &name, spec, mentioned)?;
         // The whole job is refused, so that none of it is stored under a step that was assumed.
-        if (!is_pipe || is_read_twice) && records.columns.roles.has_doubts() {
+        if is_file && records.columns.roles.has_doubts() {
             Records::open(&path, &name, spec, mentioned)?.hidden_step()?.map_or(Ok(()), Err)?;
         }
         Ok(Some(Self {
             first: records.next().transpose()?,
-            lines: (!is_pipe || is_read_twice).then(|| count_lines(&path)).transpose()?,
+            lines: is_file.then(|| count_lines(&path)).transpose()?,
             flags: records.columns.flags.iter().map(|flag| flag.name).collect(),
             columns: records.columns.clone(),
             unused: Mutex::new(Some(records)),
