@@ -1,4 +1,4 @@
-//! Leaps beside the algorithms that they replace, on both sides of where `auto` takes to them.
+//! Leaps and forecasts beside the algorithms that they replace, on both sides of where `auto` takes to them.
 
 use std::time::Duration;
 
@@ -14,12 +14,16 @@ fn text(job: &str, algorithm: &str) -> Vec<u8> {
     text
 }
 
-/// Times `job` by `older`, by leaps and by `auto`, which must all give the same rows.
 fn compare(criterion: &mut Criterion, job: &str, cells: u64, older: &str) {
+    compare_with(criterion, job, cells, [older, "leap"]);
+}
+
+/// Times `job` by both algorithms and by `auto`, which must all give the same rows.
+fn compare_with(criterion: &mut Criterion, job: &str, cells: u64, [older, newer]: [&str; 2]) {
     let mut group = criterion.benchmark_group(job);
     group.throughput(Throughput::Elements(cells));
     let right = std::cell::LazyCell::new(|| text(job, older));
-    for algorithm in [older, "leap", "auto"] {
+    for algorithm in [older, newer, "auto"] {
         group.bench_function(algorithm, |bencher| {
             assert!(right.iter().filter(|&&byte| byte == b'\n').count() > 1, "{job} has no rows");
             bencher.iter(|| assert!(text(job, algorithm) == *right));
@@ -56,12 +60,23 @@ fn searches(criterion: &mut Criterion) {
     }
 }
 
+/// A forecast gains as the circle grows, and as more steps share its bound.
+fn forecasts(criterion: &mut Criterion) {
+    for (n, steps) in
+        [(10_000, 1 << 14), (100_000, 1 << 14), (1_000_000, 1 << 8), (1_000_000, 1 << 14)]
+    {
+        let seat = jump(n, &Rule::step(n).unwrap()).unwrap();
+        let job = format!("steps -n {n} -p {n}..{} --seat {seat}", n + steps - 1);
+        compare_with(criterion, &job, n * steps, ["sweep", "forecast"]);
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(100))
         .measurement_time(Duration::from_millis(500));
-    targets = one_step, grids, searches
+    targets = one_step, grids, searches, forecasts
 }
 criterion_main!(benches);

@@ -15,6 +15,8 @@ pub mod certificate;
 pub mod circle;
 pub mod elimination;
 mod error;
+#[doc(hidden)]
+pub mod forecast;
 pub mod gergonne;
 pub mod groups;
 #[doc(hidden)]

@@ -8,7 +8,7 @@ use crate::driver::running::{Running, resumed_at};
 use crate::plans::planned;
 
 /// The `--simd` levels that this processor has.
-fn levels() -> Vec<&'static str> {
+pub fn levels() -> Vec<&'static str> {
     let works = |level: &&str| {
         Scratch::new().run(&format!("josephus survivor -n 5 --simd {level}")).code == 0
     };
@@ -186,7 +186,9 @@ fn a_leap_is_checked_by_an_algorithm_that_does_not_leap() {
         for algorithm in ["leap", "auto"] {
             let job = format!("{job} --algorithm {algorithm} --double-check");
             let line = planned(&job, "algorithm");
-            let second = line.strip_prefix("leap, checked by ");
+            let second =
+                line.split_once(", checked by ").filter(|it| ["leap", "forecast"].contains(&it.0));
+            let second = second.map(|(_, second)| second);
             assert!(second.is_some_and(|second| !second.contains("leap")), "{job}: {line}");
         }
     }

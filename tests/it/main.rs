@@ -9,6 +9,7 @@ mod driver;
 mod elimination;
 mod engine;
 mod expressions;
+mod forecast;
 mod gpu;
 mod groups;
 mod input;

@@ -25,6 +25,8 @@ pub struct Shape {
     pub top: u64,
     /// The number of targets to test.
     pub targets: f64,
+    /// The shares of their rows that they stretch over, added up.
+    pub share: f64,
     /// How far from the nearer end of its row a target can be.
     pub reach: u64,
 }

@@ -1,7 +1,7 @@
 //! The ways to take steps down the rows, what each costs, and which to use.
 
 use super::Shape;
-use super::leaping;
+use super::{forecasting, leaping};
 use crate::simd::Level;
 use crate::steps::kernel::{RECIPROCAL_LIMIT, block_lanes};
 
@@ -11,6 +11,9 @@ pub enum TileMethod {
     Sweep,
     /// The same, many rows at a time. Where no leap fits, the sweep or the jump stands in.
     Leap,
+    /// The sweep, less each step that an early row shows to miss every target. Outside its range,
+    /// the fastest of the others stand in.
+    Forecast,
     /// The recurrence on vectors of any steps, in floating point.
     Reciprocal,
     /// The recurrence, taking the rows between two wraps in one stride.
@@ -38,6 +41,8 @@ mod nanoseconds {
     pub const LAP: f64 = 4.0;
     /// A second of leaps, whose costs were read on a core that is twice as fast.
     pub const LEAPING_SECOND: f64 = 2e9;
+    /// A second of a forecast, whose costs were read on a core that sweeps this much faster.
+    pub const FORECAST_SECOND: f64 = 3.6e9;
     /// Moving one person round the literal circle.
     pub const MOVE: f64 = 0.5;
 }
@@ -47,6 +52,7 @@ impl TileMethod {
     pub const ALL: &[Self] = &[
         Self::Sweep,
         Self::Leap,
+        Self::Forecast,
         Self::Reciprocal,
         Self::Jump,
         Self::Recurrence,
@@ -56,7 +62,7 @@ impl TileMethod {
 
     /// Whether it carries positions from row to row, so that another method can take over.
     pub fn carries_positions(self) -> bool {
-        !matches!(self, Self::Follow | Self::Naive)
+        !matches!(self, Self::Forecast | Self::Follow | Self::Naive)
     }
 
     pub fn takes(self, largest_step: f64, row: u64) -> bool {
@@ -84,6 +90,8 @@ impl TileMethod {
             }
             Self::Leap => leaping::plan(level, shape, above)
                 .map_or(f64::INFINITY, |plan| LEAPING_SECOND * plan.1),
+            Self::Forecast => forecasting::seconds(level, shape)
+                .map_or(f64::INFINITY, |seconds| FORECAST_SECOND * seconds),
             Self::Reciprocal => {
                 let vectors = (lanes * 64.0 / f64::from(level.bits().max(64))).ceil();
                 (rows + targets) * (vectors * FLOAT_VECTOR).max(DIVISION)
@@ -128,7 +136,11 @@ impl Mixture {
     pub fn fastest(level: Level, is_list: bool) -> Self {
         use TileMethod::*;
         Self {
-            allowed: if is_list { &[Sweep, Leap, Reciprocal, Jump] } else { &[Sweep, Leap, Jump] },
+            allowed: if is_list {
+                &[Sweep, Leap, Forecast, Reciprocal, Jump]
+            } else {
+                &[Sweep, Leap, Forecast, Jump]
+            },
             level,
         }
     }
@@ -146,6 +158,15 @@ impl Mixture {
         Self { allowed, ..self }
     }
 
+    /// The same, unless it is the forecast alone and that does not take a tile of this shape.
+    pub(super) fn for_tile(self, shape: &Shape) -> Self {
+        let is_forced = self.allowed == [TileMethod::Forecast];
+        match is_forced && forecasting::seconds(self.level, shape).is_none() {
+            true => Self::fastest(self.level, false),
+            false => self,
+        }
+    }
+
     /// The time for a whole tile.
     pub fn seconds(&self, shape: &Shape) -> f64 {
         self.plan(shape).1
@@ -154,6 +175,10 @@ impl Mixture {
     /// The method for the last rows of a tile, and the time for the whole. A method that carries no
     /// positions does all of a tile or none.
     pub fn plan(&self, shape: &Shape) -> (TileMethod, f64) {
+        self.for_tile(shape).cheapest(shape)
+    }
+
+    fn cheapest(&self, shape: &Shape) -> (TileMethod, f64) {
         let mut best = (self.allowed[0], f64::INFINITY);
         if self.allowed.iter().any(|method| method.carries_positions()) {
             let (mut above, mut total) = (1, 0.0);

@@ -13,6 +13,7 @@
 //! ```
 
 mod backend;
+mod forecasting;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;
@@ -57,13 +58,14 @@ pub use tile::{Confirmation, Descent, Tile};
 pub use wanted::Wanted;
 
 use crate::circle::{Rule, Start};
+use crate::forecast::cost::block_len;
 use crate::interrupt;
 use crate::limits::{ensure_memory, ensure_time};
 use crate::simd::Level;
 use crate::steps::kernel::{CaseSet, Hit, LaneRun};
 use crate::{Error, Result};
 
-/// The steps of a tile. Finding each row's residues is then under 5% of the work.
+/// The steps of a tile, unless a forecast wants more. Finding each row's residues is then under 5% of the work.
 const TILE_LANES: u64 = 4096;
 
 /// The steps in a range that leave one seat last, in ascending order. See [`steps`].
@@ -192,8 +194,9 @@ fn least_of(cases: &[(u64, u64)], start: &Start) -> Result<Vec<u64>> {
     let mut search = Search::new(cases, start, 1..=u64::MAX, true);
     let top = search.wanted.top();
     let (lanes, reach) = (top as f64, search.wanted.reach);
+    let (largest_step, share) = (lanes, cases.len() as f64 / lanes);
     let shape =
-        Shape { lanes, runs: 1.0, largest_step: lanes, stride: 1.0, top, targets: 1.0, reach };
+        Shape { lanes, runs: 1.0, largest_step, stride: 1.0, top, targets: 1.0, share, reach };
     ensure_time(search.methods.seconds(&shape), "the search for the least step")?;
 
     let mut least = vec![0; cases.len()];
@@ -243,7 +246,7 @@ impl Search {
         let first = *self.untried.start();
         let len = (self.untried.end() - first).min(self.lanes - 1) as usize + 1;
         self.untried.nth(len - 1);
-        self.lanes = TILE_LANES.min(2 * self.lanes);
+        self.lanes = TILE_LANES.max(block_len(first as f64, 1.0)).min(2 * self.lanes);
         let steps = vec![LaneRun { first: first.into(), stride: 1u8.into(), len }];
         let mut descent = Descent::new(Tile { steps, wanted: Arc::clone(&self.wanted) });
         while !descent.is_finished() {

@@ -73,7 +73,7 @@ proptest! {
 
         let tile = tile(runs, &cases, &start, first_only);
         for allowed in TileMethod::ALL.chunks(1).filter(|m| m[0].takes(tile.shape().largest_step, 1)) {
-            let is_vector = matches!(allowed[0], TileMethod::Sweep | TileMethod::Reciprocal);
+            let is_vector = matches!(allowed[0], TileMethod::Sweep | TileMethod::Forecast | TileMethod::Reciprocal);
             for level in if is_vector { Level::available() } else { vec![Level::best()] } {
                 let methods = Mixture { allowed, level };
                 let mut descent = Descent::new(tile.clone());

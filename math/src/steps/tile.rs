@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::forecasting::Forecasting;
 use super::{Mixture, Seating, Shape, TileMethod, Wanted, leaping};
 use crate::arithmetic::residue;
 use crate::circle::{Rule, Simulation};
@@ -43,6 +44,7 @@ impl Tile {
             reach: self.wanted.reach,
             top: self.wanted.top(),
             targets: self.wanted.targets.len() as f64,
+            share: self.wanted.share,
         }
     }
 
@@ -64,6 +66,8 @@ pub struct Descent {
     pub collector: Collector,
     /// If not empty, the last row that each lane needs, falling. Each run is then one step.
     lane_tops: Vec<u64>,
+    /// A forecast leaves `row` at 0 until it has done every row.
+    forecasting: Option<Forecasting>,
 }
 
 impl Descent {
@@ -79,6 +83,7 @@ impl Descent {
             positions,
             collector,
             lane_tops: Vec::new(),
+            forecasting: None,
         }
     }
 
@@ -106,10 +111,18 @@ impl Descent {
         }
         let wanted = Arc::clone(&self.tile.wanted);
         let shape = self.tile.shape();
+        let methods = methods.for_tile(&shape);
         let overall = methods.plan(&shape).0;
         let mut spent = 0.0;
         while !self.is_finished() && spent < seconds {
-            if !overall.carries_positions() {
+            if overall == TileMethod::Forecast {
+                let Self { tile, collector, forecasting, .. } = self;
+                let forecasting = forecasting.get_or_insert_with(|| Forecasting::new(tile));
+                match forecasting.advance(methods.level, tile, collector) {
+                    Some(piece) => spent += piece,
+                    None => self.row = wanted.top(),
+                }
+            } else if !overall.carries_positions() {
                 let next = targets_between(&wanted.targets, self.row, u64::MAX)[0].row;
                 let targets = targets_between(&wanted.targets, self.row, next);
                 self.count_out(overall, seating, targets)?;

@@ -16,6 +16,8 @@ pub struct Wanted {
     pub first_only: bool,
     /// How far from the nearer end of its row a target can be.
     pub reach: u64,
+    /// The shares of their rows that the targets stretch over, added up.
+    pub share: f64,
 }
 
 impl Wanted {
@@ -34,7 +36,7 @@ impl Wanted {
                 targets.push(next);
             }
         }
-        Self { targets, open: CaseSet::default(), first_only, reach: 0 }.narrowed(open)
+        Self { targets, open: CaseSet::default(), first_only, reach: 0, share: 0.0 }.narrowed(open)
     }
 
     /// The last row that matters; 0 if none does.
@@ -61,7 +63,9 @@ impl Wanted {
         }
         let from_an_end = |t: &Target| (t.position + t.width()).min(t.row - t.position);
         let reach = targets.iter().map(from_an_end).max().unwrap_or(0);
-        Self { targets, open: open.clone(), first_only: self.first_only, reach }
+        let wide = targets.iter().filter(|target| target.len > 1);
+        let share = wide.map(|target| target.width() as f64 / target.row as f64).sum();
+        Self { targets, open: open.clone(), first_only: self.first_only, reach, share }
     }
 
     /// The row of a hit's case.

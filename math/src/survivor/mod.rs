@@ -47,7 +47,7 @@ use num_traits::One;
 #[doc(hidden)]
 pub use self::pairs::survivors_of_pairs;
 #[doc(hidden)]
-pub use self::step::{ClimbMethod, CountAtSize, Stepping, low_word, rotate_seats};
+pub use self::step::{ClimbMethod, CountAtSize, Stepping, low_word, rotate_seats, rotation};
 #[doc(hidden)]
 pub use self::trace::{Trace, TraceState, Walker, reach};
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use super::following::{LEAST_SIZES, MOST_SEATS};
-use super::{SizesTable, StepPlan};
+use super::{Rise, SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::range::Numbers;
 use crate::engine::{Methods, methods};
@@ -38,6 +38,9 @@ methods! {
     "trace" => SizeMethod::Trace, cost "O(c log n) a size, for counts near c",
         about "tests each size, and traces its survivor back lap by lap, for the same rules",
         needs "counts that depend on the turn alone" if |rule| rule.has_sums;
+    "forecast" => SizeMethod::Forecast, cost "O(n^(2/3)) a size",
+        about "drops each size that an early row shows to miss the seat, where each has its own step",
+        needs "counts that come to one step in each circle, which rises evenly with n" if |rule| rule.has_rise;
     "simulation" => SizeMethod::Simulation, cost "O(n log n) a size",
         about "simulates each circle, by the fastest method of `eliminate`";
 }
@@ -51,10 +54,13 @@ const FEW_SIZES: f64 = 8.0;
 /// A search with no last size spends its time on circles at least this large.
 const OPEN_SIZE: u64 = 100_000;
 
+/// The memory for the longest block of a forecast, with one seat in each circle.
+const FORECAST_BYTES: f64 = 25e6;
+
 /// What the choice of method needs to know of the whole job, so that its shards choose as it does.
 pub(super) struct Extent {
     sizes: f64,
-    typical_size: u64,
+    pub typical_size: u64,
     is_short: bool,
 }
 
@@ -75,6 +81,7 @@ struct Traits {
     has_recurrence: bool,
     has_laps: bool,
     has_sums: bool,
+    has_rise: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +93,7 @@ pub(super) enum SizeMethod {
     Laps,
     Follow,
     Trace,
+    Forecast,
     Simulation,
 }
 
@@ -108,7 +116,7 @@ impl SizeMethod {
             Self::Simulation => return Survivors::simulating(rule.clone(), CircleKind::FASTEST),
             Self::Recurrence | Self::Trace => ClimbMethod::Recurrence,
             Self::Ceiling => ClimbMethod::Second,
-            Self::Jump | Self::Laps | Self::Follow => ClimbMethod::Auto,
+            Self::Jump | Self::Laps | Self::Follow | Self::Forecast => ClimbMethod::Auto,
         };
         Survivors::climbing(rule.clone(), climb, place)
     }
@@ -137,10 +145,18 @@ impl StepPlan {
         self.seats.most_members().is_some_and(|most| most <= MOST_SEATS.into())
     }
 
+    /// How its steps rise, if it goes by forecasts.
+    pub(super) fn forecast(&self) -> Option<&Rise> {
+        self.rise.as_ref().filter(|_| self.method == SizeMethod::Forecast)
+    }
+
     pub(super) fn effort(&self, n: &BigUint) -> Effort {
         let (survivors, n) =
             (self.method.survivors(&self.rule, None), &n.max(&BigUint::one()).clone());
         let (alone, each) = (survivors.first_seconds(n), survivors.next_seconds(n));
+        if let Some(each) = self.forecast().and_then(|rise| rise.seconds(n)) {
+            return Effort { alone: each, each, shared: 0.0, bytes: FORECAST_BYTES };
+        }
         let Some(n) = n.to_u64().filter(|_| self.method.takes_sums()) else {
             return Effort { alone, each, shared: 0.0, bytes: survivors.bytes(n) };
         };
@@ -161,6 +177,8 @@ impl SizesTable {
             SizeMethod::Laps
         } else if !has_recurrence {
             SizeMethod::Simulation
+        } else if self.is_faster_to_forecast(step) {
+            SizeMethod::Forecast
         } else if has_sums && self.is_faster_to_follow(step, &jump()) {
             SizeMethod::Follow
         } else {
@@ -177,11 +195,23 @@ impl SizesTable {
         let overlap = |a, b| match (a, b) {
             (SizeMethod::Laps, SizeMethod::Jump) => step.ranges.is_none(),
             (SizeMethod::Follow, SizeMethod::Trace) => !step.has_few_seats(),
-            (SizeMethod::Jump, SizeMethod::Recurrence) => !jump().can_jump(),
+            // The jump takes the circles that fit no block.
+            (SizeMethod::Forecast, SizeMethod::Jump) => true,
+            (SizeMethod::Jump | SizeMethod::Forecast, SizeMethod::Recurrence) => !jump().can_jump(),
             _ => false,
         };
-        let traits = Traits { has_recurrence, has_laps, has_sums };
+        let traits = Traits { has_recurrence, has_laps, has_sums, has_rise: step.rise.is_some() };
         METHODS.choose(self.choice, &traits, (best, check.as_slice()), overlap)
+    }
+
+    fn is_faster_to_forecast(&self, step: &StepPlan) -> bool {
+        let Some(rise) = &step.rise else { return false };
+        let (first, typical) = (self.sizes.first().unwrap_or_default(), self.extent.typical_size);
+        // The larger circles may be past its range.
+        let costs = [typical.into(), first.max(typical.min(OPEN_SIZE).into())].map(|n| {
+            Some((rise.seconds(&n)?, SizeMethod::Jump.survivors(&step.rule, None).next_seconds(&n)))
+        });
+        costs.into_iter().flatten().next().is_some_and(|(forecast, jump)| forecast < jump)
     }
 
     fn is_faster_to_follow(&self, step: &StepPlan, jump: &Survivors) -> bool {

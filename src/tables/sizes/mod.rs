@@ -1,5 +1,6 @@
 //! The circles in which a given seat is last.
 
+mod diagonal;
 mod following;
 mod method;
 mod question;
@@ -9,6 +10,7 @@ pub(super) mod spec;
 use num_bigint::BigUint;
 use num_traits::One;
 
+use self::diagonal::Rise;
 use self::following::Followers;
 pub(crate) use self::method::ALGORITHMS;
 use self::method::{Effort, Extent, SizeMethod};
@@ -16,6 +18,7 @@ use super::Counting;
 use crate::engine::range::{Numbers, RangeSpec, Words};
 use crate::engine::{Choice, Heading, Notes, Request, Schema};
 use crate::math::circle::Rule;
+use crate::math::simd::Level;
 use crate::math::sizes::{End, SeatRange, Sizes, plain_step};
 use crate::stored::shards::sizes as shards;
 use crate::{Error, Result};
@@ -37,6 +40,7 @@ pub(crate) struct SizesTable {
     seats: RangeSpec,
     first: Option<u64>,
     choice: Choice,
+    level: Level,
     /// That of the first step.
     method: SizeMethod,
     extent: Extent,
@@ -57,6 +61,8 @@ struct StepPlan {
     rule: Rule,
     /// The step of every count, if every circle starts from seat 1. A formula's need not be `p`.
     plain: Option<BigUint>,
+    /// Given if each circle comes to a step of its own, so that a forecast can take them.
+    rise: Option<Rise>,
     method: SizeMethod,
     seats: RangeSpec,
     /// The seats, if all their ends are linear in `n`.
@@ -86,6 +92,7 @@ impl SizesTable {
         };
         let mut table = Self {
             choice: request.algorithm,
+            level: request.level,
             extent: Extent::new(&steps, &sizes),
             may_stop_early: first.is_some() || request.may_end_early,
             followers: Followers::new(request),
@@ -140,7 +147,18 @@ impl SizesTable {
         let end = seeks_end.then(|| self.end(plain.as_ref(), &seats, ranges.as_deref())).flatten();
         let last = self.sizes.last().into_iter().chain(end.clone().map(|end| end.last)).min();
         let last = if self.sizes.is_empty() { Some(BigUint::ZERO) } else { last };
-        let step = StepPlan { p, rule, plain, method: SizeMethod::Naive, seats, ranges, end, last };
+        let step = StepPlan {
+            p,
+            rule,
+            plain,
+            rise: None,
+            method: SizeMethod::Naive,
+            seats,
+            ranges,
+            end,
+            last,
+        };
+        let step = StepPlan { rise: self.rise(&step, self.extent.typical_size), ..step };
         Ok(StepPlan { method: self.choose(&step)?, ..step })
     }
 

@@ -59,6 +59,8 @@ impl SizesTable {
         let before = self.sizes.count_below(&n);
         let least = if step.method == SizeMethod::Follow { LEAST_SIZES as f64 } else { 0.0 };
         let more = (TASK_SECONDS / each).clamp(least, rough(&before) + 1000.0) as u64;
+        let block = step.forecast().and_then(|rise| rise.block(&n));
+        let more = more.max(block.map_or(0, |block| block.len as u64));
         let last = self.sizes.nth(&(before + more))?;
         step.last.as_ref().is_none_or(|end| last < *end).then_some(last)
     }

@@ -86,6 +86,9 @@ impl SizeSearch<'_, '_> {
                 self.by_following(follower, &mut survivors, &n, last)?;
                 continue;
             }
+            if step.forecast().is_some() && self.by_forecast(&survivors, &n, last)? {
+                continue;
+            }
             let Some(seat) = self.survivor(&mut survivors, &n)? else { break false };
             match (&laps, word_step.zip(n.to_u64().zip(seat.to_u64()))) {
                 (Some(laps), _) => self.by_laps(laps, &mut survivors, [n, seat], last)?,
@@ -127,7 +130,7 @@ impl SizeSearch<'_, '_> {
         alone.seat(n, &counting.rule_at(n, &self.step.p)?).map(Some)
     }
 
-    fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.table.first.is_some_and(|first| self.at.found >= first)
     }
 

@@ -233,6 +233,7 @@ impl<R: Ranked> Band<R> {
             reach: wanted.reach,
             top: wanted.top(),
             targets: wanted.targets.len() as f64,
+            share: wanted.share,
         });
         if !wanted.first_only {
             most = most.min(((MOST_HITS / self.density) as u64).max(256));

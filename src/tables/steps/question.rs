@@ -174,7 +174,8 @@ fn shape(job: &Cases, n: u64, cases: f64, quota: f64) -> Result<Shape> {
     let ends = [seats.first(), seats.nth(seats.len() / 2), seats.last()].into_iter().flatten();
     let positions = ends.filter_map(|seat| job.seating.position(n, seat));
     let reach = positions.map(|position| position.min(row - position)).max().unwrap_or(0);
-    Ok(Shape { lanes, runs: 1.0, largest_step, stride: steps.stride, top: n, targets, reach })
+    let (stride, share) = (steps.stride, cases / n as f64);
+    Ok(Shape { lanes, runs: 1.0, largest_step, stride, top: n, targets, share, reach })
 }
 
 fn plain_solver(

@@ -126,9 +126,9 @@ fn each_rule_gets_the_method_that_suits_it() {
     for (flags, method) in [
         ("--rule 'letters(turn)+1' --seat 1..n/2", "follow"),
         ("--rule 'letters(turn)+1' -n 1e9", "jump"),
-        ("--rule turn+1 --seat 1,n", "follow"),
-        ("--counts 2.. --seat 1..20", "jump"),
-        ("--counts 2.. -n 1e9..", "jump"),
+        ("--rule turn+1 --seat 1,n", "forecast"),
+        ("--counts 2.. --seat 1..20", "forecast"),
+        ("--counts 2.. -n 1e10..", "jump"),
         ("--pattern UDD", "jump"),
         ("--rule p+1 -p 2", "laps"),
         ("--rule last+1", "simulation"),

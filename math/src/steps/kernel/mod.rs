@@ -1,11 +1,12 @@
 //! The recurrence `x = (x + p) mod row` for many steps `p` at once.
 //!
-//! Each step has a lane, which holds the survivor's position `x`, counting from 0. Both loops take
+//! Each step has a lane, which holds the survivor's position `x`, counting from 0. The loops take
 //! their lanes down a range of rows, and report the lanes that meet a [`Target`] on the way.
 
 mod block;
 mod chunk;
 mod reciprocal;
+mod scattered;
 mod sweep;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use num_traits::ToPrimitive;
 use crate::runs::Spaced;
 
 pub use reciprocal::{RECIPROCAL_LIMIT, reciprocal};
+pub use scattered::sweep_scattered;
 pub use sweep::{block_lanes, sweep};
 
 /// Evenly spaced steps, one for each lane.

@@ -1,7 +1,8 @@
 //! How wide a tile suits the processor.
 
 use crate::Result;
-use crate::math::steps::{Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS};
+use crate::math::forecast::cost::block_len;
+use crate::math::steps::{Backend, Descent, Mixture, Seating, Shape, TASK_SECONDS, TileMethod};
 
 /// With fewer steps in a tile, vector loops spend over a tenth of their time on each row's set-up.
 const VECTOR_LANES: f64 = 1024.0;
@@ -17,12 +18,27 @@ pub struct Processor {
     pub threads: usize,
 }
 
+impl Processor {
+    /// The steps of a tile, if it is to be a forecast. Each tile makes its own bound, so they are wide.
+    fn lanes_to_forecast(&self, shape: &Shape) -> Option<u64> {
+        let best = block_len(shape.largest_step, shape.stride) as f64;
+        let share = (shape.lanes / self.threads as f64).clamp(1.0, best * TILES_A_THREAD);
+        let lanes = (share / (share / best).round().max(1.0)).ceil();
+        let largest_step = shape.largest_step + shape.stride * lanes;
+        let method = self.methods.plan(&Shape { lanes, largest_step, ..*shape }).0;
+        (method == TileMethod::Forecast).then_some(lanes as u64)
+    }
+}
+
 impl Backend for Processor {
     fn seconds(&self, shape: &Shape) -> f64 {
         self.methods.seconds(shape)
     }
 
     fn lanes(&self, shape: &Shape) -> u64 {
+        if let Some(lanes) = self.lanes_to_forecast(shape) {
+            return lanes;
+        }
         let largest_step = shape.largest_step + VECTOR_LANES;
         let seconds = |lanes| self.seconds(&Shape { lanes, largest_step, ..*shape });
         let seconds_a_lane = seconds(VECTOR_LANES) / VECTOR_LANES;

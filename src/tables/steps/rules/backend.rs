@@ -100,8 +100,8 @@ impl RuleSearch {
         };
         let (open, methods) =
             (descent.collector.open.clone(), Mixture::fastest(self.level, steps.len() > 1));
-        let Wanted { first_only, reach, .. } = *descent.tile.wanted;
-        let wanted = Arc::new(Wanted { targets: targets.to_vec(), open, first_only, reach });
+        let Wanted { first_only, reach, share, .. } = *descent.tile.wanted;
+        let wanted = Arc::new(Wanted { targets: targets.to_vec(), open, first_only, reach, share });
         let mut swept = Descent::new(Tile { steps, wanted });
         while !swept.is_finished() {
             interrupt::check()?;
