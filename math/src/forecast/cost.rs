@@ -78,6 +78,8 @@ impl Load {
         let rows = (first + targets * (by_curve + by_steps) + share * top).min(top);
         let looks = targets + rows.sqrt() / 32.0;
         let each = rows * BLOCK_ROW / block_lanes(level) + looks * LOOK;
-        1e-9 * len * (each + (top * (BOUND_ROW + BLOCK_ROW / 2.0) + SET_OUT) / block)
+        // Far above the step, a window holds few laps of the circle, and its bound is wider.
+        let few_laps = (1.0 + top / (256.0 * middle)).min(2.0);
+        1e-9 * len * few_laps * (each + (top * (BOUND_ROW + BLOCK_ROW) + SET_OUT) / block)
     }
 }

@@ -34,7 +34,7 @@ methods! {
         about "the recurrence on vectors of evenly spaced steps, with no division";
     "leap" => &[TileMethod::Leap], cost "O((n p)^(1/3)) a step, for all n",
         about "the sweep, but about (n^2/p)^(1/3) rows at a time wherever that fits";
-    "forecast" => &[TileMethod::Forecast], cost "O((n p)^(1/3)) a step, for each n",
+    "forecast" => &[TileMethod::Forecast], cost "O((n p)^(1/3) + n/p^(1/2)) a step",
         about "the sweep, but drops each step that an early row shows to miss the seat";
 }
 
