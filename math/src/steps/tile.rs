@@ -58,7 +58,7 @@ pub struct Descent {
     pub tile: Tile,
     /// What a GPU keeps between two stretches of work.
     #[cfg(feature = "gpu")]
-    pub on_gpu: Option<Box<super::gpu::Search>>,
+    pub on_gpu: Option<Box<super::gpu::DeviceSearch>>,
     /// The rows up to this one are done.
     pub row: u64,
     /// The survivor's position in that row, for each lane that goes further.
