@@ -176,6 +176,7 @@ impl Ranges {
             let mut empty = 0;
             let unlike = successors(unlike.first(), move |n| unlike.next_from(&(n + 1u8)));
             let each = unlike.map(move |n| {
+                interrupt::check()?;
                 let mut stem = stem.clone();
                 stem.numbers.push(n.clone().into());
                 let product =
@@ -237,7 +238,6 @@ impl Product {
         axes: &Arc<[Axis]>,
         sets: impl Iterator<Item = Result<Numbers>>,
     ) -> Result<Self> {
-        interrupt::check()?;
         let sets = sets.collect::<Result<Vec<_>>>()?;
         let next = sets.iter().map(Numbers::first).collect();
         Ok(Self { stem, axes: axes.clone(), sets, next })
@@ -245,6 +245,7 @@ impl Product {
 
     /// Where `-n` is no axis. A circle of the file must have its answer, as it must with no range.
     fn of_row(stem: Key, axes: &Arc<[Axis]>, file: Option<&dyn KeyList>) -> Result<Self> {
+        interrupt::check()?;
         let Some(file) = file.filter(|file| file.has_circles()) else {
             return Self::new(stem, axes, axes.iter().map(|axis| axis.at(None)));
         };
