@@ -17,7 +17,10 @@ use crate::math::survivor::strip;
 use crate::tables::grid::{Cell, Cursor};
 
 /// Rows of fewer steps are put together a column at a time, and may be computed so too.
-const NARROW_ROW: u64 = 64;
+const NARROW_ROW: u64 = 16;
+
+/// So many cells in a row, or in a column, repay a call of their own.
+const LONG_LINE: u64 = 64;
 
 /// So few steps gain nothing from sharing a division in each row.
 const FEW_STEPS: u64 = 8;
@@ -146,7 +149,7 @@ fn lay_out<'a>(
 /// Tiles for `columns`, narrow enough that each thread has some.
 fn cut(job: &Plan, columns: &[Run], sizes: Run) -> Vec<SurvivorTile> {
     let share = width(columns).div_ceil(job.threads as u64);
-    let is_tall = sizes.stride == 1 && sizes.len >= NARROW_ROW && width(columns) < NARROW_ROW;
+    let is_tall = sizes.stride == 1 && sizes.len >= LONG_LINE && width(columns) < NARROW_ROW;
     let mut tiles = Vec::new();
     for &run in columns {
         let widest = match strip::climbs_in_lanes(run, sizes.first, job.method) {
@@ -228,7 +231,7 @@ impl Blocks {
                     }
                 }
                 // A row of its own has its `n` formatted once.
-                if block.width >= NARROW_ROW {
+                if block.width >= LONG_LINE {
                     batch.flush();
                 }
                 row += 1;

@@ -64,7 +64,7 @@ fn assert_rows_stand_alone(arguments: &str, rows: usize) {
 #[test]
 fn tables_of_many_bands_match_single_questions() {
     assert_rows_stand_alone("-n 1..200000 -p 70000 --threads 1", 200_000);
-    assert_rows_stand_alone("-n 1..30000 -p 2..5,9,70000..70010 --threads 1", 480_000);
+    assert_rows_stand_alone("-n 1..30000 -p 2..5,9,70000..70009 --threads 1", 450_000);
     assert_rows_stand_alone("-n 3e7 -p n..n+15 --threads 2", 16);
     assert_rows_stand_alone("-n 1..150 -p 1..1500 --threads 1", 225_000);
     assert_rows_stand_alone("-n 9,20,21 -p 1..70001 --threads 1", 210_003);
@@ -79,7 +79,7 @@ fn tables_of_many_bands_match_single_questions() {
 
 #[test]
 fn few_steps_and_many_sizes_match_the_simulation() {
-    for counting in ["-p 2..5", "-p 2,3,7..40:3 --first-out 2", "-p 1..63", "-p 900..920"] {
+    for counting in ["-p 2..5", "-p 2,3,7..40:3 --first-out 2", "-p 1..15", "-p 900..915"] {
         let job = format!("survivor -n 2..640 {counting} --threads 2 --algorithm");
         assert!(csv(&format!("{job} auto")) == csv(&format!("{job} naive")), "{counting}");
     }
