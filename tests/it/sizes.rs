@@ -171,7 +171,8 @@ fn bad_input_is_explained() {
         ("-p 3,4", "--first K"),
         ("--counts 1,2 --seat p", "`p`"),
         ("--first 0", "--first"),
-        ("--start 2 --algorithm laps", "needs one step, counted from seat 1"),
+        ("--start 2 --algorithm ceiling", "needs one step, counted from seat 1"),
+        ("--counts 1.. --algorithm laps", "needs counts that repeat"),
         ("--seat '9//(5-n)'", "n = 5"),
         ("-p 3 --first 2 -n 1..99 --shard 1/2 -o s", "cannot be split"),
     ] {
@@ -193,6 +194,8 @@ fn stored_tables_are_verified() {
     }
     let report = Scratch::new().ok("josephus sizes -p 3 --first 80 > t; josephus verify t");
     assert!(report.contains("80 of 80"), "{report}");
+    let job = "josephus sizes --pattern UUDUD -n 1..10^50 -o t && josephus verify t";
+    assert!(Scratch::new().ok(job).contains("none is missing"));
 }
 
 #[test]

@@ -20,14 +20,24 @@ pub struct SteppedCircle {
     pub step: u64,
     /// The seat, from 0, that the step takes for position 0.
     rotation: u64,
+    /// Whether the step is counted backward, so that positions are the mirror image of its own.
+    is_backward: bool,
 }
 
 impl SteppedCircle {
     /// `None` unless the counts of `rule` come to a step of a word in a circle of `n`.
     pub fn new(n: u64, rule: &Rule) -> Option<Self> {
         let (stepping, size) = (Stepping::new(rule, ClimbMethod::Auto)?, BigUint::from(n));
-        let step = stepping.one_step(&size)?.to_u64()?;
-        Some(Self { n, step, rotation: low_word(&rotation(&size, rule, &stepping.at(&size))) })
+        let counts = stepping.at(&size);
+        let forward = counts.mirrored(ClimbMethod::Auto).map(|forward| forward.key());
+        let is_backward = forward.is_some();
+        let step = forward.or_else(|| stepping.one_step(&size))?.to_u64()?;
+        Some(Self { n, step, rotation: low_word(&rotation(&size, rule, &counts)), is_backward })
+    }
+
+    /// From a position in the circle to that under the forward step, or back.
+    fn mirrored(&self, position: u64) -> u64 {
+        if self.is_backward { self.n - 1 - position } else { position }
     }
 }
 
@@ -43,16 +53,17 @@ pub struct Diagonal {
 impl Diagonal {
     /// Adds a circle and its `seats`, and says so, unless it does not belong with the others.
     pub fn push(&mut self, circle: SteppedCircle, seats: &[Run]) -> bool {
-        let SteppedCircle { n, step, rotation } = circle;
+        let SteppedCircle { n, step, rotation, is_backward } = circle;
         if n > LAST_ROW || step > LARGEST_STEP || !self.continues_with(step) {
             return false;
         }
         for &run in seats {
+            let lowest = |part: Run| if is_backward { part.last() } else { part.first };
             let before = runs::up_to(run, rotation);
             let after = runs::skip(run, before.map_or(0, |before| before.len));
             self.targets.extend(before.into_iter().chain(after).map(|part| Target {
                 row: n,
-                position: (part.first - 1 + n - rotation) % n,
+                position: circle.mirrored((lowest(part) - 1 + n - rotation) % n),
                 stride: if part.len > 1 { part.stride as u32 } else { 1 },
                 len: part.len as u32,
                 case: 0,
@@ -105,8 +116,8 @@ impl Diagonal {
         while !forecast.is_finished() {
             interrupt::check()?;
             forecast.advance(&mut |_, lane, position| {
-                let SteppedCircle { n, rotation, .. } = self.circles[lane];
-                found.push([n, (position + rotation) % n + 1]);
+                let circle @ SteppedCircle { n, rotation, .. } = self.circles[lane];
+                found.push([n, (circle.mirrored(position) + rotation) % n + 1]);
             });
         }
         found.sort_unstable();

@@ -13,11 +13,14 @@ const FACTOR_BITS: u64 = 40;
 const CONSTANT_BITS: u64 = 120;
 
 /// The condition `per_seat * seat + per_size * n + constant >= 0`.
-struct Side<T> {
-    per_seat: T,
-    per_size: T,
+pub(super) struct Side<T> {
+    pub per_seat: T,
+    pub per_size: T,
     constant: T,
 }
+
+/// The two ends of each range of seats.
+pub(super) struct Bounds<T>(Vec<[Side<T>; 2]>);
 
 /// Why a walk stopped where it did.
 #[derive(Debug, PartialEq, Eq)]
@@ -38,27 +41,16 @@ pub struct LapSearch {
 
 struct LapWalk<T> {
     p: T,
-    /// The two ends of each range of seats.
-    ranges: Vec<[Side<T>; 2]>,
+    bounds: Bounds<T>,
     by_labels: bool,
 }
 
 impl LapSearch {
     /// With `by_labels`, the laps come from the iteration `d -> ceil(d p / (p - 1))`.
     pub fn new(p: &BigUint, seats: &[SeatRange], by_labels: bool) -> Self {
-        let sides = |SeatRange { first, last, .. }: &SeatRange| {
-            [
-                Side { per_seat: first.run.clone(), per_size: -&first.rise, constant: -&first.low },
-                Side {
-                    per_seat: -&last.run,
-                    per_size: last.rise.clone(),
-                    constant: last.high.clone(),
-                },
-            ]
-        };
-        let big =
-            LapWalk { p: p.clone().into(), ranges: seats.iter().map(sides).collect(), by_labels };
-        Self { words: big.in_words(), big }
+        let big = LapWalk { p: p.clone().into(), bounds: Bounds::new(seats), by_labels };
+        let words = p.to_u64().zip(big.bounds.in_words());
+        Self { words: words.map(|(p, bounds)| LapWalk { p: p.into(), bounds, by_labels }), big }
     }
 
     /// The rough time from a circle of 1 to one of `n`.
@@ -101,7 +93,7 @@ fn lap_seconds(bits: Option<u64>) -> f64 {
 }
 
 impl<T> Halt<T> {
-    fn map<U>(self, change: impl FnOnce(T) -> U) -> Halt<U> {
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Halt<U> {
         match self {
             Self::Candidates(last) => Halt::Candidates(change(last)),
             Self::Passed => Halt::Passed,
@@ -110,33 +102,17 @@ impl<T> Halt<T> {
     }
 }
 
-impl LapWalk<BigInt> {
-    fn in_words(&self) -> Option<LapWalk<i128>> {
-        let word = |number: &BigInt, bits| number.to_i128().filter(|_| number.bits() <= bits);
-        let side = |side: &Side<BigInt>| {
-            Some(Side {
-                per_seat: word(&side.per_seat, FACTOR_BITS)?,
-                per_size: word(&side.per_size, FACTOR_BITS)?,
-                constant: word(&side.constant, CONSTANT_BITS)?,
-            })
-        };
-        let ranges = self.ranges.iter().map(|[first, last]| Some([side(first)?, side(last)?]));
-        let ranges = ranges.collect::<Option<_>>()?;
-        Some(LapWalk { p: word(&self.p, 64)?, ranges, by_labels: self.by_labels })
-    }
-}
-
 impl<T: Integer + Signed + Clone> LapWalk<T> {
     /// `at` is a size and its survivor.
     fn walk(&self, at: &mut [T; 2], through: &T, each: f64, seconds: &mut f64) -> Halt<T> {
-        let each = each * self.ranges.len() as f64;
+        let each = each * self.bounds.0.len() as f64;
+        let slope = |side: &Side<T>| side.per_seat.clone() * self.p.clone() + side.per_size.clone();
         loop {
             *seconds -= each;
             let left = through.clone() - at[0].clone();
             let rows = if self.p.is_one() { left.clone() } else { self.rest_of_lap(at) };
             let (is_last, rows) = (rows >= left, rows.min(left));
-            let spans = self.ranges.iter().filter_map(|sides| self.span(sides, at, &rows));
-            if let Some((from, to)) = spans.min() {
+            if let Some((from, to)) = self.bounds.first_span(at, &rows, slope) {
                 let last = at[0].clone() + to;
                 self.move_within_lap(at, from);
                 return Halt::Candidates(last);
@@ -192,23 +168,65 @@ impl<T: Integer + Signed + Clone> LapWalk<T> {
         };
         *at = [size, seat];
     }
+}
 
-    /// The first and last `t` in `0..=rows` such that both sides hold `t` sizes further on.
-    fn span(&self, sides: &[Side<T>; 2], [size, seat]: &[T; 2], rows: &T) -> Option<(T, T)> {
-        let (mut from, mut to) = (T::zero(), rows.clone());
-        for Side { per_seat, per_size, constant } in sides {
-            let start = per_seat.clone() * seat.clone()
-                + per_size.clone() * size.clone()
-                + constant.clone();
-            let slope = per_seat.clone() * self.p.clone() + per_size.clone();
-            let end = start.clone() + slope.clone() * rows.clone();
-            match (start.is_negative(), end.is_negative()) {
-                (true, true) => return None,
-                (true, false) => from = from.max((-start - T::one()) / slope + T::one()),
-                (false, true) => to = to.min(start / -slope),
-                (false, false) => {}
+impl Bounds<BigInt> {
+    pub fn new(seats: &[SeatRange]) -> Self {
+        let sides = |SeatRange { first, last, .. }: &SeatRange| {
+            [
+                Side { per_seat: first.run.clone(), per_size: -&first.rise, constant: -&first.low },
+                Side {
+                    per_seat: -&last.run,
+                    per_size: last.rise.clone(),
+                    constant: last.high.clone(),
+                },
+            ]
+        };
+        Self(seats.iter().map(sides).collect())
+    }
+
+    pub fn in_words(&self) -> Option<Bounds<i128>> {
+        let word = |number: &BigInt, bits| number.to_i128().filter(|_| number.bits() <= bits);
+        let side = |side: &Side<BigInt>| {
+            Some(Side {
+                per_seat: word(&side.per_seat, FACTOR_BITS)?,
+                per_size: word(&side.per_size, FACTOR_BITS)?,
+                constant: word(&side.constant, CONSTANT_BITS)?,
+            })
+        };
+        let ranges = self.0.iter().map(|[first, last]| Some([side(first)?, side(last)?]));
+        ranges.collect::<Option<_>>().map(Bounds)
+    }
+}
+
+impl<T: Integer + Signed + Clone> Bounds<T> {
+    /// The earliest span of `t` in `0..=most` such that both sides of a range hold `t` circles on
+    /// from `at`, a size and its survivor. `slope` is what each circle adds to a side.
+    #[inline]
+    pub fn first_span(
+        &self,
+        at: &[T; 2],
+        most: &T,
+        slope: impl Fn(&Side<T>) -> T,
+    ) -> Option<(T, T)> {
+        let [size, seat] = at;
+        let span = |sides: &[Side<T>; 2]| {
+            let (mut from, mut to) = (T::zero(), most.clone());
+            for side @ Side { per_seat, per_size, constant } in sides {
+                let start = per_seat.clone() * seat.clone()
+                    + per_size.clone() * size.clone()
+                    + constant.clone();
+                let slope = slope(side);
+                let end = start.clone() + slope.clone() * most.clone();
+                match (start.is_negative(), end.is_negative()) {
+                    (true, true) => return None,
+                    (true, false) => from = from.max((-start - T::one()) / slope + T::one()),
+                    (false, true) => to = to.min(start / -slope),
+                    (false, false) => {}
+                }
             }
-        }
-        (from <= to).then_some((from, to))
+            (from <= to).then_some((from, to))
+        };
+        self.0.iter().filter_map(span).min()
     }
 }

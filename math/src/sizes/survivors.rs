@@ -12,7 +12,7 @@ use crate::elimination::{Circle, CircleKind};
 use crate::interrupt;
 use crate::limits::{ensure_time, rough};
 use crate::simd::Level;
-use crate::survivor::cost::FORMULA_ROW;
+use crate::survivor::cost::{FORMULA_ROW, formula_row};
 use crate::survivor::{
     ClimbMethod, Place, Stepping, TraceState, Walker, naive, naive_turn_seconds, seat_by,
 };
@@ -24,12 +24,15 @@ const SIZE_SECONDS: f64 = 300e-9;
 const SLICE_SECONDS: f64 = 0.01;
 const TURNS_AT_ONCE: u64 = 1 << 12;
 
-/// The step of a rule that counts it on every turn, from seat 1. Only such a rule has laps.
+/// The step of a rule that counts it on every turn, from seat 1.
 pub fn plain_step(rule: &Rule) -> Option<BigUint> {
-    let is_plain = rule.support().constant_step && *rule.start() == Start::default();
     match rule.count() {
-        Count::BigStep(p) if is_plain => Some(p.clone()),
-        _ => rule.steady_word().filter(|_| is_plain).map(BigUint::from),
+        _ if *rule.start() != Start::default() => None,
+        Count::BigStep(p) => Some(p.clone()),
+        Count::Varying(counts) if Some(counts.at_turn(1)) != rule.steady_word().map(u128::from) => {
+            None
+        }
+        _ => rule.steady_word().map(BigUint::from),
     }
 }
 
@@ -87,7 +90,7 @@ impl Alone {
         let size = n.to_u64().unwrap_or(u64::MAX);
         rough(n)
             * match self {
-                Self::Recurrence(_) => FORMULA_ROW,
+                Self::Recurrence(_) => formula_row(rule, n),
                 Self::Simulation(CircleKind::Literal) => naive_turn_seconds(size, rule),
                 Self::Simulation(kind) => kind.cost(size, rule).1,
             }
@@ -160,7 +163,7 @@ impl Survivors {
         SIZE_SECONDS
             + match &self.way {
                 Way::Climb(stepping, method) => stepping.at(n).seconds(&BigUint::one(), n, *method),
-                Way::Rows(..) => rough(n) * FORMULA_ROW,
+                Way::Rows(..) => rough(n) * formula_row(&self.rule, n),
                 Way::Alone(alone) => alone.seconds(n, &self.rule),
             }
     }

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::{ClimbMethod, CountAtSize};
+use crate::circle::{Count, Rule, Turn};
 use crate::limits::rough;
 
 /// A row of the recurrence with no division.
@@ -21,8 +22,22 @@ const LISTED_ROW: f64 = 40e-9;
 /// A row whose count comes from a formula, for one circle and for one of many side by side.
 pub const FORMULA_ROW: f64 = 8e-9;
 pub const FORMULA_LANE: f64 = 0.3e-9;
+/// A row whose count comes from a formula and is no word.
+const LONG_FORMULA_ROW: f64 = 250e-9;
 /// One limb of a large number, divided by a word.
 const LIMB: f64 = 15e-9;
+
+/// A row of the recurrence under the formula of `rule`, judged by one early turn of a circle of `n`.
+pub fn formula_row(rule: &Rule, n: &BigUint) -> f64 {
+    let n = n.to_u64().unwrap_or(u64::MAX).max(2);
+    let turn = (n / 2).min(1 << 12);
+    match rule.count() {
+        Count::Formula(it) if it.word(Turn::numbered(turn, n - turn + 1)).is_none() => {
+            LONG_FORMULA_ROW
+        }
+        _ => FORMULA_ROW,
+    }
+}
 
 /// `ln(a / b)`, for positive numbers of any size.
 pub fn ln_ratio(a: &BigUint, b: &BigUint) -> f64 {
@@ -64,6 +79,9 @@ fn word_climb(from: f64, rows: f64, p: f64, method: ClimbMethod) -> f64 {
 impl CountAtSize {
     /// Climbing from the size `from` to the size `to`.
     pub fn seconds(&self, from: &BigUint, to: &BigUint, method: ClimbMethod) -> f64 {
+        if let Some(forward) = self.mirrored(method) {
+            return forward.seconds(from, to, method);
+        }
         let seam = BigUint::from(u64::MAX);
         let seam = (&seam).clamp(from, to);
         let in_words = match (from.to_u64(), seam.to_u64()) {
@@ -93,6 +111,9 @@ impl CountAtSize {
 
     /// Whether leaps cross most of the rows that would otherwise take most of the time.
     pub fn is_mostly_leaps(&self, to: u64, method: ClimbMethod) -> bool {
+        if let Some(forward) = self.mirrored(method) {
+            return forward.is_mostly_leaps(to, method);
+        }
         let plain = |from, to| self.seconds_without_leaps(from, to, method);
         self.leaps(1, to, method)
             .is_some_and(|(_, rows)| 2.0 * plain(rows.start, rows.end) > plain(1, to))
@@ -124,6 +145,12 @@ impl CountAtSize {
     /// The rows that must be looked at: all, until the circle holds a period, and then a period's
     /// worth on each lap.
     pub(super) fn strides(&self, from: &BigUint, to: &BigUint, method: ClimbMethod) -> f64 {
+        if let Self::Turning { counts, .. } = self
+            && let Some(last_lap) = counts.last_lap().filter(|_| method != ClimbMethod::Recurrence)
+        {
+            let before = (last_lap as f64 - rough(from)).max(0.0);
+            return (before + counts.len() as f64).min(rough(&(to - from)));
+        }
         match self.rows_a_lap() {
             Some(sum) if method != ClimbMethod::Recurrence && sum < *to => {
                 let first_lap = from.max(&sum);

@@ -17,6 +17,7 @@
 //! # Ok::<(), josephus::Error>(())
 //! ```
 
+mod class;
 #[doc(hidden)]
 pub mod cost;
 #[doc(hidden)]
@@ -45,11 +46,14 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 #[doc(hidden)]
+pub use self::class::SizeClass;
+#[doc(hidden)]
 pub use self::pairs::survivors_of_pairs;
 #[doc(hidden)]
 pub use self::step::{ClimbMethod, CountAtSize, Stepping, low_word, rotate_seats, rotation};
 #[doc(hidden)]
 pub use self::trace::{Trace, TraceState, Walker, reach};
+pub(crate) use self::turning::{SignedSize, Spot};
 #[doc(hidden)]
 pub use self::words::{Divisor, Place, jump_rows};
 use crate::circle::{Count, Rule, Simulation};

@@ -126,6 +126,16 @@ impl Stepping {
         matches!(self, Self::Same(_) | Self::Cycle { .. } | Self::Turning(_))
     }
 
+    /// How many counts repeat, if they are words.
+    pub fn period(&self) -> Option<u64> {
+        match self {
+            Self::Same(CountAtSize::Word(_)) => Some(1),
+            Self::Cycle { counts, .. } => Some(counts.len() as u64),
+            Self::Turning(counts) => Some(counts.len()),
+            Self::Same(_) | Self::Growing { .. } | Self::Listed(_) => None,
+        }
+    }
+
     /// Right for every turn of a circle of `n` but the first, which [`rotation`] mends.
     pub fn at(&self, n: &BigUint) -> CountAtSize {
         let phase = |len: u64| (len - low_word(&(n % len))) % len;
@@ -161,6 +171,13 @@ impl CountAtSize {
             | Self::Turning { phase: key, .. }
             | Self::Listed { n: key, .. } => (*key).into(),
         }
+    }
+
+    /// The forward step whose mirror image this is, if `method` may use that. The room behind a
+    /// person climbs under a count of `-c` as the position does under `c`.
+    pub fn mirrored(&self, method: ClimbMethod) -> Option<Self> {
+        let Self::Turning { counts, .. } = self else { return None };
+        counts.only_count.filter(|_| method != ClimbMethod::Recurrence).map(Self::Word)
     }
 
     /// The count while the circle has `size` people, or a forward one that takes the same person.
@@ -216,6 +233,10 @@ impl CountAtSize {
 
     /// Where the person at `from` stood when the circle still had `to` people.
     pub fn climb(&self, from: Place, to: u64, method: ClimbMethod) -> u64 {
+        if let Some(forward) = self.mirrored(method) {
+            let behind = Place { position: from.size - 1 - from.position, ..from };
+            return to - 1 - forward.climb(behind, to, method);
+        }
         let Some((step, rows)) = self.leaps(from.size, to, method) else {
             return self.climb_without_leaps(from, to, method);
         };
@@ -372,7 +393,7 @@ pub fn rotate_seats(rule: &Rule, seats: &mut [u64], sizes: &[u64], steps: &[u64]
 }
 
 /// The count of turn 1, where it may differ from that of the rule's [`CountAtSize`].
-fn first_count(rule: &Rule) -> Option<u64> {
+pub(super) fn first_count(rule: &Rule) -> Option<u64> {
     match (rule.start(), rule.count()) {
         (Start::FirstOut(_), _) => Some(1),
         // Only later counts grow past a word.

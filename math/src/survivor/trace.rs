@@ -21,7 +21,7 @@ use crate::{Error, Result};
 pub struct TraceState {
     size: BigUint,
     position: BigUint,
-    /// Work in progress that starts from that place.
+    /// Work in progress that starts from that place, or under a backward step from its mirror image.
     laps: Option<Laps>,
 }
 
@@ -44,12 +44,16 @@ impl TraceState {
     }
 
     /// Lets `change` move the person, in numbers that have a sign.
-    fn change_signed<T>(&mut self, change: impl FnOnce(&mut Spot<BigInt>) -> T) -> T {
+    pub(crate) fn change_signed<T>(&mut self, change: impl FnOnce(&mut Spot<BigInt>) -> T) -> T {
         let mut spot =
             Spot { size: self.size.clone().into(), position: self.position.clone().into() };
         let result = change(&mut spot);
         *self = Self::new(spot.size.into_parts().1, spot.position.into_parts().1);
         result
+    }
+
+    fn mirror(&mut self) {
+        self.position = &self.size - &self.position - 1u8;
     }
 
     fn take_laps(&mut self, p: u64) -> Laps {
@@ -85,7 +89,8 @@ impl Walker {
     /// The time left to climb to a circle of `n`.
     pub fn seconds_to(&self, n: &BigUint) -> f64 {
         let whole = self.step.seconds(&self.state.size, n, self.method);
-        match (&self.state.laps, &self.step) {
+        let forward = self.step.mirrored(self.method);
+        match (&self.state.laps, forward.as_ref().unwrap_or(&self.step)) {
             (Some(laps), &CountAtSize::Word(p)) => {
                 let all = ln_ratio(n, &self.state.size) / (1.0 / (p - 1) as f64).ln_1p();
                 whole * (1.0 - laps.done() as f64 / all.max(1.0)).max(0.0)
@@ -94,8 +99,25 @@ impl Walker {
         }
     }
 
+    /// Does `work` under the forward step, if the step is the mirror image of one.
+    fn in_mirror<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let forward = self.step.mirrored(self.method)?;
+        let backward = std::mem::replace(&mut self.step, forward);
+        self.state.mirror();
+        let result = work(self);
+        self.state.mirror();
+        self.step = backward;
+        Some(result)
+    }
+
     /// Goes back in time for about `seconds`, less what it used. True once the circle has `n`.
     pub fn climb(&mut self, n: &BigUint, seconds: &mut f64) -> bool {
+        if self.state.size >= *n {
+            return true;
+        }
+        if let Some(is_done) = self.in_mirror(|walker| walker.climb(n, seconds)) {
+            return is_done;
+        }
         while self.state.size < *n {
             if *seconds <= 0.0 {
                 return false;
@@ -182,6 +204,9 @@ impl Walker {
 
     /// Goes forward in time for about `seconds`. True once the person is the next to leave.
     fn descend(&mut self, mut seconds: f64) -> bool {
+        if let Some(leaves) = self.in_mirror(|walker| walker.descend(seconds)) {
+            return leaves;
+        }
         if let Some(mut place) = self.state.word_place() {
             let turns = (seconds / self.step.word_stride()) as u64;
             let leaves = self.step.descend(&mut place, turns.max(1));
@@ -233,12 +258,13 @@ impl Walker {
 
     /// The time that a typical seat takes to leave: each look finds it with chance `1 / count`.
     fn seconds_to_leave(&self) -> f64 {
-        let size = &self.state.size;
-        let looks = rough(self.step.rows_a_lap().as_ref().map_or(size, |rows| rows.min(size)));
-        match self.step {
-            _ if size.bits() <= 64 => looks * self.step.word_stride(),
+        let (size, forward) = (&self.state.size, self.step.mirrored(self.method));
+        let step = forward.as_ref().unwrap_or(&self.step);
+        let looks = rough(step.rows_a_lap().as_ref().map_or(size, |rows| rows.min(size)));
+        match *step {
+            _ if size.bits() <= 64 => looks * step.word_stride(),
             CountAtSize::Word(p @ 2..) => cost::split_laps(p, 1.0, size.bits()),
-            _ => looks * self.step.big_stride(size),
+            _ => looks * step.big_stride(size),
         }
     }
 }

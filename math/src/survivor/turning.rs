@@ -8,29 +8,31 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 /// `i128` for a circle that fits a word, and `BigInt` for any.
-pub(super) trait SignedSize: Integer + Signed + ToPrimitive + From<i128> + Clone {}
+pub(crate) trait SignedSize: Integer + Signed + ToPrimitive + From<i128> + Clone {}
 
 impl<T: Integer + Signed + ToPrimitive + From<i128> + Clone> SignedSize for T {}
 
 #[derive(Debug)]
 pub struct Turning {
     /// By rising size, which is by falling turn.
-    moves: Vec<i64>,
+    pub(super) moves: Vec<i64>,
     sum: i128,
     /// Someone this far from the gap on both sides is not reached within a period, from any phase.
     margin: i128,
+    /// The size of every count, if they are all the same.
+    pub(super) only_count: Option<u64>,
 }
 
 /// Where a person stands, from 0 at the next to be counted, while `size` people are left.
 #[derive(Clone)]
-pub(super) struct Spot<T> {
+pub(crate) struct Spot<T> {
     pub size: T,
     pub position: T,
 }
 
 impl<T: SignedSize> Spot<T> {
     /// How many stand behind.
-    fn room(&self) -> T {
+    pub(super) fn room(&self) -> T {
         self.size.clone() - self.position.clone() - T::one()
     }
 }
@@ -46,7 +48,9 @@ impl Turning {
             sum += i128::from(step);
             (least, most) = (sum.min(least), sum.max(most));
         }
-        Self { margin: most - least + sum.abs() + moves.len() as i128 + 1, moves, sum }
+        let is_steady = counts[0] < 0 && counts.iter().all(|&count| count == counts[0]);
+        let only_count = is_steady.then_some(counts[0].unsigned_abs());
+        Self { margin: most - least + sum.abs() + moves.len() as i128 + 1, moves, sum, only_count }
     }
 
     pub fn len(&self) -> u64 {
@@ -56,6 +60,11 @@ impl Turning {
     /// About how many rows are looked at each time the gap passes a person.
     pub fn rows_a_lap(&self) -> u128 {
         2 * self.margin as u128
+    }
+
+    /// The size from which a climb is one stride, if the gap falls behind nobody in the long run.
+    pub(super) fn last_lap(&self) -> Option<u128> {
+        (0..=self.len().into()).contains(&self.sum).then(|| self.least_large::<i128>() as u128)
     }
 
     fn index<T: SignedSize>(&self, size: &T, phase: u64) -> usize {
@@ -143,7 +152,7 @@ impl Turning {
 }
 
 #[inline]
-fn wrapped<T: SignedSize>(position: T, size: &T) -> T {
+pub(super) fn wrapped<T: SignedSize>(position: T, size: &T) -> T {
     if position.is_negative() || position >= *size { position.mod_floor(size) } else { position }
 }
 

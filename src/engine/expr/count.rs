@@ -1,6 +1,6 @@
 //! The formula of `--rule`, and the simplest rule that it comes to.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
@@ -21,6 +21,10 @@ const SHORT_PERIOD: u64 = 32;
 /// the formula anew.
 const MOST_STEP_BITS: u64 = 1 << 12;
 
+/// What `n`, `turn` and `left` gain from a turn to the next, and from a circle to the next.
+const NEXT_TURN: [i64; 3] = [0, 1, -1];
+const NEXT_SIZE: [i64; 3] = [1, 0, 1];
+
 /// The text of `--rule`, parsed. It is a rule for each step `p`.
 #[derive(Clone, Debug)]
 pub(crate) struct CountExpression {
@@ -39,7 +43,7 @@ pub(crate) struct CountExpression {
 struct SteadyCount {
     count: BigInt,
     /// Of the counts that it stands for.
-    are_forward: bool,
+    sign: Sign,
 }
 
 impl CountExpression {
@@ -131,14 +135,19 @@ impl CountExpression {
     }
 
     /// The plain steps that the steps `first` and `last` come to in a circle of `n`, if they do,
-    /// and evenly spaced steps between them come to evenly spaced ones.
+    /// and evenly spaced steps between them come to evenly spaced ones. With `sign` negative, these
+    /// are counted backward.
     pub fn plain_steps(
         &self,
         n: &BigUint,
-        first: &BigUint,
-        last: &BigUint,
+        [first, last]: [&BigUint; 2],
+        sign: Sign,
     ) -> Option<[BigUint; 2]> {
-        let step = |p| self.steady_count(n, p).filter(|it| it.are_forward)?.count.to_biguint();
+        let step = |p| {
+            let steady =
+                self.steady_count(n, p).filter(|it| [it.sign, it.count.sign()] == [sign; 2]);
+            Some(steady?.count.into_parts().1)
+        };
         if first == last {
             return step(first).map(|step| [step.clone(), step]);
         }
@@ -177,21 +186,28 @@ impl CountExpression {
         Counts::growing(first.to_u64()?, stride.to_u64()?).ok().map(Rule::counts)
     }
 
-    /// The list that the counts repeat, if it has at most `longest` of them.
-    fn repeating(&self, n: &BigUint, p: &BigUint, longest: u64) -> Option<Rule> {
-        if self.is_as_typed {
-            return None;
-        }
+    /// After how many times the count repeats, where `n`, `turn` and `left` gain `gains` each time.
+    fn period_under(&self, p: &BigUint, gains: [i64; 3]) -> Option<u64> {
         let program = match self.uses_step() {
+            _ if self.is_as_typed => return None,
             true => &self.program.with_value(P, &BigInt::from(p.clone()).into()),
             false => &self.program,
         };
-        let period = program.period(|variable| match variable {
-            N => Some(0),
-            TURN => Some(1),
-            LEFT => Some(-1),
-            _ => None,
-        })?;
+        program
+            .period(|variable| Some(gains[[N, TURN, LEFT].iter().position(|&it| it == variable)?]))
+    }
+
+    /// A period of the counts in the turn and in the size of the circle, and how many circles in a
+    /// row show all the counts.
+    pub fn size_period(&self, p: &BigUint) -> Option<(u64, u64)> {
+        let short = |gains| self.period_under(p, gains).filter(|&it| it <= LONGEST_CYCLE);
+        let (turns, sizes) = (short(NEXT_TURN)?, short(NEXT_SIZE)?);
+        Some((turns.lcm(&sizes), if reads_only_left(&self.program) { 1 } else { sizes }))
+    }
+
+    /// The list that the counts repeat, if it has at most `longest` of them.
+    fn repeating(&self, n: &BigUint, p: &BigUint, longest: u64) -> Option<Rule> {
+        let period = self.period_under(p, NEXT_TURN)?;
         let turns = (period <= longest).then_some(1..=period)?;
         let counts = turns.map(|turn| self.value(n, p, turn)?.to_i64());
         Rule::signed_counts(&counts.collect::<Option<Vec<_>>>()?).ok()
@@ -209,10 +225,10 @@ impl CountExpression {
         }
         // Turn k counts first + stride (k - 1) among n - k + 1 people. Less whole laps, that is
         // first + stride n on every turn. A count of -c takes the person that 1 - c would, onward.
-        let are_forward = first.is_positive();
-        let onward = first + stride * n + u8::from(!are_forward);
+        let sign = first.sign();
+        let onward = first + stride * n + u8::from(sign == Sign::Minus);
         let count = if onward.is_positive() { onward } else { onward - 1 };
-        Some(SteadyCount { count, are_forward })
+        Some(SteadyCount { count, sign })
     }
 }
 

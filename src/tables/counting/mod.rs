@@ -3,8 +3,10 @@
 mod flags;
 pub(crate) mod small;
 mod starts;
+#[cfg(test)]
+mod tests;
 
-use num_bigint::BigUint;
+use num_bigint::{BigUint, Sign};
 
 pub(crate) use self::flags::{CountingFlags, RuleFlags, StartFlags};
 pub(crate) use self::starts::Starts;
@@ -13,8 +15,9 @@ use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Choice, Chosen, Column, Heading, Rows};
 use crate::limits::rough;
-use crate::math::circle::{Count, Counts, Rule, Start, Support};
+use crate::math::circle::{Count, Counts, LONGEST_CYCLE, Rule, Start, Support};
 use crate::math::steps::Period;
+use crate::math::survivor::{ClimbMethod, SizeClass, Stepping};
 
 /// A job of so many turns can be counted out one by one in some seconds.
 const MOST_TURNS_AS_TYPED: f64 = 1e8;
@@ -120,7 +123,27 @@ impl Family {
         first: &BigUint,
         last: &BigUint,
     ) -> Option<[BigUint; 2]> {
-        self.formula()?.plain_steps(n, first, last)
+        self.formula()?.plain_steps(n, [first, last], Sign::Plus)
+    }
+
+    /// A period of the counts, if they are words that repeat, and circles that differ in size by
+    /// that many have the same ones.
+    pub fn size_period(&self, p: &BigUint) -> Option<u64> {
+        let (period, circles) = match self {
+            Self::Formula(formula) => formula.size_period(p)?,
+            _ => (Stepping::new(&self.rule(p).ok()?, ClimbMethod::Auto)?.period()?, 1),
+        };
+        let repeats = |n: u64| {
+            let rule = self.class_rule(&n.into(), p, period);
+            rule.is_ok_and(|rule| SizeClass::new(&rule, &n.into(), period).is_some())
+        };
+        (period * circles <= LONGEST_CYCLE && (1..=circles).all(repeats)).then_some(period)
+    }
+
+    /// The rule of all circles whose size is `n` modulo the [`Self::size_period`]. It is that of a
+    /// large one, since a long period is not looked for in a small circle.
+    pub fn class_rule(&self, n: &BigUint, p: &BigUint, period: u64) -> Result<Rule> {
+        self.rule_at(&(n + (period << 20)), p)
     }
 
     /// When the steps repeat in a circle of `n`, of whom `counted` are counted out, if that is known

@@ -11,8 +11,10 @@ use crate::engine::{Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::Rule;
 use crate::math::elimination::CircleKind;
-use crate::math::sizes::{LapSearch, SeatRange, SizeCosts, Survivors, reads_turn_alone};
-use crate::math::survivor::{ClimbMethod, TraceState};
+use crate::math::sizes::{
+    ClassSearch, LapSearch, SeatRange, SizeCosts, Survivors, reads_turn_alone,
+};
+use crate::math::survivor::{ClimbMethod, SizeClass, TraceState};
 
 methods! {
     pub(crate) const ALGORITHMS;
@@ -28,10 +30,10 @@ methods! {
         needs "counts that do not depend on who has left" if |rule| rule.has_recurrence;
     "ceiling" => SizeMethod::Ceiling, cost "O(p log n) a step",
         about "as laps, with the laps from the iteration d -> ceil(d p / (p-1))",
-        needs "one step, counted from seat 1" if |rule| rule.has_laps;
+        needs "one step, counted from seat 1" if |rule| rule.is_plain;
     "laps" => SizeMethod::Laps, cost "O(p log n) a step",
-        about "solves for n in each lap, where the step is constant and the seat linear in n",
-        needs "one step, counted from seat 1" if |rule| rule.has_laps;
+        about "solves for n in each lap, where the counts repeat and the seat is linear in n",
+        needs "counts that repeat, and one start for all circles" if |rule| rule.has_laps;
     "follow" => SizeMethod::Follow, cost "O(c) a seat and size, for counts near c",
         about "follows each seat until it leaves, where the counts depend on the turn alone",
         needs "counts that depend on the turn alone" if |rule| rule.has_sums;
@@ -51,6 +53,9 @@ const MOST_ROWS_TO_CHECK: f64 = 1e8;
 /// For no more sizes than this, it is not worth while to list the counts.
 const FEW_SIZES: f64 = 8.0;
 
+/// Testing one size under counts that repeat takes at least this long.
+const TEST_SECONDS: f64 = 100e-9;
+
 /// A search with no last size spends its time on circles at least this large.
 const OPEN_SIZE: u64 = 100_000;
 
@@ -60,6 +65,8 @@ const FORECAST_BYTES: f64 = 25e6;
 /// What the choice of method needs to know of the whole job, so that its shards choose as it does.
 pub(super) struct Extent {
     sizes: f64,
+    /// The first size and the last.
+    ends: Option<[BigUint; 2]>,
     pub typical_size: u64,
     is_short: bool,
 }
@@ -70,6 +77,7 @@ impl Extent {
         let typical = sizes.last().or(sizes.first().max(Some(OPEN_SIZE.into())));
         Self {
             sizes: sizes.len().as_ref().map_or(f64::INFINITY, rough),
+            ends: sizes.first().zip(sizes.last()).map(Into::into),
             typical_size: typical.and_then(|n| n.to_u64()).unwrap_or(u64::MAX),
             is_short: rows.is_some_and(|rows| rows <= MOST_ROWS_TO_CHECK),
         }
@@ -79,6 +87,7 @@ impl Extent {
 /// What the rule of one step allows.
 struct Traits {
     has_recurrence: bool,
+    is_plain: bool,
     has_laps: bool,
     has_sums: bool,
     has_rise: bool,
@@ -91,6 +100,8 @@ pub(super) enum SizeMethod {
     Jump,
     Ceiling,
     Laps,
+    /// The check of `Laps` for counts that repeat, in which the jump goes from lap to lap.
+    JumpedLaps,
     Follow,
     Trace,
     Forecast,
@@ -99,11 +110,11 @@ pub(super) enum SizeMethod {
 
 impl SizeMethod {
     pub fn name(self) -> &'static str {
-        METHODS.name(self).unwrap_or_default()
+        METHODS.name(self).unwrap_or("laps, by the jump")
     }
 
     pub fn takes_laps(self) -> bool {
-        matches!(self, Self::Ceiling | Self::Laps)
+        matches!(self, Self::Ceiling | Self::Laps | Self::JumpedLaps)
     }
 
     pub fn takes_sums(self) -> bool {
@@ -116,7 +127,9 @@ impl SizeMethod {
             Self::Simulation => return Survivors::simulating(rule.clone(), CircleKind::FASTEST),
             Self::Recurrence | Self::Trace => ClimbMethod::Recurrence,
             Self::Ceiling => ClimbMethod::Second,
-            Self::Jump | Self::Laps | Self::Follow | Self::Forecast => ClimbMethod::Auto,
+            Self::Jump | Self::Laps | Self::JumpedLaps | Self::Follow | Self::Forecast => {
+                ClimbMethod::Auto
+            }
         };
         Survivors::climbing(rule.clone(), climb, place)
     }
@@ -136,8 +149,11 @@ pub(super) struct Effort {
 impl StepPlan {
     /// Whether the work goes by laps, and not by sizes.
     pub(super) fn skips_sizes(&self) -> bool {
-        let is_narrow = |ranges: &Vec<SeatRange>| ranges.iter().all(SeatRange::is_narrow);
-        self.method.takes_laps() && self.ranges.as_ref().is_some_and(is_narrow)
+        self.method.takes_laps() && self.has_narrow_seats()
+    }
+
+    fn has_narrow_seats(&self) -> bool {
+        self.ranges.as_ref().is_some_and(|ranges| ranges.iter().all(SeatRange::is_narrow))
     }
 
     /// Whether `follow` follows the seats of every circle, and so traces none.
@@ -169,11 +185,12 @@ impl StepPlan {
 impl SizesTable {
     /// A formula may come to a simpler rule for some steps, so each step has its own method.
     pub(super) fn choose(&self, step: &StepPlan) -> Result<SizeMethod> {
-        let has_laps = step.plain.is_some();
+        let is_plain = step.plain.is_some();
+        let has_laps = is_plain || step.period.is_some();
         let has_sums = reads_turn_alone(&step.rule);
         let has_recurrence = step.rule.support().recurrence;
         let jump = || SizeMethod::Jump.survivors(&step.rule, None);
-        let best = if has_laps && step.ranges.is_some() {
+        let best = if (is_plain && step.ranges.is_some()) || self.is_faster_by_classes(step) {
             SizeMethod::Laps
         } else if !has_recurrence {
             SizeMethod::Simulation
@@ -186,21 +203,25 @@ impl SizesTable {
         };
         let check = self.choice.is_second().then(|| match best {
             SizeMethod::Laps if self.extent.is_short => SizeMethod::Recurrence,
-            _ if has_laps => SizeMethod::Ceiling,
+            _ if is_plain => SizeMethod::Ceiling,
+            SizeMethod::Laps => SizeMethod::JumpedLaps,
             SizeMethod::Simulation => SizeMethod::Naive,
             SizeMethod::Follow if step.has_few_seats() => SizeMethod::Trace,
             _ if jump().can_jump() => SizeMethod::Recurrence,
             _ => SizeMethod::Simulation,
         });
         let overlap = |a, b| match (a, b) {
-            (SizeMethod::Laps, SizeMethod::Jump) => step.ranges.is_none(),
+            // Under one step, the laps take their first circle from the jump.
+            (SizeMethod::Laps, SizeMethod::Jump) => step.ranges.is_none() || step.period == Some(1),
+            (SizeMethod::JumpedLaps, SizeMethod::Jump) => true,
             (SizeMethod::Follow, SizeMethod::Trace) => !step.has_few_seats(),
             // The jump takes the circles that fit no block.
             (SizeMethod::Forecast, SizeMethod::Jump) => true,
             (SizeMethod::Jump | SizeMethod::Forecast, SizeMethod::Recurrence) => !jump().can_jump(),
             _ => false,
         };
-        let traits = Traits { has_recurrence, has_laps, has_sums, has_rise: step.rise.is_some() };
+        let traits =
+            Traits { has_recurrence, is_plain, has_laps, has_sums, has_rise: step.rise.is_some() };
         METHODS.choose(self.choice, &traits, (best, check.as_slice()), overlap)
     }
 
@@ -212,6 +233,24 @@ impl SizesTable {
             Some((rise.seconds(&n)?, SizeMethod::Jump.survivors(&step.rule, None).next_seconds(&n)))
         });
         costs.into_iter().flatten().next().is_some_and(|(forecast, jump)| forecast < jump)
+    }
+
+    fn is_faster_by_classes(&self, step: &StepPlan) -> bool {
+        let Extent { sizes, ends, .. } = &self.extent;
+        let is_faster = |[first, last]: &[BigUint; 2]| {
+            // One large circle costs the same either way, and only laps have a check that gets there.
+            (first == last && !self.extent.is_short)
+                || self.class(step, first).is_some_and(|class| {
+                    ClassSearch::seconds(&class, first, last) < sizes * TEST_SECONDS
+                })
+        };
+        step.period.is_some() && step.has_narrow_seats() && ends.as_ref().is_none_or(is_faster)
+    }
+
+    /// The class of the size `n`, if the counts of `step` repeat.
+    fn class(&self, step: &StepPlan, n: &BigUint) -> Option<SizeClass> {
+        let period = step.period?;
+        SizeClass::new(&self.class_rule(step, n, period).ok()?, n, period)
     }
 
     fn is_faster_to_follow(&self, step: &StepPlan, jump: &Survivors) -> bool {
@@ -228,9 +267,17 @@ impl SizesTable {
     /// The rough time to search the sizes up to `last`.
     pub(super) fn seconds_to(&self, step: &StepPlan, last: &BigUint) -> f64 {
         const STEP_SECONDS: f64 = 5e-6;
+        const CANDIDATE_SECONDS: f64 = 500e-9;
         let first = self.sizes.first().unwrap_or_else(BigUint::one);
         if *last < first {
             return STEP_SECONDS;
+        }
+        if let Some(class) = step.method.takes_laps().then(|| self.class(step, &first)).flatten() {
+            let sizes = rough(&self.sizes.count_below(&(last + 1u8)));
+            let approach = class.step().seconds(&BigUint::one(), &first, ClimbMethod::Auto);
+            let tests = if step.skips_sizes() { 0.0 } else { sizes * CANDIDATE_SECONDS };
+            let laps = ClassSearch::seconds(&class, &first, last);
+            return STEP_SECONDS + approach * sizes.min(class.period() as f64) + laps + tests;
         }
         let search = match step.plain.as_ref().filter(|_| step.skips_sizes()) {
             Some(p) => (LapSearch::seconds(p, last) - LapSearch::seconds(p, &first)).max(0.0),

@@ -63,6 +63,8 @@ struct StepPlan {
     plain: Option<BigUint>,
     /// Given if each circle comes to a step of its own, so that a forecast can take them.
     rise: Option<Rise>,
+    /// That of the counts, if they repeat from a fixed start and are not plain.
+    period: Option<u64>,
     method: SizeMethod,
     seats: RangeSpec,
     /// The seats, if all their ends are linear in `n`.
@@ -140,6 +142,8 @@ impl SizesTable {
     fn step(&self, p: BigUint) -> Result<StepPlan> {
         let rule = self.counting.family.rule(&p)?.with_start(self.counting.start.shared())?;
         let plain = self.counting.fixed_start().and_then(|_| plain_step(&rule));
+        let may_repeat = plain.is_none() && self.counting.fixed_start().is_some();
+        let period = may_repeat.then(|| self.counting.family.size_period(&p)).flatten();
         let seats = self.seats.with_step(&p);
         let ranges = seats.linear_ranges();
         // A formula may fail in a circle past the end, and then must do so under no algorithm.
@@ -152,6 +156,7 @@ impl SizesTable {
             rule,
             plain,
             rise: None,
+            period,
             method: SizeMethod::Naive,
             seats,
             ranges,
@@ -160,6 +165,11 @@ impl SizesTable {
         };
         let step = StepPlan { rise: self.rise(&step, self.extent.typical_size), ..step };
         Ok(StepPlan { method: self.choose(&step)?, ..step })
+    }
+
+    /// The rule of the circles that are `n` modulo `period`, which is that of `step`.
+    fn class_rule(&self, step: &StepPlan, n: &BigUint, period: u64) -> Result<Rule> {
+        self.counting.family.class_rule(n, &step.p, period)?.with_start(step.rule.start().clone())
     }
 
     fn end(

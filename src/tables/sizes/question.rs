@@ -8,6 +8,7 @@ use super::search::{Found, SizeCursor, SizeSearch};
 use super::{Effort, SizeMethod, SizesTable, StepPlan};
 use crate::engine::{Column, Estimate, Progress, Question, Rows, Value};
 use crate::limits::rough;
+use crate::math::sizes::ClassSearch;
 use crate::math::survivor::cost::ln_ratio;
 use crate::text::abridged;
 use crate::{Error, Result};
@@ -31,6 +32,7 @@ pub(crate) struct Task {
     last_step: BigUint,
     /// Given where the task is a part of one step.
     last_size: Option<BigUint>,
+    classes: Option<ClassSearch>,
 }
 
 pub(crate) struct Outcome {
@@ -67,13 +69,15 @@ impl SizesTable {
 
     /// Works on `task` for a moment. True once it is done.
     fn search(&self, task: &mut Task, found: &mut Found, notes: &mut Vec<String>) -> Result<bool> {
-        let Task { at, last_step, last_size } = task;
+        let Task { at, last_step, last_size, classes } = task;
         let seconds = &mut { 2.0 * TASK_SECONDS };
         while let Some(p) = self.steps.next_from(&at.p).filter(|p| p <= last_step) {
             at.p.clone_from(&p);
             let step = &self.step(p)?;
             let last = last_size.as_ref().or(step.last.as_ref());
-            if !(SizeSearch { table: self, step, at, found, seconds, costs: None }).run(last)? {
+            if !(SizeSearch { table: self, step, at, found, seconds, costs: None, classes })
+                .run(last)?
+            {
                 return Ok(false);
             }
             if let Some(last) = last_size {
@@ -205,6 +209,7 @@ impl Question for SizesTable {
             at: SizeCursor { p, ..std::mem::replace(planned, next) },
             last_step,
             last_size,
+            classes: None,
         }))
     }
 

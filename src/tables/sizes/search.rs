@@ -8,7 +8,9 @@ use super::{SizeMethod, SizesTable, StepPlan};
 use crate::Result;
 use crate::engine::{Column, Rows, Value};
 use crate::math::runs;
-use crate::math::sizes::{Halt, LapSearch, SeatRange, SizeCosts, Survivors, row_by_row};
+use crate::math::sizes::{
+    ClassSearch, Halt, LapSearch, SeatRange, SizeCosts, Survivors, row_by_row,
+};
 use crate::math::survivor::TraceState;
 
 /// Sizes that fit a word are tested, and their rows written, this many at a time.
@@ -53,6 +55,8 @@ pub(super) struct SizeSearch<'a, 'b> {
     pub seconds: &'a mut f64,
     /// The costs of following, and the size that they were found for.
     pub costs: Option<(u64, SizeCosts)>,
+    /// How far each class of sizes has come. It is not saved, as climbing finds it again.
+    pub classes: &'a mut Option<ClassSearch>,
 }
 
 impl SizesTable {
@@ -66,9 +70,12 @@ impl SizeSearch<'_, '_> {
     /// Searches the sizes up to `last`. False if the time ran out first.
     pub fn run(&mut self, last: Option<&BigUint>) -> Result<bool> {
         let Self { table, step, .. } = *self;
-        let mut survivors = step.method.survivors(&step.rule, self.at.place.take());
         let all = [SeatRange::all()];
         let ranges = step.ranges.as_deref().unwrap_or(&all);
+        if let Some(period) = step.period.filter(|_| step.method.takes_laps()) {
+            return self.by_classes(period, ranges, last);
+        }
+        let mut survivors = step.method.survivors(&step.rule, self.at.place.take());
         let by_labels = step.method == SizeMethod::Ceiling;
         let plain = step.plain.as_ref();
         let laps = plain.filter(|_| step.method.takes_laps());
@@ -103,6 +110,31 @@ impl SizeSearch<'_, '_> {
         };
         self.at.place = survivors.place();
         Ok(is_done)
+    }
+
+    /// [`Self::run`], by the laps of counts that repeat after `period` turns.
+    fn by_classes(
+        &mut self,
+        period: u64,
+        ranges: &[SeatRange],
+        last: Option<&BigUint>,
+    ) -> Result<bool> {
+        let Self { table, step, .. } = *self;
+        let fresh = || ClassSearch::new(period, ranges, step.method == SizeMethod::JumpedLaps);
+        let mut classes = self.classes.take().unwrap_or_else(fresh);
+        self.at.place = None;
+        while let Some(n) = self.next_size(last)? {
+            if *self.seconds <= 0.0 {
+                (self.at.n, *self.classes) = (n, Some(classes));
+                return Ok(false);
+            }
+            let rule = |n: &BigUint| table.class_rule(step, n, period);
+            match classes.advance(&n, last, rule, self.seconds)? {
+                Some([n, seat]) if table.sizes.contains(&n) => self.test(n, seat)?,
+                _ => self.at.n.clone_from(classes.least()),
+            }
+        }
+        Ok(true)
     }
 
     /// The next circle to test, which holds its starting seat.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::blocks::{self, Blocks};
+use super::classes::{self, Classes};
 use super::job::Plan;
 use super::known::KnownPlaces;
 use super::links::{self, Links};
@@ -24,6 +25,7 @@ const CELLS_A_WRITE: u64 = 1 << 14;
 
 enum Order {
     Blocks(Blocks),
+    Classes(Classes),
     Links(Links),
 }
 
@@ -44,22 +46,7 @@ impl Band {
     ) -> Result<(Self, Vec<Piece>)> {
         loop {
             let mut end = start.clone();
-            let in_words = match job.approach {
-                Approach::Recurrence => blocks::take(job, known, &mut end, most)?,
-                _ => None,
-            };
-            let (order, work): (_, Vec<_>) = match in_words {
-                Some((blocks, tiles)) => {
-                    (Order::Blocks(blocks), tiles.into_iter().map(BandWork::Tile).collect())
-                }
-                None => {
-                    let (links, chains) = links::take(job, known, &mut end, most)?;
-                    (
-                        Order::Links(links),
-                        chains.into_iter().map(Box::new).map(BandWork::Chain).collect(),
-                    )
-                }
-            };
+            let (order, work) = Order::take(job, known, &mut end, most)?;
             let pieces: Vec<_> = work.into_iter().map(Piece::new).collect();
             let seconds = pieces.iter().map(|piece| piece.seconds).sum::<f64>();
             let (threads, is_feasible) = (job.threads as f64, ensure_time(seconds, "the next row"));
@@ -81,6 +68,7 @@ impl Band {
     pub fn cell(&self, job: &Plan, index: u64) -> Cell {
         match &self.order {
             Order::Blocks(blocks) => blocks.cell(job, index),
+            Order::Classes(classes) => classes.cell(index),
             Order::Links(links) => links.cell(index),
         }
     }
@@ -88,7 +76,7 @@ impl Band {
     /// The cells from `first` that make one task of writing.
     pub fn write_from(&self, job: &Plan, first: u64) -> Range<u64> {
         let cells = match &self.order {
-            Order::Blocks(_) => CELLS_A_WRITE,
+            Order::Blocks(_) | Order::Classes(_) => CELLS_A_WRITE,
             Order::Links(_) => self.len().div_ceil(job.threads as u64),
         };
         first..self.len().min(first + cells)
@@ -103,6 +91,7 @@ impl Band {
     ) -> Result<()> {
         match &self.order {
             Order::Blocks(blocks) => blocks.write(job, pieces, cells, rows),
+            Order::Classes(classes) => classes.write(job, pieces, cells, rows),
             Order::Links(links) => return links.write(job, pieces, cells, rows),
         }
         Ok(())
@@ -113,7 +102,29 @@ impl Order {
     fn len(&self) -> u64 {
         match self {
             Self::Blocks(blocks) => blocks.len(),
+            Self::Classes(classes) => classes.len(),
             Self::Links(links) => links.len(),
         }
+    }
+
+    /// Takes up to `most` cells, in the quickest form that suits them.
+    fn take(
+        job: &Plan,
+        known: &KnownPlaces,
+        at: &mut Cursor,
+        most: u64,
+    ) -> Result<(Self, Vec<BandWork>)> {
+        if job.approach == Approach::Recurrence
+            && let Some((blocks, tiles)) = blocks::take(job, known, at, most)?
+        {
+            return Ok((Self::Blocks(blocks), tiles.into_iter().map(BandWork::Tile).collect()));
+        }
+        if let Some((classes, climbs)) = classes::take(job, known, at, most)? {
+            let work = climbs.into_iter().map(Box::new).map(BandWork::Classes);
+            return Ok((Self::Classes(classes), work.collect()));
+        }
+        let most = classes::rest_of_row(job, at).map_or(most, |rest| rest.min(most));
+        let (links, chains) = links::take(job, known, at, most)?;
+        Ok((Self::Links(links), chains.into_iter().map(Box::new).map(BandWork::Chain).collect()))
     }
 }

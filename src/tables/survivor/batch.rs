@@ -1,5 +1,7 @@
 //! Rows of words on their way to be formatted.
 
+use num_bigint::Sign;
+
 use super::job::Plan;
 use crate::engine::range::Run;
 use crate::engine::{Column, Rows, Value};
@@ -97,7 +99,15 @@ impl<'a> Batch<'a> {
 
     pub fn flush(&mut self) {
         let Some(&n) = self.sizes.first() else { return };
-        rotate_seats(&self.job.rule, &mut self.seats, &self.sizes, &self.steps);
+        let mut moves = &self.steps;
+        let backward: Vec<u64>;
+        if self.job.ways.sign == Sign::Minus {
+            // A backward step leaves the mirror image, and moves a position by 1 less the step.
+            self.seats.iter_mut().zip(&self.sizes).for_each(|(seat, n)| *seat = n - *seat + 1);
+            backward = self.sizes.iter().zip(moves).map(|(n, p)| n - (p - 1) % n).collect();
+            moves = &backward;
+        }
+        rotate_seats(&self.job.rule, &mut self.seats, &self.sizes, moves);
         self.job.grid.counting().start.turn_words(&mut self.seats, &self.sizes);
         if !self.labelled.is_empty() {
             self.steps.clear();

@@ -198,7 +198,7 @@ impl Blocks {
     pub fn write(&self, job: &Plan, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
         let positions = |part: &RectanglePart| match &pieces[part.tile].work {
             BandWork::Tile(tile) => &tile.positions()[part.offset..],
-            BandWork::Chain(_) => unreachable!("blocks are made of tiles"),
+            _ => unreachable!("blocks are made of tiles"),
         };
         let mut batch = Batch::new(job, rows);
         let mut next = cells.start;

@@ -11,7 +11,7 @@ use crate::math::circle::Rule;
 use crate::math::elimination::{Circle, CircleKind};
 use crate::math::interrupt;
 use crate::math::simd::Level;
-use crate::math::survivor::cost::FORMULA_ROW;
+use crate::math::survivor::cost::formula_row;
 use crate::math::survivor::simulated::{TURNS_AT_ONCE, word_size};
 use crate::math::survivor::{ClimbMethod, CountAtSize, TraceState, Walker, follower};
 use crate::{Error, Result};
@@ -33,7 +33,7 @@ impl Way {
     pub fn seconds(&self, from: &BigUint, n: &BigUint, rule: &Rule, method: ClimbMethod) -> f64 {
         match self {
             Self::Climb(step) => step.seconds(from, n, method),
-            Self::Follow => FORMULA_ROW * rough(&(n - from)),
+            Self::Follow => formula_row(rule, n) * rough(&(n - from)),
             Self::Simulate(kind) => rough(n) * kind.cost(word_size(n), rule).1,
         }
     }

@@ -67,7 +67,7 @@ impl TableCost {
         let head_start = &self.head_start;
         let route = head_start.as_ref().and_then(|(cell, _)| job.ways.route(cell).ok());
         let step = match route.map(|route| route.way) {
-            Some(Way::Climb(step)) => Some(step),
+            Some(Way::Climb(step)) => Some(step.mirrored(job.method).unwrap_or(step)),
             Some(Way::Follow) => return Ways::name(Some(ClimbMethod::Recurrence)),
             Some(Way::Simulate(CircleKind::Literal)) => return Ways::name(None),
             Some(Way::Simulate(_)) => return "simulation",

@@ -8,6 +8,8 @@ mod batch;
 mod blocks;
 mod buffers;
 mod chain;
+mod class_climb;
+mod classes;
 mod computing;
 mod cost;
 mod followers;

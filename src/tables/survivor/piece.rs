@@ -1,6 +1,7 @@
 //! A piece of a band: a tile or a chain, which can go on by itself.
 
 use super::chain::Chain;
+use super::class_climb::ClassClimb;
 use super::job::Plan;
 use super::known::Facts;
 use super::tile::SurvivorTile;
@@ -14,6 +15,7 @@ pub(super) const NARROWEST_LANES: u64 = 128;
 pub(super) enum BandWork {
     Tile(SurvivorTile),
     Chain(Box<Chain>),
+    Classes(Box<ClassClimb>),
 }
 
 /// Work that can go on by itself.
@@ -35,6 +37,7 @@ impl Piece {
         self.is_done = match &mut self.work {
             BandWork::Tile(tile) => tile.advance(job.level, |len| job.buffers.take(len), seconds),
             BandWork::Chain(chain) => chain.advance(job.level, seconds)?,
+            BandWork::Classes(climb) => climb.advance(job, seconds),
         };
         let left = || self.work.approach_seconds() + self.work.unsliced_seconds();
         self.seconds = if self.is_done { 0.0 } else { left() };
@@ -46,13 +49,16 @@ impl Piece {
         match &self.work {
             BandWork::Tile(tile) => tile.starts(),
             BandWork::Chain(chain) => chain.starts(),
+            BandWork::Classes(climb) => climb.starts(),
         }
     }
 
     /// Once its rows are written.
     pub fn recycle(self, job: &Plan) {
-        if let BandWork::Tile(tile) = self.work {
-            job.buffers.give_back(tile.into_positions());
+        match self.work {
+            BandWork::Tile(tile) => job.buffers.give_back(tile.into_positions()),
+            BandWork::Classes(climb) => job.buffers.give_back(climb.into_seats()),
+            BandWork::Chain(_) => {}
         }
     }
 
@@ -61,6 +67,7 @@ impl Piece {
         match &self.work {
             BandWork::Tile(tile) => tile.end(),
             BandWork::Chain(chain) => chain.end(),
+            BandWork::Classes(climb) => climb.end(),
         }
     }
 }
@@ -70,6 +77,7 @@ impl BandWork {
         match self {
             Self::Tile(tile) => tile.approach_seconds(),
             Self::Chain(chain) => chain.approach_seconds(),
+            Self::Classes(climb) => climb.approach_seconds(),
         }
     }
 
@@ -77,6 +85,7 @@ impl BandWork {
         match self {
             Self::Tile(tile) => tile.unsliced_seconds(),
             Self::Chain(chain) => chain.unsliced_seconds(),
+            Self::Classes(climb) => climb.unsliced_seconds(),
         }
     }
 
@@ -87,7 +96,7 @@ impl BandWork {
                 tile.steps().len as f64 / NARROWEST_LANES as f64
             }
             Self::Tile(tile) => tile.steps().len as f64,
-            Self::Chain(_) => 1.0,
+            Self::Chain(_) | Self::Classes(_) => 1.0,
         }
     }
 }

@@ -209,6 +209,11 @@ fn long_tables_match_the_simulation() {
         "-n 1..90 --rule 'if(turn<=2,7,3)'",
         "-n 1..90 --rule 'if(1==1,left%3+1,isqrt(left))'",
         "-n 1..400 --counts 3,3,-3,-3 --start n",
+        "-n 1..150 --rule=-n --first-out n//2",
+        "-n 1..150 -p 1..40 --rule=-p-turn --start 3",
+        "-n 1..150 -p 1..9 --rule 2*p-9 --first-out 2",
+        "-n 1..150 -p 1..9 --rule=9-2*p",
+        "-n 1..150 --rule=2*n-41",
         "-n 1..90 --counts=-9..-2:3,-2^64+1,5..",
         "-n 1..90 -p 1..70 --first-out n//2+1",
         "-n 1..90 -p 1..4 --start n%7",
@@ -287,6 +292,9 @@ fn a_table_under_a_formula_goes_on_from_any_stop() {
         "-n 3e5..3e5+40 --rule 'prime(turn)' --first-out n",
         "-n 3e6..3e6+9 -p 1,2 --rule 'isqrt(left)+p'",
         "-n 1..9000 --counts 3,-1,2 --start n%4",
+        "-n 1..3000 -p 1..5 --rule p+(n+turn)%3 --first-out 2",
+        "-n 1e12..1e12+700 --rule 20000+left%3",
+        "-n 10^3000 --counts=-1000",
     ] {
         assert!(assert_resumable(&format!("survivor {arguments}")) > 0, "{arguments}");
     }

@@ -1,6 +1,6 @@
 //! How each cell of a survivor table is computed, and in about what time.
 
-use num_bigint::BigUint;
+use num_bigint::{BigUint, Sign};
 use num_traits::{One, ToPrimitive};
 
 use super::chain::Way;
@@ -10,9 +10,9 @@ use crate::engine::{Choice, Methods, methods};
 use crate::limits::rough;
 use crate::math::circle::{Count, Rule, Support};
 use crate::math::elimination::{self, CircleKind};
-use crate::math::survivor::cost::{FORMULA_LANE, product};
+use crate::math::survivor::cost::{FORMULA_LANE, FORMULA_ROW, formula_row, product};
 use crate::math::survivor::kernel::MOST_LANES;
-use crate::math::survivor::{ClimbMethod, CountAtSize, Stepping, strip, window};
+use crate::math::survivor::{ClimbMethod, CountAtSize, SizeClass, Stepping, strip, window};
 use crate::tables::Counting;
 use crate::tables::grid::{Cell, CellRun};
 
@@ -46,6 +46,9 @@ pub(super) const ROW_SECONDS: f64 = 8e-9;
 /// times slower than another.
 const LITERAL_SLOWDOWN: f64 = 10.0;
 
+/// Each class of sizes of each step is set up again for every band.
+const MOST_CLASSES: u64 = 1 << 13;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Approach {
     Recurrence,
@@ -70,6 +73,18 @@ fn packed<const N: usize>(numbers: [&BigUint; N]) -> BigUint {
     numbers.into_iter().fold(BigUint::ZERO, pair)
 }
 
+/// Backward, if the first cell comes to a plain step that is.
+fn first_sign(sizes: &Numbers, counting: &Counting) -> Sign {
+    let backward = || {
+        let (formula, n) = (counting.family.formula()?, sizes.first()?);
+        let p = counting.p_range().map_or(Some(BigUint::one()), |it| it.at(&n).ok()?.first())?;
+        // One step for every circle is a list that repeats.
+        let is_listed = !counting.has_p() && formula.rule(&p).is_simplified();
+        formula.plain_steps(&n, [&p; 2], Sign::Minus).filter(|_| !is_listed)
+    };
+    backward().map_or(Sign::Plus, |_| Sign::Minus)
+}
+
 pub(super) struct Ways {
     sizes: Numbers,
     counting: Counting,
@@ -79,6 +94,10 @@ pub(super) struct Ways {
     pub method: ClimbMethod,
     pub approach: Approach,
     lanes: u64,
+    /// The direction of the [`Self::plain_steps`].
+    pub sign: Sign,
+    /// Each step and the period of its counts, if the rows can go by classes of sizes.
+    pub periods: Option<Vec<(u64, u64)>>,
 }
 
 impl Ways {
@@ -93,6 +112,8 @@ impl Ways {
             method: ClimbMethod::Auto,
             approach: if support.recurrence { Approach::Recurrence } else { Approach::Simulation },
             lanes: 1,
+            sign: first_sign(sizes, counting),
+            periods: None,
         };
         let preferred = (Some(ClimbMethod::Auto), &[Some(ClimbMethod::Second)][..]);
         match METHODS.choose(choice, &ways, preferred, |a, b| ways.overlap(a, b))? {
@@ -100,7 +121,49 @@ impl Ways {
             Some(ClimbMethod::Auto) => {}
             Some(method) => (ways.method, ways.varying) = (method, varying(method)),
         }
-        Ok(Self { lanes: ways.count_lanes(), ..ways })
+        Ok(Self { lanes: ways.count_lanes(), periods: ways.find_periods(), ..ways })
+    }
+
+    fn find_periods(&self) -> Option<Vec<(u64, u64)>> {
+        let (n, first) = (self.sizes.first()?, BigUint::one());
+        let steps = self.counting.p_range().map_or(Some(None), |spec| spec.fixed().map(Some))?;
+        let first = steps.map_or(Some(first), Numbers::first)?;
+        let run = CellRun { n, steps: BigRun { first, stride: BigUint::one(), len: 1 } };
+        let can_jump = matches!(self.method, ClimbMethod::Auto | ClimbMethod::Jump);
+        let has_rows = run.n.bits() <= 64 && self.sizes.len().is_none_or(|len| !len.is_one());
+        let is_wanted = can_jump && has_rows && self.approach == Approach::Recurrence;
+        if !is_wanted || self.plain_steps(&run).is_some() {
+            return None;
+        }
+        let mut classes = 0;
+        let period = |p: BigUint| {
+            let period = self.counting.family.size_period(&p)?;
+            classes += period;
+            p.to_u64().zip((classes <= MOST_CLASSES).then_some(period))
+        };
+        match steps {
+            Some(steps) => steps.iter().map(period).collect(),
+            None => [run.steps.first].into_iter().map(period).collect(),
+        }
+    }
+
+    /// The class of `cell`, whose step has one of the [`Self::periods`], and the key of its climb.
+    pub fn class(&self, cell @ Cell { n, p }: &Cell, period: u64) -> Result<(SizeClass, BigUint)> {
+        let Counting { family, start, .. } = &self.counting;
+        let rule = family.class_rule(n, p, period)?.with_start(start.shared())?;
+        let key = match self.route(cell)? {
+            Route { way: Way::Climb(_), key, serves_larger_circles: true, .. } => key,
+            _ => packed([p, &packed([&period.into(), &(n % period)]), &3u8.into()]),
+        };
+        Ok((SizeClass::new(&rule, n, period).expect("the counts repeat"), key))
+    }
+
+    /// How many classes of sizes climb apart under the step `p`.
+    fn classes(&self, p: &BigUint) -> f64 {
+        let periods = self.periods.as_deref().unwrap_or_default();
+        let index = periods.binary_search_by_key(&p.to_u64(), |&(step, _)| Some(step));
+        let sizes = || self.sizes.len().as_ref().map_or(f64::INFINITY, rough);
+        index.map_or(1.0, |index| (periods[index].1 as f64).min(sizes()))
     }
 
     /// Whether both may climb to some circle by the same loop. `None` is the literal simulation.
@@ -164,14 +227,15 @@ impl Ways {
             Some(stepping) => return stepping.one_step(n).map(single),
             None => {}
         }
-        let family = &self.counting.family;
+        let formula = self.counting.family.formula()?;
+        let plain = |last| formula.plain_steps(n, [&steps.first, last], self.sign);
         let last = &steps.first + &steps.stride * (steps.len - 1);
-        Some(match family.plain_steps(n, &steps.first, &last) {
+        Some(match plain(&last) {
             Some([first, last]) if first < last => {
                 BigRun { stride: (last - &first) / (steps.len - 1), first, len: steps.len }
             }
             Some([first, _]) => single(first),
-            None => single(family.plain_steps(n, &steps.first, &steps.first)?[0].clone()),
+            None => single(plain(&steps.first)?[0].clone()),
         })
     }
 
@@ -263,7 +327,8 @@ impl Ways {
         let has_step = self.counting.p_range().is_none_or(|spec| {
             !spec.uses_n() || spec.at(other).is_ok_and(|steps| steps.contains(&cell.p))
         });
-        has_step && self.route(cell).is_ok_and(|route| route.serves_larger_circles)
+        let serves = || self.route(cell).is_ok_and(|route| route.serves_larger_circles);
+        has_step && (self.periods.is_some() || serves())
     }
 
     /// From a circle of `from`, alone or as one cell of this table.
@@ -273,19 +338,29 @@ impl Ways {
         else {
             return 0.0;
         };
-        match (&way, rule.count(), from.to_u64().zip(cell.n.to_u64()).filter(|_| is_in_table)) {
-            (&Way::Climb(CountAtSize::Word(p)), _, Some((from, to))) if p < u64::MAX / 2 => {
-                let len = self.lanes;
-                let steps = Run { first: p.saturating_sub(len / 2).max(1), stride: 1, len };
-                strip::seconds(steps, from, to, self.method) / len as f64
-            }
-            (Way::Follow, Count::Formula(formula), Some((_, n)))
-                if window::takes(formula, n) && self.is_dense() =>
+        let way = match way {
+            Way::Climb(step) => Way::Climb(step.mirrored(self.method).unwrap_or(step)),
+            other => other,
+        };
+        let climbs = if is_in_table { self.classes(&cell.p) } else { 1.0 };
+        climbs
+            * match (&way, rule.count(), from.to_u64().zip(cell.n.to_u64()).filter(|_| is_in_table))
             {
-                FORMULA_LANE * rough(&cell.n)
+                (&Way::Climb(CountAtSize::Word(p)), _, Some((from, to))) if p < u64::MAX / 2 => {
+                    let len = self.lanes;
+                    let steps = Run { first: p.saturating_sub(len / 2).max(1), stride: 1, len };
+                    strip::seconds(steps, from, to, self.method) / len as f64
+                }
+                (Way::Follow, Count::Formula(formula), Some((_, n)))
+                    if window::takes(formula, n)
+                        && self.is_dense()
+                        && self.periods.is_none()
+                        && formula_row(&rule, &cell.n) == FORMULA_ROW =>
+                {
+                    FORMULA_LANE * rough(&cell.n)
+                }
+                _ => way.seconds(from, &cell.n, &rule, self.method),
             }
-            _ => way.seconds(from, &cell.n, &rule, self.method),
-        }
     }
 
     /// Whether the sizes are several, with none missing.

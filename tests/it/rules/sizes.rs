@@ -129,7 +129,8 @@ fn each_rule_gets_the_method_that_suits_it() {
         ("--rule turn+1 --seat 1,n", "forecast"),
         ("--counts 2.. --seat 1..20", "forecast"),
         ("--counts 2.. -n 1e10..", "jump"),
-        ("--pattern UDD", "jump"),
+        ("--pattern UDD", "laps"),
+        ("--pattern UDD --seat 1..n/2", "jump"),
         ("--rule p+1 -p 2", "laps"),
         ("--rule last+1", "simulation"),
     ] {
