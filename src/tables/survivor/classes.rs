@@ -84,7 +84,14 @@ impl Classes {
         Cell { n: n.into(), p: self.columns[column as usize].0.into() }
     }
 
+    /// In batches, since the allocator would ask the system anew for each longer column.
     pub fn write(&self, job: &Plan, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
+        for first in cells.clone().step_by(BATCH) {
+            self.write_batch(job, pieces, first..cells.end.min(first + BATCH as u64), rows);
+        }
+    }
+
+    fn write_batch(&self, job: &Plan, pieces: &[Piece], cells: Range<u64>, rows: &mut Rows) {
         let (width, counting) = (self.columns.len(), job.grid.counting());
         let (first, end) = (cells.start as usize / width, (cells.end as usize).div_ceil(width));
         let [mut sizes, mut steps, mut seats] = [(); 3].map(|()| vec![0; (end - first) * width]);
@@ -105,11 +112,8 @@ impl Classes {
             }
         }
         counting.start.turn_words(&mut seats, &sizes);
-        let end = cells.end as usize - first * width;
-        for from in (cells.start as usize % width..end).step_by(BATCH) {
-            let part = from..end.min(from + BATCH);
-            let columns = [&sizes, &steps, &seats].map(|all| Column::Words(&all[part.clone()]));
-            counting.write(rows, part.len(), columns);
-        }
+        let part = cells.start as usize % width..cells.end as usize - first * width;
+        let columns = [&sizes, &steps, &seats].map(|all| Column::Words(&all[part.clone()]));
+        counting.write(rows, part.len(), columns);
     }
 }
