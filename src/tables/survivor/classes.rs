@@ -35,8 +35,8 @@ pub(super) fn take(
     most: u64,
 ) -> Result<Option<(Classes, Vec<ClassClimb>)>> {
     let Some(periods) = &job.ways.periods else { return Ok(None) };
-    let (rows, mut after) = (most / periods.len() as u64, at.clone());
-    let sizes = job.grid.next_rows(&mut after, rows).and_then(|sizes| sizes.in_words());
+    let rows = most / periods.len() as u64;
+    let sizes = job.grid.next_rows(&mut at.clone(), rows).and_then(|sizes| sizes.in_words());
     let Some(sizes) = sizes.filter(|sizes| sizes.len >= rows.min(FEWEST_SIZES)) else {
         return Ok(None);
     };
@@ -58,7 +58,7 @@ pub(super) fn take(
         }
         columns.push((p, places));
     }
-    *at = after;
+    job.grid.next_rows(at, sizes.len);
     Ok(Some((Classes { sizes, columns }, climbs)))
 }
 

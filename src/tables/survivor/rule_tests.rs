@@ -299,3 +299,15 @@ fn a_table_under_a_formula_goes_on_from_any_stop() {
         assert!(assert_resumable(&format!("survivor {arguments}")) > 0, "{arguments}");
     }
 }
+
+#[test]
+fn repeating_counts_lose_no_row_where_the_sizes_pass_a_word() {
+    for rule in ["--counts 2,3", "--pattern UUDUD", "--rule=-3"] {
+        let table = csv(&format!("survivor -n 1e19..3e19:1e17 {rule} --no-header"));
+        assert_eq!(table.lines().count(), 201, "{rule}");
+        for row in table.lines().skip(83).take(4) {
+            let n = row.split(',').next().unwrap();
+            assert_eq!(csv(&format!("survivor -n {n} {rule} --no-header")).trim_end(), row);
+        }
+    }
+}
