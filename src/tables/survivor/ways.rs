@@ -49,6 +49,9 @@ const LITERAL_SLOWDOWN: f64 = 10.0;
 /// Each class of sizes of each step is set up again for every band.
 const MOST_CLASSES: u64 = 1 << 13;
 
+/// Each class holds a whole period of counts.
+const MOST_COUNTS: u64 = 1 << 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Approach {
     Recurrence,
@@ -135,11 +138,12 @@ impl Ways {
         if !is_wanted || self.plain_steps(&run).is_some() {
             return None;
         }
-        let mut classes = 0;
+        let (mut classes, mut counts) = (0, 0u64);
         let period = |p: BigUint| {
             let period = self.counting.family.size_period(&p)?;
             classes += period;
-            p.to_u64().zip((classes <= MOST_CLASSES).then_some(period))
+            counts = counts.saturating_add(period.saturating_mul(period));
+            p.to_u64().zip((classes <= MOST_CLASSES && counts <= MOST_COUNTS).then_some(period))
         };
         match steps {
             Some(steps) => steps.iter().map(period).collect(),
