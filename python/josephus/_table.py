@@ -139,7 +139,8 @@ class Table:
     @property
     def columns(self) -> list[str]:
         """The names of the columns."""
-        return self._job().columns()
+        with self._with_input() as job:
+            return job.columns()
 
     @property
     def command(self) -> str:

@@ -177,3 +177,10 @@ def test_oeis_gives_the_terms_of_the_command() -> None:
     assert josephus.oeis("A187788", terms=30) == [int(line.split()[1]) for line in lines]
     with pytest.raises(ValueError, match="^terms: "):
         josephus.oeis("A187788", terms=0)
+
+
+def test_the_columns_of_an_input_are_known_before_it_is_run(tmp_path):
+    frame = tables.survivor(input={"n": [41], "p": [3], "start": [5]})
+    assert frame.columns == ["n", "p", "start", "survivor"]
+    assert list(frame) == [(41, 3, 5, 35)]
+    assert tables.survivor(input=tmp_path / "later.csv").columns == ["n", "p", "survivor"]

@@ -21,17 +21,21 @@ impl Table {
         job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))
     }
 
-    /// The same, but a pipe is left unread, and taken to give nothing that needs a column.
-    pub(super) fn parsed_unless_piped(&self) -> Result<Box<dyn Job>> {
-        let mut table = self.clone();
-        if text_of(&*self.spec, "--input").is_some_and(|file| is_read_once(&file)) {
+    /// The same for its columns alone. An `--input` that is a pipe, or that cannot be read yet, is
+    /// taken to give nothing that needs a column.
+    pub(super) fn parsed_for_columns(&self) -> Result<Box<dyn Job>> {
+        let (mut table, notes) = (self.clone(), Notes::default());
+        if let Some(file) = text_of(&*self.spec, "--input") {
+            if let Some(Ok(job)) = (!is_read_once(&file)).then(|| self.parsed(&notes)) {
+                return Ok(job);
+            }
             let sizes = text_of(&*self.spec, "-n").is_none().then_some("-n");
             table.spec = with_keys(&*self.spec, sizes.as_slice())?;
             for flag in ["--input", "--map"] {
                 table.spec.field(flag).into_iter().for_each(|field| field.clear());
             }
         }
-        table.parsed(&Notes::default())
+        table.parsed(&notes)
     }
 
     /// The columns of its rows that its expressions and `--columns` name, in lower case.

@@ -20,7 +20,7 @@ impl Table {
     /// # Errors
     /// If the job is malformed.
     pub fn headings(&self) -> Result<Vec<Heading>> {
-        Ok(self.layout(&*self.parsed_unless_piped()?, Form::Typed)?.shown_headings())
+        Ok(self.layout(&*self.parsed_for_columns()?, Form::Typed)?.shown_headings())
     }
 
     /// The rough cost of the job. It is quick, and computes no row. Where the time or the memory
