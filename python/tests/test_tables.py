@@ -98,7 +98,7 @@ def test_fields_are_pythons_values() -> None:
         ({"n": 5, "simd": "sse"}, ValueError, "^simd: "),
         ({"n": 5, "algorithm": "guess"}, ValueError, "^algorithm: "),
         ({"n": 5, "device": "gpu"}, josephus.LimitError, "^device='gpu'"),
-        ({"n": 5, "p": 3, "algorithm": "binary"}, ValueError, "^algorithm='binary' is for p=2"),
+        ({"n": 5, "p": 3, "algorithm": "binary"}, ValueError, "^algorithm='binary' needs p=2"),
         ({"n": 5, "where": lambda row: True}, TypeError, "^where: give a formula as text"),
         ({"n": 3, "input": {"n": [5]}}, ValueError, "leave out the keyword"),
         ({"n": 5, "step": 2}, TypeError, "step"),
