@@ -2,7 +2,7 @@
 
 use super::range::{Numbers, RangeSpec};
 use super::{AnyQuestion, Index, QuickRows, Request, Schema};
-use crate::{BigInt, Error, Result};
+use crate::{BigInt, BigUint, Error, Result};
 
 /// One table with its flags parsed, from which come its columns and its question.
 pub(crate) trait Job: Cloned + Send + Sync {
@@ -73,8 +73,8 @@ impl Chosen<'_> {
         self.numbers[0].clone()
     }
 
-    pub fn positive(self) -> Result<crate::BigUint> {
-        Ok(self.set()?.first().unwrap_or_default())
+    pub fn positive(self) -> Result<BigUint> {
+        self.at_least_one(&self.numbers[0])
     }
 
     pub fn word(self) -> Result<u64> {
@@ -83,13 +83,15 @@ impl Chosen<'_> {
     }
 
     pub fn set(self) -> Result<Numbers> {
-        let positive = |number: &BigInt| {
-            number.to_biguint().filter(|number| number.bits() > 0).ok_or_else(|| {
-                let number = crate::text::abridged(&number.to_string());
-                Error::bad_input(format!("{}: it must be at least 1, and is {number}", self.flag))
-            })
-        };
-        Numbers::of(self.numbers.iter().map(positive).collect::<Result<Vec<_>>>()?)
+        let members = self.numbers.iter().map(|number| self.at_least_one(number));
+        Numbers::of(members.collect::<Result<Vec<_>>>()?)
+    }
+
+    fn at_least_one(self, number: &BigInt) -> Result<BigUint> {
+        number.to_biguint().filter(|number| number.bits() > 0).ok_or_else(|| {
+            let number = crate::text::abridged(&number.to_string());
+            Error::bad_input(format!("{}: it must be at least 1, and is {number}", self.flag))
+        })
     }
 
     pub fn range(self) -> Result<RangeSpec> {

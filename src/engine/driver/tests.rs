@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::running::Running;
 use super::*;
-use crate::engine::{Column, Form, Format, Heading, Layout, Rows, Schema};
+use crate::engine::{Column, Form, Heading, Layout, Rows, Schema};
 use crate::math::interrupt;
 use crate::{ErrorKind, Result};
 
@@ -78,26 +78,8 @@ fn count(task_size: u64, wrong: Option<u64>) -> (Box<dyn AnyQuestion>, Arc<Atomi
 }
 
 fn prepared(question: Box<dyn AnyQuestion>) -> Prepared {
-    let layout = Arc::new(Layout {
-        schema: Schema { headings: vec![Heading::number("x")] },
-        digits: None,
-        added: Vec::new(),
-        shown: vec![0],
-        format: Format::Csv,
-        has_header: false,
-        filter: None,
-        assertion: None,
-        records: None,
-        limit: None,
-        first_index: 1.into(),
-        stops_at_gaps: false,
-        has_verdict: false,
-        form: Form::Text,
-        is_double_checked: false,
-        is_shard: false,
-        summary: None,
-        summarised: None,
-    });
+    let whole = Layout::whole(Schema { headings: vec![Heading::number("x")] });
+    let layout = Arc::new(Layout { form: Form::Text, ..whole });
     Prepared { question, layout, settings: Settings::new().threads(3), shards: None }
 }
 

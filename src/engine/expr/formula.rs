@@ -158,7 +158,7 @@ pub(super) fn can_fail(operator: Operator, last_operand: Option<&Instruction>) -
 
 impl Names for Schema {
     fn look_up(&self, name: &str) -> Option<std::result::Result<usize, String>> {
-        let column = self.headings.iter().position(|heading| heading.name == name)?;
+        let column = self.place(name)?;
         Some(match self.headings[column].kind.is_numeric() {
             true => Ok(column),
             false => Err(format!("the column `{name}` is not one number; {}", self.advice())),

@@ -165,9 +165,11 @@ impl Lot {
             return false;
         }
         self.begun += 1;
-        if let Stage::Waiting(question) = &self.groups[group].stage {
+        if let Asked { stage: Stage::Waiting(question), estimate: Some(estimate), .. } =
+            &self.groups[group]
+        {
             self.groups[group].stage =
-                match ensure_feasible(&question.estimate()).and_then(|()| question.as_part()) {
+                match ensure_feasible(estimate).and_then(|()| question.as_part()) {
                     Ok(part) => {
                         self.running.push(Running { group, part, found: Batch::default() });
                         Stage::Running

@@ -16,9 +16,15 @@ impl Table {
     /// Its job, which has read each `@FILE` and the header of `--input`.
     pub(super) fn parsed(&self, notes: &Notes) -> Result<Box<dyn Job>> {
         ensure_complete(&self.clone().fields())?;
+        let spec = self.spec_with_lists(notes)?;
+        job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))
+    }
+
+    /// The spec with the numbers of each `@FILE` in its place.
+    pub(super) fn spec_with_lists(&self, notes: &Notes) -> Result<Box<dyn Spec>> {
         let mut spec = self.spec.cloned();
         read_list_files(&mut *spec, notes)?;
-        job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))
+        Ok(spec)
     }
 
     /// The same for its columns alone. An `--input` that is a pipe, or that cannot be read yet, is
@@ -169,11 +175,9 @@ impl Table {
         steps == Ok(Some(InputSteps::Absent))
     }
 
-    /// The spec with the numbers of each `@FILE` in its place, unless to read would use up a pipe.
+    /// [`Self::spec_with_lists`], unless to read would use up a pipe.
     fn spec_to_inspect(&self) -> Result<Option<Box<dyn Spec>>> {
-        let mut spec = self.pipe().is_none().then(|| self.spec.cloned());
-        spec.iter_mut().try_for_each(|spec| read_list_files(&mut **spec, &Notes::default()))?;
-        Ok(spec)
+        self.pipe().is_none().then(|| self.spec_with_lists(&Notes::default())).transpose()
     }
 
     fn input_steps(&self) -> Result<Option<InputSteps>> {

@@ -120,8 +120,8 @@ impl Options {
 
 pub(in crate::engine) fn column(flag: &str, name: &str, schema: &Schema) -> Result<usize> {
     let name = name.trim();
-    let names: Vec<_> = schema.headings.iter().map(|heading| heading.name()).collect();
-    names.iter().position(|&known| known == name).ok_or_else(|| {
+    schema.place(name).ok_or_else(|| {
+        let names: Vec<_> = schema.headings.iter().map(|heading| heading.name()).collect();
         Error::bad_input(format!(
             "{flag}: there is no column `{name}`.{} The columns are {}",
             suggestion(name, &names),

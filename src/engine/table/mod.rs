@@ -10,7 +10,7 @@ use std::fmt;
 pub(super) use self::layout::{column, number_column};
 use super::{
     About, Answers, Digits, Fields, Flag, Flags, Format, Integer, Shard, Spec, StoredJob, flags,
-    read_list_files, read_words, write_words,
+    read_words, write_words,
 };
 use crate::Result;
 
@@ -123,9 +123,7 @@ impl Table {
 
     /// Its job, ready to be asked for keys that give these `flags`.
     pub(crate) fn answers(&self, flags: &[&'static str]) -> Result<Answers> {
-        let mut spec = self.spec.cloned();
-        read_list_files(&mut *spec, &Default::default())?;
-        Answers::new(&*spec, flags)
+        Answers::new(&*self.spec_with_lists(&Default::default())?, flags)
     }
 
     pub(crate) fn spec(&self) -> &dyn Spec {
