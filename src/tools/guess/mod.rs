@@ -1,0 +1,4 @@
+//! From a table to a formula.
+
+#[allow(dead_code)]
+mod kinds;
