@@ -11,6 +11,7 @@ use crate::engine::Cancel;
 pub use crate::math::Lazy;
 use crate::math::interrupt;
 use crate::math::simd::Level;
+pub use crate::tools::guess::{Effort, Guess, guess_table, guess_terms};
 use crate::{Error, Result};
 
 /// Runs the `josephus` command on the `arguments` after its name, and gives its exit code.

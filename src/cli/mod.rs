@@ -6,6 +6,7 @@ mod allocator;
 mod bench;
 mod draw;
 mod flags;
+mod guess;
 mod lookup;
 mod manual;
 mod merge;
@@ -54,6 +55,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Table(Box<TableCommand>),
+    /// Guess formulas for a table's last column, or for the terms of a file
+    Guess(guess::Guess),
     /// Go on with the job that a stopped run has saved
     Resume(resume::Resume),
     /// Join shards into the bytes of the unsharded run
@@ -118,6 +121,7 @@ fn exit_code(error: &Error) -> u8 {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Table(table) => table.run(),
+        Command::Guess(guess) => guess.run(),
         Command::Resume(resume) => resume.run(),
         Command::Merge(merge) => merge.run(),
         Command::Verify(verify) => verify.run(),

@@ -24,6 +24,8 @@ pub(crate) struct List {
     pub text: String,
     /// The terms are the second numbers of their lines, which the user should be told.
     pub is_b_file: bool,
+    /// That of a b-file, or else 1.
+    pub first_index: BigInt,
 }
 
 impl List {
@@ -185,6 +187,8 @@ impl Reader {
         if !is_b_file {
             self.ensure_one_sequence(header)?;
         }
+        let first_index =
+            self.next_index.filter(|_| is_b_file).map_or(1.into(), |next| next - self.lines);
         let mut text = self.text;
         if is_b_file || self.numbers > most {
             let skipped = usize::from(is_b_file);
@@ -192,7 +196,7 @@ impl Reader {
                 text.split_inclusive(',').skip(skipped).step_by(1 + skipped).take(most).collect();
         }
         text.pop();
-        Ok(List { text, is_b_file })
+        Ok(List { text, is_b_file, first_index })
     }
 
     /// Fails on a table of several columns, a damaged b-file, or a column with an empty field.
