@@ -324,7 +324,12 @@ fn mistakes_are_named() {
         ("survivor -n 9 --summary count,count", "two columns `count`"),
         ("survivor -n 9 --summary 'avg(n)'", "mean(x)"),
         ("survivor -n 9 --summary max", "max(x)"),
-        ("survivor -n 9 --summary 'sum(p/n)'", "--add"),
+        ("survivor -n 9 --group-by p/n", "--add"),
+        ("survivor -n 9 --summary 'max(p)/min(p)'", "cannot read"),
+        ("survivor -n 9 --summary 'sum(p/n),sum(p*n)'", "two columns `sum_p_n`"),
+        ("survivor -n 9 --summary '2x=sum(p)'", "no name"),
+        ("survivor -n 9 --summary 'sum(p>n)'", "if(CONDITION,1,0)"),
+        ("survivor -n 1..9 --summary 'sum(p/(n-4))'", "n=4"),
         ("survivor -n 9 --summary count --columns n", "The columns are count"),
         ("survivor -n 1..9 --add 'x=exp(709)' --summary 'sum(x)'", "`sum_x`: it is too large"),
         ("shuffle -n 9 --summary 'max(pile)'", "one number"),
@@ -377,4 +382,42 @@ fn many_groups_come_in_order_from_every_thread() {
     assert!(
         text("survivor -n 1..150000 -p 3 --group-by survivor --no-header", &settings) == expected
     );
+}
+
+#[test]
+fn items_take_expressions_and_names() {
+    for (job, expected) in [
+        (
+            "-n 1..4 --summary 'rows=count,sum(p/n),p=max(gcd(n, 6)),min(n-p)'",
+            "rows,sum_p_n,p,min_n_p\n4,25/6,3,-1\n",
+        ),
+        // The row that is dropped would divide by zero.
+        ("-n 1..4 --where 'n>1' --summary 'm=mean(1/(n-1))'", "m\n11/18\n"),
+        (
+            "-n 1..4 --add 'odd=n%2' --group-by odd --summary 's=sum(n+odd*n)' --having 's>6'",
+            "odd,s\n1,8\n",
+        ),
+    ] {
+        assert_eq!(table(&format!("survivor {job} --digits exact")), expected, "{job}");
+    }
+}
+
+/// The roots and logarithms are from Python's `decimal`, with 60 digits.
+#[test]
+fn deviations_are_those_of_samples() {
+    for (job, expected) in [
+        ("-n 5 --summary 'sd(n)'", ""),
+        ("-n 1..9 --summary 'sd(p)'", "0"),
+        ("-n 1..3 --summary 'sd(n/7)' --digits exact", "1/7"),
+        ("-n 10^40..10^40+2 --summary 'sd(-n)'", "1"),
+        ("-n 1..2 --summary 'sd(n)' --digits 30", "0.707106781186547524400844362105"),
+        ("-n 1..3000 --summary 'sd(survivor/n)' --digits 30", "0.279806419816465655285657348337"),
+        ("-n 1..3000 --summary 'sd(log(n))' --digits 12", "0.993655127671"),
+    ] {
+        let job = format!("survivor {job} --no-header");
+        assert_eq!(table(&job).trim().trim_matches('"'), expected, "{job}");
+        assert_eq!(crate::common::merges(&job, 3), table(&job), "{job}");
+    }
+    let cancelling = "josephus survivor -n 1..9 --summary 'sd(log(10^12+n))'";
+    Scratch::new().fails(cancelling, 3, "too few sure digits");
 }

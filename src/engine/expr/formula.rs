@@ -41,6 +41,14 @@ impl Formula {
         read().map_err(|fault: Fault| fault.report(flag, text))
     }
 
+    /// Reads an expression for one more column, which is named by its text.
+    pub fn unnamed(flag: &str, text: &str, schema: &Schema) -> Result<(Heading, Self)> {
+        let parsed = parse_whole(&mut Tokens::new(text), schema, Type::Real);
+        let (program, kind) = parsed.map_err(|fault| fault.report(flag, text))?;
+        let heading = Heading::named(text.to_owned().into(), kind.kind());
+        Ok((heading, Self { flag: flag.to_owned(), program, kind }))
+    }
+
     pub fn uses(&self, column: usize) -> bool {
         self.program.uses(column)
     }

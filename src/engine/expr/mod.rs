@@ -36,7 +36,7 @@ pub(crate) use condition::Condition;
 pub(crate) use count::CountExpression;
 pub(crate) use curve::Curve;
 pub(crate) use formula::{Formula, Scratch};
-pub(crate) use number::Number;
+pub(crate) use number::{Number, gcd};
 pub(crate) use parser::{Names, Variables, parse_arithmetic, parse_number};
 pub(crate) use program::Program;
 pub(crate) use real::{Real, compare};

@@ -63,11 +63,25 @@ impl Number {
 
     /// The integer nearest to this times `10^places`. A half goes away from 0.
     pub fn rounded(&self, places: u32) -> Result<BigInt> {
+        // This needs no gcd, which is slow on the long fractions that sums make.
+        if let Self::Fraction(exact) = self {
+            let (above, below) =
+                (exact.numer().abs() * BigInt::from(10).pow(places), exact.denom());
+            return Ok((above * 2 + below) / (below * 2) * exact.numer().signum());
+        }
         let of = |operator, a: &Self, b: Self| real::apply(operator, [a, &b, &0.into()]);
         let sign: i8 = if real::compare(self, &0.into())?.is_lt() { -1 } else { 1 };
         let scaled = of(Operator::Multiply, self, (BigInt::from(10).pow(places) * sign).into())?;
         let raised = of(Operator::Add, &scaled, Fraction::new(1.into(), 2.into()).into())?;
         Ok(of(Operator::Floor, &raised, 0.into())?.into_big() * sign)
+    }
+
+    /// The square root, as a column holds it.
+    pub fn square_root(&self) -> Result<Self> {
+        match real::apply(Operator::Sqrt, [self, &0.into(), &0.into()])? {
+            Self::Real(real) => real.settled(),
+            exact => Ok(exact),
+        }
     }
 
     /// Of an exact number only.
@@ -215,18 +229,11 @@ pub(super) fn power(base: &BigInt, exponent: &BigInt) -> Result<BigInt> {
     Ok(BigInt::from_biguint(sign, odd_power << (twos * u64::from(exponent))))
 }
 
-/// Euclid goes first while the sizes differ: the binary gcd is quadratic in its larger argument.
-pub(super) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+/// That of num-bigint is binary, and so far slower on long numbers than this one, which is Lehmer's.
+pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     if let (Some(a), Some(b)) = (a.magnitude().to_u64(), b.magnitude().to_u64()) {
         return a.gcd(&b).into();
     }
-    let (small, large) = if a.bits() <= b.bits() { (a, b) } else { (b, a) };
-    if small.is_zero() {
-        return large.abs();
-    }
-    let (mut small, mut large) = (large % small, small.clone());
-    while !small.is_zero() && large.bits() - small.bits() > u64::BITS.into() {
-        (small, large) = (large % &small, small);
-    }
-    small.gcd(&large)
+    let [a, b] = [a, b].map(|it| dashu_int::UBig::from_le_bytes(&it.magnitude().to_bytes_le()));
+    BigUint::from_bytes_le(&dashu_int::ops::Gcd::gcd(a, b).to_le_bytes()).into()
 }

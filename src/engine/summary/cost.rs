@@ -50,9 +50,12 @@ impl Summary {
 
     pub fn seconds_a_row(&self, rows: &Schema) -> Span {
         let measure = |it: &Measure| match (rows.headings[it.column].kind, it.function) {
+            (Kind::Number, Function::Sd) => Span::new(10e-9, 150e-9),
             (Kind::Number, _) => 3e-9.into(),
-            // The common denominator may grow with each row.
-            (Kind::Fraction, Function::Sum | Function::Mean) => Span::new(150e-9, f64::INFINITY),
+            // A common denominator of long ones may grow with each row.
+            (Kind::Fraction, Function::Sum | Function::Mean | Function::Sd) => {
+                Span::new(150e-9, f64::INFINITY)
+            }
             _ => 150e-9.into(),
         };
         self.measures.iter().map(measure).sum::<Span>() + (3e-9 * self.keys.len() as f64).into()
@@ -67,6 +70,7 @@ impl Summary {
         let total = |measure: &Measure| match measure.function {
             Function::Min | Function::Max => size_of::<Value>(),
             Function::Sum | Function::Mean => size_of::<Sum>(),
+            Function::Sd => size_of::<[Sum; 2]>(),
         };
         let totals: usize = self.measures.iter().map(total).sum();
         (self.keys.len() * size_of::<Value>() + totals + 3 * size_of::<u64>()) as f64

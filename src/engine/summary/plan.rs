@@ -1,11 +1,10 @@
 //! What a summary asks for, and the columns that it has.
 
 use super::cost::Spread;
-use crate::engine::expr::suggestion;
+use super::items::Item;
 use crate::engine::range::Numbers;
 use crate::engine::table::{column, number_column};
 use crate::engine::{Heading, Kind, Schema};
-use crate::text::excerpt;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,17 +13,19 @@ pub(super) enum Function {
     Max,
     Sum,
     Mean,
+    Sd,
 }
 
-const FUNCTIONS: [(&str, Function); 4] = [
+pub(super) const FUNCTIONS: [(&str, Function); 5] = [
     ("min", Function::Min),
     ("max", Function::Max),
     ("sum", Function::Sum),
     ("mean", Function::Mean),
+    ("sd", Function::Sd),
 ];
 
 const NO_VALUES: &str =
-    "no row of the group has a value; choose the groups with --having and give --offset";
+    "too few rows of the group have a value; choose the groups with --having and give --offset";
 
 /// A function of one column, such as `max(p)`.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +57,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// Reads `--group-by` and `--summary` against the columns of the `rows` to be folded.
-    pub fn parse(group_by: Option<&str>, list: Option<&str>, rows: &Schema) -> Result<Self> {
+    /// Those have a column for each of the [formulas](Item::formula) of the `items`, named by its text.
+    pub fn parse(group_by: Option<&str>, items: &[Item], rows: &Schema) -> Result<Self> {
         let names = group_by.into_iter().flat_map(|names| names.split(','));
         let keys: Vec<usize> = names
             .map(|name| column("--group-by", name, rows).map_err(advising(name)))
@@ -68,16 +70,21 @@ impl Summary {
         };
         let mut headings = Vec::from_iter(keys.iter().map(key_heading));
         let (mut measures, mut count_at) = (Vec::new(), None);
-        for item in list.unwrap_or("count").split(',') {
-            let item: String = item.split_whitespace().collect();
-            if item == "count" {
-                count_at = Some(measures.len());
-                headings.push(Heading::number("count"));
-            } else {
-                let (measure, name) = Measure::parse(&item, rows)?;
-                headings.push(Heading::named(name.into(), measure.kind).if_empty(NO_VALUES));
-                measures.push(measure);
-            }
+        for item in items {
+            let name = item.name.clone().into();
+            let Some((function, argument)) = &item.measure else {
+                if count_at.replace(measures.len()).is_some() {
+                    return Err(Error::bad_input(
+                        "--summary: the summary would have two columns `count`; leave out one",
+                    ));
+                }
+                headings.push(Heading::named(name, Kind::Number));
+                continue;
+            };
+            let measure =
+                Measure::new(*function, number_column("--summary", argument, rows)?, rows);
+            headings.push(Heading::named(name, measure.kind).if_empty(NO_VALUES));
+            measures.push(measure);
         }
         for (at, heading) in headings.iter().enumerate() {
             if headings[..at].iter().any(|earlier| earlier.name == heading.name) {
@@ -127,26 +134,13 @@ impl Summary {
 }
 
 impl Measure {
-    /// The measure, and the name of its column.
-    fn parse(item: &str, rows: &Schema) -> Result<(Self, String)> {
-        let (name, argument) = item.split_once('(').unwrap_or((item, ""));
-        let known = FUNCTIONS.iter().find(|(known, _)| *known == name);
-        let Some((&(_, function), argument)) = known.zip(argument.strip_suffix(')')) else {
-            let hint = match known.is_some() || name == "count" {
-                true => String::new(),
-                false => suggestion(name, &["count", "min", "max", "sum", "mean"]),
-            };
-            return Err(Error::bad_input(format!(
-                "--summary: cannot read `{}`.{hint} Each item is count, min(x), max(x), sum(x) or mean(x), for a column x",
-                excerpt(item)
-            )));
-        };
-        let column = number_column("--summary", argument, rows).map_err(advising(argument))?;
+    fn new(function: Function, column: usize, rows: &Schema) -> Self {
         let kind = match (function, rows.headings[column].kind) {
             (Function::Mean, Kind::Number) => Kind::Fraction,
+            (Function::Sd, _) => Kind::Double,
             (_, kind) => kind,
         };
-        Ok((Self { function, column, kind }, format!("{name}_{argument}")))
+        Self { function, column, kind }
     }
 }
 

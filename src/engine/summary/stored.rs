@@ -3,15 +3,16 @@
 use std::fmt::Write as _;
 use std::io::{Read, Write};
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::One;
+use num_traits::{One, Signed};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::Groups;
-use super::sum::{Quotient, Sum};
+use super::quotient::Quotient;
+use super::sum::Sum;
 use super::totals::Totals;
 use crate::engine::driver::source::{decode, encode};
+use crate::engine::input::decimal;
 use crate::engine::{Column, Value};
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -77,6 +78,11 @@ impl Groups {
                 match totals {
                     Totals::Extremes(_, extremes) => text += &written(&extremes[group]),
                     Totals::Sums(sums) => write_sum(&sums[group], &mut text),
+                    Totals::Deviations(pairs) => {
+                        write_sum(&pairs[group][0], &mut text);
+                        text.push('\t');
+                        write_sum(&pairs[group][1], &mut text);
+                    }
                 }
             }
             text.push('\n');
@@ -105,6 +111,12 @@ impl Groups {
             match totals {
                 Totals::Sums(sums) => {
                     sums[group].merge(&read_sum(field).filter(|sum| sum.terms <= count)?);
+                }
+                Totals::Deviations(pairs) => {
+                    let (sum, squares) = (read_sum(field)?, read_sum(fields.next()?)?);
+                    (sum.terms == squares.terms && sum.terms <= count).then_some(())?;
+                    pairs[group][0].merge(&sum);
+                    pairs[group][1].merge(&squares);
                 }
                 Totals::Extremes(..) => {
                     totals.fold(Column::Same(&read(field)?), [(0, group)].into_iter())
@@ -146,11 +158,8 @@ fn write_sum(sum: &Sum, text: &mut String) {
 fn read_sum(text: &str) -> Option<Sum> {
     let quotient = |text: &str| {
         let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
-        let denominator = denominator.parse::<BigUint>().ok().filter(|d| *d != BigUint::ZERO)?;
-        Some(Quotient {
-            numerator: numerator.parse().ok()?,
-            denominator: BigInt::from(denominator),
-        })
+        let denominator = decimal(denominator).filter(Signed::is_positive)?;
+        Some(Quotient { numerator: decimal(numerator)?, denominator })
     };
     let is_dyadic = |error: &Quotient| error.denominator.magnitude().count_ones() == 1;
     let (terms, rest) = text.split_once(' ')?;

@@ -1,82 +1,35 @@
 //! The exact sum of integers and fractions, and that of real numbers with its error.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::{Float, One, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive};
 
-use super::fields::digit_bytes;
-use crate::Result;
-use crate::engine::expr::{Number, Real};
+use super::fractions::Fractions;
+use super::quotient::Quotient;
+use crate::engine::expr::{Number, Real, gcd};
 use crate::engine::fraction::nearest_double;
 use crate::engine::{Fraction, Kind, Value};
+use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sum {
     pub terms: u64,
     /// Fewer than 2^64 words cannot overflow this.
     words: u128,
-    others: Option<Box<Quotient>>,
+    others: Option<Box<Fractions>>,
     /// The doubles of the real terms, and their errors. Exact sums do not depend on the order.
     reals: Option<Box<[Quotient; 2]>>,
-}
-
-/// A sum over the least common denominator of its terms. To reduce it would cost far more than to add.
-#[derive(Clone, Debug)]
-pub(super) struct Quotient {
-    pub numerator: BigInt,
-    pub denominator: BigInt,
-}
-
-impl Quotient {
-    fn zero() -> Self {
-        Self { numerator: BigInt::ZERO, denominator: BigInt::one() }
-    }
-
-    fn add(&mut self, numerator: &BigInt, denominator: &BigInt) {
-        if *denominator == self.denominator {
-            return self.numerator += numerator;
-        }
-        let (mut times, remainder) = self.denominator.div_rem(denominator);
-        if !remainder.is_zero() {
-            // The library's gcd is slow unless its arguments are of one size.
-            let common = (denominator % &remainder).gcd(&remainder);
-            let missing = denominator / &common;
-            times = times * &missing + remainder / common;
-            self.numerator *= &missing;
-            self.denominator *= missing;
-        }
-        self.numerator += times * numerator;
-    }
-
-    /// The denominator must be a power of 2.
-    fn add_double(&mut self, double: f64) {
-        let (mantissa, exponent, sign) = double.integer_decode();
-        if mantissa == 0 {
-            return;
-        }
-        let zeros = mantissa.trailing_zeros();
-        let odd = i128::from(mantissa >> zeros) * i128::from(sign);
-        let shift = i64::from(exponent) + i64::from(zeros) + self.denominator.bits() as i64 - 1;
-        match shift {
-            ..0 => {
-                self.denominator <<= -shift;
-                self.numerator <<= -shift;
-                self.numerator += odd;
-            }
-            0..64 => self.numerator += odd << shift,
-            _ => self.numerator += BigInt::from(odd) << shift,
-        }
-    }
 }
 
 impl Sum {
     /// The denominator of `error` must be a power of 2.
     pub fn of(terms: u64, total: Quotient, error: Option<Quotient>) -> Self {
-        let reals = error.map(|error| Box::new([Quotient::zero(), error]));
+        let reals = error.map(|error| Box::new([Quotient::default(), error]));
+        let mut sum = Self { terms, words: 0, others: None, reals };
         match total.numerator.to_u64().filter(|_| total.denominator.is_one()) {
-            Some(word) => Self { terms, words: word.into(), others: None, reals },
-            None => Self { terms, words: 0, others: Some(Box::new(total)), reals },
+            Some(word) => sum.words = word.into(),
+            None => sum.others().add(&total.numerator, &total.denominator),
         }
+        sum
     }
 
     #[inline]
@@ -85,18 +38,26 @@ impl Sum {
         self.words += u128::from(word);
     }
 
-    /// Passes over a field that is no number.
-    pub fn add(&mut self, field: &Value) {
+    /// Adds the first or second `power` of a field, and that of its error. It passes over a field
+    /// that is no number.
+    pub fn add(&mut self, field: &Value, power: u32) {
+        let mut add_exact = |above: &BigInt, below: &BigInt| match power {
+            1 => self.others().add(above, below),
+            _ => self.others().add(&(above * above), &(below * below)),
+        };
         match field {
             Value::Empty | Value::Undecided | Value::List(_) | Value::Text(_) => return,
-            Value::Word(word) => return self.add_word(*word),
-            Value::Big(number) => self.others().add(number, &BigInt::one()),
-            Value::Fraction(fraction) => self.others().add(fraction.numer(), fraction.denom()),
-            Value::Double(double) => self.reals()[0].add_double(*double),
+            Value::Word(word) => match word.checked_pow(power) {
+                Some(word) => return self.add_word(word),
+                None => add_exact(&(*word).into(), &BigInt::one()),
+            },
+            Value::Big(number) => add_exact(number, &BigInt::one()),
+            Value::Fraction(fraction) => add_exact(fraction.numer(), fraction.denom()),
+            Value::Double(double) => self.reals()[0].add_double(*double, power),
             Value::Real(real) => {
                 let (double, error) = real.with_error();
-                self.reals()[0].add_double(double);
-                self.reals()[1].add_double(error);
+                self.reals()[0].add_double(double, power);
+                self.reals()[1].add_double(error, power);
             }
         }
         self.terms += 1;
@@ -106,33 +67,31 @@ impl Sum {
         self.terms += other.terms;
         self.words += other.words;
         if let Some(others) = &other.others {
-            self.others().add(&others.numerator, &others.denominator);
+            self.others().merge(others);
         }
         if let Some(reals) = &other.reals {
-            for (sum, more) in self.reals().iter_mut().zip(&**reals) {
-                sum.add(&more.numerator, &more.denominator);
-            }
+            self.reals().iter_mut().zip(&**reals).for_each(|(sum, more)| sum.merge(more));
         }
     }
 
     fn reals(&mut self) -> &mut [Quotient; 2] {
-        self.reals.get_or_insert_with(|| Box::new([Quotient::zero(), Quotient::zero()]))
+        self.reals.get_or_insert_default()
     }
 
-    /// A bound on the error of [`Self::total`], unless that is exact.
+    /// The sum of the errors of the real terms, if there are any.
     pub fn error(&self) -> Option<&Quotient> {
         self.reals.as_ref().map(|reals| &reals[1])
     }
 
-    fn others(&mut self) -> &mut Quotient {
-        self.others.get_or_insert_with(|| Box::new(Quotient::zero()))
+    fn others(&mut self) -> &mut Fractions {
+        self.others.get_or_insert_default()
     }
 
     pub fn total(&self) -> Quotient {
-        let mut total = self.others.as_deref().map_or_else(Quotient::zero, Quotient::clone);
+        let mut total = self.others.as_deref().map_or_else(Quotient::default, Fractions::total);
         total.numerator += &total.denominator * self.words;
         if let Some([doubles, _]) = self.reals.as_deref() {
-            total.add(&doubles.numerator, &doubles.denominator);
+            total.merge(doubles);
         }
         total
     }
@@ -142,31 +101,36 @@ impl Sum {
         if self.terms == 0 {
             return Ok(Value::Empty);
         }
-        let Quotient { numerator, denominator } = self.total();
         if kind == Kind::Number {
-            return Ok(numerator.into());
+            return Ok(self.total().numerator.into());
         }
-        let Some(error) = self.error() else {
-            return Ok(Value::Fraction(Box::new(Fraction::new(numerator, denominator * divisor))));
-        };
-        let double =
-            |above, below: BigInt| nearest_double(&Fraction::new_raw(above, below * divisor));
-        let sum = double(numerator, denominator);
-        if sum.is_infinite() {
-            return Err(crate::Error::bad_input(
-                "it is too large for a double; divide its terms by a constant",
-            ));
+        if let Some(error) = self.error() {
+            let double = |Quotient { numerator, denominator }| {
+                nearest_double(&Fraction::new_raw(numerator, denominator * divisor))
+            };
+            return measured(double(self.total()), double(error.clone()));
         }
-        let error = double(error.numerator.clone(), error.denominator.clone());
-        Real::measured(sum, error).settled().map(Number::into)
+        let (above, below) =
+            self.others.clone().map_or_else(Fraction::default, |it| it.reduced()).into_raw();
+        let numerator = above + &below * self.words;
+        let common = gcd(&numerator, &divisor.into());
+        let quotient = Quotient { numerator, denominator: below * divisor };
+        Ok(Value::Fraction(Box::new(quotient.cancelled(&common))))
     }
 
     /// The memory that it holds outside itself.
     pub fn bytes(&self) -> usize {
-        let parts =
-            self.others.as_deref().into_iter().chain(self.reals.iter().flat_map(|it| &**it));
-        parts
-            .map(|it| size_of_val(it) + digit_bytes(&it.numerator) + digit_bytes(&it.denominator))
-            .sum()
+        let reals = self.reals.iter().flat_map(|it| &**it).map(|it| size_of_val(it) + it.bytes());
+        reals.chain(self.others.as_deref().map(Fractions::bytes)).sum()
     }
+}
+
+/// The field for a result that is within `error` of what rounds to `nearest`.
+pub(super) fn measured(nearest: f64, error: f64) -> Result<Value> {
+    if nearest.is_infinite() {
+        return Err(Error::bad_input(
+            "it is too large for a double; divide its terms by a constant",
+        ));
+    }
+    Real::measured(nearest, error).settled().map(Number::into)
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::deviation::deviation;
 use super::fields;
 use super::plan::{Function, Measure};
 use super::sum::Sum;
@@ -13,6 +14,8 @@ pub(super) enum Totals {
     /// How a new extreme compares with the old, and the extremes so far.
     Extremes(Ordering, Vec<Value>),
     Sums(Vec<Sum>),
+    /// The sums of the terms, and of their squares.
+    Deviations(Vec<[Sum; 2]>),
 }
 
 impl Totals {
@@ -21,6 +24,7 @@ impl Totals {
             Function::Min => Self::Extremes(Ordering::Less, Vec::new()),
             Function::Max => Self::Extremes(Ordering::Greater, Vec::new()),
             Function::Sum | Function::Mean => Self::Sums(Vec::new()),
+            Function::Sd => Self::Deviations(Vec::new()),
         }
     }
 
@@ -28,6 +32,7 @@ impl Totals {
         match self {
             Self::Extremes(_, extremes) => extremes.resize(groups, Value::Empty),
             Self::Sums(sums) => sums.resize(groups, Sum::default()),
+            Self::Deviations(pairs) => pairs.resize(groups, Default::default()),
         }
     }
 
@@ -37,7 +42,14 @@ impl Totals {
             (Self::Sums(sums), Column::Words(words)) => {
                 rows.for_each(|(row, group)| sums[group].add_word(words[row]));
             }
-            (Self::Sums(sums), _) => rows.for_each(|(row, group)| sums[group].add(&column.at(row))),
+            (Self::Sums(sums), _) => {
+                rows.for_each(|(row, group)| sums[group].add(&column.at(row), 1))
+            }
+            (Self::Deviations(pairs), _) => rows.for_each(|(row, group)| {
+                let (field, [sum, squares]) = (column.at(row), &mut pairs[group]);
+                sum.add(&field, 1);
+                squares.add(&field, 2);
+            }),
             (Self::Extremes(order, extremes), Column::Words(words)) => {
                 rows.for_each(|(row, group)| match extremes[group] {
                     Value::Word(extreme) if words[row].cmp(&extreme) != *order => {}
@@ -58,6 +70,11 @@ impl Totals {
             (Self::Sums(sums), Self::Sums(more)) => {
                 groups.iter().zip(more).for_each(|(&group, sum)| sums[group].merge(sum));
             }
+            (Self::Deviations(pairs), Self::Deviations(more)) => {
+                for (&group, more) in groups.iter().zip(more) {
+                    pairs[group].iter_mut().zip(more).for_each(|(sum, more)| sum.merge(more));
+                }
+            }
             (totals @ Self::Extremes(..), Self::Extremes(_, more)) => {
                 totals.fold(Column::Values(more), groups.iter().copied().enumerate());
             }
@@ -73,6 +90,7 @@ impl Totals {
                     if measure.function == Function::Mean { sums[group].terms } else { 1 };
                 sums[group].divided(divisor, measure.kind)
             }
+            Self::Deviations(pairs) => deviation(&pairs[group][0], &pairs[group][1]),
         }
     }
 
@@ -81,6 +99,10 @@ impl Totals {
             Self::Extremes(_, extremes) => fields::bytes(extremes),
             Self::Sums(sums) => {
                 sums.capacity() * size_of::<Sum>() + sums.iter().map(Sum::bytes).sum::<usize>()
+            }
+            Self::Deviations(pairs) => {
+                let outside: usize = pairs.iter().flatten().map(Sum::bytes).sum();
+                pairs.capacity() * size_of::<[Sum; 2]>() + outside
             }
         }
     }

@@ -50,7 +50,7 @@ flags! {
         assert: Option<String> = Flag::unspaced("--assert", "EXPR"),
         /// One row for each combination of the values of these columns: n,p
         group_by: Option<String> = Flag::unspaced("--group-by", "NAMES"),
-        /// What to say of all rows, or of each group: 'count,min(p),max(p),sum(p),mean(p)'
+        /// What to say of all rows, or of each group: 'count,min(p),max(p),sum(p),mean(p/n),s=sd(p)'
         summary: Option<String> = Flag::unspaced("--summary", "LIST"),
         /// Keep the rows of the summary where this holds: 'count > 1'
         having: Option<String> = Flag::unspaced("--having", "EXPR"),

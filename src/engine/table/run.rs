@@ -154,9 +154,10 @@ impl Table {
         settings: &Settings,
     ) -> Result<Box<dyn AnyQuestion>> {
         let shard = self.options.shard.as_ref().map(Share::shard).transpose();
+        let added = &layout.added[..self.options.add.len()];
         let request = Request {
             // A row that is skipped must not hide an error in `--add`, which comes first.
-            filter: layout.filter.clone().filter(|_| !layout.added.iter().any(Formula::can_fail)),
+            filter: layout.filter.clone().filter(|_| !added.iter().any(Formula::can_fail)),
             shard: shard.map_err(|error| error.about("--shard"))?,
             may_end_early: layout.limit.is_some() && !layout.is_shard,
             ..settings.request(layout.needed()[..layout.supplied()].to_vec(), self.choice()?)?

@@ -3,13 +3,36 @@
 use std::sync::Arc;
 
 use super::Options;
-use crate::engine::expr::Condition;
-use crate::engine::{Form, Format, Job, Layout, Summary};
+use crate::engine::expr::{Condition, Formula};
+use crate::engine::{Form, Format, Job, Layout, Summary, SummaryItem};
 use crate::{Error, Result};
 
 impl Options {
     pub fn has_summary(&self) -> bool {
         self.group_by.is_some() || self.summary.is_some()
+    }
+
+    pub(super) fn summary_items(&self) -> Result<Vec<SummaryItem>> {
+        SummaryItem::list(self.summary.as_deref().unwrap_or("count"))
+    }
+
+    /// Gives `rows` a column for each formula of the summary, which is named by its text.
+    fn add_formulas(&self, items: &[SummaryItem], rows: &mut Layout) -> Result<()> {
+        let named = rows.schema.clone();
+        for text in items.iter().filter_map(SummaryItem::formula) {
+            if rows.schema.place(text).is_some() {
+                continue;
+            }
+            let (heading, mut formula) = Formula::unnamed("--summary", text, &named)?;
+            // Columns come before the filter, but a row that it drops may have no such value.
+            if let Some(filter) = &self.filter {
+                formula =
+                    Formula::unnamed("--summary", &format!("if({filter}, {text}, 0)"), &named)?.1;
+            }
+            rows.schema.headings.push(heading);
+            rows.added.push(formula);
+        }
+        Ok(())
     }
 
     /// The layout of what is written, which is the summary if there is one.
@@ -40,9 +63,9 @@ impl Options {
             shard: self.shard.clone(),
             ..Self::default()
         };
-        let rows = before.layout(schema, Form::Typed)?;
-        let mut summary =
-            Summary::parse(self.group_by.as_deref(), self.summary.as_deref(), &rows.schema)?;
+        let (mut rows, items) = (before.layout(schema, Form::Typed)?, self.summary_items()?);
+        self.add_formulas(&items, &mut rows)?;
+        let mut summary = Summary::parse(self.group_by.as_deref(), &items, &rows.schema)?;
         summary.set_circles(job.circles(), &rows.schema, rows.supplied());
         let is_sifted = self.having.is_some() || self.records.is_some();
         summary.tells_undecided = is_sifted || form == Form::Typed;
