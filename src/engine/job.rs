@@ -26,6 +26,16 @@ pub(crate) trait Job: Cloned + Send + Sync {
         None
     }
 
+    /// The flags that the columns of `--input` give.
+    fn input_flags(&self) -> &[&'static str] {
+        &[]
+    }
+
+    /// How to get one row for each `n` and `p`, if these flags may give several.
+    fn several_rows(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Gives other numbers to one of the table's [keys](super::About::keys). The job was parsed
     /// with that flag.
     fn set(&mut self, chosen: Chosen) -> Result<()> {

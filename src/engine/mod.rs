@@ -20,7 +20,7 @@ mod table;
 pub(crate) use crate::stored::*;
 pub use driver::*;
 pub(crate) use job::{Chosen, Job};
-pub(crate) use keys::{Answers, QuickRows};
+pub(crate) use keys::{Answers, Key, Lookup, OtherCircles, QuickRows};
 pub use output::*;
 pub use rows::*;
 pub(crate) use span::Span;

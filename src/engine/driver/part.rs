@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Question;
 use crate::engine::Rows;
+use crate::math::interrupt;
 use crate::{Error, Result};
 
 /// A task of a [`Part`], for any thread to run.
@@ -24,6 +25,18 @@ pub(crate) trait Part: Send {
 
     /// `None` if it has no end.
     fn share_done(&self) -> Option<f64>;
+
+    /// Does all of its tasks on this thread.
+    fn finish(&mut self, rows: &mut Rows) -> Result<()> {
+        while let Some(first) = self.plan()? {
+            let mut next = Some(first);
+            while let Some(task) = next {
+                interrupt::check()?;
+                next = self.absorb(task(rows)?, rows)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn part<Q: Question>(question: Arc<Q>) -> Result<Box<dyn Part>> {

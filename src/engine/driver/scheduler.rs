@@ -101,7 +101,11 @@ impl<Q: Question> Scheduler<Q> {
         let question = self.question.clone();
         let (sender, receiver) = sync_channel(1);
         self.workers.spawn(move || {
-            let run = || interrupt::check().and_then(|()| question.run(task, &mut rows));
+            let run = || {
+                let outcome = interrupt::check().and_then(|()| question.run(task, &mut rows));
+                rows.flush();
+                outcome
+            };
             if let Ok(outcome) = catch_unwind(AssertUnwindSafe(run)) {
                 // Nobody is listening once the table has ended.
                 let _ = sender.send((rows, outcome));
@@ -144,6 +148,7 @@ impl<Q: Question> Source for Scheduler<Q> {
             Ok(_) if rows.is_stopped() => Ok(()),
             outcome => outcome.and_then(|outcome| self.absorb(outcome, &mut rows)),
         };
+        rows.flush();
         let was_stopped = rows.is_stopped();
         let mut block = rows.take_block(self.spare_texts.pop().unwrap_or_default());
         self.idle_rows.push(rows);

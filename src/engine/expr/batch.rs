@@ -25,7 +25,7 @@ pub(super) struct Registers {
 }
 
 /// What the last value of a program is kept as.
-pub(super) trait Results: Copy {
+pub(super) trait Results: Copy + Default {
     fn of(word: i64) -> Self;
 }
 
@@ -38,6 +38,13 @@ impl Results for bool {
 impl Results for i64 {
     fn of(word: i64) -> Self {
         word
+    }
+}
+
+/// For the first instructions of a program: `None` where a guard skips the last of them.
+impl Results for Option<i64> {
+    fn of(word: i64) -> Self {
+        Some(word)
     }
 }
 
@@ -117,6 +124,9 @@ impl<'a, L: Lane> Machine<'a, L> {
                     let (left, deciding) = (self.stack.len() - 1, i64::from(deciding));
                     match self.stack[left] {
                         Lanes::Same(truth) if truth.as_() == deciding => {
+                            if instructions.len() < skip {
+                                self.guards.push((left, deciding));
+                            }
                             _ = instructions.nth(skip - 1)
                         }
                         _ => self.guards.push((left, deciding)),
@@ -129,6 +139,9 @@ impl<'a, L: Lane> Machine<'a, L> {
             }
             self.stack.push(result);
         }
+        // A guard is still open only where the program was cut short.
+        let len = if self.guards.is_empty() { 0 } else { self.rows.len() };
+        let skipped = Vec::from_iter((0..len).filter(|&row| !self.matters(row)));
         match self.pop() {
             Lanes::Same(lane) => results.resize(self.rows.end, R::of(lane.as_())),
             Lanes::Each(lanes) => {
@@ -136,6 +149,7 @@ impl<'a, L: Lane> Machine<'a, L> {
                 self.spare.push(lanes);
             }
         }
+        skipped.into_iter().for_each(|row| results[self.rows.start + row] = R::default());
         Some(self.rows.zip(self.is_doubtful).filter_map(|(row, is)| is.then_some(row)).collect())
     }
 

@@ -2,11 +2,10 @@
 
 use super::formula::{Failure, Formula, Scratch, can_fail};
 use super::operator::Operator;
-use super::parser::parse_whole;
 use super::program::Instruction;
 use super::types::Type;
 use super::{Number, Tokens};
-use crate::engine::{Column, Schema, Span};
+use crate::engine::{Column, Schema, Span, Value};
 use crate::{Error, Result};
 
 /// The expression of `--where` or `--assert`, typed against a table's columns.
@@ -17,9 +16,17 @@ pub(crate) struct Condition(Formula);
 
 impl Condition {
     pub fn parse(flag: &str, text: &str, schema: &Schema) -> Result<Self> {
-        let parsed = parse_whole(&mut Tokens::new(text), schema, Type::Truth);
-        let (program, _) = parsed.map_err(|fault| fault.report(flag, text))?;
-        Ok(Self(Formula { flag: flag.to_owned(), program, kind: Type::Truth }))
+        let formula = Formula::read(flag.to_owned(), &mut Tokens::new(text), schema, Type::Truth);
+        formula.map(Self).map_err(|fault| fault.report(flag, text))
+    }
+
+    pub fn has_calls(&self) -> bool {
+        self.0.has_calls()
+    }
+
+    /// Each call that `row` made in the last evaluation, as `survivor(5)`, with its value.
+    pub fn calls_on(&self, row: usize, scratch: &Scratch) -> Vec<(String, Value)> {
+        self.0.calls_on(row, scratch)
     }
 
     pub fn uses(&self, column: usize) -> bool {

@@ -15,7 +15,9 @@ impl Program {
     pub(super) fn seconds(&self, schema: &Schema) -> Span {
         let leaf = |leaf: &Instruction| {
             let (is_integer, constant) = match leaf {
-                &Instruction::Variable(at) => (schema.headings[at].kind == Kind::Number, None),
+                &Instruction::Variable(at) => {
+                    (schema.headings.get(at).is_none_or(|it| it.kind == Kind::Number), None)
+                }
                 Instruction::Constant(number) => (number.is_integer(), number.word()),
                 _ => (true, None),
             };
@@ -50,6 +52,7 @@ fn nanoseconds(operator: Operator, operands: &[Part]) -> Span {
         Znorder => 1200.0.into(),
         Josephus if matches!(constant(1), Some(..=8)) => 80.0.into(),
         Power | Raise | Josephus | Fibonacci | Period => Span::new(50.0, f64::INFINITY),
+        At => Span::new(300.0, f64::INFINITY),
         _ => 0.5.into(),
     }
 }

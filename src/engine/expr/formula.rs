@@ -1,12 +1,16 @@
 //! An expression on the rows of a table, and its value on many of them.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use super::batch::{self, Registers, Results};
+use super::call::{Call, Made};
 use super::operator::Operator;
 use super::parser::{Names, parse_whole};
 use super::program::{Instruction, Program};
 use super::types::Type;
 use super::{Fault, Number, Token, Tokens};
-use crate::engine::{Array, Column, Heading, Kind, Schema, Span, Value};
+use crate::engine::{Array, Column, Derivation, Heading, Kind, Schema, Span, Value};
 use crate::{Error, Result};
 
 /// The first row that has no value, and why.
@@ -19,13 +23,18 @@ pub(crate) struct Formula {
     pub(super) flag: String,
     pub(super) program: Program,
     pub(super) kind: Type,
+    /// The variables below this one are columns, and the others are `calls`.
+    columns: usize,
+    calls: Arc<[Call]>,
 }
 
 /// What one thread keeps from batch to batch.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    registers: Registers,
-    stack: Vec<Option<Number>>,
+    pub(super) registers: Registers,
+    pub(super) stack: Vec<Option<Number>>,
+    /// The calls of the formula that ran last.
+    made: Vec<Made>,
 }
 
 impl Formula {
@@ -34,23 +43,53 @@ impl Formula {
         let mut tokens = Tokens::new(text);
         let mut read = || {
             let name = new_name(&mut tokens, schema)?;
-            let (program, kind) = parse_whole(&mut tokens, schema, Type::Real)?;
-            let heading = Heading::named(name.to_owned().into(), kind.kind());
-            Ok((heading, Self { flag: format!("{flag} {name}"), program, kind }))
+            let formula = Self::read(format!("{flag} {name}"), &mut tokens, schema, Type::Real)?;
+            let mut heading = Heading::named(name.to_owned().into(), formula.kind.kind());
+            heading.set_derivation(Derivation::Added(formula.clone()));
+            Ok((heading, formula))
         };
         read().map_err(|fault: Fault| fault.report(flag, text))
     }
 
     /// Reads an expression for one more column, which is named by its text.
     pub fn unnamed(flag: &str, text: &str, schema: &Schema) -> Result<(Heading, Self)> {
-        let parsed = parse_whole(&mut Tokens::new(text), schema, Type::Real);
-        let (program, kind) = parsed.map_err(|fault| fault.report(flag, text))?;
-        let heading = Heading::named(text.to_owned().into(), kind.kind());
-        Ok((heading, Self { flag: flag.to_owned(), program, kind }))
+        let formula = Self::read(flag.to_owned(), &mut Tokens::new(text), schema, Type::Real);
+        let formula = formula.map_err(|fault| fault.report(flag, text))?;
+        Ok((Heading::named(text.to_owned().into(), formula.kind.kind()), formula))
+    }
+
+    /// Reads all that is left of `tokens`.
+    pub(super) fn read(
+        flag: String,
+        tokens: &mut Tokens,
+        schema: &Schema,
+        wanted: Type,
+    ) -> std::result::Result<Self, Fault> {
+        let scope = Scope { schema, calls: RefCell::default() };
+        let (program, kind) = parse_whole(tokens, &scope, wanted)?;
+        let (columns, calls) = (schema.headings.len(), scope.calls.into_inner().into());
+        Ok(Self { flag, program, kind, columns, calls })
     }
 
     pub fn uses(&self, column: usize) -> bool {
-        self.program.uses(column)
+        (column < self.columns && self.program.uses(column))
+            || self.calls.iter().any(|call| call.uses(column))
+    }
+
+    pub fn has_calls(&self) -> bool {
+        !self.calls.is_empty()
+    }
+
+    /// Each call that `row` made when this last ran, as `survivor(5)`, with its value.
+    pub(super) fn calls_on(&self, row: usize, scratch: &Scratch) -> Vec<(String, Value)> {
+        let mut calls = Vec::new();
+        for made in &scratch.made {
+            let call = &self.calls[made.variable - self.columns];
+            let call = made.on(row).map(|(n, value)| (call.written(n), value));
+            let is_new = call.as_ref().is_some_and(|call| !calls.contains(call));
+            calls.extend(call.filter(|_| is_new));
+        }
+        calls
     }
 
     /// The rough time for one row of `schema`.
@@ -112,10 +151,51 @@ impl Formula {
         columns: &[Column],
         scratch: &mut Scratch,
         results: &mut Vec<R>,
+        convert: impl FnMut(usize, Option<Number>) -> Result<R>,
+    ) -> std::result::Result<(), Failure> {
+        scratch.made.clear();
+        if !self.has_calls() {
+            return self.run_on_variables(len, columns, scratch, results, convert);
+        }
+        let (mut len, mut outcome, mut made) = (len, Ok(()), Vec::<Made>::new());
+        for instruction in &self.program.instructions {
+            if let Instruction::Variable(variable) = *instruction
+                && variable >= self.columns
+                && made.iter().all(|made| made.variable != variable)
+            {
+                let (call, known) =
+                    (&self.calls[variable - self.columns], self.variables(columns, &made));
+                let (next, failure) = call.make((&self.program, variable), len, &known, scratch);
+                if let Some((row, error)) = failure {
+                    (len, outcome) = (row, Err((row, error.about(&self.flag))));
+                }
+                made.push(next);
+            }
+        }
+        let variables = self.variables(columns, &made);
+        let outcome =
+            self.run_on_variables(len, &variables, scratch, results, convert).and(outcome);
+        scratch.made = made;
+        outcome
+    }
+
+    /// A column for each variable, which is empty for a call that is not yet `made`.
+    fn variables<'a>(&self, columns: &[Column<'a>], made: &'a [Made]) -> Vec<Column<'a>> {
+        let mut variables = columns[..self.columns].to_vec();
+        variables.resize(self.columns + self.calls.len(), Column::Same(&Value::Empty));
+        made.iter().for_each(|made| variables[made.variable] = made.values.column());
+        variables
+    }
+
+    fn run_on_variables<R: Results>(
+        &self,
+        len: usize,
+        columns: &[Column],
+        Scratch { registers, stack, .. }: &mut Scratch,
+        results: &mut Vec<R>,
         mut convert: impl FnMut(usize, Option<Number>) -> Result<R>,
     ) -> std::result::Result<(), Failure> {
         results.clear();
-        let Scratch { registers, stack } = scratch;
         let mut exactly = |row: usize| {
             let value = self.program.run(stack, |column| Number::of(&columns[column].at(row)));
             value.and_then(|it| convert(row, it)).map_err(|error| (row, error.about(&self.flag)))
@@ -159,27 +239,46 @@ pub(super) fn can_fail(operator: Operator, last_operand: Option<&Instruction>) -
             !matches!(last_operand, Some(Instruction::Constant(divisor)) if *divisor != 0.into())
         }
         Power | PowerModulo | Raise | RaiseModulo | Isqrt | Ilog2 | Znorder | Josephus => true,
-        Log | Exp | Sqrt | Whole | Prime | Fibonacci | Letters | Period => true,
+        Log | Exp | Sqrt | Whole | Prime | Fibonacci | Letters | Period | At => true,
         _ => false,
     }
 }
 
-impl Names for Schema {
+/// The columns of a table, and after them a variable for each call that has been read.
+struct Scope<'a> {
+    schema: &'a Schema,
+    calls: RefCell<Vec<Call>>,
+}
+
+impl Names for Scope<'_> {
     fn look_up(&self, name: &str) -> Option<std::result::Result<usize, String>> {
-        let column = self.place(name)?;
-        Some(match self.headings[column].kind.is_numeric() {
+        let column = self.schema.place(name)?;
+        Some(match self.kind(column).is_numeric() {
             true => Ok(column),
             false => Err(format!("the column `{name}` is not one number; {}", self.advice())),
         })
     }
 
-    fn kind(&self, column: usize) -> Kind {
-        self.headings[column].kind
+    fn kind(&self, variable: usize) -> Kind {
+        let headings = &self.schema.headings;
+        let of_call = || self.calls.borrow()[variable - headings.len()].kind();
+        headings.get(variable).map_or_else(of_call, Heading::kind)
+    }
+
+    fn call(&self, column: usize) -> Option<std::result::Result<usize, String>> {
+        let mut calls = self.calls.borrow_mut();
+        let variable = self.schema.headings.len() + calls.len();
+        let call = Call::new(self.schema, column).map_err(|error| error.to_string());
+        Some(call.map(|call| calls.push(call)).map(|()| variable))
     }
 
     fn all(&self) -> Vec<&str> {
-        let numbers = self.headings.iter().filter(|heading| heading.kind.is_numeric());
+        let numbers = self.schema.headings.iter().filter(|heading| heading.kind.is_numeric());
         numbers.map(Heading::name).collect()
+    }
+
+    fn callable(&self) -> Vec<&str> {
+        self.all().into_iter().filter(|&name| name != "n").collect()
     }
 
     fn advice(&self) -> String {

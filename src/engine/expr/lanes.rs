@@ -105,6 +105,7 @@ pub(super) fn apply<L: Lane>(operator: Operator, [a, b, c]: &[Lanes<L>; 3], out:
         Abs => zip(a, b, out, |a, _| a.abs(), L::excess),
         OverSign if b.are_positive() => zip(a, b, out, |a, _| a, fits),
         Whole => zip(a, b, out, |a, _| a, fits),
+        At => zip(a, b, out, |_, b| b, fits),
         Min => zip(a, b, out, |a, b| b + if_negative(a - b), fits),
         Max => zip(a, b, out, |a, b| a - if_negative(a - b), fits),
         Equal => zip(a, b, out, |a, b| L::truncate((a == b).into()), fits),

@@ -5,6 +5,7 @@
 
 mod batch;
 mod bounds;
+mod call;
 mod condition;
 mod cost;
 mod count;

@@ -67,6 +67,8 @@ pub(super) enum Operator {
     Period,
     /// Its operand, which must be whole.
     Whole,
+    /// Ends a [call](super::call): its second operand, which is the value of a column for the first.
+    At,
 }
 
 use Operator::*;
@@ -174,6 +176,7 @@ impl Operator {
             }
             Numerator | Floor | Ceil | Whole => Some(a),
             Denominator => Some(1),
+            At => Some(b),
             If => Some(if a == 1 { b } else { c }),
             Prime => signed(sequences::prime_of_word(unsigned(a)?)?),
             Letters => Some(sequences::letters_of_word(unsigned(a)?) as i64),
@@ -196,6 +199,7 @@ impl Operator {
             (And | Or, _) if is_undecided => return Ok(Some(Number::Undecided)),
             _ if is_empty => return Ok(None),
             _ if is_undecided => return Ok(Some(Number::Undecided)),
+            (At, [_, value]) => return Ok(value.clone()),
             _ => {}
         }
         let operand =
@@ -281,7 +285,7 @@ impl Operator {
             Fibonacci => sequences::fibonacci(a)?,
             Letters => sequences::letters(a)?.into(),
             Period => sequences::period(a)?,
-            If | IsEmpty | IsUndecided | Ratio | Raise | RaiseModulo | Log | Exp | Sqrt => {
+            If | IsEmpty | IsUndecided | At | Ratio | Raise | RaiseModulo | Log | Exp | Sqrt => {
                 unreachable!("{self:?} is applied elsewhere")
             }
         }))

@@ -18,7 +18,17 @@ pub(crate) trait Names {
         Kind::Number
     }
 
+    /// A new variable, for the value of this one at another `n`, or why it has none.
+    fn call(&self, _variable: usize) -> Option<Result<usize, String>> {
+        None
+    }
+
     fn all(&self) -> Vec<&str>;
+
+    /// Those of [`Self::all`] that may be called.
+    fn callable(&self) -> Vec<&str> {
+        Vec::new()
+    }
 
     /// What to say of an unknown name that is near no other.
     fn advice(&self) -> String;
@@ -99,6 +109,7 @@ enum Pending {
     Operator { operator: Operator, start: usize },
     Bracket { start: usize },
     Call { name: &'static str, function: Operator, start: usize, arguments: usize },
+    Column { variable: usize, kind: Type, start: usize },
 }
 
 fn infix(symbol: &str) -> Option<Operator> {
@@ -171,6 +182,14 @@ impl Parser {
                         names.look_up(name).filter(|_| !is_call || known.is_none())
                     {
                         let variable = variable.map_err(fault)?;
+                        if let Some(call) = is_call.then(|| names.call(variable)).flatten() {
+                            let variable = call.map_err(fault)?;
+                            let kind = Type::of(names.kind(variable));
+                            tokens.advance();
+                            self.open(Pending::Column { variable, kind, start }, tokens)?;
+                            tokens.advance();
+                            continue;
+                        }
                         self.instructions.push(Instruction::Variable(variable));
                         break Type::of(names.kind(variable));
                     }
@@ -233,6 +252,9 @@ impl Parser {
                             .push(Instruction::Branch { is_then: *arguments == 1, skip: 0 });
                     }
                     *arguments += 1;
+                }
+                (Some(Pending::Column { .. }), Token::Symbol(",")) => {
+                    return Err(tokens.fault("a column takes one argument, which is another n"));
                 }
                 _ => return Err(tokens.expected("an operator or `)`")),
             }
@@ -297,6 +319,16 @@ impl Parser {
                 (needed..=arguments).try_for_each(|_| self.apply(function, start))?;
                 start
             }
+            Some(Pending::Column { variable, kind, start }) => {
+                let size = self.pop();
+                size.require(Type::Real)?;
+                let whole = (size.kind != Type::Integer).then_some(Operator::Whole);
+                self.instructions.extend(whole.map(Instruction::Apply));
+                self.instructions.push(Instruction::Variable(variable));
+                self.instructions.push(Instruction::Apply(Operator::At));
+                self.operands.push(Operand { kind, end: self.instructions.len(), ..size });
+                start
+            }
             Some(Pending::Bracket { start }) => start,
             _ => unreachable!("operators were reduced as far as the bracket"),
         };
@@ -336,7 +368,7 @@ fn unknown(name: &str, is_call: bool, names: &dyn Names) -> String {
     let functions = FUNCTIONS.map(|function| function.0);
     let (kind, nearest, advice) = if is_call {
         let advice = format!("the functions are {}", functions.join(", "));
-        ("function", nearest_name(name, functions), advice)
+        ("function", nearest_name(name, functions.into_iter().chain(names.callable())), advice)
     } else {
         ("name", nearest_name(name, names.all()), names.advice())
     };

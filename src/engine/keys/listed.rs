@@ -54,9 +54,15 @@ impl Answers {
     }
 }
 
-struct Listed {
+pub(super) struct Listed {
     flags: Vec<&'static str>,
     keys: Arc<Batch>,
+}
+
+impl Listed {
+    pub fn without_keys(flags: &[&'static str]) -> Self {
+        Self { flags: flags.to_vec(), keys: Arc::default() }
+    }
 }
 
 impl KeyList for Listed {

@@ -11,6 +11,7 @@ mod file;
 mod groups;
 mod listed;
 mod lot;
+mod others;
 mod question;
 mod ranges;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use smallvec::SmallVec;
 use self::asking::Asking;
 pub(super) use self::file::{InputSteps, flag_columns, input_steps, read_all_input};
 pub(crate) use self::listed::Answers;
+pub(crate) use self::others::{Lookup, OtherCircles};
 use self::question::KeyedRows;
 use super::range::Numbers;
 use super::{AnyQuestion, Heading, Index, Job, Request, Rows, Schema, Spec, Value, erased};
@@ -43,6 +45,10 @@ impl Key {
         Self { place, line: place, numbers: numbers.into_iter().collect() }
     }
 
+    pub fn first(&self) -> &Value {
+        &self.numbers[0]
+    }
+
     /// As `-n 7 --lives 2`.
     fn as_flags(&self, flags: &[&str]) -> String {
         let each =
@@ -57,6 +63,11 @@ type Keys = Box<dyn Iterator<Item = Result<Key>> + Send>;
 trait KeyList: Send + Sync {
     /// The flag of each number of a key, such as `-n`.
     fn flags(&self) -> &[&'static str];
+
+    /// Those of the flags that the file of `--input` gives.
+    fn input_flags(&self) -> &[&'static str] {
+        self.flags()
+    }
 
     /// The keys whose places are past `after`, up to `through`.
     fn keys(&self, after: u64, through: u64) -> Result<Keys>;
@@ -175,6 +186,10 @@ impl Job for Keyed {
         let keys = Vec::from_iter(self.list.sample(0, 1 << 10)?.map_while(Result::ok));
         let repeats = keys.windows(2).any(|pair| pair[0].numbers[at] == pair[1].numbers[at]);
         Ok(if repeats { Index::from_one() } else { Index::UNKNOWN })
+    }
+
+    fn input_flags(&self) -> &[&'static str] {
+        self.list.input_flags()
     }
 
     fn claim(&self) -> Option<&'static str> {

@@ -318,6 +318,10 @@ impl KeyList for Ranges {
         &self.flags
     }
 
+    fn input_flags(&self) -> &[&'static str] {
+        self.file.as_ref().map_or(&[], |file| file.flags())
+    }
+
     fn keys(&self, after: u64, through: u64) -> Result<Keys> {
         self.between((after, through), |file| file.keys(0, u64::MAX))
     }

@@ -98,6 +98,12 @@ impl Layout {
         self.schema.headings.len() - self.added.len()
     }
 
+    /// Whether an expression reads the row of another `n`.
+    pub fn has_calls(&self) -> bool {
+        let mut conditions = self.filter.iter().chain(self.assertion.iter().map(|(test, _)| test));
+        self.added.iter().any(Formula::has_calls) || conditions.any(|test| test.has_calls())
+    }
+
     /// For each column of the schema, whether anything reads it.
     pub fn needed(&self) -> Vec<bool> {
         let conditions = || self.filter.iter().chain(self.assertion.iter().map(|(test, _)| test));

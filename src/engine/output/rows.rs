@@ -24,6 +24,9 @@ type Columns<'a> = SmallVec<[Column<'a>; 16]>;
 /// Conditions are evaluated on this many rows at a time, which stay in the nearest cache.
 const ROWS_AT_ONCE: usize = 2048;
 
+/// Calls such as `survivor(n-1)` share their work among this many rows.
+const ROWS_WITH_CALLS: usize = 1 << 14;
+
 /// Some fields of one row, each with its heading.
 pub(crate) type NamedRow = Vec<(Heading, Value)>;
 
@@ -68,6 +71,8 @@ pub(crate) struct Rows {
     kept: Vec<usize>,
     /// How many of the rows in hand come before an error, or up to a failed assertion.
     reached: usize,
+    /// The rows that wait for more, if the layout has calls.
+    waiting: Option<Batch>,
 }
 
 impl Rows {
@@ -84,6 +89,7 @@ impl Rows {
             holds: Vec::new(),
             kept: Vec::new(),
             reached: 0,
+            waiting: layout.has_calls().then(Batch::default),
         }
     }
 
@@ -98,6 +104,13 @@ impl Rows {
 
     pub fn batch(&mut self, len: usize, columns: &[Column]) {
         debug_assert_eq!(columns.len(), self.layout.supplied());
+        if let Some(waiting) = &mut self.waiting {
+            waiting.extend(columns.iter().copied(), 0..len, 0);
+            if waiting.len() >= ROWS_WITH_CALLS {
+                self.flush();
+            }
+            return;
+        }
         let layout = &self.layout;
         if layout.added.is_empty()
             && layout.filter.is_none()
@@ -108,11 +121,22 @@ impl Rows {
         {
             return self.add(columns, 0..len);
         }
-        for start in (0..len).step_by(ROWS_AT_ONCE) {
+        self.work_on(len, columns, ROWS_AT_ONCE);
+    }
+
+    /// Deals with the rows that wait. Until then, they cannot [stop](Self::is_stopped) the table.
+    pub fn flush(&mut self) {
+        if let Some(rows) = self.waiting.as_mut().map(std::mem::take) {
+            self.work_on(rows.len(), &joined(&[], rows.columns()), ROWS_WITH_CALLS);
+        }
+    }
+
+    fn work_on(&mut self, len: usize, columns: &[Column], at_once: usize) {
+        for start in (0..len).step_by(at_once) {
             if self.is_stopped() {
                 return;
             }
-            let end = len.min(start + ROWS_AT_ONCE);
+            let end = len.min(start + at_once);
             let part: Columns = columns.iter().map(|column| column.slice(start..end)).collect();
             self.reached = end - start;
             let added = self.added_columns(&part);
@@ -122,6 +146,9 @@ impl Rows {
 
     /// Says that the next key has no row, in a table of at most one row a key.
     pub fn skip_key(&mut self) {
+        if self.layout.stops_at_gaps {
+            self.flush();
+        }
         if self.layout.stops_at_gaps && !self.is_stopped() {
             self.block.text.push(GAP);
             self.block.text.push(b"\n");
@@ -139,6 +166,7 @@ impl Rows {
 
     /// Hands over the lines so far, and goes on in `spare`.
     pub fn take_block(&mut self, mut spare: Text) -> Block {
+        self.flush();
         spare.clear();
         (self.highest_key, self.last_len) = (None, self.block.lines as usize);
         std::mem::replace(&mut self.block, Block { text: spare, ..Block::default() })
@@ -287,11 +315,15 @@ impl Rows {
         let evaluated = outcome.as_ref().err().map_or(self.kept.len(), |(place, _)| *place);
         if let Some(place) = memchr::memchr(0, bytemuck::cast_slice(&self.holds[..evaluated])) {
             let row = self.kept[place];
-            let at = self.describe(columns, row);
-            if let Some(open) = columns.iter().position(|it| *it.at(row) == Value::Undecided) {
+            let (mut at, calls) =
+                (self.describe(columns, row), assertion.calls_on(place, &self.scratch));
+            at.extend(calls.iter().map(|(call, value)| format!(", {call}={}", value.brief())));
+            let open = columns.iter().position(|it| *it.at(row) == Value::Undecided);
+            let open_call = calls.iter().find(|(_, value)| *value == Value::Undecided);
+            let open = open.map(|at| self.layout.schema.headings[at].undecided());
+            if let Some(open) = open.or(open_call.map(|(call, _)| format!("{call} is undecided"))) {
                 self.block.error = Some(Error::unfinished(format!(
-                    "--assert: {text} fails at {at}, but that is no counterexample: {}",
-                    self.layout.schema.headings[open].undecided()
+                    "--assert: {text} fails at {at}, but that is no counterexample: {open}"
                 )));
                 self.reached = row;
                 self.kept.truncate(place);

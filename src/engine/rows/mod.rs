@@ -11,7 +11,7 @@ pub use batch::{Array, Batch};
 pub use digits::Digits;
 pub use fraction::Fraction;
 pub(crate) use index::Index;
-pub(crate) use schema::Schema;
+pub(crate) use schema::{Derivation, Schema};
 pub use schema::{Heading, Kind};
 pub(crate) use value::Column;
 pub use value::Value;

@@ -1,6 +1,12 @@
 //! The columns that a table has.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use crate::engine::OtherCircles;
+use crate::engine::expr::Formula;
 
 /// What a column's fields hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +32,18 @@ impl Kind {
     }
 }
 
+/// How a column is found for another `n`, as in `survivor(n-2)`.
+pub(crate) enum Derivation {
+    Table(Arc<OtherCircles>),
+    Added(Formula),
+}
+
+impl fmt::Debug for Derivation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Derivation").finish_non_exhaustive()
+    }
+}
+
 /// The name and kind of a column.
 #[derive(Clone, Debug)]
 pub struct Heading {
@@ -36,6 +54,8 @@ pub struct Heading {
     pub(crate) names_the_row: bool,
     /// Why a field can be empty, and what to do about it.
     pub(crate) if_empty: Option<&'static str>,
+    /// It never changes, and a public type must stay safe to hold across a panic.
+    pub(crate) derivation: Option<Arc<AssertUnwindSafe<Derivation>>>,
 }
 
 impl Heading {
@@ -54,7 +74,22 @@ impl Heading {
     }
 
     pub(crate) const fn named(name: Cow<'static, str>, kind: Kind) -> Self {
-        Self { name, kind, shown_by_default: true, names_the_row: false, if_empty: None }
+        Self {
+            name,
+            kind,
+            shown_by_default: true,
+            names_the_row: false,
+            if_empty: None,
+            derivation: None,
+        }
+    }
+
+    pub(crate) fn derivation(&self) -> Option<&Derivation> {
+        self.derivation.as_deref().map(|derivation| &derivation.0)
+    }
+
+    pub(crate) fn set_derivation(&mut self, derivation: Derivation) {
+        self.derivation = Some(Arc::new(AssertUnwindSafe(derivation)));
     }
 
     pub(crate) const fn number(name: &'static str) -> Self {

@@ -12,12 +12,19 @@ use crate::engine::{
 use crate::text::excerpt;
 use crate::{Error, Result};
 
+/// A job that has read each `@FILE` and the header of `--input`.
+pub(super) struct Parsed {
+    pub job: Box<dyn Job>,
+    /// With the numbers of each `@FILE` in its place.
+    pub spec: Box<dyn Spec>,
+}
+
 impl Table {
-    /// Its job, which has read each `@FILE` and the header of `--input`.
-    pub(super) fn parsed(&self, notes: &Notes) -> Result<Box<dyn Job>> {
+    pub(super) fn parsed(&self, notes: &Notes) -> Result<Parsed> {
         ensure_complete(&self.clone().fields())?;
         let spec = self.spec_with_lists(notes)?;
-        job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))
+        let job = job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))?;
+        Ok(Parsed { job, spec })
     }
 
     /// The spec with the numbers of each `@FILE` in its place.
@@ -29,7 +36,7 @@ impl Table {
 
     /// The same for its columns alone. An `--input` that is a pipe, or that cannot be read yet, is
     /// taken to give nothing that needs a column.
-    pub(super) fn parsed_for_columns(&self) -> Result<Box<dyn Job>> {
+    pub(super) fn parsed_for_columns(&self) -> Result<Parsed> {
         let (mut table, notes) = (self.clone(), Notes::default());
         if let Some(file) = text_of(&*self.spec, "--input") {
             if let Some(Ok(job)) = (!is_read_once(&file)).then(|| self.parsed(&notes)) {

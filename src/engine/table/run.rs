@@ -4,12 +4,14 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::files::Parsed;
 use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
 use crate::engine::range::Numbers;
 use crate::engine::{
-    AnyQuestion, Batches, Choice, Claim, Estimate, Form, Heading, Job, Layout, Origin, Outcome,
-    Prepared, Request, Restart, Settings, Store, Summary, double_checked, files, summed_up,
+    AnyQuestion, Batches, Choice, Claim, Estimate, Form, Heading, Job, Layout, Origin,
+    OtherCircles, Outcome, Prepared, Request, Restart, Settings, Store, Summary, double_checked,
+    files, summed_up,
 };
 use crate::math::interrupt;
 use crate::{Error, ErrorKind, Result};
@@ -20,7 +22,8 @@ impl Table {
     /// # Errors
     /// If the job is malformed.
     pub fn headings(&self) -> Result<Vec<Heading>> {
-        Ok(self.layout(&*self.parsed_for_columns()?, Form::Typed)?.shown_headings())
+        let request = Settings::new().request(Vec::new(), Choice::Auto)?;
+        Ok(self.layout(&self.parsed_for_columns()?, vec![request], Form::Typed)?.shown_headings())
     }
 
     /// The rough cost of the job. It is quick, and computes no row. Where the time or the memory
@@ -117,11 +120,11 @@ impl Table {
         // Evaluating the job's numbers can itself take long.
         interrupt::watching(settings.cancel.flag(), || {
             self.ensure_readable(settings.restart)?;
-            let job = settings.machine.within_memory(|| self.parsed(&settings.notes))?;
-            let layout = self.layout(&*job, form)?;
+            let parsed = settings.machine.within_memory(|| self.parsed(&settings.notes))?;
+            let layout = self.layout(&parsed, self.requests_of_calls(settings)?, form)?;
             let rows = layout.summarised.as_deref().unwrap_or(&layout);
             let question =
-                settings.machine.within_memory(|| self.question(&*job, rows, settings))?;
+                settings.machine.within_memory(|| self.question(&*parsed.job, rows, settings))?;
             let is_endless = |summary: &Arc<Summary>| {
                 !question.has_end() || summary.sizes.as_ref().is_some_and(Numbers::is_open)
             };
@@ -139,11 +142,26 @@ impl Table {
         })
     }
 
-    fn layout(&self, job: &dyn Job, form: Form) -> Result<Layout> {
+    /// The rows that a call such as `survivor(n-1)` reads are found by the methods of the table's own.
+    fn requests_of_calls(&self, settings: &Settings) -> Result<Vec<Request>> {
+        let choice = self.choice()?;
+        let choices = match self.options.double_check {
+            _ if settings.wants_second_opinion => vec![choice.second()],
+            Some(true) => vec![choice, choice.second()],
+            _ => vec![choice],
+        };
+        let request =
+            |choice| Ok(Request { on_gpu: false, threads: 1, ..settings.request(vec![], choice)? });
+        choices.into_iter().map(request).collect()
+    }
+
+    fn layout(&self, parsed: &Parsed, calls: Vec<Request>, form: Form) -> Result<Layout> {
+        let job = &*parsed.job;
+        let schema = OtherCircles::schema(parsed.spec.clone(), job, calls)?;
         match form {
-            Form::Text => self.options.final_layout(job, form),
+            Form::Text => self.options.final_layout(job, schema, form),
             Form::Typed => Options { format: None, offset: None, ..self.options.clone() }
-                .final_layout(job, form),
+                .final_layout(job, schema, form),
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Options;
 use crate::engine::expr::{Condition, Formula};
-use crate::engine::{Form, Format, Job, Layout, Summary, SummaryItem};
+use crate::engine::{Form, Format, Job, Layout, Schema, Summary, SummaryItem};
 use crate::{Error, Result};
 
 impl Options {
@@ -36,8 +36,7 @@ impl Options {
     }
 
     /// The layout of what is written, which is the summary if there is one.
-    pub(super) fn final_layout(&self, job: &dyn Job, form: Form) -> Result<Layout> {
-        let schema = job.schema()?;
+    pub(super) fn final_layout(&self, job: &dyn Job, schema: Schema, form: Form) -> Result<Layout> {
         let has_verdict =
             job.claim().is_some() || self.assert.is_some() || self.double_check == Some(true);
         if !self.has_summary() {
@@ -67,6 +66,7 @@ impl Options {
         self.add_formulas(&items, &mut rows)?;
         let mut summary = Summary::parse(self.group_by.as_deref(), &items, &rows.schema)?;
         summary.set_circles(job.circles(), &rows.schema, rows.supplied());
+        summary.schema.headings.iter_mut().for_each(|heading| heading.derivation = None);
         let is_sifted = self.having.is_some() || self.records.is_some();
         summary.tells_undecided = is_sifted || form == Form::Typed;
         let mut layout = Layout { has_verdict, ..after.layout(summary.schema.clone(), form)? };

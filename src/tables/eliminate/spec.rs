@@ -119,6 +119,14 @@ impl Job for EliminateJob {
         index_of(&self.circles.sizes()?, &[&self.circles.counting, &self.selection])
     }
 
+    fn several_rows(&self) -> Option<&'static str> {
+        let is_one = match &self.selection {
+            Selection::Turns(chosen) | Selection::Seats(chosen) => !chosen.is_open(),
+            Selection::Last(count) => count.fixed().and_then(Numbers::last) == Some(1u8.into()),
+        };
+        (!is_one).then_some("choose them with --turn or --seat")
+    }
+
     fn set(&mut self, chosen: Chosen) -> Result<()> {
         self.selection = match chosen.flag {
             "--turn" => Selection::Turns(chosen.range()?),

@@ -64,6 +64,10 @@ impl Job for SearchJob {
         (self.goal == Goal::Check).then_some("!isempty(p)")
     }
 
+    fn several_rows(&self) -> Option<&'static str> {
+        matches!(self.goal, Goal::Steps { first } if first != Some(1)).then_some("use least-step")
+    }
+
     fn always_ends(&self, flags: &[&str]) -> bool {
         let is_plain = self.circles.counting.family.is_plain() && !flags.contains(&"--lives");
         !self.steps.is_open() || (is_plain && !self.is_group)
