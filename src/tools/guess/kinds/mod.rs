@@ -11,6 +11,8 @@ mod members;
 mod order;
 mod relation;
 mod sequence;
+#[cfg(test)]
+mod tests;
 mod text;
 mod wrap;
 

@@ -75,8 +75,13 @@ pub(super) fn reduce(value: &BigInt) -> u64 {
 /// The relation that holds on the class. Of several, it is the one with the summands listed first.
 pub(super) fn find<'a>(class: &Class<'a>, summands: &[Summand]) -> Option<Case<'a>> {
     let sequence = class.sequence;
-    let fractions =
-        solve(class, summands)?.into_iter().map(fraction).collect::<Option<Vec<_>>>()?;
+    let (solution, deciding) = solve(class, summands, &[])?;
+    // Most terms of a piecewise linear sequence repeat one equation, which leaves spare multiples
+    // to absorb its few breaks. So the terms that decided must be dispensable.
+    if solve(class, summands, &deciding)?.0 != solution {
+        return None;
+    }
+    let fractions = solution.into_iter().map(fraction).collect::<Option<Vec<_>>>()?;
     let denominator =
         fractions.iter().fold(BigInt::one(), |lcm, part| lcm.lcm(&(*part.denom()).into()));
     let multiples = fractions.iter().map(|part| &denominator / part.denom() * part.numer());
@@ -87,9 +92,7 @@ pub(super) fn find<'a>(class: &Class<'a>, summands: &[Summand]) -> Option<Case<'
         Summand::Power(exponent) => (1, -i128::from(exponent)),
     });
 
-    let total =
-        sum(parts.iter().map(|(multiple, summand)| (multiple.clone(), summand.text(sequence))));
-    let (text, free_numbers) = (over(&total, denominator.clone()), parts.len().max(1));
+    let (text, free_numbers) = (text(sequence, &parts, &denominator), parts.len().max(1));
     class.accept(Case::new(text, free_numbers, move |term| {
         let power = |exponent| BigInt::from(term.n).pow(exponent);
         let product = |(multiple, summand): &(BigInt, Summand)| {
@@ -99,12 +102,34 @@ pub(super) fn find<'a>(class: &Class<'a>, summands: &[Summand]) -> Option<Case<'
     }))
 }
 
-/// Gauss-Jordan elimination, an equation at a time, so that it ends at the first contradiction.
-fn solve(class: &Class, summands: &[Summand]) -> Option<Vec<u64>> {
-    let mut pivots: Vec<(usize, Vec<u64>)> = Vec::new();
-    // Survivors are linear over long stretches, so terms from both ends contradict each other sooner.
+/// The earlier terms stand outside the quotient where they can: `a(n//2)+(n+1)/2`.
+fn text(sequence: &Sequence, parts: &[(BigInt, Summand)], denominator: &BigInt) -> String {
+    let is_whole = |(multiple, summand): &&(BigInt, Summand)| {
+        denominator.is_one()
+            || matches!(summand, Summand::Earlier { .. }) && multiple.is_multiple_of(denominator)
+    };
+    let (whole, rest): (Vec<_>, Vec<_>) = parts.iter().partition(is_whole);
+    let named = |parts: Vec<&(BigInt, Summand)>, divisor: &BigInt| -> Vec<_> {
+        parts
+            .into_iter()
+            .map(|(times, summand)| (times / divisor, summand.text(sequence)))
+            .collect()
+    };
+    let sign = BigInt::from(if rest.iter().all(|part| part.0.is_negative()) { -1 } else { 1 });
+    let quotient = (!rest.is_empty()).then(|| over(&sum(named(rest, &sign)), denominator.clone()));
+    sum(named(whole, denominator).into_iter().chain(quotient.map(|quotient| (sign, quotient))))
+}
+
+/// The multiples, and the n whose equations decided them. Those of `left_out` are not used.
+///
+/// This is Gauss-Jordan elimination, an equation at a time, so that a contradiction ends it early.
+fn solve(class: &Class, summands: &[Summand], left_out: &[i128]) -> Option<(Vec<u64>, Vec<i128>)> {
+    let (mut pivots, mut deciding) = (Vec::<(usize, Vec<u64>)>::new(), Vec::new());
+    // Survivors are linear over long stretches, so terms from both ends disagree sooner.
     let (low, high) = class.terms.split_at(class.terms.len() / 2);
-    for term in low.iter().zip(high.iter().rev()).flat_map(|(low, high)| [low, high]) {
+    let terms =
+        high.iter().rev().enumerate().flat_map(|(at, high)| low.get(at).into_iter().chain([high]));
+    for term in terms.filter(|term| !left_out.contains(&term.n)) {
         let power =
             |exponent: u32| power_modulo_word(term.n as u64 % PRIME, exponent.into(), PRIME);
         let left =
@@ -121,10 +146,11 @@ fn solve(class: &Class, summands: &[Summand]) -> Option<Vec<u64>> {
         row.iter_mut().for_each(|entry| *entry = times(*entry, inverse));
         pivots.iter_mut().for_each(|(_, pivot)| clear(pivot, column, &row));
         pivots.push((column, row));
+        deciding.push(term.n);
     }
     let mut multiples = vec![0; summands.len()];
     pivots.iter().for_each(|(column, row)| multiples[*column] = row[summands.len()]);
-    Some(multiples)
+    Some((multiples, deciding))
 }
 
 /// Subtracts the multiple of `pivot` that leaves 0 in `column`.

@@ -31,6 +31,7 @@ pub(super) fn bracketed(text: &str) -> String {
 pub(super) fn over(numerator: &str, denominator: impl Into<BigInt>) -> String {
     match denominator.into() {
         one if one.is_one() => numerator.to_owned(),
-        denominator => format!("{}/{denominator}", bracketed(numerator)),
+        denominator if !numerator.contains(['+', '-']) => format!("{numerator}/{denominator}"),
+        denominator => format!("({numerator})/{denominator}"),
     }
 }

@@ -29,10 +29,12 @@ impl Kind for Wrap {
     }
 
     fn fit<'a>(&self, class: &Class<'a>) -> Option<Case<'a>> {
+        // A list may count its seats from 0, and be indexed by one more or less than its size.
+        let has_zero = class.sequence.terms.iter().any(|term| term.word == Some(0));
+        let circles = [(0, 1), (0, 0), (1, 1), (1, 0), (-1, 1), (-1, 0)];
         let with_lag = |lag| {
-            // A list may count its seats from 0, and be indexed by one more or less than its size.
-            let circles = [(0, 1), (0, 0), (1, 1), (1, 0), (-1, 1), (-1, 0)];
-            circles.into_iter().find_map(|(extra, first)| Circle { lag, extra, first }.fit(class))
+            let mut circles = circles.into_iter().filter(|&(_, first)| first == 1 || has_zero);
+            circles.find_map(|(extra, first)| Circle { lag, extra, first }.fit(class))
         };
         let mut lags = (1..=MOST_LAG).map(|lag| lag * class.sequence.stride);
         linear::plain(class).or_else(|| lags.find_map(with_lag))
@@ -67,7 +69,11 @@ impl Circle {
         let last: Vec<Move> = moves().take(4).collect();
         let turns = last.iter().map(|it| it.to - it.from).chain(large_turn(&last));
         turns.into_iter().find_map(|turn| {
-            let skips = self.skips(moves(), turn)?;
+            // Terms that come round are rare, so the early ones count too, once a turn fits in.
+            let early = sequence.terms.iter().take_while(|term| term.n < class.terms[0].n);
+            let early = early.filter(|term| term.n % class.modulus == class.residue);
+            let early = early.filter_map(read).filter(|it| it.size > turn.abs().max(self.lag + 1));
+            let skips = self.skips(moves().chain(early), turn)?;
             let text = self.text(&sequence.call(&format!("n-{}", self.lag)), turn, &skips);
             class.accept(Case::new(text, 2 + 2 * skips.len(), move |term| {
                 let Move { from, to, size } = read(term)?;
@@ -98,8 +104,10 @@ impl Circle {
             }
         }
         let (&furthest, &skipped) = seen.last_key_value()?;
-        let is_settled = skipped == 0 || skipped == self.lag || furthest + 1 >= turn - self.lag;
-        (is_settled && wraps >= LEAST_WRAPS + skips.len()).then_some(skips)
+        // A large step never shows every place, but it needs no skip.
+        let is_step = self.lag == 1 && skipped == 0;
+        let is_settled = is_step || skipped == self.lag || furthest + 1 >= turn - self.lag;
+        (is_settled && wraps >= LEAST_WRAPS.max(2 * skips.len())).then_some(skips)
     }
 
     fn text(self, earlier: &str, turn: i128, skips: &[(i128, i128)]) -> String {
