@@ -39,7 +39,7 @@ impl OtherCircles {
                 && schema.place(&column_of(flag)).is_some()
                 && (job.input_flags().contains(&flag) || is_range())
         };
-        let kept = spec.about().keys.iter().copied().filter(is_kept);
+        let kept = spec.keys_of_calls().iter().copied().filter(is_kept);
         let flags = ["-n"].into_iter().chain(kept).collect();
         let table = Arc::new(Self { spec, flags, requests });
         for heading in &mut schema.headings {
@@ -56,9 +56,9 @@ impl OtherCircles {
     /// Gets ready to give the columns of these `names`.
     pub fn lookup(&self, names: &[&str]) -> Result<Lookup> {
         let about = self.spec.about();
-        if !about.keys.contains(&"-n") {
+        if !self.spec.keys_of_calls().contains(&"-n") {
             return Err(Error::bad_input(format!(
-                "`{}` cannot be asked for the row of another n",
+                "`{}` has no row for each n, so a column is no function of n",
                 about.name
             )));
         }

@@ -47,6 +47,12 @@ pub(crate) trait Spec: Flags + Checks + Boxed + Debug + Send + Sync {
     /// Parses them. Each that [may vary](Flag::varying) is one number here.
     fn job(&self) -> Result<Box<dyn Job>>;
 
+    /// The flags that [`Job::set`] takes for a call such as `p(n-1)`. A table that reads no file has no
+    /// [keys](About::keys), and may still have these.
+    fn keys_of_calls(&self) -> &'static [&'static str] {
+        self.about().keys
+    }
+
     /// What the command line says after the last row, for whoever is to use the table.
     fn footnote(&self) -> Option<String> {
         None

@@ -4,8 +4,8 @@ use super::{ALGORITHMS, CertificateTable, schema};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Checks, Flag, Index, Job, Range, Request, RowCheck, Schema, Shape, Spec,
-    Trial, erased, flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Index, Job, Range, Request, RowCheck, Schema, Shape,
+    Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::{Within, index_of};
 use crate::tables::steps;
@@ -48,6 +48,10 @@ impl Spec for Certificate {
         }
     }
 
+    fn keys_of_calls(&self) -> &'static [&'static str] {
+        &["-n", "--seat"]
+    }
+
     fn job(&self) -> Result<Box<dyn Job>> {
         let sizes = Numbers::parse("-n", text_or(&self.n, ""))?;
         let seats = RangeSpec::parse("--seat", text_or(&self.seat, "1"))?;
@@ -86,6 +90,15 @@ impl Job for CertificateJob {
 
     fn circles(&self) -> Option<Numbers> {
         Some(self.sizes.clone())
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        match chosen.flag {
+            "-n" => self.sizes = chosen.set()?,
+            "--seat" => self.seats = chosen.range()?,
+            _ => return Err(chosen.is_no_key()),
+        }
+        Ok(())
     }
 
     fn index(&self) -> Result<Index> {

@@ -4,8 +4,8 @@ use super::witness::{self, WitnessTable};
 use super::{ALGORITHMS, ImpossibleTable, schema};
 use crate::engine::range::{Numbers, parse_word};
 use crate::engine::{
-    About, AnyQuestion, Flag, Index, Integer, Job, Range, Request, Schema, Spec, erased, flags,
-    text_or,
+    About, AnyQuestion, Chosen, Flag, Index, Integer, Job, Range, Request, Schema, Spec, erased,
+    flags, text_or,
 };
 use crate::tables::grid::index_of;
 use crate::{Error, Result};
@@ -55,6 +55,10 @@ impl Spec for Impossible {
         }
     }
 
+    fn keys_of_calls(&self) -> &'static [&'static str] {
+        &["-n"]
+    }
+
     fn job(&self) -> Result<Box<dyn Job>> {
         let sought = match (self.any == Some(true), &self.effort) {
             (true, Some(effort)) => Sought::One { effort: parse_word("--effort", effort.text())? },
@@ -102,6 +106,14 @@ impl Job for ImpossibleJob {
 
     fn circles(&self) -> Option<Numbers> {
         Some(self.sizes.clone())
+    }
+
+    fn several_rows(&self) -> Option<&'static str> {
+        matches!(self.sought, Sought::All { are_counted: false }).then_some("add --count")
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        chosen.set().map(|sizes| self.sizes = sizes)
     }
 
     fn index(&self) -> Result<Index> {

@@ -31,7 +31,7 @@ fn assert_fails(command: &str, kind: ErrorKind, part: &str) -> String {
 #[test]
 fn formulas_are_worked_out_again_and_ranges_keep_their_value() {
     // The job, its flags that are ranges, and the column.
-    let cases: [(&str, &[(&str, &str)], &str); 13] = [
+    let cases: [(&str, &[(&str, &str)], &str); 15] = [
         ("survivor -p 3", &[], "survivor"),
         ("survivor -p n+1 --start n//2+1", &[], "survivor"),
         ("survivor --start n//2+1", &[("p", "2..3,n")], "survivor"),
@@ -43,6 +43,8 @@ fn formulas_are_worked_out_again_and_ranges_keep_their_value() {
         ("eliminate --last 1", &[], "turn"),
         ("eliminate", &[("seat", "1..2")], "turn"),
         ("shuffle --kind monge", &[("times", "1..2")], "order"),
+        ("certificate", &[("seat", "1..2")], "p"),
+        ("certificate --seat n", &[], "p"),
         ("least-step --seat n", &[], "p"),
         ("least-step --lives 2 -p 1..500", &[("seat", "1..2")], "p"),
     ];
@@ -65,6 +67,18 @@ fn formulas_are_worked_out_again_and_ranges_keep_their_value() {
             }
         }
     }
+}
+
+#[test]
+fn a_census_is_a_function_of_n() {
+    let right = list("impossible -n 8..10 --count --algorithm naive");
+    assert_eq!(list("impossible -n 1..3 --count --add x=possible(n+7)"), right);
+}
+
+#[test]
+fn a_summary_may_have_calls() {
+    let job = "survivor -n 1..6 --where n>1 --summary sum(survivor-survivor(n-1))";
+    assert_eq!(list(job), "4");
 }
 
 #[test]
