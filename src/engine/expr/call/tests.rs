@@ -30,8 +30,9 @@ fn assert_fails(command: &str, kind: ErrorKind, part: &str) -> String {
 
 #[test]
 fn formulas_are_worked_out_again_and_ranges_keep_their_value() {
+    type Ranges = &'static [(&'static str, &'static str)];
     // The job, its flags that are ranges, and the column.
-    let cases: [(&str, &[(&str, &str)], &str); 15] = [
+    let cases: [(&str, Ranges, &str); 15] = [
         ("survivor -p 3", &[], "survivor"),
         ("survivor -p n+1 --start n//2+1", &[], "survivor"),
         ("survivor --start n//2+1", &[("p", "2..3,n")], "survivor"),
