@@ -29,8 +29,8 @@ def _text(value: Any) -> str:
     if text is None and is_scalar(value):
         with suppress(TypeError, ValueError):
             text = flag_text("input", value)
-    # The engine refuses this, and names the row, only if the job reads the column. It would pass
-    # over a row that is blank.
+    # Where the job needs an integer, the engine refuses this and names the row. It would pass over
+    # a row that is blank.
     return text if text and not text.isspace() else f"({type(value).__name__}) {value}"
 
 

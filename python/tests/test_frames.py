@@ -187,3 +187,10 @@ def test_a_span_is_a_range_in_a_row_and_text_in_a_frame() -> None:
     table = tables.gergonne(cards=27, rounds=2, ranks=[1, 2])
     assert [row.position for row in table] == [range(16, 19)]
     assert table.to_pandas()["position"][0] == table.to_polars()["position"][0] == "16..18"
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table, dict])
+def test_another_column_of_the_input_may_be_named(make: Any) -> None:
+    frame = make({"n": [5, 6, 7], "x": [0.25, None, -3.0]})
+    table = tables.survivor(input=frame, p=2, add="y=floor(4*x)", columns="n,y")
+    assert list(table) == [(5, 1), (6, None), (7, -12)]

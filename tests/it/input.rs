@@ -478,3 +478,103 @@ fn every_reader_names_a_shape_that_it_does_not_read() {
         }
     }
 }
+
+#[test]
+fn other_columns_are_read_exactly() {
+    let fields = [
+        ("-7", "-7"),
+        ("123456789012345678901234567890", "123456789012345678901234567890"),
+        ("10^20+1", "100000000000000000001"),
+        ("0.1", "1/10"),
+        ("-2.667", "-2667/1000"),
+        ("2.000", "2"),
+        ("12.0", "12"),
+        ("9007199254740993.0000", "9007199254740993"),
+        ("6078832729528464400.5", "12157665459056928801/2"),
+        ("1.25e-3", "1/800"),
+        ("-2/14", "-1/7"),
+        ("", ""),
+        ("(float64) 0.25", "1/4"),
+        ("(Fraction) 1/3", "1/3"),
+        ("(NoneType) None", ""),
+        ("(float) nan", ""),
+    ];
+    let rows =
+        |side: usize| String::from_iter(fields.map(|it| format!("5,{}\n", [it.0, it.1][side])));
+    let scratch = with_file(&format!("n,X\n{}", rows(0)));
+    for table in ["survivor", "least-step", "shuffle --lives 2..2", "eliminate --last 1"] {
+        let job = format!("{table} --input in.csv --columns n,x --digits exact --no-header");
+        assert_eq!(scratch.ok(&format!("josephus {job}")), rows(1), "{table}");
+    }
+    for (field, words) in [
+        ("many", "line 3: the column x: `many` is not a number"),
+        ("1/0", "not a number"),
+        ("(bool) True", "not a number"),
+        ("(float) 1e+20", "was rounded"),
+        ("5.94631E+11", "was rounded"),
+        ("9007199254740992.0", "may have been rounded"),
+        ("1.234", "thousands or decimals"),
+        ("1e-999999999", "10^7 digits"),
+    ] {
+        scratch.write("in.csv", format!("n;x\n5;1\n6;{field}\n"));
+        scratch.fails("josephus survivor --input in.csv --where 'x>0'", 2, words);
+    }
+}
+
+#[test]
+fn other_columns_stay_with_their_rows() {
+    let scratch = Scratch::new();
+    scratch.write("pairs.csv", many_pairs(300, 60));
+    scratch.ok("josephus survivor --input pairs.csv --add 'r=survivor/n' --digits exact > in.csv");
+    let job = "eliminate --input in.csv --map given=survivor --assert 'r*n==given' --where 'seat==given' --columns n,p,given";
+    let expected = scratch.ok("josephus survivor --input pairs.csv").replace("survivor", "given");
+    assert_eq!(scratch.merges(job, 3), expected);
+    let piped = job.replace("in.csv", "-");
+    assert_eq!(scratch.ok(&format!("cat in.csv | josephus {piped} --double-check")), expected);
+    scratch.ok(&format!("josephus {job} -o t.csv && josephus verify t.csv"));
+    let job = "josephus survivor --input - --assert 'survivor==r*n' -o piped.csv";
+    scratch.ok(&format!("cat in.csv | {job} && josephus verify piped.csv"));
+
+    scratch.write("in.csv", "n,expected,kind_of\n41,19,1\n6,4,1\n7,7,2\n");
+    let job = "josephus survivor --input in.csv -p 2";
+    scratch.fails(
+        &format!("{job} --assert survivor==expected"),
+        1,
+        "n=6, p=2, survivor=5, expected=4",
+    );
+    let summary =
+        scratch.ok(&format!("{job} --group-by kind_of --summary 'sum(expected-survivor)'"));
+    assert_eq!(summary, "kind_of,sum_expected_survivor\n1,-1\n2,0\n");
+    let table = Table::new(Survivor::default().input(scratch.path("in.csv"))).columns("expected,n");
+    assert_eq!(table.headings().unwrap()[0].name(), "expected");
+}
+
+#[test]
+fn a_name_means_the_tables_own_column_first() {
+    let scratch = with_file("n,p,survivor,x\n41,3,0,text\n");
+    let finished = scratch.run("josephus survivor --input in.csv --add x=survivor+1 --where 'x>1'");
+    assert_eq!(finished.stdout, "n,p,survivor,x\n41,3,31,32\n");
+    assert!(finished.stderr.contains("--map 'given=survivor'"), "{}", finished.stderr);
+    // To name a column settles nothing about the step.
+    for (file, flags) in [
+        ("n,m\n5,3", "--where 'm>0'"),
+        ("n,m,l\n5,2,1", "--where 'l>0'"),
+        ("n,count\n5,3", "--summary count"),
+    ] {
+        scratch.write("in.csv", file);
+        scratch.fails(&format!("josephus survivor --input in.csv {flags}"), 2, "give -p");
+    }
+}
+
+#[test]
+fn hopeless_ranges_of_flags_are_refused() {
+    let scratch = Scratch::new();
+    scratch.fails("josephus sizes -n 1..9 --start 19..21", 2, "--start: no circle");
+    for sizes in ["10^30", "1..10^30"] {
+        scratch.fails(
+            &format!("josephus survivor -n {sizes} --start 1..n --summary count"),
+            3,
+            "one year",
+        );
+    }
+}

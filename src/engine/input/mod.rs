@@ -3,6 +3,7 @@
 mod b_file;
 mod decimal;
 pub(crate) mod fields;
+mod frame;
 mod header;
 mod layout;
 mod lines;
@@ -18,14 +19,15 @@ mod tests;
 
 pub(crate) use b_file::{BFile, Term};
 pub(crate) use decimal::{decimal, is_digits};
+pub(crate) use frame::untyped;
 pub(crate) use header::{B_FILE_COLUMNS, column_name};
 pub(crate) use lines::{Lines, is_read_once};
 pub(crate) use list::{List, words};
 pub(crate) use map::ColumnMap;
 pub(crate) use number::{
-    Likeness, integer, is_spreadsheet_rounding, likeness, real, typed_integer,
+    Likeness, exact, integer, is_spreadsheet_rounding, likeness, real, typed_integer,
 };
-pub(crate) use roles::{Roles, Vocabulary};
+pub(crate) use roles::{Mentions, Roles, Vocabulary};
 pub(crate) use table::{Row, TableReader};
 
 pub(crate) use crate::text::excerpt;

@@ -6,7 +6,9 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::{decimal, excerpt, is_digits};
+use crate::engine::expr::{Number, gcd};
 use crate::engine::range::parse_number;
+use crate::engine::{Fraction, Value};
 use crate::{Error, Result};
 
 /// Marks that can only separate thousands. A plain space is not one: it separates a list's numbers.
@@ -69,10 +71,7 @@ impl Decimal {
     /// As `parse`, within the limit on digits.
     fn read(field: &str) -> Result<Option<Self>> {
         if field.len() > MOST_DIGITS && field.matches(char::is_numeric).count() > MOST_DIGITS {
-            return Err(Error::bad_input(format!(
-                "a number may have up to 10^7 digits, and `{}` has more",
-                excerpt(field)
-            )));
+            return Err(too_long(field));
         }
         Ok(Self::parse(field))
     }
@@ -146,6 +145,37 @@ pub(crate) fn typed_integer(field: &str) -> Result<Option<BigInt>> {
         let is_float = field.contains('.') && !field.contains('^');
         if is_float { ensure_unrounded(field, value).map(Some) } else { Ok(Some(value)) }
     })
+}
+
+/// The number in `field`, exactly as it is written: an integer, a decimal, or a fraction such as
+/// `1/7`. An integer is held to what [`typed_integer`] asks, as its last digits may be lost.
+pub(crate) fn exact(field: &str, may_group_with_points: bool) -> Result<Value> {
+    if let Ok(word) = field.parse::<u64>() {
+        return Ok(word.into());
+    }
+    let sides = field.split_once('/').map(|(above, below)| [above, below].map(Decimal::read));
+    let (above, below) = match (sides, Decimal::read(field)?) {
+        (Some([Ok(Some(above)), Ok(Some(below))]), _) if !above.is_float && !below.is_float => {
+            (above.signed(&above.digits), below.signed(&below.digits))
+        }
+        // A program writes a whole double with one place at most.
+        (_, Some(number)) if number.exponent < -i64::from(number.digits.ends_with('0')) => {
+            if number.doubtful_mark.is_some_and(|mark| mark == ',' || may_group_with_points) {
+                return Err(ambiguous(field));
+            }
+            let places = number.exponent.unsigned_abs() as usize;
+            if places > MOST_DIGITS {
+                return Err(too_long(field));
+            }
+            (number.signed(&number.digits), BigInt::from(10).pow(places as u32))
+        }
+        _ => return typed_integer(field).map(Value::from),
+    };
+    if below == BigInt::ZERO {
+        return Err(not_a_number(field));
+    }
+    let common = gcd(&above, &below) * below.signum();
+    Ok(Number::from(Fraction::new_raw(above / &common, below / common)).into())
 }
 
 /// `1,234` as `1234`, where a comma is known to be no decimal mark. `1,000` stays in doubt, since it
@@ -245,6 +275,13 @@ pub(crate) fn real(field: &str, may_group_with_points: bool) -> Result<Option<Re
     let sign = if number.is_negative { "-" } else { "" };
     let text = format!("{sign}0.{}e{}", &digits[..digits.len().min(20)], size - exponent);
     Ok(Some(Real { mantissa: text.parse().map_err(|_| not_a_number(field))?, exponent }))
+}
+
+fn too_long(field: &str) -> Error {
+    Error::bad_input(format!(
+        "a number may have up to 10^7 digits, and `{}` has more",
+        excerpt(field)
+    ))
 }
 
 fn not_a_number(field: &str) -> Error {

@@ -2,13 +2,22 @@
 //! both ask here, so that a file means the same to both.
 
 use super::map::IGNORED;
-use super::{Row, TableReader, excerpt, typed_integer};
+use super::{Row, TableReader, column_name, excerpt, typed_integer};
 use crate::engine::Flag;
 use crate::{Error, Result};
 
 /// What books and papers call the step. They also use these letters for other things: `n,m,l` may
 /// be n = 2^m + l.
 const STEP_LETTERS: [&str; 3] = ["k", "m", "q"];
+
+/// The names that a job's options use.
+#[derive(Clone, Default)]
+pub(crate) struct Mentions {
+    /// Those in its conditions, `--add` and `--columns`, in lower case.
+    pub all: Vec<String>,
+    /// Those that it needs and does not define, as they are spelled.
+    pub wanted: Vec<String>,
+}
 
 /// The names that mean something to a command.
 #[derive(Default)]
@@ -19,6 +28,8 @@ pub(crate) struct Vocabulary {
     pub known: Vec<String>,
     /// The names in the job's expressions and `--columns`, which count as read.
     pub mentioned: Vec<String>,
+    /// The names that the job needs and the table lacks. Such a column is *carried* into the rows.
+    pub to_carry: Vec<String>,
     /// The flags of the table. A column that is named like one must be read.
     pub flags: Vec<Flag>,
     /// Whether a column under another name may stand for `p`.
@@ -36,6 +47,8 @@ pub(crate) struct Roles {
     pub places: Vec<usize>,
     /// The label of the column that is taken for `p`, if that is not its name.
     pub step_label: Option<String>,
+    /// The columns that are carried, as the job spells them, and where the file has each.
+    pub carried: Vec<(String, usize)>,
     pub unread_labels: Vec<String>,
     /// The unread columns that may hold the step, each with what to say if it holds an integer.
     doubts: Vec<(usize, Error)>,
@@ -50,7 +63,9 @@ impl Vocabulary {
         }
         let is_unknown = |name: &String| {
             let is_known = self.read.contains(name) || self.known.contains(name);
-            !name.is_empty() && !is_known && !self.counts_as_read(name)
+            !name.is_empty()
+                && !is_known
+                && (self.carried(name).is_some() || !self.counts_as_read(name))
         };
         let mut unknown = (0..header.len()).filter(|&at| is_unknown(&header[at]));
         let only = unknown.next().filter(|_| unknown.next().is_none());
@@ -61,7 +76,12 @@ impl Vocabulary {
 
     /// A job that makes a column `k` of its own does not show what the file's `k` is.
     fn counts_as_read(&self, name: &String) -> bool {
-        name == IGNORED || (self.mentioned.contains(name) && !STEP_LETTERS.contains(&name.as_str()))
+        let is_named = self.mentioned.contains(name) || self.carried(name).is_some();
+        name == IGNORED || (is_named && !STEP_LETTERS.contains(&name.as_str()))
+    }
+
+    fn carried(&self, name: &str) -> Option<&String> {
+        self.to_carry.iter().find(|wanted| name != IGNORED && column_name(wanted) == name)
     }
 
     pub fn flag_like(&self, column: &str) -> Option<&Flag> {
@@ -75,13 +95,18 @@ impl Vocabulary {
         for name in &self.read {
             let Some(place) = self.place(header, name) else { continue };
             if header[place] != *name {
-                step_label = Some(excerpt(reader.label(place)));
+                let label = step_label.insert(excerpt(reader.label(place)));
+                if self.carried(&header[place]).is_some() {
+                    return Err(Error::bad_input(format!(
+                        "the column {label} may be the step, and the job names it; write p in its place if it is, and if not, give -p"
+                    )).about(reader.name()));
+                }
             }
             names.push(name.clone());
             places.push(reader.column(&header[place])?);
         }
         let advice = self.step_advice.filter(|_| !names.iter().any(|name| name == "p"));
-        let (mut unread_labels, mut doubts) = (Vec::new(), Vec::new());
+        let (mut carried, mut unread_labels, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
         for place in (0..header.len()).filter(|place| !places.contains(place)) {
             let (name, label) = (&header[place], excerpt(reader.label(place)));
             if let Some(flag) = self.flag_like(name) {
@@ -90,9 +115,12 @@ impl Vocabulary {
             if let Some(advice) = advice.filter(|_| !self.counts_as_read(name)) {
                 doubts.push((place, unread_integers(place, &label, advice)));
             }
-            unread_labels.extend(Some(label).filter(|label| !label.is_empty()));
+            match self.carried(name) {
+                Some(spelled) => carried.push((spelled.clone(), reader.column(name)?)),
+                None => unread_labels.extend(Some(label).filter(|label| !label.is_empty())),
+            }
         }
-        Ok(Roles { names, places, step_label, unread_labels, doubts })
+        Ok(Roles { names, places, step_label, carried, unread_labels, doubts })
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Columns {
     /// The places in a key of the other flags, which get columns from `added_at` on.
     pub added: Vec<usize>,
     pub added_at: usize,
+    /// How many fields a key carries. They follow the job's columns.
+    pub carried: usize,
     /// A last column gives the place of each row's key.
     pub is_numbered: bool,
 }
@@ -35,13 +37,14 @@ impl Columns {
             added_at: order.iter().filter_map(|flag| column(flag)).max().map_or(0, |last| last + 1),
             axes,
             added,
+            carried: 0,
             is_numbered: false,
         }
     }
 
     /// Whether the table's rows are just the job's.
     pub fn are_the_jobs(&self) -> bool {
-        self.added.is_empty() && !self.is_numbered
+        self.added.is_empty() && self.carried == 0 && !self.is_numbered
     }
 }
 
@@ -71,7 +74,10 @@ impl Asking {
         let request = Request {
             needed,
             // It knows the columns by their places.
-            filter: request.filter.clone().filter(|_| columns.added.is_empty()),
+            filter: request
+                .filter
+                .clone()
+                .filter(|_| columns.added.is_empty() && columns.carried == 0),
             shard: None,
             may_end_early: false,
             // Each group would repeat them.
@@ -175,11 +181,13 @@ impl Asking {
         let column = |field: &dyn Fn(&Key) -> Value| {
             Array::from_values(keys.clone().take(found.len()).map(field).collect())
         };
-        let Columns { added, added_at, is_numbered, .. } = &self.columns;
+        let Columns { added, added_at, carried, is_numbered, .. } = &self.columns;
         let added = Vec::from_iter(added.iter().map(|&at| column(&|key| key.numbers[at].clone())));
+        let carried =
+            Vec::from_iter((0..*carried).map(|at| column(&|key| key.carried[at].clone())));
         let places = is_numbered.then(|| column(&|key| key.place.into()));
         let (before, after) = found.columns().split_at(*added_at);
-        let columns = before.iter().chain(&added).chain(after).chain(&places);
+        let columns = before.iter().chain(&added).chain(after).chain(&carried).chain(&places);
         rows.batch(found.len(), &columns.map(Array::column).collect::<Vec<Column>>());
     }
 }

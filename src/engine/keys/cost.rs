@@ -6,6 +6,7 @@ use super::groups::groups;
 use super::lot::ensure_feasible;
 use super::question::{MOST_KEYS, MOST_LOTS, ROWS_A_TASK};
 use crate::engine::{Estimate, Request};
+use crate::limits::ensure_time;
 use crate::{Error, Result};
 
 const SAMPLED_KEYS: usize = 1 << 16;
@@ -41,9 +42,11 @@ pub(super) fn estimate(
     });
     let (threads, tasks) = (request.threads as f64, 4.0 * request.threads as f64);
     let Some(len) = asking.list.len() else {
+        let least = asking.list.has_end().then(|| asking.list.fewest() * KEY_SECONDS);
         return Ok(Estimate {
             rows: None,
-            seconds: None,
+            // It may be far too low, so it is given only where it shows the job to be hopeless.
+            seconds: least.filter(|&seconds| ensure_time(seconds / threads, "").is_err()),
             bytes: all.bytes + tasks * TASK_BYTES,
             ..all
         });

@@ -26,8 +26,9 @@ pub(super) use self::file::{InputSteps, flag_columns, input_steps, read_all_inpu
 pub(crate) use self::listed::Answers;
 pub(crate) use self::others::{Lookup, OtherCircles};
 use self::question::KeyedRows;
+use super::input::Mentions;
 use super::range::Numbers;
-use super::{AnyQuestion, Heading, Index, Job, Request, Rows, Schema, Spec, Value, erased};
+use super::{AnyQuestion, Heading, Index, Job, Kind, Request, Rows, Schema, Spec, Value, erased};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -38,11 +39,13 @@ pub(crate) struct Key {
     line: u64,
     /// Integers, in the order of the flags.
     numbers: SmallVec<[Value; 3]>,
+    /// The fields that it [carries](KeyList::carried).
+    carried: Box<[Value]>,
 }
 
 impl Key {
     pub fn new(place: u64, numbers: impl IntoIterator<Item = Value>) -> Self {
-        Self { place, line: place, numbers: numbers.into_iter().collect() }
+        Self { place, line: place, numbers: numbers.into_iter().collect(), carried: Box::default() }
     }
 
     pub fn first(&self) -> &Value {
@@ -69,6 +72,11 @@ trait KeyList: Send + Sync {
         self.flags()
     }
 
+    /// The names of the other columns of a file that the job uses. Each row has those of its key.
+    fn carried(&self) -> &[String] {
+        &[]
+    }
+
     /// The keys whose places are past `after`, up to `through`.
     fn keys(&self, after: u64, through: u64) -> Result<Keys>;
 
@@ -79,6 +87,11 @@ trait KeyList: Send + Sync {
 
     /// The last place, if it is known.
     fn len(&self) -> Option<u64>;
+
+    /// Roughly the fewest keys that it has, where they are too many to count.
+    fn fewest(&self) -> f64 {
+        0.0
+    }
 
     fn has_end(&self) -> bool {
         true
@@ -116,16 +129,28 @@ pub(crate) trait QuickRows: Send + Sync {
     fn write(&self, cells: &[[u64; 3]], rows: &mut Rows) -> Result<()>;
 }
 
+/// How much of the file of `--input` a job reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// Such a job has only columns.
+    Header,
+    Once,
+    /// As a double check does.
+    Twice,
+}
+
 /// The job of `spec`, which takes keys from its `--input` and its ranges, if it has any.
-/// `mentioned` are the names in its expressions. A double check `is_read_twice`.
 pub(super) fn job_of(
     spec: &dyn Spec,
-    mentioned: &[String],
-    is_read_twice: bool,
+    mentioned: &Mentions,
+    reading: Reading,
 ) -> Result<Box<dyn Job>> {
     let (mut spec, varied) = ranges::without_varied(spec)?;
-    let file = file::InputFile::open(&*spec, mentioned, is_read_twice)?;
-    let file = file.map(|file| Arc::new(file) as Arc<dyn KeyList>);
+    let file: Option<Arc<dyn KeyList>> = match reading {
+        Reading::Header => file::InputHeader::read(&*spec, mentioned)?.map(|it| Arc::new(it) as _),
+        _ => file::InputFile::open(&*spec, mentioned, reading == Reading::Twice)?
+            .map(|it| Arc::new(it) as _),
+    };
     if let Some(file) = &file {
         spec = super::with_keys(&*spec, file.flags())?;
     }
@@ -150,6 +175,7 @@ impl Keyed {
     /// A flag that has no column gets one, after those of the flags in `order`.
     fn new(job: Box<dyn Job>, order: &[&str], list: Arc<dyn KeyList>) -> Result<Self> {
         let mut columns = asking::Columns::new(&job.schema()?, list.flags(), order);
+        columns.carried = list.carried().len();
         if !job.always_ends(list.flags()) {
             (columns.axes, columns.of_axes) = Default::default();
         }
@@ -162,6 +188,10 @@ impl Job for Keyed {
         let heading = |&key: &usize| Heading::key_named(super::column_of(self.list.flags()[key]));
         let (mut headings, at) = (self.job.schema()?.headings, self.columns.added_at);
         headings.splice(at..at, self.columns.added.iter().map(heading));
+        // Only all of a file's rows could tell that a column has no fraction.
+        let carried =
+            |name: &String| Heading::named(name.clone().into(), Kind::Fraction).on_request();
+        headings.extend(self.list.carried().iter().map(carried));
         headings.extend(self.columns.is_numbered.then_some(Heading::number("key")));
         Ok(Schema { headings })
     }

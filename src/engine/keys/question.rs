@@ -136,7 +136,11 @@ impl KeyedRows {
         let quick = self.asking.quick.as_ref();
         let is_quick = |key: &Key| quick.and_then(|it| it.add(&key.numbers, &mut vec![])).is_some();
         let bits = |key: &Key| -> u64 {
-            key.numbers.iter().map(|it| if let Value::Big(big) = it { big.bits() } else { 0 }).sum()
+            key.numbers
+                .iter()
+                .chain(&key.carried)
+                .map(|it| if let Value::Big(big) = it { big.bits() } else { 0 })
+                .sum()
         };
         let mut held: u64 = state.waiting.iter().map(bits).sum();
         while state.waiting.len() < state.most_keys

@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 
 use super::{Key, KeyList, Keys};
 use crate::engine::range::{Numbers, RangeSpec, SIGNED_OFFSET, is_several};
-use crate::engine::{Flag, Schema, Spec, Value, column_of, with_keys};
+use crate::engine::{Flag, Schema, Spec, Value, column_of, text_of, with_keys};
+use crate::limits::rough;
 use crate::math::interrupt;
 use crate::{BigInt, BigUint, Error, ErrorKind, Result};
 
@@ -20,6 +21,9 @@ const MOST_COUNTED: usize = 1 << 22;
 
 /// Looking through this many circles that have no key takes about a second, and may never end.
 const MOST_EMPTY: u32 = 1 << 20;
+
+/// So many products are looked at where not all are counted.
+const FIRST_PRODUCTS: usize = 1 << 10;
 
 /// The numbers of one flag.
 #[derive(Clone)]
@@ -122,7 +126,15 @@ impl Ranges {
         if is_counted {
             ranges.len = ranges.count()?;
         }
-        if ranges.len == Some(0) && ranges.file.is_none() {
+        // In `sizes`, `-n` is no axis, but the seats must fit some of its circles all the same.
+        let sizes = text_of(spec, "-n").and_then(|text| RangeSpec::parse("-n", &text).ok());
+        let largest = sizes.as_ref().and_then(|sizes| sizes.fixed()?.last());
+        let is_outside = |axis: &Axis| {
+            let least =
+                axis.range.fixed().and_then(Numbers::first).filter(|_| axis.flag.is_in_circle);
+            least.zip(largest.as_ref()).is_some_and(|(least, largest)| least > *largest)
+        };
+        if (ranges.len == Some(0) || ranges.axes.iter().any(is_outside)) && ranges.file.is_none() {
             let flag = ranges.axes.iter().rfind(|axis| axis.flag.is_in_circle);
             let flag = flag.map_or(ranges.flags[ranges.flags.len() - 1], |axis| axis.flag.name);
             return Err(Error::bad_input(format!(
@@ -322,6 +334,10 @@ impl KeyList for Ranges {
         self.file.as_ref().map_or(&[], |file| file.flags())
     }
 
+    fn carried(&self) -> &[String] {
+        self.file.as_ref().map_or(&[], |file| file.carried())
+    }
+
     fn keys(&self, after: u64, through: u64) -> Result<Keys> {
         self.between((after, through), |file| file.keys(0, u64::MAX))
     }
@@ -332,6 +348,14 @@ impl KeyList for Ranges {
 
     fn len(&self) -> Option<u64> {
         self.len
+    }
+
+    fn fewest(&self) -> f64 {
+        let len = |set: &Numbers| set.len().map_or(0.0, |len| rough(&len));
+        let products = self.products(|file| file.sample(0, u64::MAX)).into_iter().flatten();
+        let first = products.take(FIRST_PRODUCTS).map_while(Result::ok);
+        let keys: f64 = first.map(|it| it.sets.iter().map(len).product::<f64>()).sum();
+        keys.max(self.sizes.as_ref().map_or(0.0, |(unlike, _)| len(unlike)))
     }
 
     fn has_end(&self) -> bool {

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::{Options, Table};
-use crate::engine::input::{Lines, is_read_once};
-use crate::engine::keys::{InputSteps, flag_columns, input_steps, job_of, read_all_input};
+use crate::engine::input::{Lines, Mentions, is_read_once};
+use crate::engine::keys::{InputSteps, Reading, flag_columns, input_steps, job_of, read_all_input};
 use crate::engine::{
-    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, ensure_complete,
-    hash_file, holds_piles, list_files, read_list_files, read_some_list_files, text_of, with_keys,
+    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, SummaryItem,
+    ensure_complete, hash_file, holds_piles, list_files, read_list_files, read_some_list_files,
+    text_of,
 };
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -21,10 +22,14 @@ pub(super) struct Parsed {
 
 impl Table {
     pub(super) fn parsed(&self, notes: &Notes) -> Result<Parsed> {
+        let is_read_twice = self.options.double_check == Some(true);
+        self.parsed_by(if is_read_twice { Reading::Twice } else { Reading::Once }, notes)
+    }
+
+    pub(super) fn parsed_by(&self, reading: Reading, notes: &Notes) -> Result<Parsed> {
         ensure_complete(&self.clone().fields())?;
         let spec = self.spec_with_lists(notes)?;
-        let job = job_of(&*spec, &self.mentioned(), self.options.double_check == Some(true))?;
-        Ok(Parsed { job, spec })
+        Ok(Parsed { job: job_of(&*spec, &self.mentioned(), reading)?, spec })
     }
 
     /// The spec with the numbers of each `@FILE` in its place.
@@ -34,35 +39,27 @@ impl Table {
         Ok(spec)
     }
 
-    /// The same for its columns alone. An `--input` that is a pipe, or that cannot be read yet, is
-    /// taken to give nothing that needs a column.
-    pub(super) fn parsed_for_columns(&self) -> Result<Parsed> {
-        let (mut table, notes) = (self.clone(), Notes::default());
-        if let Some(file) = text_of(&*self.spec, "--input") {
-            if let Some(Ok(job)) = (!is_read_once(&file)).then(|| self.parsed(&notes)) {
-                return Ok(job);
-            }
-            let sizes = text_of(&*self.spec, "-n").is_none().then_some("-n");
-            table.spec = with_keys(&*self.spec, sizes.as_slice())?;
-            for flag in ["--input", "--map"] {
-                table.spec.field(flag).into_iter().for_each(|field| field.clear());
+    /// The names that its options use for the columns of its rows.
+    fn mentioned(&self) -> Mentions {
+        let Options { add, filter, assert, columns, records, group_by, .. } = &self.options;
+        let [columns, records] =
+            [columns, records].map(|it| it.as_deref().filter(|_| !self.options.has_summary()));
+        let texts = add.iter().chain(filter).chain(assert).map(String::as_str).chain(columns);
+        let all = Vec::from_iter(texts.clone().flat_map(names_in).map(str::to_lowercase));
+
+        // A mistake in the summary is reported with the layout.
+        let items = self.options.summary_items().unwrap_or_default();
+        let summed = items.iter().filter_map(SummaryItem::argument).chain(group_by.as_deref());
+        let defined = add.iter().filter_map(|text| names_in(text).next());
+        let mut seen = Vec::from_iter(defined.map(str::to_lowercase));
+        let mut wanted = Vec::new();
+        for name in texts.chain(records).chain(summed).flat_map(names_in) {
+            if !name.starts_with(char::is_numeric) && !seen.contains(&name.to_lowercase()) {
+                seen.push(name.to_lowercase());
+                wanted.push(name.to_owned());
             }
         }
-        table.parsed(&notes)
-    }
-
-    /// The columns of its rows that its expressions and `--columns` name, in lower case.
-    pub(crate) fn mentioned(&self) -> Vec<String> {
-        let Options { add, filter, assert, columns, .. } = &self.options;
-        let columns = columns.iter().filter(|_| !self.options.has_summary());
-        let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-        let texts = add.iter().chain(filter).chain(assert).chain(columns);
-        let words = texts.flat_map(|text| text.split_inclusive(move |c| !is_letter(c)));
-        let names = words.filter(|word| !word.ends_with('('));
-        names
-            .map(|word| word.trim_end_matches(|c| !is_letter(c)).to_lowercase())
-            .filter(|name| !name.is_empty())
-            .collect()
+        Mentions { all, wanted }
     }
 
     /// The names of the files that it reads, as they were given.
@@ -207,4 +204,11 @@ impl Table {
     pub(crate) fn ensure_input_is_readable(&self) -> Result<()> {
         self.spec_to_inspect()?.map_or(Ok(()), |spec| read_all_input(&*spec, &self.mentioned()))
     }
+}
+
+/// The words of `text`, but for those of functions.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    let is_other = |c: char| !c.is_alphanumeric() && c != '_';
+    let words = text.split_inclusive(is_other).filter(|word| !word.ends_with('('));
+    words.map(move |word| word.trim_end_matches(is_other)).filter(|name| !name.is_empty())
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::files::Parsed;
 use super::{Options, Share, Table};
 use crate::engine::expr::{Formula, suggestion};
+use crate::engine::keys::Reading;
 use crate::engine::range::Numbers;
 use crate::engine::{
     AnyQuestion, Batches, Choice, Claim, Estimate, Form, Heading, Job, Layout, Origin,
@@ -23,7 +24,8 @@ impl Table {
     /// If the job is malformed.
     pub fn headings(&self) -> Result<Vec<Heading>> {
         let request = Settings::new().request(Vec::new(), Choice::Auto)?;
-        Ok(self.layout(&self.parsed_for_columns()?, vec![request], Form::Typed)?.shown_headings())
+        let parsed = self.parsed_by(Reading::Header, &Default::default())?;
+        Ok(self.layout(&parsed, vec![request], Form::Typed)?.shown_headings())
     }
 
     /// The rough cost of the job. It is quick, and computes no row. Where the time or the memory

@@ -1,6 +1,8 @@
 //! Which columns of a file stand for which flags.
 
-use crate::engine::input::{ColumnMap, Lines, Roles, TableReader, Vocabulary};
+use crate::engine::input::{
+    ColumnMap, Lines, Mentions, Roles, TableReader, Vocabulary, column_name,
+};
 use crate::engine::{Flag, Schema, Spec, column_of, text_of, with_keys};
 use crate::{Error, Result};
 
@@ -13,11 +15,21 @@ pub(super) struct Columns {
     pub notes: Vec<String>,
 }
 
+impl Columns {
+    pub fn flag_names(&self) -> Vec<&'static str> {
+        self.flags.iter().map(|flag| flag.name).collect()
+    }
+
+    pub fn carried(&self) -> Vec<String> {
+        self.roles.carried.iter().map(|(name, _)| name.clone()).collect()
+    }
+}
+
 /// Finds the header. The flags are those that its columns may stand for.
 pub(super) fn find_header(
     lines: Lines,
     spec: &dyn Spec,
-    mentioned: &[String],
+    mentioned: &Mentions,
 ) -> Result<(TableReader, Vocabulary, Vec<Flag>)> {
     let is_given = |flag: &Flag| text_of(spec, flag.name).is_some();
     let map =
@@ -31,7 +43,9 @@ pub(super) fn find_header(
     let mappable = Vec::from_iter(
         known.iter().cloned().chain(names(&keys).into_iter().filter(|name| !known.contains(name))),
     );
-    map.ensure_read(&Vec::from_iter(mappable.iter().map(String::as_str)))?;
+    let to_carry = lacking(&mappable, mentioned);
+    let read = Vec::from_iter(mappable.iter().chain(&to_carry).map(|name| column_name(name)));
+    map.ensure_read(&Vec::from_iter(read.iter().map(String::as_str)))?;
     let step = keys.iter().find(|flag| flag.name == "-p");
     let seeks_step =
         step.is_some_and(|&step| !is_given(&step) && schema_with(spec, &[step]).is_ok());
@@ -41,7 +55,8 @@ pub(super) fn find_header(
         read: Vec::new(),
         flags: flags.iter().filter(is_no_answer).copied().collect(),
         known: known.clone(),
-        mentioned: mentioned.to_vec(),
+        mentioned: mentioned.all.clone(),
+        to_carry,
         seeks_step,
         step_advice: seeks_step.then_some("give -p"),
     };
@@ -63,11 +78,10 @@ pub(super) fn find_header(
     Ok((reader, vocabulary, flags))
 }
 
-/// `mentioned` are the names in the job's expressions and `--columns`.
 pub(super) fn read_header(
     lines: Lines,
     spec: &dyn Spec,
-    mentioned: &[String],
+    mentioned: &Mentions,
 ) -> Result<(TableReader, Columns)> {
     let (reader, vocabulary, mut flags) = find_header(lines, spec, mentioned)?;
     let (file, roles) = (reader.name(), vocabulary.roles(&reader)?);
@@ -94,13 +108,29 @@ pub(super) fn read_header(
         let noun = if roles.unread_labels.len() == 1 { "column" } else { "columns" };
         notes.push(format!("{file}: left unread: the {noun} {}", roles.unread_labels.join(", ")));
     }
+    let is_hidden = |name: &&String| {
+        let has = |name: &String| reader.header().contains(name) && !roles.has(name);
+        vocabulary.known.contains(name) && has(name)
+    };
+    notes.extend(mentioned.wanted.iter().filter(is_hidden).map(|name| {
+        format!("{file}: {name} means the table's own column; --map 'given={name}' lets the job name the file's")
+    }));
     Ok((reader, Columns { flags, roles, notes }))
 }
 
+/// The names that are wanted, and none of the table's `own` in any letter case.
+pub(super) fn lacking(own: &[String], mentioned: &Mentions) -> Vec<String> {
+    let wanted = mentioned.wanted.iter().filter(|name| !own.contains(&column_name(name)));
+    wanted.cloned().collect()
+}
+
+/// What a file must give, as no flag does.
+pub(super) fn needed_flag(spec: &dyn Spec) -> Option<&'static str> {
+    text_of(spec, "-n").is_none().then_some("-n")
+}
+
 /// The columns of `spec` when a file gives it `flags`, whatever their numbers are.
-fn schema_with(spec: &dyn Spec, flags: &[Flag]) -> Result<Schema> {
-    let sizes = text_of(spec, "-n").is_none().then_some("-n");
-    with_keys(spec, &Vec::from_iter(flags.iter().map(|flag| flag.name).chain(sizes)))?
-        .job()?
-        .schema()
+pub(super) fn schema_with(spec: &dyn Spec, flags: &[Flag]) -> Result<Schema> {
+    let flags = Vec::from_iter(flags.iter().map(|flag| flag.name).chain(needed_flag(spec)));
+    with_keys(spec, &flags)?.job()?.schema()
 }

@@ -4,6 +4,7 @@
 //! the file is read.
 
 mod columns;
+mod header;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,11 @@ use smallvec::SmallVec;
 use tempfile::NamedTempFile;
 
 use self::columns::{Columns, find_header, read_header};
+pub(super) use self::header::InputHeader;
 use super::{Key, KeyList, Keys};
-use crate::engine::input::{Lines, Row, TableReader, excerpt, is_read_once, typed_integer};
+use crate::engine::input::{
+    Lines, Mentions, Row, TableReader, exact, excerpt, is_read_once, typed_integer, untyped,
+};
 use crate::engine::{Flag, Spec, Value, column_of, text_of};
 use crate::math::interrupt;
 use crate::{Error, Result};
@@ -25,12 +29,13 @@ pub(super) struct InputFile {
     name: String,
     columns: Columns,
     flags: Vec<&'static str>,
+    carried: Vec<String>,
     first: Option<Key>,
     /// The number of the last line, unless the file can be read only once.
     lines: Option<u64>,
     path: PathBuf,
     spec: Box<dyn Spec>,
-    mentioned: Vec<String>,
+    mentioned: Mentions,
     _copy: Option<NamedTempFile>,
     /// The reader that found the header and the first key, until a run takes it.
     unused: Mutex<Option<Records>>,
@@ -40,14 +45,10 @@ impl InputFile {
     /// `None` if `spec` has no `--input`.
     pub fn open(
         spec: &dyn Spec,
-        mentioned: &[String],
+        mentioned: &Mentions,
         is_read_twice: bool,
     ) -> Result<Option<Self>> {
-        let Some(path) = text_of(spec, "--input") else {
-            return text_of(spec, "--map").map_or(Ok(None), |_| {
-                Err(Error::bad_input("--map names the columns of a file; add --input FILE"))
-            });
-        };
+        let Some(path) = path_of(spec)? else { return Ok(None) };
         let (name, is_pipe) = (Lines::name_of(path.as_ref()), is_read_once(&path));
         let copy = (is_pipe && is_read_twice).then(|| copy_of(&path, &name)).transpose()?;
         let path = copy.as_ref().map_or(path.as_ref(), NamedTempFile::path).to_owned();
@@ -60,11 +61,12 @@ impl InputFile {
         Ok(Some(Self {
             first: records.next().transpose()?,
             lines: is_file.then(|| count_lines(&path)).transpose()?,
-            flags: records.columns.flags.iter().map(|flag| flag.name).collect(),
+            flags: records.columns.flag_names(),
+            carried: records.columns.carried(),
             columns: records.columns.clone(),
             unused: Mutex::new(Some(records)),
             spec: spec.cloned(),
-            mentioned: mentioned.to_vec(),
+            mentioned: mentioned.clone(),
             name,
             path,
             _copy: copy,
@@ -80,6 +82,10 @@ impl InputFile {
 impl KeyList for InputFile {
     fn flags(&self) -> &[&'static str] {
         &self.flags
+    }
+
+    fn carried(&self) -> &[String] {
+        &self.carried
     }
 
     fn keys(&self, after: u64, through: u64) -> Result<Keys> {
@@ -110,6 +116,15 @@ impl KeyList for InputFile {
     }
 }
 
+fn path_of(spec: &dyn Spec) -> Result<Option<String>> {
+    match (text_of(spec, "--input"), text_of(spec, "--map")) {
+        (None, Some(_)) => {
+            Err(Error::bad_input("--map names the columns of a file; add --input FILE"))
+        }
+        (path, _) => Ok(path),
+    }
+}
+
 /// What the file of `--input` says of the step.
 #[derive(PartialEq, Eq)]
 pub(crate) enum InputSteps {
@@ -120,7 +135,7 @@ pub(crate) enum InputSteps {
 }
 
 /// It reads the file's header, and its rows if they may hide a step.
-pub(crate) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<InputSteps> {
+pub(crate) fn input_steps(spec: &dyn Spec, mentioned: &Mentions) -> Result<InputSteps> {
     let Some(path) = text_of(spec, "--input") else { return Ok(InputSteps::Absent) };
     let records = Records::open(path.as_ref(), &path, spec, mentioned)?;
     if records.columns.roles.has("p") {
@@ -130,7 +145,7 @@ pub(crate) fn input_steps(spec: &dyn Spec, mentioned: &[String]) -> Result<Input
 }
 
 /// The name and the label of each column of `--input` that is named like a flag.
-pub(crate) fn flag_columns(spec: &dyn Spec, mentioned: &[String]) -> Result<Vec<(String, String)>> {
+pub(crate) fn flag_columns(spec: &dyn Spec, mentioned: &Mentions) -> Result<Vec<(String, String)>> {
     let Some(path) = text_of(spec, "--input") else { return Ok(Vec::new()) };
     let (reader, vocabulary, _) = find_header(Lines::open(Path::new(&path))?, spec, mentioned)?;
     let names = reader.header().iter().enumerate();
@@ -140,7 +155,7 @@ pub(crate) fn flag_columns(spec: &dyn Spec, mentioned: &[String]) -> Result<Vec<
 }
 
 /// Fails at the first row of `--input` that cannot be read. It computes nothing.
-pub(crate) fn read_all_input(spec: &dyn Spec, mentioned: &[String]) -> Result<()> {
+pub(crate) fn read_all_input(spec: &dyn Spec, mentioned: &Mentions) -> Result<()> {
     let Some(path) = text_of(spec, "--input") else { return Ok(()) };
     let mut records = Records::open(path.as_ref(), &path, spec, mentioned)?;
     records.try_for_each(|key| key.and_then(|_| interrupt::check()))
@@ -178,7 +193,7 @@ struct Records {
 }
 
 impl Records {
-    fn open(path: &Path, name: &str, spec: &dyn Spec, mentioned: &[String]) -> Result<Self> {
+    fn open(path: &Path, name: &str, spec: &dyn Spec, mentioned: &Mentions) -> Result<Self> {
         let lines = Lines::new(name, Lines::source_of(path)?)?;
         let (reader, columns) = read_header(lines, spec, mentioned)?;
         Ok(Self { reader, columns, after: 0, through: u64::MAX })
@@ -199,11 +214,14 @@ impl Records {
     }
 
     fn read(&mut self) -> Result<Option<Key>> {
+        let may_group = self.reader.may_group_with_points();
         while let Some(row) = self.reader.next_row()?.filter(|row| row.line() <= self.through) {
             let line = row.line();
             if line > self.after {
-                let key = numbers(&row, &self.columns)
-                    .map(|numbers| Some(Key { place: line, line, numbers }));
+                let key = numbers(&row, &self.columns).and_then(|numbers| {
+                    let carried = carried(&row, &self.columns, may_group)?;
+                    Ok(Some(Key { place: line, line, numbers, carried }))
+                });
                 return key.map_err(|error| {
                     error.about(format_args!("{}, line {line}", self.reader.name()))
                 });
@@ -239,6 +257,14 @@ fn numbers(row: &Row, columns: &Columns) -> Result<SmallVec<[Value; 3]>> {
         numbers.push(number);
     }
     Ok(numbers)
+}
+
+fn carried(row: &Row, columns: &Columns, may_group_with_points: bool) -> Result<Box<[Value]>> {
+    let field = |(name, place): &(String, usize)| {
+        exact(untyped(&row.number(*place)), may_group_with_points)
+            .map_err(|error| error.about(format_args!("the column {name}")))
+    };
+    columns.roles.carried.iter().map(field).collect()
 }
 
 fn number(flag: &Flag, field: &str) -> Result<Value> {
