@@ -139,8 +139,11 @@ impl LineWriter {
             (Value::Text(string), Format::Jsonl) => {
                 text.push(serde_json::Value::from(string.as_str()).to_string().as_bytes());
             }
+            (Value::Text(string), Format::Csv) if string.contains([',', '"']) => {
+                text.push(format!("\"{}\"", string.replace('"', "\"\"")).as_bytes());
+            }
             (Value::Text(string), _) => {
-                debug_assert!(!string.contains([',', '"', '\t', '\n']), "no field needs quotes");
+                debug_assert!(!string.contains(['\t', '\n']), "a field stays within its line");
                 text.push(string.as_bytes());
             }
         }
