@@ -4,6 +4,7 @@ from . import tables
 from ._circles import eliminate, seat_at_turn, survivor, turn_of_seat
 from ._errors import CheckFailed, Counterexample, LimitError, Note
 from ._gergonne import Gergonne
+from ._guess import Guess, guess
 from ._josephus import __version__ as __version__
 from ._listener import Progress
 from ._oeis import oeis
@@ -18,6 +19,7 @@ __all__ = [
     "Counterexample",
     "Estimate",
     "Gergonne",
+    "Guess",
     "LimitError",
     "Note",
     "Outcome",
@@ -27,6 +29,7 @@ __all__ = [
     "certificate",
     "count_possible_sets",
     "eliminate",
+    "guess",
     "impossible_sets",
     "least_step",
     "merge",

@@ -1,5 +1,5 @@
 from os import PathLike
-from typing import Any, TypeAlias, final
+from typing import Any, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ __all__ = [
     "certificates",
     "ensure_room",
     "flag_text",
+    "guess_terms",
     "integer",
     "keeping_width",
     "merge",
@@ -68,6 +69,8 @@ def flag_text(keyword: str, value: object) -> str | None: ...
 
 _Path: TypeAlias = str | PathLike[str]
 _Saving: TypeAlias = tuple[bool, bool, bool, float]
+_Effort: TypeAlias = tuple[float, str | None]
+_Guesses: TypeAlias = list[tuple[str, str, int, int]]
 
 @final
 class ArrowFrame:
@@ -89,6 +92,7 @@ class Job:
     def reader(self, listener: Listener) -> Reader: ...
     def arrays(self, listener: Listener) -> tuple[list[str], list[tuple[Any, Any]]]: ...
     def arrow(self, listener: Listener) -> ArrowFrame: ...
+    def guess(self, allowed: _Effort, listener: Listener) -> _Guesses: ...
     def write(self, path: _Path, saving: _Saving, listener: Listener) -> tuple[int, str | None]: ...
 
 def merge(
@@ -101,6 +105,9 @@ def merge(
 def resume(
     path: _Path, given: list[tuple[str, str]], saving: _Saving, listener: Listener
 ) -> tuple[int, str | None]: ...
+def guess_terms(
+    terms: list[SupportsIndex], offset: SupportsIndex, allowed: _Effort, listener: Listener
+) -> _Guesses: ...
 def sequence(id: str, terms: str | None) -> list[int]: ...
 
 # Single answers.

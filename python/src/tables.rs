@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use josephus::bindings::bad_input;
 use josephus::bindings::tables::{self as engine, all_batches, within_memory};
+use josephus::bindings::{self, Effort, Guess, bad_input};
 use josephus::tables::{Array, Batch, Batches, Heading, Outcome, Settings, Table};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use pyo3::types::PyList;
 
 use crate::arrow::ArrowFrame;
 use crate::columns::{Column, fields_to_python, gather};
-use crate::integers::signed_to_python;
+use crate::integers::{Signed, signed_to_python};
 use crate::listening::{Run, locked};
 use crate::running::{GRACE, at_once, convert_all, interruptibly};
 
@@ -27,6 +27,12 @@ type Given = Vec<(String, String)>;
 type Saving = (bool, bool, bool, f64);
 
 type Estimate = (String, Option<f64>, Option<f64>, f64, f64);
+
+/// `budget`, and the text of `terms`.
+type Allowed = (f64, Option<String>);
+
+/// The kind, formula, fitted and confirmed terms of each guess.
+type Guesses = Vec<(&'static str, String, usize, usize)>;
 
 /// A table with its settings.
 #[pyclass(frozen, module = "josephus._josephus")]
@@ -78,6 +84,12 @@ impl Job {
 
     fn arrow(&self, py: Python, listener: Py<PyAny>) -> PyResult<ArrowFrame> {
         self.whole(py, listener, ArrowFrame::new)
+    }
+
+    fn guess(&self, py: Python, allowed: Allowed, listener: Py<PyAny>) -> PyResult<Guesses> {
+        let ((table, run), effort) = (self.run(listener), effort(allowed)?);
+        run.wait_for(py, GRACE, move |settings| bindings::guess_table(&table, effort, settings))
+            .map(guesses)
     }
 
     fn write(
@@ -132,10 +144,7 @@ fn written(
     listener: Py<PyAny>,
     write: impl FnOnce(&Settings) -> josephus::Result<Outcome> + Send + 'static,
 ) -> PyResult<(u64, Option<String>)> {
-    let every = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
-    let every = every.ok_or_else(|| {
-        PyValueError::new_err("checkpoint_every: give a number of seconds above 0")
-    })?;
+    let every = positive_time("checkpoint_every", seconds)?;
     let settings = match (resume, restart) {
         (true, true) => {
             return Err(PyValueError::new_err(
@@ -231,10 +240,41 @@ fn sequence(py: Python<'_>, id: String, terms: Option<String>) -> PyResult<Vec<B
     convert_all(py, &terms, |term| signed_to_python(py, term))
 }
 
+#[pyfunction]
+fn guess_terms(
+    py: Python,
+    terms: Vec<Signed>,
+    offset: Signed,
+    allowed: Allowed,
+    listener: Py<PyAny>,
+) -> PyResult<Guesses> {
+    let (terms, effort) = (terms.into_iter().map(|term| term.0).collect(), effort(allowed)?);
+    let search =
+        move |settings: &Settings| bindings::guess_terms(terms, &offset.0, effort, settings);
+    Run::new(Settings::new(), listener).wait_for(py, GRACE, search).map(guesses)
+}
+
+fn effort((seconds, terms): Allowed) -> PyResult<Effort> {
+    let budget = positive_time("budget", seconds)?;
+    at_once(|| Effort::new(budget, terms.as_deref()))
+}
+
+fn guesses(found: Vec<Guess>) -> Guesses {
+    found.into_iter().map(|it| (it.kind, it.formula, it.fitted, it.confirmed)).collect()
+}
+
+fn positive_time(keyword: &str, seconds: f64) -> PyResult<Duration> {
+    let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| {
+        PyValueError::new_err(format!("{keyword}: give a number of seconds above 0"))
+    })
+}
+
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<ArrowFrame>()?;
     module.add_class::<Job>()?;
     module.add_class::<Reader>()?;
+    module.add_function(wrap_pyfunction!(guess_terms, module)?)?;
     module.add_function(wrap_pyfunction!(merge, module)?)?;
     module.add_function(wrap_pyfunction!(resume, module)?)?;
     module.add_function(wrap_pyfunction!(sequence, module)?)

@@ -10,7 +10,6 @@ use super::stdout::print_with;
 use super::table::TableCommand;
 use crate::engine::expr::suggestion;
 use crate::engine::input::{Lines, List};
-use crate::engine::range::parse_word;
 use crate::engine::{Fields, Flags, Options, Settings, Table};
 use crate::tables::blank_tables;
 use crate::text::excerpt;
@@ -72,8 +71,7 @@ impl Guess {
     }
 
     fn formulas(&self) -> Result<Vec<Formula>> {
-        let terms = self.terms.as_deref().map(|text| parse_word("--terms", text)).transpose()?;
-        let effort = Effort { budget: self.budget, terms: terms.map(|terms| terms as usize) };
+        let effort = Effort::new(self.budget, self.terms.as_deref())?;
         if Table::named(&self.words[0]).is_err() {
             let list = self.list(effort.terms)?;
             let settings = Settings::new().on_note(say_note);

@@ -75,13 +75,14 @@ impl TableColumn {
         let end = limit.transpose()?.map(|limit| limit as usize);
         if name != "n" {
             let table = table.columns(format!("n,{name}"));
-            return Ok(Some(Self { table, subject: Subject::Column(name), end }));
+            let has_calls = table.clone().assert(format!("{name} == {name}(n)")).headings().is_ok();
+            return Ok(has_calls.then_some(Self { table, subject: Subject::Column(name), end }));
         }
         let Some(condition) = table.options.filter.take() else { return Ok(None) };
         table.options.add.push(format!("{LISTED}=if({condition},1,0)"));
         // Both speak of the listed rows, and this table has the others too.
         table.options.assert = None;
-        let subject = Subject::Listed(condition.trim().to_owned());
+        let subject = Subject::Listed(Vec::from_iter(condition.split_whitespace()).join(" "));
         Ok(Some(Self { table: table.columns(format!("n,{LISTED}")), subject, end: None }))
     }
 

@@ -19,6 +19,7 @@ pub(crate) use self::found::table_of;
 use self::kinds::{Fit, Subject, Terms};
 use self::sequence::Sequence;
 use crate::Result;
+use crate::engine::range::parse_word;
 use crate::engine::{Settings, Table};
 
 /// How many terms the formulas are fitted to. The second try is made if the first finds nothing.
@@ -54,9 +55,17 @@ pub struct Guess {
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
     /// The time after which it answers with what it has.
-    pub budget: Duration,
+    budget: Duration,
     /// How many terms to use, from the first on. By default, as many as the fit calls for.
-    pub terms: Option<usize>,
+    pub(crate) terms: Option<usize>,
+}
+
+impl Effort {
+    /// From the text of `--terms`.
+    pub fn new(budget: Duration, terms: Option<&str>) -> Result<Self> {
+        let terms = terms.map(|text| parse_word("--terms", text)).transpose()?;
+        Ok(Self { budget, terms: terms.map(|terms| terms as usize) })
+    }
 }
 
 /// Each n with its term.
