@@ -1,6 +1,7 @@
-//! `oeis`, `lookup`, `plot` and `draw`, as users run them.
+//! `guess`, `oeis`, `lookup`, `plot` and `draw`, as users run them.
 
 mod charts;
+mod guess;
 mod lookup;
 mod oeis;
 mod pictures;
