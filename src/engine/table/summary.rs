@@ -26,8 +26,8 @@ impl Options {
             let (heading, mut formula) = Formula::unnamed("--summary", text, &named)?;
             // Columns come before the filter, but a row that it drops may have no such value.
             if let Some(filter) = &self.filter {
-                formula =
-                    Formula::unnamed("--summary", &format!("if({filter}, {text}, 0)"), &named)?.1;
+                let guarded = format!("if({filter}, {text}, 0)");
+                formula = Formula::unnamed("--where or --summary", &guarded, &named)?.1;
             }
             rows.schema.headings.push(heading);
             rows.added.push(formula);
