@@ -8,6 +8,7 @@
 mod doubts;
 mod formula;
 mod input;
+mod lists;
 mod rows;
 #[cfg(test)]
 mod tests;

@@ -3,6 +3,7 @@
 use super::super::StoredJob;
 use super::formula::{self, Part, Slashes, Type};
 use super::input::reading_as_before;
+use super::lists::with_lists_as_before;
 use crate::engine::range::unambiguous;
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -23,8 +24,9 @@ const NO_FORMULA: [&str; 10] = [
 const NO_LIST: [&str; 6] = ["--add", "--where", "--assert", "--having", "--rule", "--kind"];
 
 /// The same job in today's words: `//` for each `/` between integers, a space in a list that could
-/// be taken for a number with thousands commas, and what it assumed of `--input`.
+/// be taken for a number with thousands commas, and what it made of `--input` and `@FILE`.
 pub fn migrated(job: &StoredJob) -> Result<StoredJob> {
+    let job = &with_lists_as_before(job);
     let mut words = job.0.clone();
     for word in Reading::of(job).words {
         let Some((_, slashes)) = &word.formula else {
@@ -51,7 +53,7 @@ pub fn with_floors_spelled_out(job: &StoredJob) -> StoredJob {
     StoredJob(words)
 }
 
-fn doubled(text: &str, slashes: &[usize]) -> String {
+pub(super) fn doubled(text: &str, slashes: &[usize]) -> String {
     let letters = text.char_indices();
     letters
         .flat_map(|(at, letter)| [letter].repeat(1 + usize::from(slashes.contains(&at))))

@@ -119,6 +119,18 @@ fn work_on_a_misread_number_is_refused_and_kept() {
     assert_eq!(scratch.ok("cksum *"), before);
 }
 
+#[test]
+fn a_list_keeps_the_numbers_that_were_read_from_it() {
+    let scratch = copy_of("lists");
+    for list in ["count", "sideways", "pairs", "numbers", "slash", "b-file", "utf-16", "shared"] {
+        scratch.fails(&format!("josephus resume {list}.csv"), 0, "already complete");
+        assert!(scratch.ok(&format!("josephus verify {list}.csv")).contains("agree"), "{list}");
+    }
+    scratch.fails("josephus verify double.csv", 1, "line 2");
+    scratch.fails("josephus resume double.csv", 0, "computed again");
+    scratch.fails("echo 4 >> count; josephus verify count.csv", 2, "count has changed");
+}
+
 fn copy_of(folder: &str) -> Scratch {
     let (scratch, root) = (Scratch::new(), env!("CARGO_MANIFEST_DIR"));
     scratch.ok(&format!("cp '{root}'/tests/data/v1/{folder}/* ."));
