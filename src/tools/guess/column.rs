@@ -185,6 +185,10 @@ pub(super) fn as_sequence(table: &Table, count: usize, clock: &Clock) -> Result<
     let table = table.limit(limit).columns(if has_n { format!("n,{name}") } else { name.clone() });
     let (values, failure) = read(&table, has_n, clock)?;
     failure.map_or(Ok(()), |error| tolerate(error, &values, clock))?;
+    if clock.has_run_out() {
+        let note = format!("only {} terms came in time; a larger budget gives more", values.len());
+        clock.settings().notes.tell(note);
+    }
     let place = if has_n { "for n" } else { "in row n" };
     clock.settings().notes.tell(format_args!("a(n) is the value of the column `{name}` {place}"));
     Ok(Sequence::new(values))
