@@ -13,8 +13,8 @@ use serde::de::IgnoredAny;
 
 use super::super::StoredJob;
 use super::formula::{Part, Type};
-use super::rows;
 use super::words::{Reading, measures};
+use super::{cells, rows};
 use crate::Result;
 use crate::engine::Layout;
 use crate::engine::driver::source::decode;
@@ -70,7 +70,9 @@ impl Work<'_> {
             Vec::from_iter(words.filter_map(|word| Some(word.formula.as_ref()?.0.clone())))
         };
         let is_on_rows = |flag: &str| matches!(flag, "--add" | "--where" | "--assert" | "--having");
-        if formulas(&|flag| !is_on_rows(flag)).iter().any(|part| part.may_be_wrong) {
+        if formulas(&|flag| !is_on_rows(flag)).iter().any(|part| part.may_be_wrong)
+            || cells::may_be_rounded(job)
+        {
             return Ok(Some(Doubt::Rounded));
         }
         let search = self.search(state);

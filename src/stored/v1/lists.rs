@@ -35,7 +35,7 @@ pub(super) fn with_lists_as_before(job: &StoredJob) -> StoredJob {
 }
 
 /// UTF-16 needed no byte-order mark.
-fn lines_of(file: &str) -> Option<Lines> {
+pub(super) fn lines_of(file: &str) -> Option<Lines> {
     let mut bytes = std::fs::read(file).ok()?;
     let mut unpacked = Vec::new();
     if MultiGzDecoder::new(&bytes[..]).read_to_end(&mut unpacked).is_ok() {

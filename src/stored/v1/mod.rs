@@ -5,6 +5,7 @@
 //! with no answer. So a job's words are migrated as they are read, and its work is kept only where
 //! it is sure to be right.
 
+mod cells;
 mod doubts;
 mod formula;
 mod input;

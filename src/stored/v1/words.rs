@@ -1,6 +1,7 @@
 //! The words of a version 1 job, in today's language.
 
 use super::super::StoredJob;
+use super::cells::with_cells_as_before;
 use super::formula::{self, Part, Slashes, Type};
 use super::input::reading_as_before;
 use super::lists::with_lists_as_before;
@@ -26,7 +27,7 @@ const NO_LIST: [&str; 6] = ["--add", "--where", "--assert", "--having", "--rule"
 /// The same job in today's words: `//` for each `/` between integers, a space in a list that could
 /// be taken for a number with thousands commas, and what it made of `--input` and `@FILE`.
 pub fn migrated(job: &StoredJob) -> Result<StoredJob> {
-    let job = &with_lists_as_before(job);
+    let job = &with_cells_as_before(&with_lists_as_before(job))?;
     let mut words = job.0.clone();
     for word in Reading::of(job).words {
         let Some((_, slashes)) = &word.formula else {

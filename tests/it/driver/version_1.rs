@@ -131,6 +131,19 @@ fn a_list_keeps_the_numbers_that_were_read_from_it() {
     scratch.fails("echo 4 >> count; josephus verify count.csv", 2, "count has changed");
 }
 
+#[test]
+fn an_input_keeps_the_numbers_that_were_read_from_it() {
+    let scratch = copy_of("cells");
+    for file in ["slash", "utf-16"] {
+        scratch.fails(&format!("josephus resume {file}.csv"), 0, "already complete");
+        assert!(scratch.ok(&format!("josephus verify {file}.csv")).contains("agree"), "{file}");
+    }
+    scratch.ok("josephus merge s1.csv s2.csv -o merged.csv && cmp merged.csv slash.csv");
+    assert!(scratch.ok("josephus verify merged.csv").contains("agree"));
+    scratch.fails("josephus resume double.csv", 0, "computed again");
+    scratch.fails("echo 4,2 >> slash; josephus verify slash.csv", 2, "slash has changed");
+}
+
 fn copy_of(folder: &str) -> Scratch {
     let (scratch, root) = (Scratch::new(), env!("CARGO_MANIFEST_DIR"));
     scratch.ok(&format!("cp '{root}'/tests/data/v1/{folder}/* ."));
