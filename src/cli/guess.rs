@@ -1,6 +1,6 @@
 //! `josephus guess`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::Group;
@@ -10,7 +10,7 @@ use super::stdout::print_with;
 use super::table::TableCommand;
 use crate::engine::expr::suggestion;
 use crate::engine::input::{Lines, List};
-use crate::engine::{Fields, Flags, Options, Settings, Table};
+use crate::engine::{Fields, Flags, Options, Settings, Table, files};
 use crate::tables::blank_tables;
 use crate::text::excerpt;
 use crate::tools::guess::{Effort, Guess as Formula, guess_table, guess_terms, table_of};
@@ -37,6 +37,14 @@ pub(super) struct Guess {
     /// Use the first K terms [default: 3000 of a table, or 30000 if need be; all of a file]
     #[arg(long, value_name = "K")]
     terms: Option<String>,
+
+    /// Write the formulas to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Replace FILE if there is one
+    #[arg(long, requires = "output")]
+    overwrite: bool,
 
     /// A table command and its flags; or a b-file or a list of terms, with - for standard input
     #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
@@ -66,8 +74,27 @@ impl Guess {
         };
         // A mistake in the options shows before the search.
         text_of(Vec::new())?;
+        let path = self.output.as_deref().filter(|path| path.as_os_str() != "-");
+        path.map_or(Ok(()), |path| self.ensure_free(path))?;
         let text = text_of(self.formulas()?)?;
-        print_with(|out| out.write_all(&text))
+        match path {
+            Some(path) => files::replace(path, text),
+            None => print_with(|out| out.write_all(&text)),
+        }
+    }
+
+    fn ensure_free(&self, path: &Path) -> Result<()> {
+        if files::is_stream(path) {
+            return Ok(());
+        }
+        files::ensure_replaceable(path)?;
+        if path.exists() && !self.overwrite {
+            return Err(Error::bad_input(format!(
+                "{} exists; choose another name, or add --overwrite",
+                path.display()
+            )));
+        }
+        Ok(())
     }
 
     fn formulas(&self) -> Result<Vec<Formula>> {
@@ -85,13 +112,13 @@ impl Guess {
         }
         let TableCommand { table, run, is_dry_run, .. } = TableCommand::parse(&self.words)?;
         let Options { shard, format, no_header, .. } = &table.options;
-        if run.output.is_some() || is_dry_run || shard.is_some() {
+        if is_dry_run || shard.is_some() {
             return Err(Error::bad_input(
-                "guess reads the table and writes none of it; leave out --shard, --dry-run and -o",
+                "guess reads the table and writes none of it; leave out --shard and --dry-run",
             ));
-        } else if format.is_some() || no_header.is_some() {
+        } else if run.output.is_some() || format.is_some() || no_header.is_some() {
             return Err(Error::bad_input(
-                "guess writes only its own table; put --format and --no-header before the table command",
+                "guess writes only its own table; put -o, --format and --no-header before the table command",
             ));
         }
         guess_table(&table, effort, &run.settings())

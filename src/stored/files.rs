@@ -94,7 +94,7 @@ pub(crate) fn are_one_file(first: &Path, second: &Path) -> bool {
 }
 
 /// Fails if `path` is a file that may not be written, which a rename would replace all the same.
-pub(super) fn ensure_replaceable(path: &Path) -> Result<()> {
+pub(crate) fn ensure_replaceable(path: &Path) -> Result<()> {
     let is_denied = || {
         let opened = File::options().write(true).open(path);
         opened.is_err_and(|cause| cause.kind() == ErrorKind::PermissionDenied)

@@ -4,7 +4,7 @@ use num_bigint::{BigInt, BigUint};
 
 use super::clock::Clock;
 use super::kinds::{Fit, Subject, Terms};
-use super::{FEWEST_TERMS, Sequence, Source, Values};
+use super::{FEWEST_TERMS, REACH, Sequence, Source, Values};
 use crate::engine::range::{Numbers, parse_word, unambiguous};
 use crate::engine::{Flags, Kind, Table, Value, text_of};
 use crate::text::excerpt;
@@ -49,6 +49,11 @@ fn at(table: &Table, sizes: &str) -> Result<Table> {
     Ok(table)
 }
 
+fn take_limit(table: &mut Table) -> Result<Option<usize>> {
+    let limit = table.options.limit.take().map(|limit| parse_word("--limit", limit.text()));
+    Ok(limit.transpose()?.map(|limit| limit as usize))
+}
+
 /// A table whose last column is a function of n, or that lists the n which meet its `--where`.
 pub(super) struct TableColumn {
     /// It has the columns `n` and the term, and no limit.
@@ -71,8 +76,7 @@ impl TableColumn {
             return Ok(None);
         }
         let (mut table, name) = (given.clone(), last_column(given)?);
-        let limit = table.options.limit.take().map(|limit| parse_word("--limit", limit.text()));
-        let end = limit.transpose()?.map(|limit| limit as usize);
+        let end = take_limit(&mut table)?;
         if name != "n" {
             let table = table.columns(format!("n,{name}"));
             let has_calls = table.clone().assert(format!("{name} == {name}(n)")).headings().is_ok();
@@ -139,22 +143,23 @@ impl Source for TableColumn {
     }
 
     fn agreeing_far(&self, fit: &Fit, last: u64, clock: &Clock) -> Result<Option<usize>> {
-        let (Ok(sizes), None) = (Numbers::parse("-n", &self.sizes()), self.end) else {
-            return Ok(Some(0));
-        };
-        let needs_factors = matches!(fit.kind, "order" | "members");
+        let Ok(sizes) = Numbers::parse("-n", &self.sizes()) else { return Ok(Some(0)) };
         let (mut agreeing, mut last) = (0, BigUint::from(last));
-        for power in FAR_POWERS.into_iter().filter(|&k| !needs_factors || k <= LAST_FACTORED_POWER)
-        {
-            let from = (BigUint::from(7u8).pow(power) * 3u8).max(&last + 1u8);
-            let far = Vec::from_iter(sizes.at_least(&from).iter().take(FAR_TERMS));
+        // A survivor is linear in n over long stretches, and terms that begin late may all lie in one.
+        let needed = sizes.first().map(|first| first * REACH).filter(|needed| *needed > last);
+        let needs_factors = matches!(fit.kind, "order" | "members");
+        let powers = FAR_POWERS.into_iter().filter(|&k| !needs_factors || k <= LAST_FACTORED_POWER);
+        let optional = powers.map(|power| (BigUint::from(7u8).pow(power) * 3u8, false));
+        for (place, is_needed) in needed.map(|place| (place, true)).into_iter().chain(optional) {
+            let far = sizes_near(&sizes.at_least(&(&last + 1u8)), &place);
             let Some(greatest) = far.last() else { break };
             last = greatest.clone();
             let list = Vec::from_iter(far.iter().map(BigUint::to_string)).join(",");
             let table = at(&self.table, &unambiguous(&list))?.assert(&fit.formula);
-            let (clock, mut is_whole) = (clock.share(0.1), false);
+            let (clock, mut is_whole) = (clock.share(if is_needed { 0.9 } else { 0.1 }), false);
             let outcome = clock.run(|settings| {
-                if table.estimate(settings)?.seconds.is_some_and(|time| time <= FAR_SECONDS) {
+                let is_cheap = |time| time <= FAR_SECONDS;
+                if is_needed || table.estimate(settings)?.seconds.is_some_and(is_cheap) {
                     for batch in table.batches(settings)? {
                         agreeing += batch?.len();
                     }
@@ -164,7 +169,8 @@ impl Source for TableColumn {
             });
             clock.ensure_wanted()?;
             // Any other error says that the table does not reach so far.
-            if outcome.is_err_and(|error| error.kind() == ErrorKind::CheckFailed) {
+            let has_failed = outcome.is_err_and(|error| error.kind() == ErrorKind::CheckFailed);
+            if has_failed || (is_needed && !is_whole) {
                 return Ok(None);
             } else if !is_whole {
                 break;
@@ -174,14 +180,23 @@ impl Source for TableColumn {
     }
 }
 
+/// A few of `sizes` from `place` on, or the last few if they end sooner.
+fn sizes_near(sizes: &Numbers, place: &BigUint) -> Vec<BigUint> {
+    let before_last = sizes.len().map(|count| count.max(FAR_TERMS.into()) - FAR_TERMS);
+    let latest = before_last.and_then(|index| sizes.nth(&index));
+    let from = latest.as_ref().map_or(place, |latest| latest.min(place));
+    Vec::from_iter(sizes.at_least(from).iter().take(FAR_TERMS))
+}
+
 /// The first `count` terms of the last column, against `n` if the table shows it beside them.
 pub(super) fn as_sequence(table: &Table, count: usize, clock: &Clock) -> Result<Sequence> {
     let (name, mut table) = (last_column(table)?, table.clone());
+    // The n that `sizes` finds are its answers, and soon too large to number terms.
     let has_n = name != "n"
+        && (table.about().name != "sizes" || table.options.has_summary())
         && table.options.records.is_none()
         && table.headings()?.iter().any(|heading| heading.name() == "n");
-    let limit = table.options.limit.take().map(|limit| parse_word("--limit", limit.text()));
-    let limit = limit.transpose()?.unwrap_or(u64::MAX).min(count as u64);
+    let limit = take_limit(&mut table)?.map_or(count, |limit| limit.min(count)) as u64;
     let table = table.limit(limit).columns(if has_n { format!("n,{name}") } else { name.clone() });
     let (values, failure) = read(&table, has_n, clock)?;
     failure.map_or(Ok(()), |error| tolerate(error, &values, clock))?;

@@ -23,15 +23,18 @@ fn kinds(scratch: &Scratch, arguments: &str) -> Vec<String> {
     guesses(scratch, arguments).into_iter().map(|(kind, ..)| kind).collect()
 }
 
-/// The entries with one row for each n, and whose first thousand rows are cheap.
+/// The entries with one row for each n, or that list some n, and whose first rows are cheap.
 fn plain_entries() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = include_str!("../../../src/tools/oeis/entries.tsv").lines().skip(1);
     lines.map(|line| Vec::from_iter(line.split('\t'))).filter_map(|fields| {
         let (id, job, meaning) = (fields[0], fields[3], fields[4]);
-        let is_cheap =
-            ["survivor", "eliminate", "shuffle"].iter().any(|name| job.starts_with(name));
-        let is_plain = !meaning.contains("in rows") && !job.contains("1..n") && job.contains("..");
-        (is_cheap && is_plain).then_some((id, job))
+        // Each further term of these searches costs a multiple of the one before.
+        let is_dear = job.starts_with("impossible")
+            || (job.starts_with("least-step") && job.contains("--keep"))
+            || (job.starts_with("sizes") && !job.contains("-p "));
+        let has_many = job.contains("..") || job.starts_with("sizes");
+        let is_plain = !meaning.contains("in rows") && !job.contains("1..n") && has_many;
+        (is_plain && !is_dear).then_some((id, job))
     })
 }
 
@@ -40,9 +43,15 @@ fn formulas_for_the_oeis_hold_on_ten_times_the_terms() {
     let (scratch, mut found) = (Scratch::new(), Vec::new());
     for (id, job) in plain_entries() {
         // Each row of a line costs far more than one of a circle.
-        let terms = if job.contains("--line") { 450 } else { 900 };
-        let guesses = guesses(&scratch, &format!("--terms {terms} {job}"));
+        let terms = if job.contains("--line") || job.starts_with("sizes") { 450 } else { 900 };
+        let first = |terms: u64| guesses(&scratch, &format!("--terms {terms} {job}"));
+        let guesses = first(terms);
         for (kind, formula, seen) in &guesses {
+            // `--assert` knows no a(n), so only `guess` can test a formula for a list.
+            if formula.contains("a(n)") {
+                assert!(first(10 * seen).iter().any(|again| again.1 == *formula), "{id}");
+                continue;
+            }
             let job = match job.split_once(" --where ") {
                 Some((unfiltered, _)) if kind == "members" => unfiltered,
                 _ => job,
@@ -104,6 +113,30 @@ fn a_formula_that_breaks_later_is_not_printed() {
 }
 
 #[test]
+fn one_straight_stretch_of_a_survivor_is_no_formula() {
+    let scratch = Scratch::new();
+    // The survivor is 2n-8191 from 4096 to 8191, and with two lives it is 2n-511 from 256 to 511.
+    for job in [
+        "--terms 300 survivor -n 5000..40000",
+        "--terms 300 survivor -n 5000..8192",
+        "--terms 300 survivor -n 5000.. --limit 20000",
+        "--terms 90 survivor --lives 2 -n 300..",
+    ] {
+        assert_eq!(kinds(&scratch, job), [""; 0], "{job}");
+    }
+    assert_eq!(kinds(&scratch, "--terms 300 survivor -n 5000..8191"), ["linear"]);
+}
+
+#[test]
+fn formulas_go_to_the_file_of_o() {
+    let scratch = Scratch::new();
+    for (flags, job) in [("", "survivor -p 3"), ("--overwrite", "survivor -p 4")] {
+        assert_eq!(scratch.ok(&format!("{GUESS} --terms 300 -o out {flags} {job}")), "");
+        assert_eq!(scratch.read("out"), scratch.ok(&format!("{GUESS} --terms 300 {job}")));
+    }
+}
+
+#[test]
 fn a_file_gives_the_same_formulas_however_it_was_saved() {
     let scratch = Scratch::new();
     let b_file = scratch.ok("josephus survivor -n 1..200 --format bfile");
@@ -154,6 +187,7 @@ fn other_tables_are_taken_as_users_mean_them() {
     for (job, note) in [
         ("survivor --add 'x=n+3//(n-1)*0'", "using -n 2.."),
         ("sizes --seat n", "`n` in row n"),
+        ("sizes --seat n --add m=n-1", "`m` in row n"),
         ("survivor -n 1..200 -p 1..n --group-by n --summary count", "`count` for n"),
     ] {
         let run = scratch.run(&format!("{GUESS} --terms 200 {job}"));
@@ -172,7 +206,9 @@ fn what_cannot_be_guessed_names_the_cause() {
         ("survivor -n 1e30..", "below 2^64"),
         ("survivor --budget 3", "before the table command"),
         ("survivor --format tsv", "before the table command"),
-        ("survivor -o out", "leave out"),
+        ("survivor --dry-run", "leave out"),
+        ("survivor -o out", "before the table command"),
+        ("-o list list", "add --overwrite"),
         ("--columns formla survivor", "Did you mean `formula`"),
         ("survivr", "Did you mean `survivor`"),
         ("list --limit 1", "follows the file"),
