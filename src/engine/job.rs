@@ -31,6 +31,11 @@ pub(crate) trait Job: Cloned + Send + Sync {
         &[]
     }
 
+    /// The columns of that file which the job does not name.
+    fn unread_columns(&self) -> &[String] {
+        &[]
+    }
+
     /// How to get one row for each `n` and `p`, if these flags may give several.
     fn several_rows(&self) -> Option<&'static str> {
         None

@@ -550,6 +550,25 @@ fn other_columns_stay_with_their_rows() {
 }
 
 #[test]
+fn a_misspelt_or_called_column_of_the_file_is_explained() {
+    let scratch = with_file("n,p,Expected,x\n5,3,4,0\n6,3,1,0\n");
+    let is_from_the_file = "`expected` comes from the file of --input";
+    for (flags, message) in [
+        ("--assert survivor==expcted", "did you mean `expected`?"),
+        ("--add x=1 --where expcted==x", "did you mean `expected`?"),
+        ("--start 1..2 --columns n,expcted", "Did you mean `expected`?"),
+        ("--summary 'sum(expcted)'", "Did you mean `expected`?"),
+        ("--assert 'survivor==expected(n-1)'", is_from_the_file),
+        ("--assert 'expected==expected(n-1)'", is_from_the_file),
+        ("--add y=expected+1 --where 'y(n-1)>0'", is_from_the_file),
+    ] {
+        scratch.fails(&format!("josephus survivor --input in.csv {flags}"), 2, message);
+    }
+    let job = "josephus survivor --input in.csv --add 'y=survivor(expected+2)' --columns y";
+    assert_eq!(scratch.ok(job), "y\n1\n2\n");
+}
+
+#[test]
 fn a_name_means_the_tables_own_column_first() {
     let scratch = with_file("n,p,survivor,x\n41,3,0,text\n");
     let finished = scratch.run("josephus survivor --input in.csv --add x=survivor+1 --where 'x>1'");

@@ -49,6 +49,8 @@ pub(crate) struct Roles {
     pub step_label: Option<String>,
     /// The columns that are carried, as the job spells them, and where the file has each.
     pub carried: Vec<(String, usize)>,
+    /// The names by which the job could use the columns that are left unread.
+    pub unread: Vec<String>,
     pub unread_labels: Vec<String>,
     /// The unread columns that may hold the step, each with what to say if it holds an integer.
     doubts: Vec<(usize, Error)>,
@@ -107,6 +109,7 @@ impl Vocabulary {
         }
         let advice = self.step_advice.filter(|_| !names.iter().any(|name| name == "p"));
         let (mut carried, mut unread_labels, mut doubts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut unread = Vec::new();
         for place in (0..header.len()).filter(|place| !places.contains(place)) {
             let (name, label) = (&header[place], excerpt(reader.label(place)));
             if let Some(flag) = self.flag_like(name) {
@@ -117,10 +120,14 @@ impl Vocabulary {
             }
             match self.carried(name) {
                 Some(spelled) => carried.push((spelled.clone(), reader.column(name)?)),
-                None => unread_labels.extend(Some(label).filter(|label| !label.is_empty())),
+                None if label.is_empty() => {}
+                None => {
+                    unread.extend((name != IGNORED).then(|| name.clone()));
+                    unread_labels.push(label);
+                }
             }
         }
-        Ok(Roles { names, places, step_label, carried, unread_labels, doubts })
+        Ok(Roles { names, places, step_label, carried, unread, unread_labels, doubts })
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) use self::others::{Lookup, OtherCircles};
 use self::question::KeyedRows;
 use super::input::Mentions;
 use super::range::Numbers;
-use super::{AnyQuestion, Heading, Index, Job, Kind, Request, Rows, Schema, Spec, Value, erased};
+use super::{AnyQuestion, Heading, Index, Job, Request, Rows, Schema, Spec, Value, erased};
 use crate::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -74,6 +74,11 @@ trait KeyList: Send + Sync {
 
     /// The names of the other columns of a file that the job uses. Each row has those of its key.
     fn carried(&self) -> &[String] {
+        &[]
+    }
+
+    /// The names of those that it does not use.
+    fn unread(&self) -> &[String] {
         &[]
     }
 
@@ -188,10 +193,7 @@ impl Job for Keyed {
         let heading = |&key: &usize| Heading::key_named(super::column_of(self.list.flags()[key]));
         let (mut headings, at) = (self.job.schema()?.headings, self.columns.added_at);
         headings.splice(at..at, self.columns.added.iter().map(heading));
-        // Only all of a file's rows could tell that a column has no fraction.
-        let carried =
-            |name: &String| Heading::named(name.clone().into(), Kind::Fraction).on_request();
-        headings.extend(self.list.carried().iter().map(carried));
+        headings.extend(self.list.carried().iter().map(|name| Heading::carried(name)));
         headings.extend(self.columns.is_numbered.then_some(Heading::number("key")));
         Ok(Schema { headings })
     }
@@ -220,6 +222,10 @@ impl Job for Keyed {
 
     fn input_flags(&self) -> &[&'static str] {
         self.list.input_flags()
+    }
+
+    fn unread_columns(&self) -> &[String] {
+        self.list.unread()
     }
 
     fn claim(&self) -> Option<&'static str> {

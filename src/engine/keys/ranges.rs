@@ -338,6 +338,10 @@ impl KeyList for Ranges {
         self.file.as_ref().map_or(&[], |file| file.carried())
     }
 
+    fn unread(&self) -> &[String] {
+        self.file.as_ref().map_or(&[], |file| file.unread())
+    }
+
     fn keys(&self, after: u64, through: u64) -> Result<Keys> {
         self.between((after, through), |file| file.keys(0, u64::MAX))
     }

@@ -84,6 +84,11 @@ impl Heading {
         }
     }
 
+    /// A column of `--input`. Only all of the file's rows could tell that it has no fraction.
+    pub(crate) fn carried(name: &str) -> Self {
+        Self::named(name.to_owned().into(), Kind::Fraction).on_request()
+    }
+
     pub(crate) fn derivation(&self) -> Option<&Derivation> {
         self.derivation.as_deref().map(|derivation| &derivation.0)
     }

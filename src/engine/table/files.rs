@@ -6,9 +6,9 @@ use super::{Options, Table};
 use crate::engine::input::{Lines, Mentions, is_read_once};
 use crate::engine::keys::{InputSteps, Reading, flag_columns, input_steps, job_of, read_all_input};
 use crate::engine::{
-    Claim, Flags, Job, Notes, Paths, Restart, Settings, Spec, StoredJob, SummaryItem,
-    ensure_complete, hash_file, holds_piles, list_files, read_list_files, read_some_list_files,
-    text_of,
+    Claim, Flags, Heading, Job, Notes, Paths, Restart, Schema, Settings, Spec, StoredJob,
+    SummaryItem, ensure_complete, hash_file, holds_piles, list_files, read_list_files,
+    read_some_list_files, text_of,
 };
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -50,8 +50,7 @@ impl Table {
         // A mistake in the summary is reported with the layout.
         let items = self.options.summary_items().unwrap_or_default();
         let summed = items.iter().filter_map(SummaryItem::argument).chain(group_by.as_deref());
-        let defined = add.iter().filter_map(|text| names_in(text).next());
-        let mut seen = Vec::from_iter(defined.map(str::to_lowercase));
+        let mut seen = Vec::from_iter(self.defined().map(str::to_lowercase));
         let mut wanted = Vec::new();
         for name in texts.chain(records).chain(summed).flat_map(names_in) {
             if !name.starts_with(char::is_numeric) && !seen.contains(&name.to_lowercase()) {
@@ -60,6 +59,23 @@ impl Table {
             }
         }
         Mentions { all, wanted }
+    }
+
+    /// The names of the columns of `--add`.
+    fn defined(&self) -> impl Iterator<Item = &str> {
+        self.options.add.iter().filter_map(|text| names_in(text).next())
+    }
+
+    /// `schema` with each further column of `--input` that the job could have named.
+    pub(super) fn with_unread_columns(&self, job: &dyn Job, mut schema: Schema) -> Schema {
+        for name in job.unread_columns() {
+            let own = schema.headings.iter().map(Heading::name);
+            let is_taken = own.chain(self.defined()).any(|it| it.eq_ignore_ascii_case(name));
+            if !is_taken && names_in(name).eq([name]) {
+                schema.headings.push(Heading::carried(name));
+            }
+        }
+        schema
     }
 
     /// The names of the files that it reads, as they were given.

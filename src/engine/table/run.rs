@@ -160,11 +160,14 @@ impl Table {
     fn layout(&self, parsed: &Parsed, calls: Vec<Request>, form: Form) -> Result<Layout> {
         let job = &*parsed.job;
         let schema = OtherCircles::schema(parsed.spec.clone(), job, calls)?;
-        match form {
+        let lay_out = |schema| match form {
             Form::Text => self.options.final_layout(job, schema, form),
             Form::Typed => Options { format: None, offset: None, ..self.options.clone() }
                 .final_layout(job, schema, form),
-        }
+        };
+        // A name that is at fault may be a slip for a column of `--input`, or a call of one.
+        lay_out(schema.clone())
+            .map_err(|error| lay_out(self.with_unread_columns(job, schema)).err().unwrap_or(error))
     }
 
     fn question(

@@ -88,6 +88,10 @@ impl KeyList for InputFile {
         &self.carried
     }
 
+    fn unread(&self) -> &[String] {
+        &self.columns.roles.unread
+    }
+
     fn keys(&self, after: u64, through: u64) -> Result<Keys> {
         let mut unused = self.unused.lock().unwrap_or_else(PoisonError::into_inner);
         match unused.take().filter(|_| self.lines.is_none()) {
