@@ -18,11 +18,13 @@ pub(crate) fn parse(command: &str) -> Result<(Table, Settings)> {
     Ok((table, settings))
 }
 
-/// All that `command` writes, and how it ends. A verdict of failure is no error here.
+/// All that `command` writes, and how it ends. A failed `--assert` is an error. The verdict of
+/// `check` is none, so that its rows can be compared where it finds a counterexample.
 pub(crate) fn output(command: &str) -> (String, Result<()>) {
     let mut text = Vec::new();
     let outcome = parse(command).and_then(|(table, settings)| {
-        table.prepare(Form::Text, &settings)?.write_to(&mut text, "the text").map(drop)
+        let outcome = table.prepare(Form::Text, &settings)?.write_to(&mut text, "the text")?;
+        if command.contains("--assert") { outcome.unless_failed().map(drop) } else { Ok(()) }
     });
     (String::from_utf8(text).unwrap(), outcome)
 }

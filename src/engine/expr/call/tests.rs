@@ -1,20 +1,7 @@
 //! A call gives what the literal simulation gives for that circle by itself.
 
-use crate::tables::testing::{assert_resumable, parse};
-use crate::{ErrorKind, Result};
-
-/// A failed assertion is an error too.
-fn output(command: &str) -> (String, Result<()>) {
-    let ((table, settings), mut text) = (parse(command).unwrap(), Vec::new());
-    let outcome = table.write_to(&mut text, &settings).map(drop);
-    (String::from_utf8(text).unwrap(), outcome)
-}
-
-#[track_caller]
-fn csv(command: &str) -> String {
-    let (text, outcome) = output(command);
-    outcome.map(|()| text).unwrap()
-}
+use crate::ErrorKind;
+use crate::tables::testing::{assert_resumable, csv, output};
 
 fn list(command: &str) -> String {
     csv(&format!("{command} --format list")).trim().to_owned()
