@@ -72,7 +72,7 @@ pub(super) fn passes_lucas_test(n: &BigUint) -> Result<bool> {
     }
     let mut discriminant = 5i64;
     // Each candidate is 1 mod 4, so by reciprocity (D/n) = (n/|D|).
-    while jacobi(n, discriminant.unsigned_abs()) != -1 {
+    while jacobi(n, discriminant.unsigned_abs().into()) != -1 {
         discriminant = -discriminant - 2 * discriminant.signum();
     }
     let times = |x: &BigUint, by: i64| {
@@ -108,21 +108,21 @@ pub(super) fn passes_lucas_test(n: &BigUint) -> Result<bool> {
 }
 
 /// The Jacobi symbol, for an odd `bottom`.
-fn jacobi(top: &BigUint, mut bottom: u64) -> i8 {
-    let mut top = residue(top, bottom);
+pub(crate) fn jacobi(top: &BigUint, mut bottom: BigUint) -> i8 {
+    let mut top = top % &bottom;
     let mut sign = 1;
-    while top != 0 {
-        let twos = top.trailing_zeros();
+    while let Some(twos) = top.trailing_zeros() {
         top >>= twos;
-        if twos % 2 == 1 && matches!(bottom % 8, 3 | 5) {
+        // The bottom is 3 or 5 modulo 8.
+        if twos % 2 == 1 && bottom.bit(1) != bottom.bit(2) {
             sign = -sign;
         }
-        if top % 4 == 3 && bottom % 4 == 3 {
+        if top.bit(1) && bottom.bit(1) {
             sign = -sign;
         }
-        (top, bottom) = (bottom % top, top);
+        (top, bottom) = (bottom % &top, top);
     }
-    if bottom == 1 { sign } else { 0 }
+    if bottom.bits() == 1 { sign } else { 0 }
 }
 
 /// The primes up to and including `limit`, ascending. The caller guards the memory.

@@ -1,16 +1,18 @@
-//! Cuts, reversals, faros and deals into piles in closed form.
+//! Cuts, reversals, faros, increments and deals into piles in closed form.
 //!
 //! With the cards suitably numbered, each is a map `x -> a x + b` modulo `n`, `n + 1` or `n - 1`.
 //! Moves that share a numbering make one such map together.
 
 use std::borrow::Cow;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{One, Zero};
+use num_traits::{One, Signed, Zero};
 
 use super::doubling::{cards_by_length, order_of, residues_by_order};
+use super::moves::{inverse, modulo};
 use super::{Kind, LongCycles, Move};
+use crate::arithmetic::residue;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,21 +33,19 @@ pub struct Affine {
     multiplier: BigUint,
     shift: BigUint,
     swaps_ends: bool,
-    /// The cards above those that are numbered, which never move.
-    still_cards: BigUint,
+    /// The cards above those that are numbered, and those below. They never move.
+    still_cards: [BigUint; 2],
 }
 
 impl Affine {
     /// Whether `step` is such a map for some decks.
     pub(super) fn may_take(step: &Move) -> bool {
-        matches!(
-            step,
-            Move::Plain(Kind::FaroOut | Kind::FaroIn | Kind::Reverse)
-                | Move::Cut(_)
-                | Move::Piles(_)
-                | Move::FaroOut(_)
-                | Move::FaroIn(_)
-        )
+        match step {
+            Move::Plain(kind) => matches!(kind, Kind::FaroOut | Kind::FaroIn | Kind::Reverse),
+            Move::Given(_) => false,
+            Move::Repeated(step, _) => Self::may_take(step),
+            _ => true,
+        }
     }
 
     /// `None` unless the moves, which fit `n >= 1` cards, share a numbering.
@@ -53,7 +53,17 @@ impl Affine {
         if let [step] = moves
             && let Some((kind, moved)) = step.as_faro_of_the_bottom(n)
         {
-            return Some(Self { still_cards: n - &moved, ..Self::of(&[kind.into()], &moved)? });
+            let still_cards = [n - &moved, BigUint::ZERO];
+            return Some(Self { still_cards, ..Self::of(&[kind.into()], &moved)? });
+        }
+        if let [Move::ReverseTop(top)] = moves
+            && top.is_positive()
+        {
+            let still_cards = [BigUint::ZERO, n - top.magnitude()];
+            return Some(Self {
+                still_cards,
+                ..Self::of(&[Kind::Reverse.into()], top.magnitude())?
+            });
         }
         let moves: Vec<_> = moves.iter().filter_map(|step| step.simplest(n)).collect();
         if moves.iter().any(|step| matches!(**step, Move::FaroOut(_) | Move::FaroIn(_))) {
@@ -77,13 +87,50 @@ impl Affine {
                 let minus_one = &modulus - 1u8;
                 let plus = if numbering == Numbering::Whole { &minus_one } else { &BigUint::ZERO };
                 (minus_one.clone(), plus.clone())
+            } else if let Move::Repeated(step, count) = &**step {
+                let map = Self::numbered(numbering, step.simplest(n).as_slice(), n)?.pow(count);
+                swaps_ends ^= map.swaps_ends;
+                (map.multiplier, map.shift)
             } else {
                 numbering.coefficients(step, n)?
             };
             shift = (shift + &multiplier * plus) % &modulus;
             multiplier = multiplier * times % &modulus;
         }
-        Some(Self { numbering, modulus, multiplier, shift, swaps_ends, still_cards: BigUint::ZERO })
+        let still_cards = Default::default();
+        Some(Self { numbering, modulus, multiplier, shift, swaps_ends, still_cards })
+    }
+
+    /// This map, `times` over; a negative number undoes it.
+    pub(super) fn pow(self, times: &BigInt) -> Self {
+        let (mut multiplier, mut shift) = self.power(times.magnitude());
+        if times.is_negative() {
+            multiplier = inverse(&multiplier.into(), &self.modulus);
+            shift = (&self.modulus - shift) * &multiplier % &self.modulus;
+        }
+        Self { multiplier, shift, swaps_ends: self.swaps_ends && times.is_odd(), ..self }
+    }
+
+    /// The card at `place`. Both count from 0.
+    pub(super) fn card_at(&self, place: BigUint) -> BigUint {
+        let (above, modulus) = (&self.still_cards[0], &self.modulus);
+        if place < *above {
+            return place;
+        }
+        let (x, map) = (place - above, |x| (x * &self.multiplier + &self.shift) % modulus);
+        above
+            + match self.numbering {
+                Numbering::Whole if x >= *modulus => x,
+                Numbering::Nonzero => map(x + 1u8) - 1u8,
+                Numbering::JoinedEnds if x.is_zero() || x == *modulus => {
+                    if self.swaps_ends {
+                        modulus - x
+                    } else {
+                        x
+                    }
+                }
+                Numbering::Whole | Numbering::JoinedEnds => map(x),
+            }
     }
 
     /// The modulus is the product of two coprime parts. Modulo one the map has a fixed point, and
@@ -124,7 +171,7 @@ impl Affine {
     }
 
     fn with_still_cards(&self, cards: impl Iterator<Item = (BigUint, BigUint)>) -> LongCycles {
-        LongCycles::from_cards(cards.chain([(BigUint::one(), self.still_cards.clone())]))
+        LongCycles::from_cards(cards.chain([(BigUint::one(), self.still_cards.iter().sum())]))
     }
 
     /// `a x + b = x` has `gcd(a - 1, m)` solutions if that divides `b`, and otherwise none.
@@ -182,8 +229,19 @@ impl Numbering {
         // The first is a half modulo `n` or `n + 1`, whichever is odd.
         let (above_half, half) = (|| (n >> 1) + 1u8, || n >> 1);
         Some(match (self, step) {
-            (Self::Whole, Move::Cut(cut)) => {
-                (BigUint::one(), cut.mod_floor(&n.clone().into()).into_parts().1)
+            (Self::Whole, Move::Cut(cut)) => (BigUint::one(), modulo(cut, n)),
+            (Self::Whole, Move::Increment(stride)) => (inverse(stride, n), BigUint::ZERO),
+            // Each pile must begin where the one above it would go on, past the end of the deck.
+            (Self::Whole, Move::Gather(order)) => {
+                let (piles, order) = (order.size(), order.pile());
+                let spare = residue(n, piles);
+                let goes_on = |pair: &[u64]| (pair[1] + spare) % piles == pair[0] % piles;
+                order.windows(2).all(goes_on).then(|| (piles.into(), (order[0] - 1).into()))?
+            }
+            (Self::JoinedEnds, Move::Gather(order))
+                if residue(n, order.size()) == 0 && order.pile().is_sorted() =>
+            {
+                (order.size().into(), BigUint::ZERO)
             }
             (Self::Whole, Move::Plain(Kind::FaroOut)) if n.is_odd() => {
                 (above_half(), BigUint::ZERO)

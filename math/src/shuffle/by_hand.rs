@@ -18,48 +18,76 @@ impl Shuffle {
         n: u64,
         seats: impl Fn() -> Result<Seats>,
     ) -> Result<Permutation> {
-        let size = ensure_cards(n)?;
-        let deck: Vec<u32> = (0..size).collect();
-        let cut_off = |cards: &BigInt| deck.split_at(at_most(cards, size) as usize);
-        let once = self.once(n, |step| {
-            Ok(Permutation::from_cards(match step {
-                // One turn may pass over the whole deck.
-                Move::Plain(kind @ (Kind::Josephus | Kind::Elimination)) => {
-                    return kind.stack::<1>(n, seats()?);
-                }
-                Move::Plain(Kind::Monge) => over_and_under(&deck),
-                Move::Plain(Kind::Milk) => milk(&deck),
-                Move::Plain(Kind::FaroOut) => {
-                    let (top, bottom) = deck.split_at(deck.len().div_ceil(2));
-                    riffle(top, bottom)
-                }
-                Move::Plain(Kind::FaroIn) => {
-                    let (top, bottom) = deck.split_at(deck.len() / 2);
-                    riffle(bottom, top)
-                }
-                Move::Plain(Kind::Reverse) => deck.iter().rev().copied().collect(),
-                Move::Cut(cards) => put_under(&deck, at_most(&cards.mod_floor(&size.into()), size)),
-                Move::Piles(piles) => deal_and_gather(&deck, at_most(piles, size)),
-                Move::FaroOut(cards) => {
-                    let (cut, lower) = cut_off(cards);
-                    drop_in_turn(lower, cut)
-                }
-                Move::FaroIn(cards) => {
-                    let (cut, lower) = cut_off(cards);
-                    drop_in_turn(cut, lower)
-                }
-                Move::Given(given) => {
-                    given.pile().iter().map(|&card| deck[card as usize - 1]).collect()
-                }
-            }))
-        })?;
-        let once = if self.times.is_negative() { once.inverse() } else { once };
-        let times = self.times.magnitude();
-        (0..times.bits()).rev().try_fold(Permutation::from_cards(deck), |so_far, bit| {
-            let twice = so_far.then(&so_far)?;
-            if times.bit(bit) { twice.then(&once) } else { Ok(twice) }
-        })
+        ensure_cards(n)?;
+        repeated(self.once(n, |step| by_hand(step, n, &seats))?, &self.times)
     }
+}
+
+fn by_hand<Seats: Iterator<Item = Result<u64>>>(
+    step: &Move,
+    n: u64,
+    seats: &impl Fn() -> Result<Seats>,
+) -> Result<Permutation> {
+    let size = ensure_cards(n)?;
+    let deck: Vec<u32> = (0..size).collect();
+    let cut_off = |cards: &BigInt| deck.split_at(at_most(cards, size) as usize);
+    Ok(Permutation::from_cards(match step {
+        // One turn may pass over the whole deck.
+        Move::Plain(kind @ (Kind::Josephus | Kind::Elimination)) => {
+            return kind.stack::<1>(n, seats()?);
+        }
+        Move::Plain(Kind::Monge) => over_and_under(&deck),
+        Move::Plain(Kind::Milk) => milk(&deck),
+        Move::Plain(Kind::FaroOut) => {
+            let (top, bottom) = deck.split_at(deck.len().div_ceil(2));
+            riffle(top, bottom)
+        }
+        Move::Plain(Kind::FaroIn) => {
+            let (top, bottom) = deck.split_at(deck.len() / 2);
+            riffle(bottom, top)
+        }
+        Move::Plain(Kind::Reverse) => deck.iter().rev().copied().collect(),
+        Move::Cut(cards) => put_under(&deck, at_most(&cards.mod_floor(&size.into()), size)),
+        Move::Piles(piles) => deal_and_gather(&deck, (0..at_most(piles, size)).rev()),
+        Move::FaroOut(cards) => {
+            let (cut, lower) = cut_off(cards);
+            drop_in_turn(lower, cut)
+        }
+        Move::FaroIn(cards) => {
+            let (cut, lower) = cut_off(cards);
+            drop_in_turn(cut, lower)
+        }
+        Move::Given(given) => given.pile().iter().map(|&card| deck[card as usize - 1]).collect(),
+        Move::Increment(stride) => {
+            deal_round_a_ring(&deck, at_most(&stride.mod_floor(&size.into()), size))
+        }
+        Move::ReverseTop(cards) => {
+            let (top, lower) = cut_off(cards);
+            top.iter().rev().chain(lower).copied().collect()
+        }
+        Move::Gather(order) => {
+            deal_and_gather(&deck, order.positions().into_iter().map(|rank| rank as u32))
+        }
+        Move::Repeated(step, times) => return repeated(by_hand(step, n, seats)?, times),
+    }))
+}
+
+fn repeated(once: Permutation, times: &BigInt) -> Result<Permutation> {
+    let once = if times.is_negative() { once.inverse() } else { once };
+    let times = times.magnitude();
+    (0..times.bits()).rev().try_fold(Permutation::identity(once.size())?, |so_far, bit| {
+        let twice = so_far.then(&so_far)?;
+        if times.bit(bit) { twice.then(&once) } else { Ok(twice) }
+    })
+}
+
+fn deal_round_a_ring(deck: &[u32], stride: u32) -> Vec<u32> {
+    let (mut ring, mut place) = (vec![0; deck.len()], 0);
+    for &card in deck {
+        ring[place] = card;
+        place = (place + stride as usize) % deck.len();
+    }
+    ring
 }
 
 fn over_and_under(deck: &[u32]) -> Vec<u32> {
@@ -88,10 +116,11 @@ fn put_under(deck: &[u32], cards: u32) -> Vec<u32> {
     hand.into()
 }
 
-fn deal_and_gather(deck: &[u32], piles: u32) -> Vec<u32> {
-    let mut dealt: Vec<(u32, u32)> = (0..piles).cycle().zip(deck.iter().copied()).collect();
+/// `ranks` has an entry for each pile, and the pile with the least goes on top.
+fn deal_and_gather(deck: &[u32], ranks: impl Iterator<Item = u32> + Clone) -> Vec<u32> {
+    let mut dealt: Vec<(u32, u32)> = ranks.cycle().zip(deck.iter().copied()).collect();
     // The sort is stable, so each pile keeps its order.
-    dealt.sort_by_key(|&(pile, _)| std::cmp::Reverse(pile));
+    dealt.sort_by_key(|&(rank, _)| rank);
     dealt.into_iter().map(|(_, card)| card).collect()
 }
 

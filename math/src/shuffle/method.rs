@@ -25,6 +25,8 @@ pub enum CycleMethod {
     FixedPoints,
     Parity,
     Affine,
+    /// Follows chosen cards, and finds no cycles.
+    Trace,
 }
 
 impl CycleMethod {
@@ -83,7 +85,7 @@ impl CycleMethod {
             Self::Sieve => one_cycle_seconds(size, step) / 2.0,
             Self::Divisors | Self::Affine => factoring,
             Self::FixedPoints => factoring + 1e-6 * bits.min(1e4),
-            Self::Parity => 0.0,
+            Self::Parity | Self::Trace => 0.0,
         }
     }
 
@@ -103,7 +105,9 @@ impl CycleMethod {
     /// The memory for one deck, where a card that is held takes `listed` bytes more.
     pub fn bytes(self, n: &BigUint, step: &BigUint, listed: f64) -> f64 {
         let per_card = match self {
-            Self::Divisors | Self::FixedPoints | Self::Parity | Self::Affine => return 0.0,
+            Self::Divisors | Self::FixedPoints | Self::Parity | Self::Affine | Self::Trace => {
+                return 0.0;
+            }
             Self::Sieve if !one_cycle_needs_deck(n, step) => return 0.0,
             Self::Naive | Self::Fenwick | Self::Follow => 2.0 * DEALT_BYTES_PER_CARD,
             Self::Deal | Self::Grow | Self::Sieve => DEALT_BYTES_PER_CARD,

@@ -19,6 +19,8 @@ mod long_cycles;
 #[allow(missing_docs)]
 mod method;
 mod moves;
+#[allow(missing_docs)]
+mod path;
 mod permutation;
 mod short_cycles;
 #[allow(missing_docs)]
@@ -42,6 +44,8 @@ pub use long_cycles::{LongCycles, order_of_power};
 #[doc(hidden)]
 pub use method::CycleMethod;
 pub use moves::Move;
+#[doc(hidden)]
+pub use path::CardPath;
 pub use permutation::Permutation;
 #[doc(hidden)]
 pub use steady::Steady;
@@ -83,6 +87,10 @@ impl Shuffle {
         let moves: Vec<_> = moves.into_iter().collect();
         if moves.is_empty() {
             return Err(Error::bad_input("a shuffle needs at least one kind"));
+        }
+        // A move that stands alone may have quick methods of its own.
+        if let [Move::Repeated(step, times)] = &moves[..] {
+            return Ok(Self::from_moves([Move::clone(step)])?.repeated(times.clone()));
         }
         Ok(Self { moves, times: BigInt::one() })
     }

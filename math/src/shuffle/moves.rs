@@ -10,6 +10,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::kind::ensure_cards;
 use super::{Kind, Permutation, Steady};
+use crate::arithmetic::jacobi;
 use crate::circle::Rule;
 use crate::simd::Level;
 use crate::text::abridged;
@@ -41,6 +42,16 @@ pub enum Move {
     FaroIn(BigInt),
     /// This permutation, which fits only a deck of its own size.
     Given(Arc<Permutation>),
+    /// `1 6 4 2 7 5 3` for 3: the cards are dealt to every third place of a ring of `n` places. The
+    /// number must be prime to `n`.
+    Increment(BigInt),
+    /// `3 2 1 4 5 6 7` for 3: that many cards, from 0 to `n`, are turned over on top of the deck.
+    ReverseTop(BigInt),
+    /// `2 5 1 4 7 3 6` for the pile `2 1 3`: the cards are dealt in turn to that many piles, at least
+    /// 1. Each keeps its order, and they are gathered in this order from the top.
+    Gather(Arc<Permutation>),
+    /// A move, so many times over; a negative number undoes it.
+    Repeated(Box<Move>, BigInt),
 }
 
 impl Move {
@@ -51,7 +62,10 @@ impl Move {
 
     #[doc(hidden)]
     pub fn counts(&self) -> bool {
-        self.kind().is_some_and(Kind::counts)
+        match self {
+            Self::Repeated(step, _) => step.counts(),
+            _ => self.kind().is_some_and(Kind::counts),
+        }
     }
 
     /// Fails unless this can be done to `n` cards. The methods below rely on it.
@@ -67,13 +81,24 @@ impl Move {
             Self::Given(given) if *n != given.size().into() => {
                 format!("the pile has {0} cards, so n must be {0}", given.size())
             }
+            Self::Increment(stride) if !stride.magnitude().gcd(n).is_one() => {
+                let shared = abridged(&stride.magnitude().gcd(n).to_string());
+                format!("the increment must be prime to n, and {shared} divides both")
+            }
+            Self::ReverseTop(top) if top.is_negative() || top.magnitude() > n => {
+                format!("the number of cards turned over must be in 0..{}", cards())
+            }
+            Self::Gather(order) if order.size() == 0 => {
+                "the number of piles must be at least 1".to_owned()
+            }
+            Self::Repeated(step, _) => return step.ensure_fits(n),
             _ => return Ok(()),
         };
         let name = abridged(&self.to_string());
         Err(Error::bad_input(format!("{name} does not fit a deck of {}: {problem}", cards())))
     }
 
-    /// The plain faro or the cut that this comes to for `n` cards, if any, or else itself. `None`
+    /// The more usual move that this comes to for `n` cards, if any, or else itself. `None`
     /// if it moves no card.
     pub(super) fn simplest(&self, n: &BigUint) -> Option<Cow<'_, Self>> {
         let plain = |is_out| Self::Plain(if is_out { Kind::FaroOut } else { Kind::FaroIn });
@@ -86,6 +111,13 @@ impl Move {
             Self::FaroOut(cut) if *cut.magnitude() == n >> 1 => plain(n.is_even()),
             Self::FaroIn(cut) if *cut.magnitude() == (n + 1u8) >> 1 => plain(n.is_odd()),
             Self::FaroIn(cut) if cut.is_one() => Self::Cut(cut.clone()),
+            Self::ReverseTop(top) if top.bits() <= 1 => return None,
+            Self::ReverseTop(top) if top.magnitude() == n => Kind::Reverse.into(),
+            Self::Gather(order) if order.size() == 1 => return None,
+            Self::Gather(order) if order.pile().iter().rev().is_sorted() => {
+                Self::Piles(order.size().into())
+            }
+            Self::Repeated(_, times) if times.is_zero() => return None,
             _ => return Some(Cow::Borrowed(self)),
         }))
     }
@@ -113,12 +145,23 @@ impl Move {
             }
             Self::Piles(piles) => {
                 let piles = at_most(piles, size);
-                let mut cards = Vec::with_capacity(size as usize);
-                for top in (0..piles).rev() {
-                    cards.extend((top..size).step_by(piles as usize));
-                }
-                cards
+                gathered(size, piles as usize, (0..piles).rev())
             }
+            Self::Gather(order) => {
+                let tops = order.pile().into_iter().map(|pile| pile as u32 - 1);
+                gathered(size, order.size() as usize, tops)
+            }
+            Self::Increment(stride) => {
+                let stride = at_most(&inverse(stride, &n.into()).into(), size);
+                let next =
+                    |card: &u32| Some((card + stride).min((card + stride).wrapping_sub(size)));
+                std::iter::successors(Some(0), next).take(size as usize).collect()
+            }
+            Self::ReverseTop(top) => {
+                let top = at_most(top, size);
+                (0..top).rev().chain(top..size).collect()
+            }
+            Self::Repeated(step, times) => return step.deal_at(n, rule, level)?.try_pow(times),
             Self::FaroOut(cut) | Self::FaroIn(cut) => {
                 let cut = at_most(cut, size);
                 let pairs = cut.min(size - cut);
@@ -141,6 +184,20 @@ impl Move {
             Self::Plain(kind) => kind.is_odd(n, steady)?,
             Self::Given(given) => given.sign() < 0,
             Self::Cut(cut) => cut.is_odd() && n.is_even(),
+            Self::ReverseTop(top) => has_odd_pairs(top.magnitude()),
+            Self::Repeated(step, times) => step.is_odd(n, steady)? && times.is_odd(),
+            // Zolotarev's lemma, as Frobenius and Lerch extended it.
+            Self::Increment(stride) if n.is_odd() => jacobi(&modulo(stride, n), n.clone()) < 0,
+            Self::Increment(stride) => !n.bit(1) && stride.bit(1),
+            // It differs from `Piles` by exchanges of piles, which are odd if both piles are.
+            Self::Gather(order) => {
+                let mut odd = order.pile();
+                odd.retain(|&pile| pile_height(n, order.size(), pile).is_odd());
+                let mut ranked = Vec::from_iter(0..odd.len() as u32);
+                ranked.sort_by_key(|&at| std::cmp::Reverse(odd[at as usize]));
+                Self::Piles(order.size().into()).is_odd(n, steady)?
+                    != (Permutation::from_cards(ranked).sign() < 0)
+            }
             // A pile of `s` cards has `s (s + 1) / 2` inversions with each pile dealt before it.
             Self::Piles(piles) => {
                 let (height, taller) = n.div_rem(piles.magnitude());
@@ -160,6 +217,27 @@ impl Move {
     }
 }
 
+/// The piles that begin with the cards `tops`, where `size` cards were dealt to so many `piles`.
+fn gathered(size: u32, piles: usize, tops: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut cards = Vec::with_capacity(size as usize);
+    tops.for_each(|top| cards.extend((top..size).step_by(piles)));
+    cards
+}
+
+/// How many of `n` cards are dealt to `pile`, which is in `1..=piles`.
+pub(super) fn pile_height(n: &BigUint, piles: u64, pile: u64) -> BigUint {
+    (n + (piles - pile)) / piles
+}
+
+pub(super) fn modulo(number: &BigInt, modulus: &BigUint) -> BigUint {
+    number.mod_floor(&modulus.clone().into()).into_parts().1
+}
+
+/// The inverse of `unit`, which is prime to `modulus`.
+pub(super) fn inverse(unit: &BigInt, modulus: &BigUint) -> BigUint {
+    modulo(unit, modulus).modinv(modulus).expect("a shuffle can be undone")
+}
+
 /// The lesser of `number`, which is not negative, and `most`.
 pub(super) fn at_most(number: &BigInt, most: u32) -> u32 {
     number.to_u32().map_or(most, |number| number.min(most))
@@ -177,19 +255,23 @@ impl From<Permutation> for Move {
     }
 }
 
-/// As `--kind` takes it: `monge`, `cut:2` or `given:2,3,1`.
+/// As `--kind` takes it: `monge`, `cut:2`, `4*faro-out` or `given:2,3,1`.
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed = |deck: &Permutation, between| {
+            Vec::from_iter(deck.pile().iter().map(u64::to_string)).join(between)
+        };
         match self {
             Self::Plain(kind) => kind.fmt(f),
             Self::Cut(cut) => write!(f, "cut:{cut}"),
             Self::Piles(piles) => write!(f, "piles:{piles}"),
             Self::FaroOut(cut) => write!(f, "faro-out:{cut}"),
             Self::FaroIn(cut) => write!(f, "faro-in:{cut}"),
-            Self::Given(given) => {
-                let cards: Vec<_> = given.pile().iter().map(u64::to_string).collect();
-                write!(f, "given:{}", cards.join(","))
-            }
+            Self::Given(given) => write!(f, "given:{}", listed(given, ",")),
+            Self::Increment(stride) => write!(f, "increment:{stride}"),
+            Self::ReverseTop(top) => write!(f, "reverse:{top}"),
+            Self::Gather(order) => write!(f, "gather:{}", listed(order, ":")),
+            Self::Repeated(step, times) => write!(f, "{times}*{step}"),
         }
     }
 }

@@ -91,6 +91,11 @@ impl Permutation {
         self.inverse().pile()
     }
 
+    /// The card at `place`, which is in the deck. Both count from 0.
+    pub(super) fn card_at(&self, place: &BigUint) -> BigUint {
+        self.cards[usize::try_from(place).expect("the place is in the deck")].into()
+    }
+
     /// The shuffle that undoes this one.
     pub fn inverse(&self) -> Self {
         let mut positions = vec![0; self.cards.len()];

@@ -48,8 +48,24 @@ fn steady_rules() -> impl Strategy<Value = (u64, Rule)> {
 
 /// A move that fits `n` cards.
 fn moves(n: u64) -> impl Strategy<Value = Move> {
+    let times = prop_oneof![-3..4i128, any::<i128>()];
+    let repeated = (single_moves(n), times)
+        .prop_map(|(step, times)| Move::Repeated(step.into(), times.into()));
+    prop_oneof![3 => single_moves(n), 1 => repeated]
+}
+
+fn gather(order: &[u64]) -> Move {
+    Move::Gather(Permutation::from_pile(order).unwrap().into())
+}
+
+fn single_moves(n: u64) -> impl Strategy<Value = Move> {
     let pile = Just(Vec::from_iter(1..=n)).prop_shuffle();
+    let prime_to_n = move |from: i64| (from..).find(|k| k.unsigned_abs().gcd(&n) == 1).unwrap();
+    let order = (1..9u64).prop_flat_map(|piles| Just(Vec::from_iter(1..=piles)).prop_shuffle());
     prop_oneof![
+        (-999..999i64).prop_map(move |from| Move::Increment(prime_to_n(from).into())),
+        (0..=n).prop_map(|cards| Move::ReverseTop(cards.into())),
+        order.prop_map(|order| gather(&order)),
         prop::sample::select(Kind::ALL).prop_map(Move::from),
         any::<i128>().prop_map(|cards| Move::Cut(cards.into())),
         prop_oneof![1..=n + 2, 1..=u64::MAX].prop_map(|piles| Move::Piles(piles.into())),
@@ -67,6 +83,13 @@ fn assert_matches_hand(shuffle: &Shuffle, n: u64, rule: &Rule) -> bool {
     assert_eq!(shuffle.order(&size, rule).unwrap(), cycles.order(), "{case}");
     let sign = shuffle.sign_by_formula(&size, Steady::of(rule).as_ref());
     assert_eq!(sign, Some(cycles.sign()), "{case}");
+    let (path, positions) = (CardPath::new(shuffle, &size, rule).unwrap(), expected.positions());
+    // Some paths take a round for each card of a long cycle.
+    let stride = if path.seconds() < 1e-5 { 1 } else { 1 + n as usize / 3 };
+    for card in (1..=n).rev().step_by(stride).filter(|_| path.seconds() < 1e-3) {
+        assert_eq!(path.position(&card.into()), Ok(positions[card as usize - 1].into()), "{case}");
+    }
+    assert_eq!(shuffle.position(&size, &BigUint::one(), rule), Ok(positions[0].into()), "{case}");
     let doubling = shuffle.doubling(&size);
     let found = [
         shuffle.affine(&size).map(|map| map.cycles()),
@@ -92,6 +115,54 @@ fn the_conventions_on_seven_cards() {
     assert_eq!(pile(Move::FaroOut(2.into())), [3, 4, 5, 1, 6, 2, 7]);
     assert_eq!(pile(Move::FaroIn(2.into())), [3, 4, 5, 6, 1, 7, 2]);
     assert_eq!(pile(Move::FaroIn(4.into())), pile(Kind::FaroOut.into()));
+    assert_eq!(pile(Move::Increment(3.into())), [1, 6, 4, 2, 7, 5, 3]);
+    assert_eq!(pile(Move::ReverseTop(3.into())), [3, 2, 1, 4, 5, 6, 7]);
+    assert_eq!(pile(gather(&[2, 1, 3])), [2, 5, 1, 4, 7, 3, 6]);
+}
+
+#[test]
+fn every_order_of_gathering_a_few_piles_matches_the_hand() {
+    let mut orders = vec![vec![]];
+    for piles in 1..=4 {
+        let inserted = |order: &Vec<u64>, at| [&order[..at], &[piles], &order[at..]].concat();
+        let longer = orders.iter().flat_map(|it| (0..=it.len()).map(move |at| inserted(it, at)));
+        orders = longer.collect();
+        for (order, n) in orders.iter().flat_map(|order| (1..=13).map(move |n| (order, n))) {
+            let shuffle = Shuffle::from_moves([gather(order)]).unwrap();
+            let is_closed = assert_matches_hand(&shuffle, n, &step(2));
+            assert!(is_closed || piles > 2, "{order:?} of {n}");
+            assert_matches_hand(&shuffle.repeated((-2).into()), n, &step(2));
+        }
+    }
+}
+
+#[test]
+fn a_card_is_followed_where_no_deck_can_be_dealt() {
+    let position = |moves: &[Move], times: BigInt, n: &BigUint, card: &BigUint| {
+        Shuffle::from_moves(moves.to_vec()).unwrap().repeated(times).position(n, card, &step(3))
+    };
+    let (n, card, times) = ((BigUint::one() << 127u8) - 1u8, 2020u32, BigUint::from(10u8).pow(40));
+    let expected = BigUint::from(7u8 * 16).modpow(&times, &n) * (card - 1) % &n + 1u8;
+    let moves =
+        [Move::Increment(7.into()), Move::Repeated(Move::from(Kind::FaroOut).into(), 4.into())];
+    assert_eq!(position(&moves, times.clone().into(), &n, &card.into()), Ok(expected));
+
+    // The order of each comes from number theory that shares nothing with the path.
+    let n = BigUint::one() << 64u8;
+    for kind in DOUBLING {
+        let order = BigInt::from(Shuffle::from(kind).order(&n, &step(2)).unwrap());
+        let after = |times| position(&[kind.into()], times, &n, &card.into()).unwrap();
+        assert_eq!(after(&order * -5 + 3), after(3.into()), "{kind}");
+    }
+
+    let moves =
+        [Kind::Josephus.into(), gather(&[2, 1, 3]), Move::FaroIn(99.into()), Kind::Monge.into()];
+    let there = position(&moves, 3.into(), &n, &card.into()).unwrap();
+    assert_eq!(position(&moves, (-3).into(), &n, &there), Ok(card.into()));
+    assert!(position(&moves, times.into(), &n, &there).is_err());
+    for outside in [BigUint::ZERO, &n + 1u8] {
+        assert!(position(&moves, 1.into(), &n, &outside).is_err());
+    }
 }
 
 #[test]
@@ -103,6 +174,8 @@ fn every_number_of_every_move_matches_the_hand() {
         assert_eq!(matches(Move::Piles((k + 1).into())), n % (k + 1) <= 1 || k + 1 >= n);
         matches(Move::FaroOut(k.into()));
         matches(Move::FaroIn(k.into()));
+        assert!(matches(Move::ReverseTop(k.into())));
+        assert!(k.gcd(&n) > 1 || matches(Move::Increment(k.into())));
     }
 }
 
@@ -171,7 +244,9 @@ fn sized_faros_are_not_dealt_where_they_equal_a_closed_form() {
 #[test]
 fn a_move_that_does_not_fit_is_refused() {
     let given = Permutation::identity(6).unwrap().into();
-    for only in [Move::Piles(0.into()), Move::FaroIn(8.into()), Move::FaroOut((-1).into()), given] {
+    let never = Move::Repeated(Move::Increment(14.into()).into(), 0.into());
+    let sized = [Move::Piles(0.into()), Move::FaroIn(8.into()), Move::FaroOut((-1).into())];
+    for only in sized.into_iter().chain([given, never, Move::ReverseTop(8.into()), gather(&[])]) {
         let shuffle = Shuffle::from_moves([only]).unwrap().repeated(0.into());
         assert!(shuffle.deal(7, &step(2)).is_err());
         assert!(shuffle.order(&7u8.into(), &step(2)).is_err());
@@ -391,7 +466,11 @@ proptest! {
             prop::sample::select(&[Kind::FaroOut, Kind::FaroIn, Kind::Reverse][..]).prop_map(Move::from),
             (-50..50).prop_map(|cards: i32| Move::Cut(cards.into())),
             (1..5).prop_map(|piles: i32| Move::Piles(piles.into())),
-        ], 1..5),
+            Just(Move::Increment((-367).into())),
+        ].prop_flat_map(|step| {
+            let once = Just(step.clone());
+            prop_oneof![once, any::<i128>().prop_map(move |k| Move::Repeated(step.clone().into(), k.into()))]
+        }), 1..5),
         dozens in 0..30u64,
         times in -4..5i32,
     ) {

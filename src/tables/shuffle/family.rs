@@ -16,38 +16,57 @@ const P: usize = 1;
 #[derive(Clone, Debug)]
 pub(crate) enum Item {
     Fixed(Move),
-    /// A move, such as [`Move::Cut`], and the formula for its `K`.
-    Sized {
-        make: fn(BigInt) -> Move,
-        formula: Program,
-        name: &'static str,
-    },
+    /// A move, such as [`Move::Cut`], and its `K`.
+    Sized(fn(BigInt) -> Move, Amount),
+    Repeated(Box<Item>, Amount),
 }
 
-impl Item {
-    pub fn sized(name: &'static str, make: fn(BigInt) -> Move, text: &str) -> Result<Self> {
+/// A formula for a `K`, or for how often an item is done.
+#[derive(Clone, Debug)]
+pub(crate) struct Amount {
+    formula: Program,
+    /// The item's form, such as `cut:K`.
+    form: String,
+}
+
+impl Amount {
+    pub fn parse(form: String, text: &str) -> Result<Self> {
         let mut tokens = Tokens::new(text);
         let formula =
             parse_arithmetic(&mut tokens, &VARIABLES).and_then(|formula| match tokens.current() {
                 Token::End => Ok(formula.with_constants_folded()),
                 _ => Err(tokens.expected("an operator")),
             });
-        Ok(Self::Sized { make, formula: formula.map_err(|fault| fault.report(name, text))?, name })
+        let name = form.trim_end_matches(":K");
+        Ok(Self { formula: formula.map_err(|fault| fault.report(name, text))?, form })
     }
 
-    fn at(&self, values: [&BigUint; 2]) -> Result<Move> {
+    fn at(&self, values: [&BigUint; 2]) -> Result<BigInt> {
+        let value = |variable: usize| Some(BigInt::from(values[variable].clone()).into());
+        let none = || Error::bad_input("the formula has no value; give it one with `if`");
+        let amount = self.formula.run(&mut Vec::new(), value).and_then(|k| k.ok_or_else(none));
+        let about = |error: Error| {
+            let n = abridged(&values[0].to_string());
+            error.about(format!("the K of {}, for a deck of {n}", self.form))
+        };
+        Ok(amount.map_err(about)?.into_big())
+    }
+}
+
+impl Item {
+    fn with(&self, value: &impl Fn(&Amount) -> Result<BigInt>) -> Result<Move> {
+        Ok(match self {
+            Self::Fixed(step) => step.clone(),
+            Self::Sized(make, amount) => make(value(amount)?),
+            Self::Repeated(item, times) => Move::Repeated(item.with(value)?.into(), value(times)?),
+        })
+    }
+
+    fn uses_step(&self) -> bool {
         match self {
-            Self::Fixed(step) => Ok(step.clone()),
-            Self::Sized { make, formula, name } => {
-                let value = |variable: usize| Some(BigInt::from(values[variable].clone()).into());
-                let none = || Error::bad_input("the formula has no value; give it one with `if`");
-                let size = formula.run(&mut Vec::new(), value).and_then(|k| k.ok_or_else(none));
-                let about = |error: Error| {
-                    let n = abridged(&values[0].to_string());
-                    error.about(format!("the K of {name}:K, for a deck of {n}"))
-                };
-                Ok(make(size.map_err(about)?.into_big()))
-            }
+            Self::Fixed(_) => false,
+            Self::Sized(_, amount) => amount.formula.uses(P),
+            Self::Repeated(item, times) => item.uses_step() || times.formula.uses(P),
         }
     }
 }
@@ -61,11 +80,8 @@ pub(crate) struct Shuffles {
 
 impl Shuffles {
     pub fn new(items: Vec<Item>, times: BigInt) -> Result<Self> {
-        let outline = Shuffle::from_moves(items.iter().map(|item| match item {
-            Item::Fixed(step) => step.clone(),
-            Item::Sized { make, .. } => make(1.into()),
-        }))?;
-        Ok(Self { items, outline: outline.repeated(times) })
+        let outline = shuffle_of(&items, |_| Ok(1.into()))?.repeated(times);
+        Ok(Self { items, outline })
     }
 
     pub fn with_times(&self, times: BigInt) -> Result<Self> {
@@ -79,7 +95,7 @@ impl Shuffles {
 
     /// Whether some `K` depends on `p`.
     pub fn uses_step(&self) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::Sized { formula, .. } if formula.uses(P)))
+        self.items.iter().any(Item::uses_step)
     }
 
     /// The shuffle of one deck, which it fits.
@@ -94,9 +110,13 @@ impl Shuffles {
         let shuffle = if self.items.iter().all(|item| matches!(item, Item::Fixed(_))) {
             Cow::Borrowed(&self.outline)
         } else {
-            let moves: Result<Vec<_>> = self.items.iter().map(|item| item.at([n, p])).collect();
-            Cow::Owned(Shuffle::from_moves(moves?)?.repeated(self.outline.times().clone()))
+            let once = shuffle_of(&self.items, |amount| amount.at([n, p]))?;
+            Cow::Owned(once.repeated(self.outline.times().clone()))
         };
         shuffle.ensure_fits(n).map(|()| shuffle)
     }
+}
+
+fn shuffle_of(items: &[Item], value: impl Fn(&Amount) -> Result<BigInt>) -> Result<Shuffle> {
+    Shuffle::from_moves(items.iter().map(|item| item.with(&value)).collect::<Result<Vec<_>>>()?)
 }

@@ -48,9 +48,12 @@ methods! {
         needs "a steady count, and no column but the sign"
         if |job| job.lists_no_cards() && job.is_steady && !job.wanted.needs_lengths();
     "affine" => Affine, cost "factoring n, near enough; otherwise as deal",
-        about "cuts, reversals, faros and piles: one map a x + b modulo n, n+1 or n-1, where there is one",
-        needs "cuts, reversals, faros or piles, and no list of cards"
+        about "cuts, reversals, faros, increments and piles: one map a x + b modulo n, n+1 or n-1, where there is one",
+        needs "cuts, reversals, faros, increments or piles, and no list of cards"
         if |job| job.lists_no_cards() && job.shuffle.may_be_affine();
+    "trace" => Trace, cost "O(log T) a row under a linear map; otherwise by the move",
+        about "--card: follows each card, with no deck in memory",
+        needs "--card" if |_| false;
 }
 
 /// What is asked of every deck.

@@ -2,33 +2,37 @@
 
 use num_traits::ToPrimitive;
 
+use super::family::{Amount, Item};
 use crate::engine::Spelled;
 use crate::engine::input::List;
 use crate::math::shuffle::{Kind, Move, Permutation};
-use crate::tables::shuffle::Item;
 use crate::text::excerpt;
 use crate::{BigInt, Error, Result};
 
 const GIVEN: &str = "given";
+const GATHER: &str = "gather";
 
 type Sized = (&'static str, fn(BigInt) -> Move);
 
 /// The kinds that take a number `K`.
-const SIZED: [Sized; 4] = [
+const SIZED: [Sized; 6] = [
     ("cut", Move::Cut),
     ("piles", Move::Piles),
     ("faro-out", Move::FaroOut),
     ("faro-in", Move::FaroIn),
+    ("increment", Move::Increment),
+    ("reverse", Move::ReverseTop),
 ];
 
 /// Shuffles that are done one after the other: a [`Kind`], an array of them, a [`Move`], or text
-/// such as `"monge,faro-in"`, `"cut:n/3,piles:p"` or `"given:2,3,1"`.
+/// such as `"monge,faro-in"`, `"cut:n/3,4*piles:p"` or `"given:2,3,1"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Kinds(Vec<Entry>);
 
-/// `name`, or `name:argument`.
+/// `name`, or `name:argument`, perhaps after `times*`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Entry {
+    times: Option<String>,
     name: String,
     argument: Option<String>,
 }
@@ -41,14 +45,14 @@ impl Kinds {
 
     /// The entries as they were typed, less the cards of a given pile.
     pub(super) fn names(&self) -> Vec<String> {
-        let name = |entry: &Entry| if entry.is_given() { GIVEN.into() } else { entry.spelled() };
+        let name = |entry: &Entry| if entry.is_given() { entry.head() } else { entry.spelled() };
         self.0.iter().map(|entry| name(entry).to_ascii_lowercase()).collect()
     }
 
     /// The form in a stored job, which has spaces only in the name of a file.
     pub(super) fn canonical(text: &str) -> Option<String> {
-        let entries = Self::from(text).0.into_iter().map(|entry| match entry.item() {
-            Ok(Item::Fixed(given @ Move::Given(_))) => given.to_string(),
+        let entries = Self::from(text).0.into_iter().map(|entry| match entry.once() {
+            Ok(Item::Fixed(given @ Move::Given(_))) => entry.prefix() + &given.to_string(),
             _ if entry.is_given() => entry.spelled(),
             _ => entry.spelled().split_whitespace().collect(),
         });
@@ -59,7 +63,27 @@ impl Kinds {
 impl Entry {
     fn new(text: &str) -> Self {
         let (name, argument) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
-        Self { name: name.trim().to_owned(), argument: argument.map(|text| text.trim().to_owned()) }
+        let (times, name) = name.rsplit_once('*').map_or((None, name), |(a, b)| (Some(a), b));
+        let trimmed = |text: &str| text.trim().to_owned();
+        Self { times: times.map(trimmed), name: trimmed(name), argument: argument.map(trimmed) }
+    }
+
+    /// Whether `piece`, which follows `text` and a comma, is a part of the same entry.
+    fn takes(&self, text: &str, piece: &str) -> bool {
+        if !self.is_given() {
+            return text.matches('(').count() > text.matches(')').count();
+        }
+        let is_name = |text: &str| text.trim_start().starts_with(char::is_alphabetic);
+        let is_card = !is_name(piece) && !is_name(&Self::new(piece).name);
+        self.argument.is_some() && !self.names_a_file() && is_card
+    }
+
+    fn prefix(&self) -> String {
+        self.times.iter().flat_map(|times| times.split_whitespace().chain(["*"])).collect()
+    }
+
+    fn head(&self) -> String {
+        self.prefix() + &self.name
     }
 
     fn is_given(&self) -> bool {
@@ -71,14 +95,26 @@ impl Entry {
     }
 
     fn spelled(&self) -> String {
-        self.argument.as_ref().map_or(self.name.clone(), |text| format!("{}:{text}", self.name))
+        self.argument.as_ref().map_or(self.head(), |text| format!("{}:{text}", self.head()))
     }
 
     fn item(&self) -> Result<Item> {
+        let once = self.once()?;
+        let Some(times) = &self.times else { return Ok(once) };
+        Ok(Item::Repeated(once.into(), Amount::parse(format!("K*{}", self.name), times)?))
+    }
+
+    /// The item, not repeated.
+    fn once(&self) -> Result<Item> {
         let sized = SIZED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.name));
         let problem = match (self.name.parse::<Kind>(), sized, self.argument.as_deref()) {
             (Ok(kind), _, None) => return Ok(Item::Fixed(kind.into())),
-            (_, Some((name, make)), Some(formula)) => return Item::sized(name, make, formula),
+            (_, Some((name, make)), Some(formula)) => {
+                return Ok(Item::Sized(make, Amount::parse(format!("{name}:K"), formula)?));
+            }
+            (_, _, order) if self.name.eq_ignore_ascii_case(GATHER) => {
+                return Ok(Item::Fixed(Move::Gather(gathering(order.unwrap_or_default())?.into())));
+            }
             (_, _, Some(pile)) if self.is_given() => {
                 return Ok(Item::Fixed(given(pile).map_err(|error| error.about(GIVEN))?.into()));
             }
@@ -89,12 +125,19 @@ impl Entry {
                 format!("{kind} takes no number; leave out the colon and what follows")
             }
             (_, Some((name, _)), _) => format!("{name} needs a number, as in {name}:3"),
+            _ if self.times.is_some() && !self.name.starts_with(char::is_alphabetic) => {
+                let entry = self.spelled();
+                format!(
+                    "{:?} is no shuffle; write the repeats first, as in 4*faro-out",
+                    excerpt(&entry)
+                )
+            }
             (Err(_), None, _) => {
                 let plain = Kind::ALL.iter().map(ToString::to_string);
                 let names: Vec<_> =
                     plain.chain(SIZED.map(|(name, _)| format!("{name}:K"))).collect();
                 format!(
-                    "no shuffle is called {:?}; the kinds are {} and given:@FILE",
+                    "no shuffle is called {:?}; the kinds are {}, gather:2:1:3 and given:@FILE",
                     excerpt(&self.name),
                     names.join(", ")
                 )
@@ -102,6 +145,16 @@ impl Entry {
         };
         Err(Error::bad_input(problem))
     }
+}
+
+fn gathering(order: &str) -> Result<Permutation> {
+    let piles = order.split(':').map(|pile| pile.trim().parse().ok()).collect::<Option<Vec<u64>>>();
+    piles.and_then(|piles| Permutation::from_pile(&piles).ok()).ok_or_else(|| {
+        Error::bad_input(format!(
+            "gather needs the number of each pile once, from 1 and between colons, as in gather:2:1:3, and has {:?}",
+            excerpt(order)
+        ))
+    })
 }
 
 fn given(pile: &str) -> Result<Permutation> {
@@ -127,17 +180,17 @@ fn given(pile: &str) -> Result<Permutation> {
 impl From<&str> for Kinds {
     fn from(text: &str) -> Self {
         let mut entries: Vec<Entry> = Vec::new();
-        for piece in text.split(',') {
-            let is_name = piece.trim_start().starts_with(char::is_alphabetic);
-            let goes_on = |entry: &&mut Entry| match &entry.argument {
-                _ if entry.is_given() => !entry.names_a_file() && !is_name,
-                Some(formula) => formula.matches('(').count() > formula.matches(')').count(),
-                None => false,
-            };
-            match entries.last_mut().filter(goes_on).and_then(|entry| entry.argument.as_mut()) {
-                Some(argument) => argument.extend([",", piece]),
-                None => entries.push(Entry::new(piece)),
+        let mut pieces = text.split(',').peekable();
+        while let Some(first) = pieces.next() {
+            let (mut text, mut entry) = (first.to_owned(), Entry::new(first));
+            while let Some(piece) = pieces.next_if(|piece| entry.takes(&text, piece)) {
+                text.extend([",", piece]);
+                // A pile may be too long to read again for each card.
+                if !entry.is_given() {
+                    entry = Entry::new(&text);
+                }
             }
+            entries.push(Entry::new(&text));
         }
         Self(entries)
     }

@@ -1,5 +1,6 @@
-//! The `shuffle` table: one row for each deck.
+//! The `shuffle` table: one row for each deck, or in `cards` for each chosen card.
 
+mod cards;
 mod costs;
 mod family;
 mod job;
@@ -14,8 +15,9 @@ use std::sync::{Mutex, PoisonError};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
+use cards::ChosenCards;
 use costs::DeckCosts;
-pub(crate) use family::{Item, Shuffles};
+pub(crate) use family::Shuffles;
 pub(crate) use job::ALGORITHMS;
 use job::DeckPlan;
 use row::{BYTES_PER_LISTED_NUMBER, Field, Row};
@@ -203,7 +205,7 @@ impl ShuffleRows {
                 row.set_long_cycles(&once.pow(repeats))?;
             }
             Affine => row.set_long_cycles(&affine().cycles()?.pow(repeats))?,
-            Naive | Fenwick | Follow | Deal | Sieve => {
+            Naive | Fenwick | Follow | Deal | Sieve | Trace => {
                 let n = cards(n)?;
                 let listed = n as f64 * wanted.card_lists() as f64;
                 ensure_memory(listed * BYTES_PER_LISTED_NUMBER, "listing the cards")?;

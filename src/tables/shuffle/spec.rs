@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::kinds::Kinds;
-use super::{ALGORITHMS, Decks, Shuffles};
-use crate::engine::range::{Numbers, parse_number};
+use super::{ALGORITHMS, ChosenCards, Decks, Shuffles};
+use crate::engine::range::{Numbers, RangeSpec, parse_number};
 use crate::engine::{About, Checks, Flag, InputFlags, Job, Range, Spec, Trial, flags, text_or};
 use crate::math::shuffle::Kind;
 use crate::tables::{Circles, Counting, CountingFlags};
@@ -17,17 +17,19 @@ Columns: n, p, order, cycles, fixed_points, longest_cycle; and through --columns
   sign        1 or -1
   cycle_type  the cycle lengths, longest first
   cycle_list  the cycles, from i to pile[i]
+With --card: n, p, card, position.
 
 Examples:
   josephus shuffle -n 1..100 -p 3
   josephus shuffle -n 52 --kind monge,faro-in --times 3 --columns pile
   josephus shuffle -n 1..20 --kind piles:p -p 1..n --columns n,p,order
   josephus shuffle -n 1e12 --kind faro-out --columns order
+  josephus shuffle -n 1e12 --kind increment:7,cut:3 --times 1e15 --card 2020
   josephus shuffle -n 2..1e5 -p 3 --kind elimination --where 'cycles==1' --columns n";
 
 flags! {
     struct KindFlags with kind_setters {
-        /// josephus, elimination, monge, milk, faro-out, faro-in, reverse, cut:K, piles:K, faro-out:K, faro-in:K or given:@FILE, where K may use n and p; a list does one after the other
+        /// josephus, elimination, monge, milk, faro-out, faro-in, reverse, cut:K, piles:K, faro-out:K, faro-in:K, increment:K, reverse:K, gather:2:1:3 or given:@FILE, where K may use n and p; a list does one after the other, and `K*KIND` repeats one
         kind: Option<Kinds> = Flag::new("--kind", "KIND").stored_as(Kinds::canonical).default("josephus"),
         /// Repeat the whole T times; a negative T undoes it; a range gets a column
         times: Option<Range> = Flag::varying("--times", "T").signed().default("1"),
@@ -76,10 +78,13 @@ impl KindFlags {
 flags! {
     /// The order and cycles of a shuffle: the columns `n`, `p`, `order`, `cycles`, `fixed_points`
     /// and `longest_cycle`, and on request `pile`, `positions`, `sign`, `cycle_type` and `cycle_list`.
+    /// For chosen cards, the columns are `n`, `p`, `card` and `position`.
     pub struct Shuffle {
         /// The number of cards: 52, 1..1000, 2..
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
         kinds: KindFlags,
+        /// Give where each of these cards ends, in place of the cycles. May use n
+        card: Option<Range> = Flag::range("--card", "RANGE").in_circle(),
         counting: CountingFlags,
         file: InputFlags,
     }
@@ -100,7 +105,7 @@ impl Spec for Shuffle {
             examples: EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: false,
-            keys: &["-n", "-p", "--times", "--start", "--first-out", "--lives"],
+            keys: &["-n", "-p", "--times", "--start", "--first-out", "--lives", "--card"],
             order: &["-n", "-p"],
         }
     }
@@ -108,7 +113,9 @@ impl Spec for Shuffle {
     fn job(&self) -> Result<Box<dyn Job>> {
         let (shuffles, counting) = self.kinds.shuffles(&self.counting)?;
         let circles = Circles { asked: Numbers::parse("-n", text_or(&self.n, ""))?, counting };
-        Ok(Box::new(Decks { shuffles, circles }))
+        let decks = Decks { shuffles, circles };
+        let Some(cards) = &self.card else { return Ok(Box::new(decks)) };
+        Ok(Box::new(ChosenCards { decks, cards: RangeSpec::parse("--card", cards.text())? }))
     }
 }
 
@@ -120,6 +127,9 @@ impl Checks for Shuffle {
             Trial::Literal("-n 1..200 --kind faro-out"),
             Trial::Literal("-n 1..100 --kind monge,milk --times 3"),
             Trial::Literal("-n 1..1300 -p 3 --kind elimination --where cycles==1"),
+            Trial::Literal("-n 4..100 --kind increment:n-1,3*faro-in,reverse:4,gather:2:1:3"),
+            Trial::Literal("-n 1..99:2 --kind increment:2,cut:5,1e20*faro-out --card all"),
+            Trial::Literal("-n 1..70 -p 3 --kind josephus,2*milk,piles:3 --times=-2 --card 1,n"),
         ]
     }
 

@@ -39,6 +39,12 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
         "--kind piles:p -p 2,3,n",
         "--kind faro-in:n//3,faro-out:gcd(n,6)",
         "--kind cut:p,elimination -p 3",
+        "--kind increment:n+1,increment:-1,cut:2",
+        "--kind reverse:n//2",
+        "--kind gather:2:1:3,reverse:min(n,4) --times 2",
+        "--kind 3*monge",
+        "--kind p*josephus -p 2,3 --times=-1",
+        "--kind '(10^30+n)*faro-out,gcd(n,6)*piles:2,-2*reverse'",
     ];
     let questions = [
         LENGTHS,
@@ -46,8 +52,10 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
         "--columns n,sign",
         "--columns pile,positions,cycle_list,order",
         "--where cycles==1",
+        "--card 2,n//2..n:9",
         "--where 'n>3&&cycles==1' --columns n,pile",
     ];
+    let is_refusal = |text: &str| text.contains(" needs ") || text.contains("not take --card");
     let mut unused: Vec<_> = ALGORITHMS.iter().map(|algorithm| algorithm.name).collect();
     for (shuffle, question) in shuffles.iter().flat_map(|s| questions.map(|q| (s, q))) {
         let command = format!("shuffle -n 1..45 {shuffle} {question}");
@@ -59,7 +67,7 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
                     assert_eq!(table, expected, "{command} by {name}");
                     unused.retain(|&other| other != name);
                 }
-                Err(error) => assert!(error.to_string().contains(" needs "), "{error}"),
+                Err(error) => assert!(is_refusal(&error.to_string()), "{error}"),
             }
         }
     }
@@ -67,9 +75,46 @@ fn every_algorithm_that_takes_a_job_agrees_with_naive() {
 }
 
 #[test]
+fn every_card_ends_where_the_positions_say() {
+    for shuffle in ["-p 3", "--kind 2*gather:3:1:2,milk --times=-1e9", "--lives 2 --times 2"] {
+        let list = |columns| csv(&format!("shuffle -n 1..30 {shuffle} {columns} --no-header"));
+        let positions = list("--columns positions").replace(' ', "\n");
+        assert_eq!(list("--card all --columns position"), positions, "{shuffle}");
+    }
+}
+
+#[test]
+fn cards_of_huge_decks_are_followed_and_checked() {
+    let row = |flags| csv(&format!("shuffle {flags} --no-header --double-check"));
+    let faros = "1000000000000,5,398046511109\n";
+    assert_eq!(row("-n 10^12 --kind faro-out --times 40 --card 5"), faros);
+    assert_eq!(row("-n 10^12 --kind 30*faro-out,10*faro-out --card 5"), faros);
+    assert_eq!(row("-n 1.. --kind reverse --card 1e9 --limit 1"), "1000000000,1000000000,1\n");
+    assert_eq!(
+        row("-n 10^30 -p 7 --kind elimination --card 5,n --columns position"),
+        csv("eliminate -n 10^30 -p 7 --seat 5,n --columns turn --no-header")
+    );
+}
+
+#[test]
+fn a_repeat_is_read_beside_any_other_kind() {
+    let pile = |kinds| try_csv(&format!("shuffle -n 3 --kind '{kinds}' --columns pile"));
+    let same = pile("cut:1,cut:1,monge,monge,monge").unwrap();
+    for kinds in ["2*given:2,3,1,3*monge", " 1 + 1 * CUT:1 , gcd(n,6)*monge", "-1*cut:1,1*3*monge"]
+    {
+        assert_eq!(pile(kinds).as_ref(), Ok(&same), "{kinds}");
+    }
+    for kinds in ["monge*3", "*monge", "2*", "gather", "gather:1:3", "gather:0:1", "increment:6"] {
+        assert_eq!(pile(kinds).unwrap_err().kind(), crate::ErrorKind::BadInput, "{kinds}");
+    }
+}
+
+#[test]
 fn a_run_resumes_after_any_task() {
     assert!(assert_resumable("shuffle -n 1..1500 -p 3") > 0);
     assert!(assert_resumable("shuffle -n 1..100 --kind piles:p -p 1..n") > 0);
+    assert!(assert_resumable("shuffle -n 1..3,30000,30001 -p 3 --card 2..") > 0);
+    assert!(assert_resumable("shuffle -n 2^70 --kind faro-in --card 1..9000,n") > 0);
     assert!(assert_resumable("shuffle -n 1..4000 --kind faro-in") > 0);
     assert!(assert_resumable("shuffle -n 1..8000 -p 5 --kind elimination --where cycles==1") > 0);
 }

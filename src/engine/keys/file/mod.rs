@@ -252,10 +252,14 @@ fn numbers(row: &Row, columns: &Columns) -> Result<SmallVec<[Value; 3]>> {
         // A flag passes over such a seat, but here each row must have its answer.
         if flag.is_in_circle && columns.flags[0].name == "-n" && number.compare(&numbers[0]).is_gt()
         {
-            let what = if flag.name == "--turn" { "turn" } else { "seat" };
+            let (whole, what) = match flag.name {
+                "--card" => ("deck", "card"),
+                "--turn" => ("circle", "turn"),
+                _ => ("circle", "seat"),
+            };
             let (number, n) = (number.brief(), numbers[0].brief());
             return Err(Error::bad_input(format!(
-                "a circle of {n} has no {what} {number}; correct or remove the row"
+                "a {whole} of {n} has no {what} {number}; correct or remove the row"
             )));
         }
         numbers.push(number);
