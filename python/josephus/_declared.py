@@ -43,6 +43,10 @@ _TYPES = {
 # The arguments of each function's example, and its rows.
 _EXAMPLES = {
     "always_possible": ("n=3", "[Row(n=3, seat=1, p=5)]"),
+    "bring": (
+        "n=52, from_=37",
+        "[Row(n=52, from_=37, to=1, length=6, moves=[1, 1, 2, 1, 1, 2])]",
+    ),
     "certificate": ("n=5, seat=2", "[Row(n=5, seat=2, p=36)]"),
     "eliminate": (
         "n=41, p=3, last=2",

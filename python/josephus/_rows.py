@@ -3,13 +3,15 @@
 from collections import namedtuple
 from collections.abc import Callable
 from functools import cache
+from keyword import iskeyword
 from typing import Any
 
 
 def _new_class(names: tuple[str, ...]) -> Any:
-    """A column whose name is repeated, or is a keyword of Python, is known by its place alone."""
+    """The column `from` is `from_`. One whose name is repeated is known by its place alone."""
     make: Any = namedtuple
-    made = make("Row", names, rename=True, module="josephus")
+    fields = [name + "_" if iskeyword(name) else name for name in names]
+    made = make("Row", fields, rename=True, module="josephus")
     made.__reduce__ = lambda row: (make_row, (names, tuple(row)))
     return made
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping, Set
 from functools import partial
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import numpy as np
 
-from ._arrays import Array, Integer, Integers, from_words, natural, naturals, shown
+from ._arrays import Array, Integer, Integers, from_words, is_scalar, natural, naturals, shown
 from ._josephus import Dealt, Rules, ensure_room, integer
 from ._rules import PLAIN, ShuffleOptions, ask, rules_for, settled
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+_Card = TypeVar("_Card")
 
 _MOST_CARDS_SHOWN = 60
 # An integer, and its places in the lists that hold it.
@@ -35,7 +38,7 @@ class Shuffle:
     """
 
     __module__ = "josephus"
-    __slots__ = ("_counts", "_dealt", "_n", "_options", "_order", "_p", "_rules")
+    __slots__ = ("_counts", "_dealt", "_n", "_options", "_order", "_p", "_places", "_rules")
 
     _n: int
     _p: int | None
@@ -45,6 +48,7 @@ class Shuffle:
     _dealt: Dealt | None
     _counts: dict[int, int] | None
     _order: int | None
+    _places: Array | None
 
     def __init__(
         self, n: Integer, p: Integer | None = None, **options: Unpack[ShuffleOptions]
@@ -52,7 +56,7 @@ class Shuffle:
         self._n, self._p = natural("n", n), None if p is None else natural("p", p)
         self._options = settled(options)
         self._rules = rules_for(True, p is not None, self._options)
-        self._dealt = self._counts = self._order = None
+        self._dealt = self._counts = self._order = self._places = None
         self._rules.ensure_fits(self._n, self._p)
 
     @staticmethod
@@ -101,6 +105,27 @@ class Shuffle:
         [3, 10, 5, 9, 1, 8, 4, 7, 2, 6]
         """
         return from_words(self._deal().inverse().pile())
+
+    @overload
+    def position(self, card: int) -> int: ...
+    @overload
+    def position(self, card: Integers) -> Any: ...
+    def position(self, card: Integers) -> Any:
+        """Where one card ends, or each of an array. Most kinds deal no deck for this.
+
+        >>> shuffle(10**12, kind="faro-out", times=40).position(5)
+        398046511109
+        >>> shuffle(10).position([1, 2, 3]).tolist()
+        [3, 10, 5]
+        """
+        if self._rules is not None:
+            return ask("position", self._rules, self._n, self._p, card=card)
+        cards = naturals("card", card)
+        for outside in cards[(cards < 1) | (cards > self._n)][:1].tolist():
+            raise ValueError(f"a deck of {self._n} has no card {shown(outside)}")
+        if self._places is None:
+            self._places = self.positions
+        return int(self._places[cards - 1]) if is_scalar(card) else self._places[cards - 1]
 
     @property
     def order(self) -> int:
@@ -162,6 +187,24 @@ class Shuffle:
         [[1, 5, 3], [2, 9, 4, 7, 8, 6, 10]]
         """
         return self._deal().cycle_list()
+
+    def apply(self, cards: Collection[_Card]) -> list[_Card]:
+        """Any `n` things, given from the top, as they lie after the shuffle.
+
+        >>> shuffle(4, kind="monge").apply(["AS", "2D", "3H", "4C"])
+        ['4C', '2D', 'AS', '3H']
+        >>> "".join(shuffle(6, kind="faro-out").apply("abcdef"))
+        'adbecf'
+        """
+        is_frame = hasattr(cards, "columns")
+        if is_frame or isinstance(cards, Set | Mapping) or not hasattr(cards, "__len__"):
+            raise TypeError(f"cards: a sequence is needed, not {type(cards).__name__}")
+        if len(cards) != self._n:
+            raise ValueError(f"cards: the shuffle is of {shown(self._n)} cards, not {len(cards)}")
+        ensure_room(_BYTES_PER_LISTED_CARD * self._n, "the list of cards")
+        # A pandas Series would take an index for a label.
+        deck = list(cards)
+        return [deck[card - 1] for card in self.pile.tolist()]
 
     def inverse(self) -> Shuffle:
         """The shuffle that undoes this one.
@@ -242,7 +285,7 @@ def _unchecked(
     deck = Shuffle.__new__(Shuffle)
     deck._n, deck._p, deck._options = n, p, {}
     deck._rules, deck._dealt = rules, dealt
-    deck._counts = deck._order = None
+    deck._counts = deck._order = deck._places = None
     return deck
 
 
@@ -250,9 +293,10 @@ def shuffle(n: Integer, p: Integer | None = None, **options: Unpack[ShuffleOptio
     """A shuffle of `n` cards: by default, every `p`-th card is dealt onto a pile, with `p` 2.
 
     `kind` is "josephus", "elimination", "monge", "milk", "faro-out", "faro-in" or "reverse"; or
-    "cut:K", "piles:K", "faro-out:K" or "faro-in:K", where K is a formula in n and p; or your own
-    shuffle, as the list of cards in the pile that it leaves. A list of kinds does one after the
-    other. `times` repeats the whole, and a negative number undoes it.
+    "cut:K", "piles:K", "increment:K", "reverse:K", "faro-out:K" or "faro-in:K", where K is a
+    formula in n and p; or "gather:2:1:3", with the order of the piles; or your own shuffle, as the
+    list of cards in the pile that it leaves. A list of kinds does one after the other, and
+    "4*monge" repeats one of them. `times` repeats the whole, and a negative number undoes it.
     The kinds that count cards out take the counting keywords of `survivor`.
 
     >>> deck = shuffle(10)

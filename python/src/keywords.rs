@@ -33,10 +33,10 @@ struct Flag {
     choices: Vec<&'static str>,
 }
 
-/// `--first-out` is `first_out`, and `--assert` is `assert_`.
+/// `--first-out` is `first_out`, and a word that Python reserves gets a `_`, as in `assert_`.
 fn keyword_of(flag: &str) -> String {
     let keyword = flag.trim_start_matches('-').replace('-', "_");
-    if keyword == "assert" { keyword + "_" } else { keyword }
+    if matches!(&*keyword, "assert" | "from") { keyword + "_" } else { keyword }
 }
 
 fn flags(declarations: Vec<Declaration>) -> Vec<Flag> {
@@ -70,6 +70,10 @@ pub(crate) fn flag_text(keyword: &str, value: &Bound<PyAny>) -> PyResult<Option<
             Err(_) => Err(PyTypeError::new_err("it is True or False")),
         },
         _ if keyword == "kind" => kinds_text(value).map(Some),
+        _ if keyword == "moves" => moves_text(value).map(Some),
+        _ if keyword == "rule" && value.is_callable() => Err(PyTypeError::new_err(
+            "a formula is wanted, not a function; write it as text, as in rule=\"turn^2+1\"",
+        )),
         name => list_text(value, name == Some("RANGE")).map(Some),
     };
     text.map_err(|error| {
@@ -112,11 +116,26 @@ fn list_text(value: &Bound<PyAny>, is_set: bool) -> PyResult<String> {
     Ok(if count > 1 { unambiguous(&text) } else { text })
 }
 
+fn is_list(value: &Bound<PyAny>) -> bool {
+    !value.is_instance_of::<PyString>() && !is_bytes(value) && value.try_iter().is_ok()
+}
+
+/// Each item of a list is one move, which is written as `kind` is.
+fn moves_text(value: &Bound<PyAny>) -> PyResult<String> {
+    if !is_list(value) {
+        return item_text(value, false);
+    }
+    let one = |item: PyResult<Bound<PyAny>>| match item? {
+        kinds if is_list(&kinds) => Ok(format!("[{}]", kinds_text(&kinds)?)),
+        name if name.is_instance_of::<PyString>() => name.extract(),
+        _ => Err(PyTypeError::new_err("each is the name of a kind, a pile, or a list of those")),
+    };
+    let moves = value.try_iter()?.map(one).collect::<PyResult<Vec<String>>>()?;
+    if moves.is_empty() { Err(empty()) } else { Ok(moves.join(",")) }
+}
+
 /// A list of cards, alone or among the names of other kinds, is the kind `given`.
 fn kinds_text(value: &Bound<PyAny>) -> PyResult<String> {
-    let is_list = |value: &Bound<PyAny>| {
-        !value.is_instance_of::<PyString>() && !is_bytes(value) && value.try_iter().is_ok()
-    };
     if !is_list(value) {
         return item_text(value, false);
     }

@@ -3,11 +3,13 @@
 import pickle
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pytest
 from oracles import printed
 from sympy.combinatorics import Permutation
 
-from josephus import LimitError, Shuffle, shuffle, shuffle_order
+from josephus import LimitError, Shuffle, shuffle, shuffle_order, survivor, tables
 
 NUMBERS = ["order", "cycles", "fixed_points", "longest_cycle", "sign"]
 LISTS = ["pile", "positions", "cycle_type"]
@@ -20,6 +22,7 @@ LISTS = ["pile", "positions", "cycle_type"]
         {"p": 3, "first_out": 1, "times": 6},
         {"pattern": "DUU", "kind": "elimination"},
         {"kind": "monge,faro-in", "times": -3},
+        {"kind": "3*faro-out,reverse:n//2,increment:n+1,gather:2:1:3", "times": -2},
         *({"kind": kind, "times": 2} for kind in ["monge", "milk", "faro-out", "faro-in"]),
     ],
 )
@@ -37,6 +40,54 @@ def test_every_column_matches_the_command(options: dict[str, Any]) -> None:
                 assert getattr(deck, name) == int(row[name])
             for name in LISTS:
                 assert list(getattr(deck, name)) == [int(word) for word in row[name].split()]
+            places = deck.positions.tolist()
+            assert [deck.position(card) for card in range(1, n + 1)] == places
+            assert deck.position(range(n, 0, -1)).tolist() == places[::-1]
+            assert deck.apply(places) == list(range(1, n + 1))
+
+
+def test_any_sequence_is_shuffled() -> None:
+    deck = shuffle(4, kind="monge")
+    labelled = pd.Series(list("abcd"), index=[3, 2, 1, 0])
+    for cards in "abcd", tuple("abcd"), np.array(list("abcd")), labelled:
+        assert deck.apply(cards) == list("dbac")
+    with pytest.raises(ValueError, match="of 4 cards, not 3"):
+        deck.apply("abc")
+    for unordered in {1, 2, 3, 4}, dict.fromkeys("abcd"), iter("abcd"):
+        with pytest.raises(TypeError, match="a sequence is needed"):
+            deck.apply(unordered)
+
+
+@pytest.mark.parametrize("deck", [shuffle(4), Shuffle.from_pile([2, 3, 4, 1])])
+@pytest.mark.parametrize("card", [0, 5, 2**70, [1, 5]])
+def test_a_card_outside_the_deck_is_refused(deck: Shuffle, card: Any) -> None:
+    with pytest.raises(ValueError, match="a deck of 4 has no card"):
+        deck.position(card)
+
+
+def test_a_card_is_followed_through_a_vast_deck() -> None:
+    n, times = 10**40, 10**30
+    place = 4 * pow(2, times, n - 1) % (n - 1) + 1
+    assert shuffle(n, kind="faro-out", times=times).position(5) == place
+    assert shuffle(n, kind="faro-out", times=times).position([1, 5]).tolist() == [1, place]
+    assert shuffle(n, 3).position(survivor(n, 3)) == 1
+
+
+def test_the_moves_of_bring_take_the_card_there() -> None:
+    moves = ["monge", ["cut:1", "faro-in"]]
+    rows = list(tables.bring(11, from_="all", to="all", moves=moves))
+    assert len(rows) == 121
+    for row in rows:
+        cards = list(range(1, 12))
+        for number in row.moves:
+            cards = shuffle(11, kind=moves[number - 1]).apply(cards)
+        assert cards[row.to - 1] == row.from_
+
+
+def test_a_rule_is_no_function() -> None:
+    for ask in survivor, shuffle, tables.survivor:
+        with pytest.raises(TypeError, match="rule: a formula is wanted"):
+            ask(5, rule=lambda turn: turn)
 
 
 def test_sympy_agrees() -> None:

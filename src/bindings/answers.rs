@@ -35,7 +35,7 @@ thread_local! {
     static DECKS: RefCell<CountedDecks> = RefCell::new(CountedDecks::new(Level::best()));
 }
 
-/// What is asked about a size `n`, a step `p` and a third number, which only two of them read.
+/// What is asked about a size `n`, a step `p` and a third number, which not all of them read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Query {
     /// The seat left last.
@@ -46,6 +46,8 @@ pub enum Query {
     TurnOfSeat,
     /// The order of the shuffle.
     Order,
+    /// Where the shuffle takes a card.
+    Position,
 }
 
 /// Each length of cycle, longest first, and how many cycles have it.
@@ -139,7 +141,7 @@ impl Rules {
         };
         match query {
             _ if may_be_slow => false,
-            Query::Order => {
+            Query::Order | Query::Position => {
                 let outline = self.shuffles.outline();
                 n.saturating_mul(outline.moves().len() as u64) <= FEW_PEOPLE
                     && outline.repeats().bits() <= 64
@@ -160,6 +162,7 @@ impl Rules {
             Query::SeatAtTurn => seat_at(third),
             Query::TurnOfSeat => survivor::turn_of_seat_big(n, third, &rule),
             Query::Order => self.order(n, p, &rule),
+            Query::Position => self.shuffles.at(n, p)?.position(n, third, &rule),
         }
     }
 
@@ -170,13 +173,13 @@ impl Rules {
             Query::SeatAtTurn => ("eliminate", Some("--turn"), "seat"),
             Query::TurnOfSeat => ("eliminate", Some("--seat"), "turn"),
             Query::Order => ("shuffle", None, "order"),
+            Query::Position => ("shuffle", Some("--card"), "position"),
         };
         let mut table = Table::named(name)?;
         for (flag, text) in &self.texts {
             table.field(flag).map_or(Ok(()), |field| field.read(text))?;
         }
-        let has_step = self.counting.has_p()
-            && (self.shuffles.uses_step() || self.shuffles.outline().counts());
+        let has_step = self.shuffles.has_p(&self.counting);
         let flags = [Some("-n"), has_step.then_some("-p"), third];
         let keys =
             flags.iter().zip(&cases).filter(|(flag, _)| flag.is_some()).map(|(_, all)| all.clone());

@@ -1,9 +1,9 @@
 //! Whole tables, as the command line makes them: on every core, with checkpoints and shards.
 //!
 //! State a job as a [`Table`] of one of the specs: [`Survivor`], [`Sizes`], [`Steps`], [`LeastStep`],
-//! [`Eliminate`], [`Shuffle`], [`Gergonne`], [`Check`], [`Certificate`] or [`Impossible`]. Each flag
-//! of the command line is a method of the same name, except that `--where` is [`Table::filter`].
-//! Then read it with [`Table::batches`], write it with [`Table::write`], or ask its cost with
+//! [`Eliminate`], [`Shuffle`], [`Bring`], [`Gergonne`], [`Check`], [`Certificate`] or [`Impossible`].
+//! Each flag of the command line is a method of the same name, except that `--where` is
+//! [`Table::filter`]. Then read it with [`Table::batches`], write it with [`Table::write`], or ask its cost with
 //! [`Table::estimate`].
 //!
 //! ```
@@ -15,8 +15,6 @@
 //! ```
 
 pub(crate) mod counting;
-#[cfg(test)]
-mod example;
 pub(crate) mod grid;
 #[cfg(test)]
 mod shard_bounds;
@@ -24,6 +22,7 @@ mod stored;
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub(crate) mod bring;
 pub(crate) mod certificate;
 pub(crate) mod eliminate;
 pub(crate) mod gergonne;
@@ -33,6 +32,7 @@ pub(crate) mod sizes;
 pub(crate) mod steps;
 pub(crate) mod survivor;
 
+pub use bring::moves::Moves;
 pub(crate) use counting::{Circles, Counting, CountingFlags, Starts};
 pub use shuffle::kinds::Kinds;
 pub(crate) use shuffle::spec::KindFlags;
@@ -70,6 +70,7 @@ tables! {
     steps::LeastStep,
     eliminate::Eliminate,
     shuffle::Shuffle,
+    bring::Bring,
     gergonne::Gergonne,
     steps::Check,
     certificate::Certificate,

@@ -29,6 +29,7 @@ fn query(name: &str) -> PyResult<Query> {
         "seat" => Query::SeatAtTurn,
         "turn" => Query::TurnOfSeat,
         "order" => Query::Order,
+        "position" => Query::Position,
         _ => return Err(PyValueError::new_err(format!("no answer is called {name}"))),
     })
 }

@@ -6,6 +6,7 @@ use num_bigint::{BigInt, BigUint};
 
 use crate::engine::expr::{Program, Token, Tokens, Variables, parse_arithmetic};
 use crate::math::shuffle::{Move, Shuffle};
+use crate::tables::{Counting, CountingFlags};
 use crate::text::abridged;
 use crate::{Error, Result};
 
@@ -74,18 +75,20 @@ impl Item {
 /// A shuffle for each `n` and `p`.
 #[derive(Clone, Debug)]
 pub(crate) struct Shuffles {
+    /// The flag that gave them.
+    flag: &'static str,
     items: Vec<Item>,
     outline: Shuffle,
 }
 
 impl Shuffles {
-    pub fn new(items: Vec<Item>, times: BigInt) -> Result<Self> {
+    pub fn new(flag: &'static str, items: Vec<Item>, times: BigInt) -> Result<Self> {
         let outline = shuffle_of(&items, |_| Ok(1.into()))?.repeated(times);
-        Ok(Self { items, outline })
+        Ok(Self { flag, items, outline })
     }
 
     pub fn with_times(&self, times: BigInt) -> Result<Self> {
-        Self::new(self.items.clone(), times)
+        Self::new(self.flag, self.items.clone(), times)
     }
 
     /// The shuffle with 1 for every `K`. It tells only what the decks share: the kinds, and the repeats.
@@ -98,11 +101,40 @@ impl Shuffles {
         self.items.iter().any(Item::uses_step)
     }
 
+    /// Their rules, which have steps if either a rule or a `K` uses `p`. Fails if one of `flags` was
+    /// given to kinds that have no use for it.
+    pub fn counting(&self, flags: &CountingFlags, names: &[String]) -> Result<Counting> {
+        let (for_rule, unused) = match self.uses_step() {
+            true => {
+                (CountingFlags { p: None, ..flags.clone() }, "the counting flags other than -p")
+            }
+            false => (flags.clone(), "-p and the other counting flags"),
+        };
+        if !self.outline.counts() && for_rule.is_given() {
+            return Err(Error::bad_input(format!(
+                "{} {} counts no cards out; leave out {unused}",
+                self.flag,
+                names.join(",")
+            )));
+        }
+        let mut counting = for_rule.counting()?;
+        if self.uses_step() {
+            let steps = CountingFlags { p: flags.p.clone(), ..CountingFlags::default() };
+            counting.steps = steps.counting()?.steps;
+        }
+        Ok(counting)
+    }
+
+    /// Whether a table of them has the column `p`.
+    pub fn has_p(&self, counting: &Counting) -> bool {
+        self.uses_step() || (self.outline.counts() && counting.has_p())
+    }
+
     /// The shuffle of one deck, which it fits.
     pub fn at(&self, n: &BigUint, p: &BigUint) -> Result<Cow<'_, Shuffle>> {
         self.fitted(n, p).map_err(|error| match self.uses_step() {
-            true => error.about(format!("--kind, with p = {}", abridged(&p.to_string()))),
-            false => error.about("--kind"),
+            true => error.about(format!("{}, with p = {}", self.flag, abridged(&p.to_string()))),
+            false => error.about(self.flag),
         })
     }
 

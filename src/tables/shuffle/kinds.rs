@@ -39,18 +39,23 @@ struct Entry {
 
 impl Kinds {
     /// The files must have been read.
-    pub(super) fn items(&self) -> Result<Vec<Item>> {
+    pub(crate) fn items(&self) -> Result<Vec<Item>> {
         self.0.iter().map(Entry::item).collect()
     }
 
     /// The entries as they were typed, less the cards of a given pile.
-    pub(super) fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         let name = |entry: &Entry| if entry.is_given() { entry.head() } else { entry.spelled() };
         self.0.iter().map(|entry| name(entry).to_ascii_lowercase()).collect()
     }
 
+    /// Each entry by itself.
+    pub(crate) fn each(self) -> impl Iterator<Item = Self> {
+        self.0.into_iter().map(|entry| Self(vec![entry]))
+    }
+
     /// The form in a stored job, which has spaces only in the name of a file.
-    pub(super) fn canonical(text: &str) -> Option<String> {
+    pub(crate) fn canonical(text: &str) -> Option<String> {
         let entries = Self::from(text).0.into_iter().map(|entry| match entry.once() {
             Ok(Item::Fixed(given @ Move::Given(_))) => entry.prefix() + &given.to_string(),
             _ if entry.is_given() => entry.spelled(),

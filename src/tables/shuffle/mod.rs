@@ -47,8 +47,7 @@ struct Decks {
 
 impl Decks {
     fn has_p(&self) -> bool {
-        self.shuffles.uses_step()
-            || (self.shuffles.outline().counts() && self.circles.counting.has_p())
+        self.shuffles.has_p(&self.circles.counting)
     }
 }
 

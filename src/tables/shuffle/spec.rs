@@ -8,7 +8,7 @@ use crate::engine::range::{Numbers, RangeSpec, parse_number};
 use crate::engine::{About, Checks, Flag, InputFlags, Job, Range, Spec, Trial, flags, text_or};
 use crate::math::shuffle::Kind;
 use crate::tables::{Circles, Counting, CountingFlags};
-use crate::{BigInt, Error, Result};
+use crate::{BigInt, Result};
 
 const EXAMPLES: &str = "\
 Columns: n, p, order, cycles, fixed_points, longest_cycle; and through --columns:
@@ -49,28 +49,11 @@ impl KindFlags {
         parse_number("--times", text_or(&self.times, "1"))
     }
 
-    /// The shuffles, and their rules, which have steps if either a rule or a `K` uses `p`. Fails if
-    /// one of `flags` was given to kinds that have no use for it.
+    /// The shuffles, and their rules.
     pub fn shuffles(&self, flags: &CountingFlags) -> Result<(Shuffles, Counting)> {
         let items = self.kinds().items().map_err(|error| error.about("--kind"))?;
-        let shuffles = Shuffles::new(items, self.times()?)?;
-        let (for_rule, unused) = match shuffles.uses_step() {
-            true => {
-                (CountingFlags { p: None, ..flags.clone() }, "the counting flags other than -p")
-            }
-            false => (flags.clone(), "-p and the other counting flags"),
-        };
-        if !shuffles.outline().counts() && for_rule.is_given() {
-            return Err(Error::bad_input(format!(
-                "--kind {} counts no cards out; leave out {unused}",
-                self.names().join(",")
-            )));
-        }
-        let mut counting = for_rule.counting()?;
-        if shuffles.uses_step() {
-            let steps = CountingFlags { p: flags.p.clone(), ..CountingFlags::default() };
-            counting.steps = steps.counting()?.steps;
-        }
+        let shuffles = Shuffles::new("--kind", items, self.times()?)?;
+        let counting = shuffles.counting(flags, &self.names())?;
         Ok((shuffles, counting))
     }
 }

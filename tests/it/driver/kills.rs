@@ -78,6 +78,7 @@ killed! {
     one_long_elimination: "eliminate -n 2e6 -p 1e9+7 --where 'seat%1000==0'",
     many_eliminations: "eliminate -n 1..1000 -p 3..5 --by-seat",
     shuffles: "shuffle -n 1..5000 -p 3",
+    routes: "bring -n 500..502 --from all --to all --where 'to<3'",
     pile_tricks: "gergonne --piles 7",
     certificates: "certificate -n 1..200 --seat all",
     a_double_check: "survivor -n 1..1000 -p 1..500 --double-check",

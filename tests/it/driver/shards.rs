@@ -22,6 +22,8 @@ const JOBS: &[&str] = &[
     "check always-possible -n 6..14:2 --keep 1..n/2 -p 1..200",
     "eliminate -n 1..30 -p 2..4",
     "shuffle -n 1..200 -p 2,3",
+    "bring -n 1..20 --from 2..n --to 1,n",
+    "bring -n 30 --from 1,7,n --to all --moves milk,cut:3",
     "gergonne --piles 4",
     "certificate -n 1..20 --seat all",
     "impossible -n 1..15",

@@ -14,6 +14,7 @@ const TABLES: &[&str] = &[
     "shuffle -n 1..40 -p 3",
     "shuffle -n 1..40 --kind elimination --columns n,p,cycle_list,sign,order",
     "shuffle -n 1..40 --kind milk",
+    "bring -n 2..12 --from all --to 2 --columns n,from,to,length",
     "gergonne --piles 3",
     "gergonne --piles 4 --rounds 2 --cards 16 --face-up",
 ];
@@ -33,7 +34,7 @@ fn a_wrong_number_is_named_by_its_line() {
         let (start, last) = lines[11].rsplit_once(',').unwrap();
         let wrong = last.parse::<josephus::BigUint>().unwrap() + 1u8;
         lines[11] = format!("{start},{wrong}");
-        let is_assumed = job.starts_with("shuffle") || job.starts_with("gergonne");
+        let is_assumed = ["shuffle", "bring", "gergonne"].iter().any(|name| job.starts_with(name));
         for (name, code) in [("t.csv", 1), ("bare.csv", if is_assumed { 2 } else { 1 })] {
             scratch.write(name, lines.join("\n"));
             scratch.fails(&format!("josephus verify {name}"), code, "line 12");
