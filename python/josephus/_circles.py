@@ -42,6 +42,8 @@ def survivor(n: Integers, p: Integers | None = None, **options: Unpack[CircleOpt
       (the seat that left last) and before (how many are still in at seats below the count).
     - `lives`: whoever is counted out loses one of so many lives, and leaves with the last.
     - `line`: the people stand in a line, and the count turns back at each end.
+    - `held`: each seat holds a count of this list, which repeats round the circle. Whoever leaves
+      sets the next count to theirs, and the first count is `p`.
 
     >>> survivor(8, 5, first_out=3), survivor(52, pattern="DU")
     (1, 40)

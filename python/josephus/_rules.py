@@ -15,6 +15,7 @@ class CommonOptions(TypedDict, total=False):
     rule: str | None
     lives: Integer | str | None
     line: bool | None
+    held: Integer | Iterable[Integer] | str | None
     start: Integer | str | None
     first_out: Integer | str | None
     threads: Integer | None

@@ -73,6 +73,17 @@ def test_backward_counts_match_the_literal_count(n: int, counts: list[int]) -> N
 
 
 @settings(derandomize=True, deadline=None, database=None)
+@given(
+    st.integers(1, 70),
+    st.integers(1, 90),
+    st.lists((st.integers(-90, 90) | st.integers()).filter(bool), min_size=1, max_size=9),
+)
+def test_held_counts_match_the_literal_count(n: int, p: int, held: list[int]) -> None:
+    order = by_count(n, lambda last, **_: held[(last - 1) % len(held)] if last else p, n // 2 + 1)
+    assert_answers(order, p=p, held=held, start="n//2+1")
+
+
+@settings(derandomize=True, deadline=None, database=None)
 @given(st.integers(1, 20), st.integers(1, 12), st.integers(1, 9), st.booleans(), st.data())
 def test_lives_and_lines_match_the_literal_count(
     n: int, p: int, lives: int, line: bool, data: st.DataObject
@@ -87,6 +98,7 @@ def test_lives_and_lines_match_the_literal_count(
         ("--first-out n//2+1", {"first_out": "n//2+1"}),
         ("--rule p+turn --start n", {"rule": "p+turn", "start": "n"}),
         ("--rule p+last", {"rule": "p+last"}),
+        ("--held 5,-2,5,1", {"held": [5, -2, 5, 1]}),
         ("--lives 1e12 --line", {"lives": 10**12, "line": np.True_}),
     ],
 )
@@ -96,7 +108,9 @@ def test_a_grid_matches_the_command(flags: str, rule: dict[str, Any]) -> None:
     assert [row.survivor for row in tables.survivor(n="1..30", p="1..9", **rule)] == seats
 
 
-@pytest.mark.parametrize("rule", [{"rule": "p+turn"}, {"lives": 2}, {"line": True}, {"start": "n"}])
+@pytest.mark.parametrize(
+    "rule", [{"rule": "p+turn"}, {"lives": 2}, {"line": True}, {"start": "n"}, {"held": [3, -1, 2]}]
+)
 def test_the_searches_take_a_rule(rule: dict[str, Any]) -> None:
     sparing = {n: [p for p in range(1, 60) if survivor(n, p, **rule) == 1] for n in range(2, 9)}
     assert steps(8, range(1, 60), **rule).tolist() == sparing[8]
@@ -127,6 +141,7 @@ def test_a_count_of_zero_names_its_turn(rule: str) -> None:
         ({"rule": "turn", "p": 2}, "does not use p"),
         ({"start": "n+1"}, "outside a circle of 9"),
         ({"counts": [3, 0]}, "turn 2 is 0"),
+        ({"held": [3, 0]}, "seat 2 holds 0"),
     ],
 )
 def test_an_unsound_rule_is_refused(rule: dict[str, Any], message: str) -> None:

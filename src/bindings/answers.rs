@@ -134,8 +134,8 @@ impl Rules {
     pub fn is_short(&self, query: Query, n: &BigUint, p: &BigUint) -> bool {
         let (Some(n), Some(p)) = (n.to_u64(), p.to_u64()) else { return false };
         let may_be_slow = match self.counting.family {
-            // One count of a formula may take any time.
-            Family::Formula(_) => true,
+            // One count of a formula may take any time, and a held one may have any size.
+            Family::Formula(_) | Family::Held(_) => true,
             Family::Step { lives, .. } => lives > 1 && n > FEW_WITH_LIVES,
             Family::Listed(_) | Family::Signed(_) => false,
         };

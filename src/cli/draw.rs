@@ -126,6 +126,9 @@ impl Picture {
             (_, Some(formula)) => format!("counting {formula}"),
             (Family::Step { lives: 1, .. }, _) => format!("step {p}"),
             (Family::Step { lives, .. }, _) => format!("step {p}, {lives} lives each"),
+            (Family::Held(_), _) => {
+                format!("first count {p}, holding {}", excerpt(text_or(&flags.rules.held, "")))
+            }
             (Family::Listed(counts), _) => {
                 let [first, second, third] = [1, 2, 3].map(|turn| counts.at_turn(turn));
                 format!("counting {first}, {second}, {third}, …")

@@ -4,6 +4,8 @@
 
 mod counts;
 mod formula;
+#[allow(missing_docs)]
+mod held;
 mod rule;
 #[allow(missing_docs)]
 mod shared_list;
@@ -19,6 +21,8 @@ pub use counts::Stretch;
 pub use formula::Turn;
 #[doc(hidden)]
 pub use formula::{CountFormula, Formula, Reads, list_one_by_one};
+#[doc(hidden)]
+pub use held::{HeldCounts, HeldStretch};
 #[doc(hidden)]
 pub use rule::{Count, Lead};
 pub use rule::{Rule, Start};

@@ -18,8 +18,8 @@ pub(crate) use numbers::Numbers;
 pub(crate) use seat::SeatFormula;
 pub(crate) use spec::RangeSpec;
 pub(crate) use syntax::{
-    SIGNED_OFFSET, is_several, parse_number, parse_ordered, parse_positive, parse_signed,
-    parse_word, unambiguous,
+    SIGNED_OFFSET, is_several, parse_held, parse_number, parse_ordered, parse_positive,
+    parse_signed, parse_word, unambiguous,
 };
 pub(crate) use words::Words;
 

@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive};
 
 use super::thousands::{commas_before_groups, replaced};
 use crate::engine::expr::{self, Fault, Names, Program, Token, Tokens, parse_arithmetic};
-use crate::math::circle::{SignedStretch, Stretch};
+use crate::math::circle::{HeldCounts, HeldStretch, SignedStretch, Stretch};
 use crate::math::progression::Progression;
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -59,6 +59,46 @@ pub(crate) fn parse_signed(flag: &str, text: &str) -> Result<Vec<SignedStretch>>
     ordered(flag, text, Scope::Signed, stretch)
 }
 
+/// The counts that the seats hold: a list as for [`parse_signed`], with numbers of any size.
+pub(crate) fn parse_held(flag: &str, text: &str) -> Result<HeldCounts> {
+    let (mut held, mut is_open) = (HeldCounts::default(), false);
+    let read = list(text, |tokens| {
+        let start = tokens.span().start;
+        let (stretch, has_end) = held_stretch(tokens, text)?;
+        let span = tokens.span_since(start);
+        if std::mem::replace(&mut is_open, !has_end) {
+            return Err(Fault::new(span, NEVER_REACHED));
+        }
+        held.push(stretch).map_err(|error| Fault::new(span, error.to_string()))
+    });
+    read.map(|()| held).map_err(|fault| fault.report(flag, text))
+}
+
+/// The next item, and whether it has an end.
+fn held_stretch(tokens: &mut Tokens, text: &str) -> Parsed<(HeldStretch, bool)> {
+    let mut again = tokens.clone();
+    match item(tokens, text, Scope::Signed) {
+        Ok(item) => {
+            let Progression { first, stride, last } = item.constant().expect("no name is in scope");
+            let len = last.as_ref().and_then(|last| ((last - &first) / &stride + 1u8).to_u64());
+            let first = BigInt::from(first) - SIGNED_OFFSET;
+            Ok((HeldStretch { first, stride: stride.into(), len }, last.is_some()))
+        }
+        // A lone number may be further below 0 than the end of a range.
+        Err(fault) => {
+            let written = Written::read(&mut again, Scope::Signed).ok();
+            let first = written.and_then(|it| evaluate(&it.program.whole(), it.span).ok());
+            let is_lone = matches!(again.current(), Token::End | Token::Symbol(","));
+            let first = first.filter(|it| is_lone && it.bits() > 64).ok_or(fault)?;
+            *tokens = again;
+            Ok((HeldStretch { first, stride: BigInt::one(), len: Some(1) }, true))
+        }
+    }
+}
+
+const NEVER_REACHED: &str =
+    "what follows a range with no end is never reached; put that range last";
+
 /// The `stretch` of each item, which is `None` past a word.
 fn ordered<T>(
     flag: &str,
@@ -74,8 +114,7 @@ fn ordered<T>(
         }
     })?;
     if first_open.is_some_and(|count| count < stretches.len()) {
-        let message = "what follows a range with no end is never reached; put that range last";
-        return Err(Fault::new(0..text.len(), message).report(flag, text));
+        return Err(Fault::new(0..text.len(), NEVER_REACHED).report(flag, text));
     }
     stretches.into_iter().collect::<Option<_>>().ok_or_else(|| past_a_word(flag, text))
 }
@@ -170,9 +209,9 @@ pub(super) fn parse_list(
     flag: &str,
     text: &str,
     scope: Scope,
-    each: impl FnMut(Item),
+    mut each: impl FnMut(Item),
 ) -> Result<()> {
-    let read = ensure_no_thousands(text).and_then(|()| list(text, scope, each));
+    let read = list(text, |tokens| item(tokens, text, scope).map(&mut each));
     read.map_err(|fault| fault.report(flag, text))
 }
 
@@ -240,9 +279,10 @@ fn lone_program(text: &str, scope: Scope) -> Parsed<Program> {
     }
 }
 
-fn list(text: &str, scope: Scope, mut each: impl FnMut(Item)) -> Parsed<()> {
+fn list(text: &str, mut read_item: impl FnMut(&mut Tokens) -> Parsed<()>) -> Parsed<()> {
+    ensure_no_thousands(text)?;
     let mut tokens = Tokens::new(text);
-    each(item(&mut tokens, text, scope)?);
+    read_item(&mut tokens)?;
     while tokens.take(",") {
         if let Token::Numeral(digits) = tokens.current()
             && let [b'0', b'0'..=b'9', b'0'..=b'9', ..] = digits.as_bytes()
@@ -251,7 +291,7 @@ fn list(text: &str, scope: Scope, mut each: impl FnMut(Item)) -> Parsed<()> {
                 "a comma separates the items of a list; separate thousands with `_`, as in 1_000_000, or write 1e6",
             ));
         }
-        each(item(&mut tokens, text, scope)?);
+        read_item(&mut tokens)?;
     }
     match tokens.current() {
         Token::End => Ok(()),

@@ -1,8 +1,10 @@
 //! The flags that say how a circle is counted.
 
+use std::sync::Arc;
+
 use super::{Circles, Counting, Family, Starts};
 use crate::engine::expr::CountExpression;
-use crate::engine::range::{Numbers, RangeSpec, parse_signed, parse_word};
+use crate::engine::range::{Numbers, RangeSpec, parse_held, parse_signed, parse_word};
 use crate::engine::{Flag, Range, flags, text_or};
 use crate::math::circle::{Count, Counts, Start, rule_of};
 use crate::{Error, Result};
@@ -36,6 +38,9 @@ flags! {
         lives: Option<Range> = Flag::varying("--lives", "L").excludes(&["--rule"]),
         /// The people stand in a line, and the count turns back at each end
         line: Option<bool> = Flag::switch("--line").excludes(&["--rule"]),
+        /// Each seat holds a count, and whoever leaves sets the next; the first is p: 2,5,-1
+        held: Option<Range> = Flag::new("--held", "LIST").signed()
+            .excludes(&["--rule", "--lives", "--line"]),
     }
 }
 
@@ -44,6 +49,9 @@ impl RuleFlags {
         if let Some(text) = &self.rule {
             let formula = CountExpression::parse(text)?;
             return Ok(if formula.is_step() { Family::PLAIN } else { Family::Formula(formula) });
+        }
+        if let Some(list) = &self.held {
+            return Ok(Family::Held(Arc::new(parse_held("--held", list.text())?)));
         }
         let lives =
             self.lives.as_ref().map_or(Ok(1), |lives| parse_word("--lives", lives.text()))?;
@@ -58,10 +66,10 @@ flags! {
         from: crate::tables::counting::StartFlags,
         /// Turn k counts the k-th number; a finite list repeats; -3 goes backward: 3,1,2 or 1..
         counts: Option<Range> = Flag::new("--counts", "LIST").signed()
-            .excludes(&["-p", "--rule", "--lives", "--line"]),
+            .excludes(&["-p", "--rule", "--lives", "--line", "--held"]),
         /// A repeating deal: U puts the top card under, D deals it down
         pattern: Option<String> = Flag::new("--pattern", "WORD")
-            .excludes(&["-p", "--counts", "--rule", "--lives", "--line"]),
+            .excludes(&["-p", "--counts", "--rule", "--lives", "--line", "--held"]),
         rules: crate::tables::counting::RuleFlags,
     }
 }

@@ -1,10 +1,14 @@
 //! The rules that a table runs over.
 
 mod flags;
+#[cfg(test)]
+mod held_tests;
 pub(crate) mod small;
 mod starts;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 use num_bigint::{BigUint, Sign};
 
@@ -15,7 +19,7 @@ use crate::engine::expr::CountExpression;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{Choice, Chosen, Column, Heading, Rows};
 use crate::limits::rough;
-use crate::math::circle::{Count, Counts, LONGEST_CYCLE, Rule, Start, Support};
+use crate::math::circle::{Count, Counts, HeldCounts, LONGEST_CYCLE, Rule, Start, Support};
 use crate::math::steps::Period;
 use crate::math::survivor::{ClimbMethod, SizeClass, Stepping};
 
@@ -74,6 +78,8 @@ pub(crate) enum Family {
     /// The rule of a list with backward counts, whatever `p` is.
     Signed(Rule),
     Formula(CountExpression),
+    /// The first count is `p`, and each later one is held by the seat that has just left.
+    Held(Arc<HeldCounts>),
 }
 
 impl Family {
@@ -85,7 +91,7 @@ impl Family {
 
     pub fn uses_step(&self) -> bool {
         match self {
-            Self::Step { .. } => true,
+            Self::Step { .. } | Self::Held(_) => true,
             Self::Listed(_) | Self::Signed(_) => false,
             Self::Formula(formula) => formula.uses_step(),
         }
@@ -102,6 +108,7 @@ impl Family {
             Self::Listed(counts) => Ok(Rule::counts(counts.clone())),
             Self::Signed(rule) => Ok(rule.clone()),
             Self::Formula(formula) => Ok(formula.rule(p)),
+            Self::Held(counts) => Rule::held(p.clone(), counts.clone()),
         }
     }
 
@@ -149,8 +156,11 @@ impl Family {
     /// When the steps repeat in a circle of `n`, of whom `counted` are counted out, if that is known
     /// and they are not plain.
     pub fn period(&self, n: u64, counted: u64) -> Option<Period> {
-        if let Self::Formula(formula) = self {
-            return formula.period(n, counted);
+        match self {
+            Self::Formula(formula) => return formula.period(n, counted),
+            // The step only chooses who leaves first, and not even that where a seat is first out.
+            Self::Held(_) => return Some(Period::of(if counted == n { n } else { 1 })),
+            _ => {}
         }
         match self.rule(&1u8.into()).ok()?.count() {
             Count::Variant(variant) => Period::of_variant(variant, counted),
@@ -160,7 +170,11 @@ impl Family {
 
     /// How a verdict names it, after a comma. The plain step needs no name.
     pub fn in_words(&self) -> String {
-        let Self::Step { lives, in_line } = *self else { return ", under --rule".to_owned() };
+        let (lives, in_line) = match *self {
+            Self::Step { lives, in_line } => (lives, in_line),
+            Self::Held(_) => return ", under --held".to_owned(),
+            _ => return ", under --rule".to_owned(),
+        };
         let lives = if lives == 1 { String::new() } else { format!(", with {lives} lives") };
         lives + if in_line { ", in a line" } else { "" }
     }

@@ -68,6 +68,7 @@ impl Checks for LeastStep {
             Trial::Literal("-n 1..120"),
             Trial::Literal("-n 1..24 --seat all -p 3..:2"),
             Trial::Literal("-n 2..16:2 --keep 2..n:2"),
+            Trial::Literal("-n 1..24 --seat all --held 2,5,-1,3"),
             Trial::Gpu("-n 1..2100", "sweep"),
             Trial::Gpu("-n 3..150 --seat all --first-out 3", "sweep"),
         ]

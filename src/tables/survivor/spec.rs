@@ -64,6 +64,7 @@ impl Checks for Survivor {
             Trial::Literal("-n 3..200 --counts 3,1,2 --first-out 3"),
             Trial::Literal("-n 1..300 --rule prime(turn)"),
             Trial::Literal("-n 1..70 -p 1..20 --rule (p+left%3)*(-1)^turn --start n"),
+            Trial::Literal("-n 1..70,2049 -p 1..4 --held 2,-5,10^30,7..900:9 --start n"),
             Trial::Leaps("-n 1e6 -p 1e6,1e9+7"),
             Trial::Leaps("-n 70000 -p 70000..70099"),
         ]

@@ -2,6 +2,7 @@
 
 mod counting;
 mod elimination;
+mod held;
 mod shuffles;
 mod sizes;
 mod steps;

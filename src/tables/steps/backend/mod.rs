@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 methods! {
     pub(super) const ALGORITHMS;
-    const METHODS: Methods<&[TileMethod], Shape> = for "a search with no --keep, --rule, --lives or --line";
+    const METHODS: Methods<&[TileMethod], Shape> = for "a search with no --keep, --rule, --lives, --line or --held";
 
     "naive" => &[TileMethod::Naive], cost "O(n min(n, p)) a step, for each n",
         about "the literal simulation";

@@ -20,7 +20,7 @@ methods! {
     "follow" => RuleMethod::Follow, needs "counts that do not depend on who has left"
         if |job| job.has_recurrence;
     "tree" => RuleMethod::Simulate(TREE), cost "O(n log n) a step, for each n",
-        about "with --rule, --lives or --line: the fast simulator, until the seats asked for have left";
+        about "with --rule, --lives, --line or --held: the fast simulator, until the seats asked for have left";
     "naive" => RuleMethod::Simulate(CircleKind::Literal);
 }
 

@@ -42,7 +42,7 @@ impl RuleSearch {
     pub fn new(job: &Cases, request: &Request) -> Result<Self> {
         if request.on_gpu {
             return Err(Error::unfinished(
-                "--device: a search under --rule, --lives or --line has no GPU kernel; use --device cpu",
+                "--device: a search under --rule, --lives, --line or --held has no GPU kernel; use --device cpu",
             ));
         }
         let method = RuleMethod::choose(job, request.algorithm)?;
