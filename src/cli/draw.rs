@@ -6,7 +6,7 @@ use num_traits::{One, ToPrimitive};
 
 use super::flags::Group;
 use super::meter::{say, say_note};
-use crate::engine::range::parse_positive;
+use crate::engine::range::{RangeSpec, parse_positive};
 use crate::engine::{Settings, ensure_open_to_picture, files, read_list_files, text_or};
 use crate::math::circle::{Rule, Start};
 use crate::math::elimination::{Method, Simulator};
@@ -20,6 +20,7 @@ use crate::{BigUint, Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   josephus draw circle -n 41 -p 3 -o circle.svg
+  josephus draw circle -n 41 -p 3 --turn 20 -o halfway.svg
   josephus draw cycles -n 52 --kind faro-out -o faro.png";
 
 /// Past this, seats lie less than a pixel apart in the largest picture.
@@ -35,7 +36,7 @@ pub(super) struct Draw {
 #[derive(clap::Subcommand)]
 enum Subject {
     /// The order of leaving, round the circle or along the line
-    Circle(Picture),
+    Circle(Circle),
     /// The cycles of a shuffle
     Cycles(Cycles),
 }
@@ -62,6 +63,15 @@ struct Picture {
 }
 
 #[derive(clap::Args)]
+struct Circle {
+    #[command(flatten)]
+    picture: Picture,
+    /// Stop after this turn, and show who is still in. May use n
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    turn: Option<String>,
+}
+
+#[derive(clap::Args)]
 struct Cycles {
     #[command(flatten)]
     picture: Picture,
@@ -71,18 +81,19 @@ struct Cycles {
 
 impl Draw {
     pub fn run(mut self) -> Result<()> {
-        let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) =
+        let (Subject::Circle(Circle { picture, .. }) | Subject::Cycles(Cycles { picture, .. })) =
             &mut self.subject;
         let notes = Settings::new().on_note(say_note).notes;
         read_list_files(&mut picture.counting.0, &notes)?;
         if let Subject::Cycles(cycles) = &mut self.subject {
             read_list_files(&mut cycles.kinds.0, &notes)?;
         }
-        let (Subject::Circle(picture) | Subject::Cycles(Cycles { picture, .. })) = &self.subject;
+        let (Subject::Circle(Circle { picture, .. }) | Subject::Cycles(Cycles { picture, .. })) =
+            &self.subject;
         let format = Format::of(&picture.output)?;
         ensure_open_to_picture(&picture.output, picture.overwrite)?;
         let scene = match &self.subject {
-            Subject::Circle(picture) => picture.circle()?,
+            Subject::Circle(circle) => circle.scene()?,
             Subject::Cycles(cycles) => cycles.scene()?,
         };
         format.notes(&scene).iter().for_each(say);
@@ -90,18 +101,31 @@ impl Draw {
     }
 }
 
-impl Picture {
-    fn circle(&self) -> Result<Scene> {
-        let n = self.seats()?;
-        let (rule, _, counted) = self.rule(n, &self.counting.0.counting()?)?;
-        let order: Result<Vec<u64>> =
-            Simulator::new(n, &rule, Method::Auto, Level::best())?.seats().collect();
+impl Circle {
+    fn scene(&self) -> Result<Scene> {
+        let picture = &self.picture;
+        let n = picture.seats()?;
+        let (rule, _, counted) = picture.rule(n, &picture.counting.0.counting()?)?;
+        let turn = self.turn.as_deref().map(|text| one_turn(text, n)).transpose()?;
+        let simulator = Simulator::new(n, &rule, Method::Auto, Level::best())?;
+        let gone = simulator.seats().take(turn.unwrap_or(n) as usize).collect::<Result<_>>()?;
         let shape = if rule.is_in_line() { "line" } else { "circle" };
         let draw = if rule.is_in_line() { plot::line } else { plot::circle };
-        let title = self.title.clone().unwrap_or(format!("A {shape} of {n}, {counted}"));
-        Ok(draw(&order?, &title, self.size))
+        let after = turn.map(|turn| format!(", after turn {turn}")).unwrap_or_default();
+        let title = picture.title.clone().unwrap_or(format!("A {shape} of {n}, {counted}{after}"));
+        Ok(draw(&plot::Count { n, gone, is_stopped: turn.is_some() }, &title, picture.size))
     }
+}
 
+fn one_turn(text: &str, n: u64) -> Result<u64> {
+    let turns = RangeSpec::parse("--turn", text)?.at(&n.into())?;
+    let only = turns.first().filter(|_| turns.len().is_some_and(|len| len.is_one()));
+    only.and_then(|turn| turn.to_u64())
+        .filter(|&turn| turn <= n)
+        .ok_or_else(|| Error::bad_input(format!("--turn: a drawing shows one turn, from 1 to {n}")))
+}
+
+impl Picture {
     fn seats(&self) -> Result<u64> {
         let n = parse_positive("-n", &self.n)?.to_u64().filter(|&n| n <= MOST_SEATS);
         n.ok_or_else(|| {

@@ -129,6 +129,9 @@ impl LineWriter {
             (Value::Empty | Value::Undecided, Format::Csv) if self.fields.len() == 1 => {
                 text.push(b"\"\"")
             }
+            (Value::List(words), Format::Csv) if words.is_empty() && self.fields.len() == 1 => {
+                text.push(b"\"\"")
+            }
             (Value::Empty | Value::Undecided, _) | (Value::Text(_), Format::Bfile) => {}
             (Value::List(words), Format::Jsonl) => {
                 text.push(b"[");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::route::{Route, RouteCost, SECONDS_A_ROW, roughly};
+use super::route::{Route, RouteCost, Router, SECONDS_A_ROW, roughly};
 use super::short::{Listed, seats_at, write_departed};
 use super::writer::Writer;
 use super::{Cell, Departures, TASK_SECONDS, rows_a_task};
@@ -108,7 +108,9 @@ impl Departures {
         let (rule, keys) = (self.grid.rule(cell)?, self.router.selection.keys(&cell.n)?);
         let (cost, word_keys) = (self.router.cost(&cell.n, &rule, &keys)?, keys.words());
         let (gone, mut simulation) = (findings.gone(), None);
-        if let Route::Simulate(kind) = cost.route {
+        if self.router.lists_remaining {
+            cost.ensure_room_for_lists()?;
+        } else if let Route::Simulate(kind) = cost.route {
             let n = match gone {
                 0 => cost.simulated_size(&cell.n)?,
                 // The memory is already held.
@@ -157,6 +159,9 @@ impl Departures {
             Some(simulation) if simulation.wanted.is_none() => Err(misfit()),
             Some(_) => {
                 Ok(is_simulated.then(|| LongShare::Seats(stage.take_keys(rows_a_task(cell)))))
+            }
+            None if self.router.lists_remaining => {
+                Ok(Some(LongShare::Questions(stage.take_keys(cost.rows_a_share))))
             }
             None => {
                 let key = keys.next_from(&stage.next_key).ok_or_else(misfit)?;
@@ -220,7 +225,12 @@ impl Departures {
                     }
                     (Some(answer), None) => writer.write_big(cell, key, answer),
                     (Some(traced_back), Some(answer)) => {
-                        self.router.confirm(cell, &key, &traced_back)?;
+                        Router::confirm(
+                            cell,
+                            self.router.selection.is_by_seat(),
+                            &key,
+                            &traced_back,
+                        )?;
                         writer.write_big(cell, key, answer);
                     }
                 }

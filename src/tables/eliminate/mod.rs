@@ -5,6 +5,7 @@
 mod long;
 mod question;
 mod quick;
+mod remaining;
 mod route;
 mod rows;
 mod selection;
@@ -45,6 +46,7 @@ impl Departures {
         sizes: Numbers,
         counting: Counting,
         selection: Selection,
+        lists_remaining: bool,
         request: &Request,
     ) -> Result<Self> {
         // A selection that is malformed for every n is refused before any output.
@@ -63,7 +65,8 @@ impl Departures {
             ));
         }
         let counting = counting.for_choice(request.algorithm, &sizes);
-        let router = Router::new(selection, request.algorithm, counting.support()?)?;
+        let router =
+            Router::new(selection, lists_remaining, request.algorithm, counting.support()?)?;
         let (routes, rules) = (router.clone(), counting.clone());
         let seconds =
             move |cell: &Cell| cost(&routes, &rules, cell).map_or(0.0, |cost| cost.seconds);

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::long::{LongCircle, LongShare, LongStage};
+use super::remaining::SEATS_A_TASK;
 use super::route::{Route, RouteCost};
 use super::rows::SmallRows;
 use super::short::SmallCircles;
@@ -88,7 +89,8 @@ pub(crate) struct Outcome {
 impl Departures {
     /// The share of a task that a circle takes, in time, in text or in turns held at once.
     pub(super) fn load(cell: &Cell, cost: &RouteCost) -> f64 {
-        (cost.seconds / TASK_SECONDS).max(cost.rows / rows_a_task(cell)).max(cost.turns / 2e5)
+        let text = cost.rows / rows_a_task(cell) + cost.listed / SEATS_A_TASK;
+        (cost.seconds / TASK_SECONDS).max(text).max(cost.turns / 2e5)
     }
 
     /// Moves `cursor` past a task's worth of small circles: none, if the next is long.
@@ -255,6 +257,10 @@ impl Question for Departures {
                 unbegun.insert(self.begin(cell, Findings::default())?)
             }
         };
+        // Each share of `remaining` holds a circle of its own.
+        if self.router.lists_remaining && *in_flight > 0 && stage.circle.cost.bytes > SHARED_BYTES {
+            return Ok(None);
+        }
         let is_caught_up =
             |done: &LongStage| Arc::ptr_eq(&done.circle, &stage.circle) && done.gone == stage.gone;
         let is_simulated = absorbed.stage.as_ref().is_some_and(is_caught_up);

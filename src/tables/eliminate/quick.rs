@@ -100,7 +100,8 @@ impl QuickRows for Traces {
         let [sizes, steps, chosen] =
             [0, 1, 2].map(|at| Vec::from_iter(cells.iter().map(|cell| cell[at])));
         let [turns, seats] = if is_by_seat { [&answers, &chosen] } else { [&chosen, &answers] };
-        rows.batch(cells.len(), &[&sizes, &steps, turns, seats].map(|words| Column::Words(words)));
+        let [n, p, turn, seat] = [&sizes, &steps, turns, seats].map(|words| Column::Words(words));
+        rows.batch(cells.len(), &[n, p, turn, seat, Column::Same(&Value::Empty)]);
         Ok(())
     }
 }

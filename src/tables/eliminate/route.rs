@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::remaining::Lists;
 use super::{Cell, Selection};
 use crate::engine::range::Numbers;
 use crate::engine::{Choice, Methods, methods};
@@ -87,6 +88,9 @@ pub(super) struct RouteCost {
     pub seconds: f64,
     pub first_row_seconds: f64,
     pub bytes: f64,
+    /// How many seats the column `remaining` lists in all, and how many such rows make a task.
+    pub listed: f64,
+    pub rows_a_share: f64,
 }
 
 impl RouteCost {
@@ -101,16 +105,22 @@ impl RouteCost {
 #[derive(Clone, Debug)]
 pub(super) struct Router {
     pub selection: Selection,
+    pub lists_remaining: bool,
     routes: Routes,
 }
 
 impl Router {
-    pub fn new(selection: Selection, choice: Choice, support: Support) -> Result<Self> {
+    pub fn new(
+        selection: Selection,
+        lists_remaining: bool,
+        choice: Choice,
+        support: Support,
+    ) -> Result<Self> {
         let or = |method, route| Routes::indexed(method, support.recurrence.then_some(route));
         let fastest = or(Method::Auto, Route::Trace);
         let checks = [Method::Fenwick, Method::Auto].map(|it| or(it, Route::TraceBothWays));
         let routes = METHODS.choose(choice, &support, (fastest, &checks), Routes::overlap)?;
-        Ok(Self { selection, routes })
+        Ok(Self { selection, lists_remaining, routes })
     }
 
     /// Whether a circle with rows may take either route, as its size decides.
@@ -127,17 +137,24 @@ impl Router {
     }
 
     pub fn cost(&self, n: &BigUint, rule: &Rule, keys: &Numbers) -> Result<RouteCost> {
+        let lists = match self.lists_remaining {
+            true => Lists::of(n, keys, self.selection.is_by_seat())?,
+            false => None,
+        };
+        let with_lists = |once| lists.as_ref().map_or(once, |lists| lists.cost(once));
+        let traced_keys = lists.as_ref().map_or(keys, |lists| &lists.turns);
+        let tracing = |route| self.tracing(route, n, rule, traced_keys).map(with_lists);
         let (simulation, traced) = match self.routes {
             Routes::Simulating(kind, other) if other.is_some() || !keys.is_empty() => {
-                (self.simulation(kind, n, rule, keys), other)
+                (with_lists(self.simulation(kind, n, rule, keys)), other)
             }
-            _ => return self.tracing(Route::Trace, n, rule, keys),
+            _ => return tracing(Route::Trace),
         };
         // A full order that does not fit is refused, rather than traced for ever.
         let Some(traced) = traced.filter(|_| keys.len().as_ref() != Some(n)) else {
             return Ok(simulation);
         };
-        let tracing = self.tracing(traced, n, rule, keys)?;
+        let tracing = tracing(traced)?;
         let handicap = if simulation.bytes > AMPLE_BYTES { 100.0 } else { 1.0 };
         let is_possible = n.bits() < 64 && !keys.is_empty();
         let is_simulated = is_possible && simulation.seconds * handicap < tracing.seconds;
@@ -163,6 +180,8 @@ impl Router {
             seconds: setup + counted(turns) * seconds_a_turn + rows * SECONDS_A_ROW,
             first_row_seconds: setup + counted(first_turn) * seconds_a_turn,
             bytes,
+            listed: 0.0,
+            rows_a_share: rows,
         }
     }
 
@@ -183,7 +202,16 @@ impl Router {
         let middle = keys.len().and_then(|len| keys.nth(&(len >> 1u8)));
         let mean = if rows > 2.0 { seconds_for(middle)? } else { (first + last) / 2.0 };
         let seconds = SECONDS_A_CELL + last + rows * (mean + SECONDS_A_ROW) - mean.min(last);
-        Ok(RouteCost { route, rows, turns: 0.0, seconds, first_row_seconds: first, bytes: 0.0 })
+        Ok(RouteCost {
+            route,
+            rows,
+            turns: 0.0,
+            seconds,
+            first_row_seconds: first,
+            bytes: 0.0,
+            listed: 0.0,
+            rows_a_share: rows,
+        })
     }
 
     /// The single question that gives the row of `key`, or that leads back from its answer.
@@ -195,11 +223,11 @@ impl Router {
     }
 
     /// Fails unless tracing the answer back gave the key that was asked about.
-    pub fn confirm(&self, cell: &Cell, key: &BigUint, traced_back: &BigUint) -> Result<()> {
+    pub fn confirm(cell: &Cell, of_seat: bool, key: &BigUint, traced_back: &BigUint) -> Result<()> {
         if key == traced_back {
             return Ok(());
         }
-        let (n, what) = (&cell.n, if self.selection.is_by_seat() { "seat" } else { "turn" });
+        let (n, what) = (&cell.n, if of_seat { "seat" } else { "turn" });
         Err(Error::check_failed(format!(
             "in a circle of {n}, the answer for {what} {key} leads back to {what} {traced_back}; please report this"
         )))

@@ -32,7 +32,7 @@ pub(super) struct SmallRows {
 impl Departures {
     /// Moves `cursor` past a task's worth of whole rows, if the first and the last cost alike.
     pub(super) fn take_rows(&self, cursor: &mut Cursor) -> Option<SmallRows> {
-        let steps = self.grid.fixed_steps()?;
+        let steps = self.grid.fixed_steps().filter(|_| !self.router.lists_remaining)?;
         let width = steps.len()?.to_u64().filter(|&len| len <= MOST_STEPS)? as f64;
         let greatest = steps.last()?;
         let estimated = |n: u64| {

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::route::{Route, RouteCost};
+use super::route::{Route, RouteCost, Router};
 use super::writer::Writer;
 use super::{Cell, Departures};
 use crate::Result;
@@ -45,6 +45,9 @@ impl Departures {
         if keys.is_empty() {
             return Ok(());
         }
+        if self.router.lists_remaining {
+            cost.ensure_room_for_lists()?;
+        }
         if let Route::Simulate(_) = cost.route {
             cost.simulated_size(&cells.n)?;
         }
@@ -64,10 +67,14 @@ impl Departures {
         keys: &Listed,
         writer: &mut Writer,
     ) -> Result<()> {
+        if self.router.lists_remaining {
+            return self.answer_with_remaining(cell, rule, route, keys, writer);
+        }
+        let is_by_seat = self.router.selection.is_by_seat();
         match (keys, route) {
             (&Listed::Words { n, ref set, ref keys }, Route::Simulate(kind)) => {
                 let mut circle = Circle::new(n, rule, kind, self.level)?;
-                if self.router.selection.is_by_seat() {
+                if is_by_seat {
                     let mut turns = vec![0; keys.len()];
                     let (seats, outcome) = circle.seats_until_failure(n);
                     note_turns(set, 0, &seats, &mut turns);
@@ -81,19 +88,21 @@ impl Departures {
             }
             (&Listed::Words { n, ref keys, .. }, _) => {
                 for key in keys {
-                    let answer = self.ask(cell, route, key, |of_seat, &key| match of_seat {
-                        true => turn_of_seat(n, key, rule),
-                        false => seat_at_turn(n, key, rule),
-                    })?;
+                    let answer =
+                        self.ask(cell, route, is_by_seat, key, |of_seat, &key| match of_seat {
+                            true => turn_of_seat(n, key, rule),
+                            false => seat_at_turn(n, key, rule),
+                        })?;
                     writer.write(cell, &[*key], &[answer]);
                 }
             }
             (Listed::Big(keys), _) => {
                 for key in keys {
-                    let answer = self.ask(cell, route, key, |of_seat, key| match of_seat {
-                        true => turn_of_seat_big(&cell.n, key, rule),
-                        false => seat_at_turn_big(&cell.n, key, rule),
-                    })?;
+                    let answer =
+                        self.ask(cell, route, is_by_seat, key, |of_seat, key| match of_seat {
+                            true => turn_of_seat_big(&cell.n, key, rule),
+                            false => seat_at_turn_big(&cell.n, key, rule),
+                        })?;
                     writer.write_big(cell, key.clone(), answer);
                 }
             }
@@ -102,21 +111,18 @@ impl Departures {
     }
 
     /// The answer for `key`. `question` takes a seat to its turn, or else a turn to its seat.
-    fn ask<T: Clone + Into<BigUint>>(
+    pub(super) fn ask<T: Clone + Into<BigUint>>(
         &self,
         cell: &Cell,
         route: Route,
+        of_seat: bool,
         key: &T,
         question: impl Fn(bool, &T) -> Result<T>,
     ) -> Result<T> {
-        let is_by_seat = self.router.selection.is_by_seat();
-        let answer = question(is_by_seat, key)?;
+        let answer = question(of_seat, key)?;
         if route == Route::TraceBothWays {
-            self.router.confirm(
-                cell,
-                &key.clone().into(),
-                &question(!is_by_seat, &answer)?.into(),
-            )?;
+            let traced_back = question(!of_seat, &answer)?.into();
+            Router::confirm(cell, of_seat, &key.clone().into(), &traced_back)?;
         }
         Ok(answer)
     }

@@ -5,8 +5,8 @@ use super::{ALGORITHMS, Departures, Selection};
 use crate::Result;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
-    About, AnyQuestion, Checks, Chosen, Flag, Index, InputFlags, Job, QuickRows, Range, Request,
-    Schema, Shape, Spec, Trial, erased, flags, text_or,
+    About, AnyQuestion, Checks, Chosen, Flag, Heading, Index, InputFlags, Job, Kind, QuickRows,
+    Range, Request, Schema, Shape, Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::index_of;
 use crate::tables::{Circles, CountingFlags};
@@ -17,10 +17,12 @@ Examples:
   josephus eliminate -n 41 -p 3 --last 2          the last two to leave
   josephus eliminate -n 1..100 --seat 1           when seat 1 leaves
   josephus eliminate -n 10^30 -p 7 --turn n//2    one turn of a huge circle
-  josephus eliminate -n 52 --pattern DU --by-seat the turn of every card";
+  josephus eliminate -n 52 --pattern DU --by-seat the turn of every card
+  josephus eliminate -n 7 --columns remaining     who is still in after each turn";
 
 flags! {
-    /// Who leaves on which turn: the columns `n`, `p`, `turn` and `seat`.
+    /// Who leaves on which turn: the columns `n`, `p`, `turn` and `seat`, and on request
+    /// `remaining`.
     pub struct Eliminate {
         /// How many people are in the circle
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
@@ -84,6 +86,7 @@ impl Checks for Eliminate {
             Trial::Literal("-n 1..70,2049 --counts 3,3,-3,-70 --start n//2+1"),
             Trial::Literal("-n 1..70,2049 --rule letters(turn)+left%5"),
             Trial::Literal("-n 1..70,2049 -p 2,900 --rule p+last+before"),
+            Trial::Literal("-n 1..70 -p 2,65 --last 9 --columns remaining"),
             Trial::Literal("-n 1..40,2049 -p 700,1..3 --line"),
             Trial::Literal("-n 129,1..40 -p 1,6,10^30 --lives 20"),
             Trial::Literal("-n 129,1..40 -p 1,6,10^30 --lives 5 --line --first-out n"),
@@ -101,14 +104,23 @@ struct EliminateJob {
     selection: Selection,
 }
 
+impl EliminateJob {
+    fn lists_remaining(&self, request: &Request) -> Result<bool> {
+        Ok(self.schema()?.place("remaining").is_some_and(|place| request.needed[place]))
+    }
+}
+
 impl Job for EliminateJob {
     fn schema(&self) -> Result<Schema> {
-        Ok(Schema { headings: self.circles.counting.headings(&["turn", "seat"]) })
+        let mut headings = self.circles.counting.headings(&["turn", "seat"]);
+        headings.push(Heading::new("remaining", Kind::List).on_request());
+        Ok(Schema { headings })
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         let Self { circles, selection } = self.clone();
-        Departures::new(circles.sizes()?, circles.counting, selection, request).map(erased)
+        let lists = self.lists_remaining(request)?;
+        Departures::new(circles.sizes()?, circles.counting, selection, lists, request).map(erased)
     }
 
     fn circles(&self) -> Option<Numbers> {
@@ -138,6 +150,9 @@ impl Job for EliminateJob {
     }
 
     fn quick_rows(&self, flags: &[&str], request: &Request) -> Result<Option<Box<dyn QuickRows>>> {
+        if self.lists_remaining(request)? {
+            return Ok(None);
+        }
         Ok(Traces::new(flags, &self.circles, &self.selection, request).map(|it| Box::new(it) as _))
     }
 }

@@ -50,6 +50,17 @@ impl<'a> Writer<'a> {
         self.add(1, fields.each_ref().map(Column::Same));
     }
 
+    pub fn write_with_remaining(
+        &mut self,
+        cell: &Cell,
+        turn: BigUint,
+        seat: BigUint,
+        remaining: Value,
+    ) {
+        let [n, p, turn, seat] = [cell.n.clone(), cell.p.clone(), turn, seat].map(Value::from);
+        self.counting.write(self.rows, 1, [&n, &p, &turn, &seat, &remaining].map(Column::Same));
+    }
+
     fn flush(&mut self) {
         if !self.held[0].is_empty() {
             let mut held = std::mem::take(&mut self.held);
@@ -61,7 +72,7 @@ impl<'a> Writer<'a> {
 
     fn add(&mut self, len: usize, [n, p, key, answer]: [Column; 4]) {
         let (turn, seat) = if self.is_by_seat { (answer, key) } else { (key, answer) };
-        self.counting.write(self.rows, len, [n, p, turn, seat]);
+        self.counting.write(self.rows, len, [n, p, turn, seat, Column::Same(&Value::Empty)]);
     }
 }
 

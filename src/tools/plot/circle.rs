@@ -1,12 +1,21 @@
 //! The circle or the line, with the order in which its seats leave.
 
+use std::collections::HashSet;
 use std::f64::consts::PI;
+
+use plotters::style::RGBColor;
 
 use super::ring::{Discs, LEAST_TEXT_SIZE, Ring};
 use super::scene::{GREY, INK, LABEL_SIZE, Point, RED, Scene, Size, TITLE_SIZE, Text, shade};
 
 /// How many straight pieces make a curve.
 const PIECES: u32 = 24;
+
+/// So many red seats can be enlarged, and still be told apart.
+const FEW: usize = 50;
+
+/// Those who have left, where the picture is about those who have not.
+const GONE: RGBColor = RGBColor(200, 204, 210);
 
 /// Where the seats lie in the picture. Places count from 0.
 trait Layout {
@@ -20,10 +29,35 @@ trait Layout {
     fn hop(&self, from: u64, to: u64) -> Vec<Point>;
 }
 
-/// `order` holds each of the seats `1..=n` once, the survivor last.
-pub(crate) fn circle(order: &[u64], title: &str, size: Size) -> Scene {
+/// A count of `n` people, as far as it is drawn.
+pub(crate) struct Count {
+    pub n: u64,
+    /// Those who have left, in order. The other seats are still in.
+    pub gone: Vec<u64>,
+    /// Unless it is stopped at a turn, all have left, and the last of them is the survivor.
+    pub is_stopped: bool,
+}
+
+impl Count {
+    /// The seats to mark in red, and what the key says of them.
+    fn marked(&self) -> (Vec<u64>, String) {
+        if let Some(&survivor) = self.gone.last().filter(|_| !self.is_stopped) {
+            return (vec![survivor], format!("Seat {survivor} survives."));
+        }
+        let gone: HashSet<_> = self.gone.iter().collect();
+        let seats = Vec::from_iter((1..=self.n).filter(|seat| !gone.contains(seat)));
+        let words = match seats[..] {
+            [] => "Nobody is still in.".to_owned(),
+            [seat] => format!("Seat {seat} is still in."),
+            _ => format!("The {} in red are still in.", seats.len()),
+        };
+        (seats, words)
+    }
+}
+
+pub(crate) fn circle(count: &Count, title: &str, size: Size) -> Scene {
     let scene = Scene::new(size);
-    let n = order.len();
+    let n = count.n as usize;
     let room = (scene.width() - 16.0).min(scene.height() - 100.0) / 2.0;
     let disc_radius = (0.72 * PI * room / (n as f64 + 7.0)).clamp(1.0, room / 13.0);
     let ring = Ring {
@@ -33,14 +67,14 @@ pub(crate) fn circle(order: &[u64], title: &str, size: Size) -> Scene {
         disc_radius,
         largest: n as u64,
     };
-    draw(scene, &ring, ring.discs(), order, title)
+    draw(scene, &ring, ring.discs(), count, title)
 }
 
 /// The same for people who stand in a line.
-pub(crate) fn line(order: &[u64], title: &str, size: Size) -> Scene {
+pub(crate) fn line(count: &Count, title: &str, size: Size) -> Scene {
     let scene = Scene::new(size);
     let (length, room) = (scene.width() - 48.0, (scene.height() - 100.0) / 2.0);
-    let spacing = length / order.len() as f64;
+    let spacing = length / count.n as f64;
     let disc_radius = (0.42 * spacing).min(room / 13.0).max(1.0);
     let below = (3.0 * disc_radius).max(28.0);
     let row = Row {
@@ -49,20 +83,24 @@ pub(crate) fn line(order: &[u64], title: &str, size: Size) -> Scene {
         clearances: [1.1 * disc_radius, below],
         steepness: ((room - below) / length).min(0.5),
     };
-    draw(scene, &row, Discs { radius: disc_radius, largest: order.len() as u64 }, order, title)
+    draw(scene, &row, Discs { radius: disc_radius, largest: count.n }, count, title)
 }
 
 fn draw<L: Layout>(
     mut scene: Scene,
     layout: &L,
     discs: Discs,
-    order: &[u64],
+    count: &Count,
     title: &str,
 ) -> Scene {
-    let (n, disc_radius) = (order.len(), discs.radius);
+    let (n, order, disc_radius) = (count.n as usize, &count.gone, discs.radius);
     let has_numbers = discs.text_size() >= LEAST_TEXT_SIZE;
-    // The palest end of the scale would be lost on white.
-    let colour = |turn: usize| if turn == n { RED } else { shade(0.9 * turn as f64 / n as f64) };
+    let colour = |turn: usize| match count.is_stopped {
+        true => GONE,
+        false if turn == n => RED,
+        // The palest end of the scale would be lost on white.
+        false => shade(0.9 * turn as f64 / n as f64),
+    };
 
     let width = (disc_radius / 10.0).clamp(0.5, 2.0);
     for (turn, pair) in (1..).zip(order.windows(2)) {
@@ -75,7 +113,7 @@ fn draw<L: Layout>(
             let at = layout.beside(seat as f64 - 1.0, 2.0 * disc_radius);
             let size = (0.85 * discs.text_size()).max(LEAST_TEXT_SIZE);
             scene.text(Text {
-                colour: if turn == n { RED } else { GREY },
+                colour: if colour(turn) == RED { RED } else { GREY },
                 ..Text::new(turn, at, size)
             });
         }
@@ -87,18 +125,24 @@ fn draw<L: Layout>(
             scene.text(Text { colour: GREY, ..Text::new(seat, at, 11.0) });
         }
     }
-    let Some(&survivor) = order.last() else { return scene };
-    if disc_radius < 4.0 {
-        scene.disc(layout.beside(survivor as f64 - 1.0, 0.0), 4.0, RED);
+    let (marked, words) = count.marked();
+    for &seat in &marked {
+        let centre = layout.beside(seat as f64 - 1.0, 0.0);
+        if disc_radius < 4.0 && marked.len() <= FEW {
+            scene.disc(centre, 4.0, RED);
+        } else if count.is_stopped {
+            discs.draw(&mut scene, centre, seat, RED);
+        }
     }
 
     scene.caption(title, 24.0, TITLE_SIZE, INK);
     let [side, direction] = L::WORDS;
     let key = match has_numbers {
         true => format!("Seats are on the discs, and turns {side}."),
+        false if count.is_stopped => format!("Seats run {direction}."),
         false => format!("Seats run {direction}. The darkest leave first."),
     };
-    let key = format!("{key} Seat {survivor} survives.");
+    let key = format!("{key} {words}");
     scene.caption(&key, scene.height() - 22.0, LABEL_SIZE, GREY);
     scene
 }

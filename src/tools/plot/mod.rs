@@ -21,7 +21,7 @@ mod scene;
 mod series;
 
 pub(crate) use chart::chart;
-pub(crate) use circle::{circle, line};
+pub(crate) use circle::{Count, circle, line};
 pub(crate) use columns::Variable;
 pub(crate) use curves::Curves;
 pub(crate) use cycles::cycles;
