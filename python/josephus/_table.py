@@ -103,8 +103,11 @@ class Table:
     _progress: Reporter = field(default=None, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # Under `deck`, the file of a pile holds names, which only the job can read.
+        is_numbered = all(name != "--deck" for name, _ in self._given)
         given = tuple(
-            (name, with_piles(text) if name == "--kind" else text) for name, text in self._given
+            (name, with_piles(text) if name == "--kind" and is_numbered else text)
+            for name, text in self._given
         )
         return Table, (self._command, given, self._frame, self._progress is True)
 

@@ -250,6 +250,7 @@ def shuffle(
     n: _Many | None = None,
     *,
     kind: _Many | None = None,
+    deck: _Many | None = None,
     times: _One | None = None,
     p: _Many | None = None,
     start: _One | None = None,

@@ -43,9 +43,9 @@ enum Subject {
 
 #[derive(clap::Args)]
 struct Picture {
-    /// The number of people or cards
+    /// The number of people, or of cards unless --deck names them
     #[arg(short, value_name = "N", allow_hyphen_values = true)]
-    n: String,
+    n: Option<String>,
     #[command(flatten)]
     counting: Group<CountingFlags>,
     /// Replace the line of text above the picture
@@ -104,7 +104,7 @@ impl Draw {
 impl Circle {
     fn scene(&self) -> Result<Scene> {
         let picture = &self.picture;
-        let n = picture.seats()?;
+        let n = picture.seats(None)?;
         let (rule, _, counted) = picture.rule(n, &picture.counting.0.counting()?)?;
         let turn = self.turn.as_deref().map(|text| one_turn(text, n)).transpose()?;
         let simulator = Simulator::new(n, &rule, Method::Auto, Level::best())?;
@@ -126,8 +126,14 @@ fn one_turn(text: &str, n: u64) -> Result<u64> {
 }
 
 impl Picture {
-    fn seats(&self) -> Result<u64> {
-        let n = parse_positive("-n", &self.n)?.to_u64().filter(|&n| n <= MOST_SEATS);
+    /// `named` is the size of `--deck`.
+    fn seats(&self, named: Option<usize>) -> Result<u64> {
+        let n = match (&self.n, named) {
+            (Some(n), _) => parse_positive("-n", n)?,
+            (None, Some(len)) => len.into(),
+            (None, None) => return Err(Error::bad_input("-n is missing; give it")),
+        };
+        let n = n.to_u64().filter(|&n| n <= MOST_SEATS);
         n.ok_or_else(|| {
             Error::bad_input(format!(
                 "-n: a drawing holds at most {MOST_SEATS} seats or cards; for more, pipe `eliminate` \
@@ -172,7 +178,12 @@ impl Picture {
 impl Cycles {
     fn scene(&self) -> Result<Scene> {
         let Self { picture, kinds: Group(kinds) } = self;
-        let (n, times) = (picture.seats()?, kinds.times()?);
+        let (names, times) = (kinds.card_names()?, kinds.times()?);
+        let n = picture.seats(names.as_ref().map(|names| names.all().len()))?;
+        let labels = match names {
+            Some(names) => names.ensure_size(&n.into()).map(|()| names.all().to_vec())?,
+            None => (1..=n).map(|card| card.to_string()).collect(),
+        };
         let (shuffles, counting) = kinds.shuffles(&picture.counting.0)?;
         let (rule, p, counted) = picture.rule(n, &counting)?;
         let shuffle = shuffles.at(&n.into(), &p)?;
@@ -188,6 +199,6 @@ impl Cycles {
         }
         let permutation = shuffle.deal(n, &rule)?;
         let (title, order) = (picture.title.as_ref().unwrap_or(&title), permutation.order());
-        Ok(plot::cycles(permutation.cycles(), &order.to_string(), title, picture.size))
+        Ok(plot::cycles(permutation.cycles(), &labels, &order.to_string(), title, picture.size))
     }
 }

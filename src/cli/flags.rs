@@ -18,7 +18,9 @@ pub(super) fn add_arguments(command: Command, flags: &mut dyn Flags) -> Command 
         heading = flag.heading.or(heading);
         let argument = argument(flag, *field).help_heading(heading);
         match flag.is_required && has_input {
-            true => argument.required(false).required_unless_present("--input"),
+            true => argument
+                .required(false)
+                .required_unless_present_any(flag.implied_by.into_iter().chain(["--input"])),
             false => argument,
         }
     }))

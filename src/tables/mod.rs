@@ -34,6 +34,7 @@ pub(crate) mod survivor;
 
 pub use bring::moves::Moves;
 pub(crate) use counting::{Circles, Counting, CountingFlags, Starts};
+pub use shuffle::deck::Deck;
 pub use shuffle::kinds::Kinds;
 pub(crate) use shuffle::spec::KindFlags;
 pub(crate) use steps::backend::{close_gpu, gpu_name};

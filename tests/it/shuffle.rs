@@ -112,3 +112,56 @@ fn bad_input_is_explained() {
         scratch.fails(&format!("josephus shuffle {arguments}"), code, words);
     }
 }
+
+#[test]
+fn named_cards_go_where_the_numbers_go() {
+    let names = ["10", "1E5", "007", "NA", "true", "AS", "2"];
+    let deck = format!("--deck {}", names.join(","));
+    for kind in ["--kind monge", "-p 3 --times=-2", "--kind 2*faro-in,cut:3", "--pattern UDD"] {
+        let cards = row(&format!("-n 7 {kind} --columns pile"));
+        let pile =
+            Vec::from_iter(cards.split(' ').map(|it| names[it.parse::<usize>().unwrap() - 1]));
+        assert_eq!(row(&format!("{deck} {kind} --columns pile")), pile.join(" "));
+        let given =
+            format!("{deck} --kind given:{},reverse,reverse", pile.join(",").to_lowercase());
+        assert_eq!(row(&format!("{given} --columns pile")), pile.join(" "));
+        for (name, position) in pile.iter().zip(1..) {
+            let found = row(&format!("{deck} {kind} --card {name} --columns name,position"));
+            assert_eq!(found, format!("{name},{position}"));
+        }
+    }
+    let json = table("shuffle --deck 007 --columns pile,cycle_list --format jsonl");
+    assert_eq!(json, "{\"pile\":\"007\",\"cycle_list\":\"(007)\"}\n");
+}
+
+#[test]
+fn a_wrong_name_is_named() {
+    for (flags, words) in [
+        ("AS,2D,AS", "`AS` names both card 1 and card 3"),
+        ("AS,2D --kind given:2D,KH", "called `KH`"),
+        ("AS,2D --kind given:2D,2D", "`2D` is in the pile twice"),
+        ("AS,2D --kind given:2D", "`AS` is missing"),
+        ("A,2,3 --card 1", "called `1`"),
+        ("AS,2D -n 2..3", "names 2 cards, but n is 3"),
+        ("1,2 --columns pile --format bfile", "pile"),
+    ] {
+        Scratch::new().fails(&format!("josephus shuffle --deck {flags}"), 2, words);
+    }
+}
+
+#[test]
+fn a_stored_job_holds_the_names() {
+    let scratch = Scratch::new();
+    scratch.write("deck", "03\n02\n01\n");
+    scratch.write("pile", "02 01 03");
+    let job = "shuffle --deck @deck --kind given:@pile --times 0..2 --columns n,times,pile";
+    scratch.merges(job, 2);
+    scratch.ok(&format!("josephus {job} -o piles.csv && rm deck pile"));
+    assert_eq!(
+        scratch.read("piles.csv"),
+        "n,times,pile\n3,0,03 02 01\n3,1,02 01 03\n3,2,01 03 02\n"
+    );
+    scratch.ok("josephus verify piles.csv && josephus verify piles.csv --sample 2");
+    scratch.ok("josephus shuffle --deck 4,3,2,1 -p 2..5 --card 1,2,3 -o cards.csv");
+    scratch.ok("josephus verify cards.csv && josephus verify cards.csv --sample 5");
+}

@@ -10,6 +10,7 @@ mod lines;
 mod list;
 mod map;
 mod misshapen;
+mod names;
 mod number;
 mod roles;
 mod source;
@@ -24,6 +25,7 @@ pub(crate) use header::{B_FILE_COLUMNS, column_name};
 pub(crate) use lines::{Lines, is_read_once};
 pub(crate) use list::{List, words};
 pub(crate) use map::ColumnMap;
+pub(crate) use names::{names_in_file, typed_names};
 pub(crate) use number::{
     Likeness, exact, integer, is_spreadsheet_rounding, likeness, real, typed_integer,
 };

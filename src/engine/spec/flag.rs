@@ -14,6 +14,8 @@ pub(crate) struct Flag {
     pub heading: Option<&'static str>,
     pub default: Option<&'static str>,
     pub is_required: bool,
+    /// A flag that implies the value of this one, which is then not required.
+    pub implied_by: Option<&'static str>,
     /// Whether a list may hold numbers below 1.
     pub is_signed: bool,
     /// Whether it is a seat or a turn, and so at most `n`.
@@ -35,6 +37,7 @@ impl Flag {
             heading: None,
             default: None,
             is_required: false,
+            implied_by: None,
             is_signed: false,
             is_in_circle: false,
             may_vary: false,
@@ -78,6 +81,10 @@ impl Flag {
 
     pub const fn required(self) -> Self {
         Self { is_required: true, ..self }
+    }
+
+    pub const fn unless(self, flag: &'static str) -> Self {
+        Self { implied_by: Some(flag), ..self }
     }
 
     pub const fn signed(self) -> Self {

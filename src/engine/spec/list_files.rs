@@ -2,7 +2,7 @@
 
 use super::{Flag, Flags};
 use crate::engine::Notes;
-use crate::engine::input::{Lines, List, excerpt};
+use crate::engine::input::{Lines, List, excerpt, names_in_file, typed_names};
 use crate::limits::ensure_memory;
 use crate::{Error, Result};
 
@@ -19,12 +19,23 @@ pub(crate) fn list_files(flags: &mut dyn Flags) -> Vec<String> {
 /// Whether the flag's lists are piles of cards. The flag checks them itself, and a stored job holds
 /// them in place of their files.
 pub(crate) fn holds_piles(flag: &Flag) -> bool {
-    flag.value_name == "KIND"
+    matches!(flag.value_name, "KIND" | "CARDS")
 }
 
-/// Puts the numbers of each such file in its place.
+/// Puts the numbers or the names of each such file in its place. A `--deck` then gives `-n`.
 pub(crate) fn read_list_files(flags: &mut dyn Flags, notes: &Notes) -> Result<()> {
-    read_some_list_files(flags, notes, |_, _| true)
+    read_some_list_files(flags, notes, |_, _| true)?;
+    if let Some(deck) = deck(flags)
+        && let Some(n) = flags.field("-n").filter(|n| n.texts().is_empty())
+    {
+        let names = typed_names(&deck).map_err(|error| error.about("--deck"))?;
+        n.read(&names.len().max(1).to_string())?;
+    }
+    Ok(())
+}
+
+fn deck(flags: &mut dyn Flags) -> Option<String> {
+    flags.field("--deck")?.texts().pop()
 }
 
 /// [`read_list_files`] for the flags and files that are `wanted`.
@@ -33,21 +44,31 @@ pub(crate) fn read_some_list_files(
     notes: &Notes,
     wanted: impl Fn(&Flag, &str) -> bool,
 ) -> Result<()> {
+    let has_names = deck(flags).is_some();
     for (flag, field) in flags.fields() {
         for list in field.lists() {
             if let Some(file) = file_of(list).filter(|file| wanted(&flag, file)) {
-                *list = numbers_in(file, &flag, notes).map_err(|error| error.about(flag.name))?;
+                let items = open(file).and_then(|lines| {
+                    match has_names && (holds_piles(&flag) || flag.name == "--card") {
+                        true => names_in_file(lines, |note| notes.tell(format_args!("{note}"))),
+                        false => numbers_in(lines, &flag, notes),
+                    }
+                });
+                *list = items.map_err(|error| error.about(flag.name))?;
             }
         }
     }
     Ok(())
 }
 
-fn numbers_in(file: &str, flag: &Flag, notes: &Notes) -> Result<String> {
+fn open(file: &str) -> Result<Lines> {
     if file.is_empty() {
         return Err(Error::bad_input("the name of a file must follow `@`, as in @sizes.txt"));
     }
-    let lines = Lines::open(file)?;
+    Lines::open(file)
+}
+
+fn numbers_in(lines: Lines, flag: &Flag, notes: &Notes) -> Result<String> {
     let name = lines.name().to_owned();
     // A `RANGE` is a set, and a pile that lacks a card is refused in any case.
     let is_ordered = flag.value_name == "LIST";

@@ -77,10 +77,11 @@ pub(crate) type Play = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()>>;
 pub(crate) fn with_keys(spec: &dyn Spec, flags: &[&str]) -> Result<Box<dyn Spec>> {
     let mut spec = spec.cloned();
     for &flag in flags {
-        spec.field(flag).expect("each key is a flag").read(if flag == "-n" {
-            "1.."
-        } else {
-            "1"
+        spec.field(flag).expect("each key is a flag").read(match flag {
+            "-n" => "1..",
+            // A lone number would be the name of a card of `--deck`.
+            "--card" => "1..1",
+            _ => "1",
         })?;
     }
     ensure_complete(&spec.fields())?;

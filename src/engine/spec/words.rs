@@ -61,7 +61,8 @@ pub(crate) fn ensure_complete(fields: &Fields) -> Result<()> {
     for (flag, _) in fields {
         if !given.contains(&flag.name) {
             // A file may have a column for it.
-            if flag.is_required && !given.contains(&"--input") {
+            let mut sources = flag.implied_by.into_iter().chain(["--input"]);
+            if flag.is_required && !sources.any(|source| given.contains(&source)) {
                 return Err(Error::bad_input(format!("{} is missing; give it", flag.label())));
             }
         } else if let Some(other) = flag.excludes.iter().find(|other| given.contains(other)) {

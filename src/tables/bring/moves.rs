@@ -15,8 +15,9 @@ pub struct Moves(Vec<Kinds>);
 impl Moves {
     /// Each move, and how those that count do so. The files must have been read.
     pub(super) fn shuffles(&self, flags: &CountingFlags) -> Result<(Vec<Shuffles>, Counting)> {
-        let items: Result<Vec<_>> =
-            self.ensure_paired().and_then(|()| self.0.iter().map(Kinds::items).collect());
+        let items: Result<Vec<_>> = self
+            .ensure_paired()
+            .and_then(|()| self.0.iter().map(|kinds| kinds.items(None)).collect());
         let items = items.map_err(|error| error.about(FLAG))?;
         let once = |items| Shuffles::new(FLAG, items, 1.into());
         let names = Vec::from_iter(self.0.iter().flat_map(Kinds::names));

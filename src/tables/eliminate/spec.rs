@@ -94,7 +94,7 @@ impl Checks for Eliminate {
     }
 
     fn shapes(&self) -> &'static [Shape] {
-        const { &[Shape::new(&["n", "turn"], &["seat"])] }
+        const { &[Shape::new(&["n", "turn"], &["seat", "remaining"])] }
     }
 }
 

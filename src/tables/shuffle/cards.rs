@@ -6,12 +6,12 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
 
-use super::{Decks, Shuffles, ensure_last_count};
+use super::{Decks, Names, Shuffles, ensure_last_count};
 use crate::engine::cells::{CellFunction, CellTable, Walk};
 use crate::engine::range::{BigRun, Numbers, RangeSpec};
 use crate::engine::{
-    AnyQuestion, Chosen, Heading, Index, Job, Methods, Progress, Request, Rows, Schema, Value,
-    erased, methods,
+    AnyQuestion, Chosen, Heading, Index, Job, Kind, Methods, Progress, Request, Rows, Schema,
+    Value, erased, methods,
 };
 use crate::limits::rough;
 use crate::math::circle::Rule;
@@ -72,7 +72,8 @@ pub(super) struct ChosenCards {
 impl Job for ChosenCards {
     fn schema(&self) -> Result<Schema> {
         let keys = ["n", "p", "card"].into_iter().filter(|&key| key != "p" || self.decks.has_p());
-        let headings = keys.map(Heading::key).chain([Heading::number("position")]);
+        let name = self.decks.names.as_ref().map(|_| Heading::new("name", Kind::Text));
+        let headings = keys.map(Heading::key).chain(name).chain([Heading::number("position")]);
         Ok(Schema { headings: headings.collect() })
     }
 
@@ -98,8 +99,8 @@ impl Job for ChosenCards {
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (Decks { shuffles, circles }, cards) = (self.decks.clone(), self.cards.clone());
-        let sizes = circles.sizes()?;
+        let (Decks { shuffles, circles, names }, cards) = (self.decks.clone(), self.cards.clone());
+        let sizes = self.decks.sizes()?;
         let counting = circles.counting.for_choice(request.algorithm, &sizes);
         self.ensure_some_row(&sizes, &counting)?;
         let preferred = (Way::Quickest, &[Way::Checking][..]);
@@ -119,7 +120,7 @@ impl Job for ChosenCards {
         estimate.rows = grid.sum_from(&BigUint::ZERO, count).map(f64::round);
         estimate.first_row_seconds = first.map_or(0.0, |deck| deck.dealing + deck.seconds_a_card);
         let walk = Runs { grid, planner, latest: Mutex::default() };
-        let function = Positions { has_p: self.decks.has_p(), level: request.level };
+        let function = Positions { has_p: self.decks.has_p(), names, level: request.level };
         Ok(erased(CellTable { estimate, walk, function }))
     }
 }
@@ -337,6 +338,7 @@ impl Walk for Runs {
 
 struct Positions {
     has_p: bool,
+    names: Option<Arc<Names>>,
     level: Level,
 }
 
@@ -346,11 +348,15 @@ impl CellFunction<Runs> for Positions {
             let (Cell { n, p }, position) = (&deck.cell, deck.finder(self.level)?);
             let keys = [n, p].into_iter().take(1 + usize::from(self.has_p));
             let mut fields = Vec::from_iter(keys.cloned().map(Value::from));
+            let shared = fields.len();
             let mut card = run.first.clone();
             for _ in 0..run.len {
-                fields.extend([card.clone().into(), position(&card)?]);
+                let name = self.names.as_ref().and_then(|names| Some(names.name(card.to_u64()?)));
+                fields.push(card.clone().into());
+                fields.extend(name.map(|name| Value::Text(name.to_owned())));
+                fields.push(position(&card)?);
                 rows.push(&fields);
-                fields.truncate(fields.len() - 2);
+                fields.truncate(shared);
                 card += &run.stride;
             }
         }

@@ -2,9 +2,10 @@
 
 use num_traits::ToPrimitive;
 
+use super::deck::{Names, has_odd_names};
 use super::family::{Amount, Item};
 use crate::engine::Spelled;
-use crate::engine::input::List;
+use crate::engine::input::{List, words};
 use crate::math::shuffle::{Kind, Move, Permutation};
 use crate::text::excerpt;
 use crate::{BigInt, Error, Result};
@@ -39,8 +40,8 @@ struct Entry {
 
 impl Kinds {
     /// The files must have been read.
-    pub(crate) fn items(&self) -> Result<Vec<Item>> {
-        self.0.iter().map(Entry::item).collect()
+    pub(crate) fn items(&self, names: Option<&Names>) -> Result<Vec<Item>> {
+        self.0.iter().map(|entry| entry.item(names)).collect()
     }
 
     /// The entries as they were typed, less the cards of a given pile.
@@ -56,8 +57,12 @@ impl Kinds {
 
     /// The form in a stored job, which has spaces only in the name of a file.
     pub(crate) fn canonical(text: &str) -> Option<String> {
-        let entries = Self::from(text).0.into_iter().map(|entry| match entry.once() {
-            Ok(Item::Fixed(given @ Move::Given(_))) => entry.prefix() + &given.to_string(),
+        let entries = Self::from(text).0.into_iter().map(|entry| match entry.once(None) {
+            Ok(Item::Fixed(given @ Move::Given(_)))
+                if !entry.argument.as_deref().is_some_and(has_odd_names) =>
+            {
+                entry.prefix() + &given.to_string()
+            }
             _ if entry.is_given() => entry.spelled(),
             _ => entry.spelled().split_whitespace().collect(),
         });
@@ -78,8 +83,12 @@ impl Entry {
         if !self.is_given() {
             return text.matches('(').count() > text.matches(')').count();
         }
-        let is_name = |text: &str| text.trim_start().starts_with(char::is_alphabetic);
-        let is_card = !is_name(piece) && !is_name(&Self::new(piece).name);
+        let next = Self::new(piece);
+        let is_kind = next.name.parse::<Kind>().is_ok()
+            || SIZED.iter().any(|(name, _)| *name == next.name)
+            || next.argument.is_some()
+            || next.times.is_some();
+        let is_card = !is_kind || !next.name.starts_with(char::is_alphabetic);
         self.argument.is_some() && !self.names_a_file() && is_card
     }
 
@@ -103,14 +112,14 @@ impl Entry {
         self.argument.as_ref().map_or(self.head(), |text| format!("{}:{text}", self.head()))
     }
 
-    fn item(&self) -> Result<Item> {
-        let once = self.once()?;
+    fn item(&self, names: Option<&Names>) -> Result<Item> {
+        let once = self.once(names)?;
         let Some(times) = &self.times else { return Ok(once) };
         Ok(Item::Repeated(once.into(), Amount::parse(format!("K*{}", self.name), times)?))
     }
 
     /// The item, not repeated.
-    fn once(&self) -> Result<Item> {
+    fn once(&self, names: Option<&Names>) -> Result<Item> {
         let sized = SIZED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.name));
         let problem = match (self.name.parse::<Kind>(), sized, self.argument.as_deref()) {
             (Ok(kind), _, None) => return Ok(Item::Fixed(kind.into())),
@@ -121,7 +130,8 @@ impl Entry {
                 return Ok(Item::Fixed(Move::Gather(gathering(order.unwrap_or_default())?.into())));
             }
             (_, _, Some(pile)) if self.is_given() => {
-                return Ok(Item::Fixed(given(pile).map_err(|error| error.about(GIVEN))?.into()));
+                let pile = names.map_or_else(|| given(pile), |names| names.given(pile));
+                return Ok(Item::Fixed(pile.map_err(|error| error.about(GIVEN))?.into()));
             }
             _ if self.is_given() => {
                 "given needs a pile, as in given:@FILE or given:2,3,1".to_owned()
@@ -167,6 +177,12 @@ fn given(pile: &str) -> Result<Permutation> {
         return Err(Error::bad_input(
             "cycles are not read here; list the cards as they lie after the shuffle, as in given:2,3,1",
         ));
+    }
+    if let Some(word) = words(pile).find(|word| word.starts_with(char::is_alphabetic)) {
+        return Err(Error::bad_input(format!(
+            "no shuffle is called {:?}, and it is no number; if it is a card, name the cards with --deck",
+            excerpt(word)
+        )));
     }
     let terms = List::typed(pile)?.integers();
     if terms.is_empty() {
@@ -222,8 +238,9 @@ impl From<Move> for Kinds {
 impl Spelled for Kinds {
     fn read(text: &str) -> Result<Self> {
         let kinds = Self::from(text);
-        let mut inline = kinds.0.iter().filter(|entry| !entry.names_a_file());
-        inline.try_for_each(|entry| entry.item().map(drop))?;
+        // What a pile may hold depends on `--deck`.
+        let mut others = kinds.0.iter().filter(|entry| !entry.is_given());
+        others.try_for_each(|entry| entry.item(None).map(drop))?;
         Ok(kinds)
     }
 

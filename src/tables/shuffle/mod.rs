@@ -2,6 +2,7 @@
 
 mod cards;
 mod costs;
+pub(super) mod deck;
 mod family;
 mod job;
 pub(super) mod kinds;
@@ -10,13 +11,14 @@ pub(super) mod spec;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 
 use cards::ChosenCards;
 use costs::DeckCosts;
+use deck::Names;
 pub(crate) use family::Shuffles;
 pub(crate) use job::ALGORITHMS;
 use job::DeckPlan;
@@ -43,9 +45,18 @@ const DECKS_PER_GROWING_TASK: usize = 128;
 struct Decks {
     shuffles: Shuffles,
     circles: Circles,
+    names: Option<Arc<Names>>,
 }
 
 impl Decks {
+    fn sizes(&self) -> Result<Numbers> {
+        let sizes = self.circles.sizes()?;
+        if let Some(names) = &self.names {
+            sizes.iter().take(2).try_for_each(|n| names.ensure_size(&n))?;
+        }
+        Ok(sizes)
+    }
+
     fn has_p(&self) -> bool {
         self.shuffles.has_p(&self.circles.counting)
     }
@@ -53,7 +64,7 @@ impl Decks {
 
 impl Job for Decks {
     fn schema(&self) -> Result<Schema> {
-        Ok(Schema { headings: row::headings(self.has_p()) })
+        Ok(Schema { headings: row::headings(self.has_p(), self.names.is_some()) })
     }
 
     fn circles(&self) -> Option<Numbers> {
@@ -73,8 +84,8 @@ impl Job for Decks {
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
-        let (has_p, sizes) = (self.has_p(), self.circles.sizes()?);
-        let Self { shuffles, circles: Circles { counting, .. } } = self.clone();
+        let (has_p, sizes) = (self.has_p(), self.sizes()?);
+        let Self { shuffles, circles: Circles { counting, .. }, names } = self.clone();
         let counting = counting.for_choice(request.algorithm, &sizes);
         let largest = sizes.last().or_else(|| sizes.first()).unwrap_or_default();
         let (outline, filter) = (shuffles.outline().clone(), request.filter.as_deref());
@@ -91,14 +102,21 @@ impl Job for Decks {
         let weight = shards::weight(&job.shuffle, &sizes, &counting, job.asked())?;
         let walk = Grid::with_shard_weight(sizes, counting, request.shard, weight, cost)?;
         let estimate = walk.estimate(name, request, |at| costs.bytes_near(at, walk.sizes()));
-        let function =
-            ShuffleRows { shuffles, job, method, level: request.level, idle: Mutex::default() };
+        let function = ShuffleRows {
+            shuffles,
+            names,
+            job,
+            method,
+            level: request.level,
+            idle: Mutex::default(),
+        };
         Ok(erased(CellTable { estimate, walk, function }))
     }
 }
 
 pub(crate) struct ShuffleRows {
     shuffles: Shuffles,
+    names: Option<Arc<Names>>,
     job: DeckPlan,
     method: CycleMethod,
     level: Level,
@@ -212,7 +230,7 @@ impl ShuffleRows {
                 if wanted.needs_lengths() || wanted.has(Field::Sign) {
                     row.set_cycle_type(&method.cycle_type(&dealt, self.level)?);
                 }
-                row.set_cards(&dealt);
+                row.set_cards(&dealt, self.names.as_deref());
             }
         }
         Ok(Some(row.into_fields()))

@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::deck::Names;
 use crate::Result;
 use crate::engine::{Heading, Kind, Value};
 use crate::limits::{ensure_memory, rough};
@@ -37,8 +38,13 @@ static HEADINGS: [Heading; 11] = [
     Heading::new("cycle_list", Kind::Text).on_request(),
 ];
 
-pub(super) fn headings(has_p: bool) -> Vec<Heading> {
-    HEADINGS.iter().filter(|heading| has_p || heading.name != "p").cloned().collect()
+pub(super) fn headings(has_p: bool, has_names: bool) -> Vec<Heading> {
+    let mut headings = HEADINGS.to_vec();
+    if has_names {
+        headings[Field::Pile as usize].kind = Kind::Text;
+    }
+    headings.retain(|heading| has_p || heading.name != "p");
+    headings
 }
 
 /// The text of one number of a list, and the word that it is made from.
@@ -141,10 +147,15 @@ impl Row {
         Ok(())
     }
 
-    pub fn set_cards(&mut self, shuffle: &Permutation) {
-        self.set(Field::Pile, || Value::List(shuffle.pile()));
+    pub fn set_cards(&mut self, shuffle: &Permutation, names: Option<&Names>) {
+        self.set(Field::Pile, || {
+            names.map_or_else(|| Value::List(shuffle.pile()), |names| names.pile(shuffle))
+        });
         self.set(Field::Positions, || Value::List(shuffle.positions()));
-        self.set(Field::CycleList, || Value::Text(shuffle.to_string()));
+        self.set(Field::CycleList, || {
+            names
+                .map_or_else(|| Value::Text(shuffle.to_string()), |names| names.cycle_list(shuffle))
+        });
     }
 }
 

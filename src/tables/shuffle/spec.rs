@@ -1,7 +1,9 @@
 //! The flags of `shuffle`, and its job.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
+use super::deck::{Deck, Names, canonical_cards};
 use super::kinds::Kinds;
 use super::{ALGORITHMS, ChosenCards, Decks, Shuffles};
 use crate::engine::range::{Numbers, RangeSpec, parse_number};
@@ -17,11 +19,12 @@ Columns: n, p, order, cycles, fixed_points, longest_cycle; and through --columns
   sign        1 or -1
   cycle_type  the cycle lengths, longest first
   cycle_list  the cycles, from i to pile[i]
-With --card: n, p, card, position.
+With --card: n, p, card, position; and with --deck too, name.
 
 Examples:
   josephus shuffle -n 1..100 -p 3
   josephus shuffle -n 52 --kind monge,faro-in --times 3 --columns pile
+  josephus shuffle --deck AS,2D,3H,4C --kind monge --columns pile
   josephus shuffle -n 1..20 --kind piles:p -p 1..n --columns n,p,order
   josephus shuffle -n 1e12 --kind faro-out --columns order
   josephus shuffle -n 1e12 --kind increment:7,cut:3 --times 1e15 --card 2020
@@ -31,6 +34,8 @@ flags! {
     struct KindFlags with kind_setters {
         /// josephus, elimination, monge, milk, faro-out, faro-in, reverse, cut:K, piles:K, faro-out:K, faro-in:K, increment:K, reverse:K, gather:2:1:3 or given:@FILE, where K may use n and p; a list does one after the other, and `K*KIND` repeats one
         kind: Option<Kinds> = Flag::new("--kind", "KIND").stored_as(Kinds::canonical).default("josephus"),
+        /// The names of the cards from the top, in letters and digits: AS,2D,3H or @FILE. It gives n
+        deck: Option<Deck> = Flag::new("--deck", "CARDS").stored_as(Deck::canonical),
         /// Repeat the whole T times; a negative T undoes it; a range gets a column
         times: Option<Range> = Flag::varying("--times", "T").signed().default("1"),
     }
@@ -45,13 +50,18 @@ impl KindFlags {
         self.kinds().names()
     }
 
+    pub fn card_names(&self) -> Result<Option<Names>> {
+        self.deck.as_ref().map(Names::new).transpose().map_err(|error| error.about("--deck"))
+    }
+
     pub fn times(&self) -> Result<BigInt> {
         parse_number("--times", text_or(&self.times, "1"))
     }
 
     /// The shuffles, and their rules.
     pub fn shuffles(&self, flags: &CountingFlags) -> Result<(Shuffles, Counting)> {
-        let items = self.kinds().items().map_err(|error| error.about("--kind"))?;
+        let names = self.card_names()?;
+        let items = self.kinds().items(names.as_ref()).map_err(|error| error.about("--kind"))?;
         let shuffles = Shuffles::new("--kind", items, self.times()?)?;
         let counting = shuffles.counting(flags, &self.names())?;
         Ok((shuffles, counting))
@@ -64,10 +74,10 @@ flags! {
     /// For chosen cards, the columns are `n`, `p`, `card` and `position`.
     pub struct Shuffle {
         /// The number of cards: 52, 1..1000, 2..
-        n: Option<Range> = Flag::range("-n", "RANGE").required(),
+        n: Option<Range> = Flag::range("-n", "RANGE").required().unless("--deck"),
         kinds: KindFlags,
-        /// Give where each of these cards ends, in place of the cycles. May use n
-        card: Option<Range> = Flag::range("--card", "RANGE").in_circle(),
+        /// Give where each of these cards ends, in place of the cycles. May use n, or the names of --deck
+        card: Option<Range> = Flag::new("--card", "RANGE").stored_as(canonical_cards).in_circle(),
         counting: CountingFlags,
         file: InputFlags,
     }
@@ -96,9 +106,13 @@ impl Spec for Shuffle {
     fn job(&self) -> Result<Box<dyn Job>> {
         let (shuffles, counting) = self.kinds.shuffles(&self.counting)?;
         let circles = Circles { asked: Numbers::parse("-n", text_or(&self.n, ""))?, counting };
-        let decks = Decks { shuffles, circles };
+        let decks = Decks { shuffles, circles, names: self.kinds.card_names()?.map(Arc::new) };
         let Some(cards) = &self.card else { return Ok(Box::new(decks)) };
-        Ok(Box::new(ChosenCards { decks, cards: RangeSpec::parse("--card", cards.text())? }))
+        let cards = match &decks.names {
+            Some(names) => names.chosen(cards.text())?,
+            None => RangeSpec::parse("--card", cards.text())?,
+        };
+        Ok(Box::new(ChosenCards { decks, cards }))
     }
 }
 

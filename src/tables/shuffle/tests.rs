@@ -151,7 +151,7 @@ fn shards_begin_where_the_first_release_began_them() {
         let each: Vec<_> = kinds.split(',').map(|kind| kind.parse().unwrap()).collect();
         let shuffle = Shuffle::new(&each).unwrap().repeated(times.parse().unwrap());
         let has_p = shuffle.counts() && counting.has_p();
-        let headings = row::headings(has_p);
+        let headings = row::headings(has_p, false);
         let needed: Vec<_> =
             headings.iter().map(|heading| columns.split(',').any(|c| c == heading.name)).collect();
         let mut job =

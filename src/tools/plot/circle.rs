@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 
 use plotters::style::RGBColor;
 
-use super::ring::{Discs, LEAST_TEXT_SIZE, Ring};
+use super::ring::{Discs, LEAST_TEXT_SIZE, Ring, width};
 use super::scene::{GREY, INK, LABEL_SIZE, Point, RED, Scene, Size, TITLE_SIZE, Text, shade};
 
 /// How many straight pieces make a curve.
@@ -65,7 +65,7 @@ pub(crate) fn circle(count: &Count, title: &str, size: Size) -> Scene {
         radius: room - (3.0 * disc_radius).max(28.0),
         places: n,
         disc_radius,
-        largest: n as u64,
+        widest: width(n),
     };
     draw(scene, &ring, ring.discs(), count, title)
 }
@@ -83,7 +83,7 @@ pub(crate) fn line(count: &Count, title: &str, size: Size) -> Scene {
         clearances: [1.1 * disc_radius, below],
         steepness: ((room - below) / length).min(0.5),
     };
-    draw(scene, &row, Discs { radius: disc_radius, largest: count.n }, count, title)
+    draw(scene, &row, Discs { radius: disc_radius, widest: width(count.n) }, count, title)
 }
 
 fn draw<L: Layout>(

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use plotters::style::RGBColor;
 
-use super::ring::Ring;
+use super::ring::{Ring, width};
 use super::scene::{GREY, INK, LABEL_SIZE, PALETTE, Point, Scene, Size, TITLE_SIZE, Text};
 
 /// Lengths are in disc radii until the picture's scale is known.
@@ -12,9 +12,17 @@ const CARD_SPACING: f64 = 3.5;
 const RING_MARGIN: f64 = 1.6;
 const LARGEST_DISC: f64 = 32.0;
 
-/// `cycles` holds each of the cards `1..=n` once. `order` is the shuffle's, as text.
-pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: Size) -> Scene {
+/// `cycles` holds each of the cards `1..=n` once, and `names` has their labels. `order` is the
+/// shuffle's, as text.
+pub(crate) fn cycles(
+    mut cycles: Vec<Vec<u64>>,
+    names: &[String],
+    order: &str,
+    title: &str,
+    size: Size,
+) -> Scene {
     cycles.sort_by_key(|cycle| std::cmp::Reverse(cycle.len()));
+    let widest = names.iter().map(width).fold(0.0, f64::max);
     let mut scene = Scene::new(size);
     let (width, height) = (scene.width() - 24.0, scene.height() - 92.0);
     let mut scale = LARGEST_DISC;
@@ -25,7 +33,6 @@ pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: 
         }
     };
 
-    let largest = cycles.iter().map(|cycle| cycle.len() as u64).sum();
     let lengths = cycles.chunk_by(|one, next| one.len() == next.len());
     let coloured = lengths.zip(PALETTE.iter().cycle()).flat_map(|(same, &colour)| {
         same.iter().map(move |cycle| (cycle, if cycle.len() == 1 { GREY } else { colour }))
@@ -36,16 +43,16 @@ pub(crate) fn cycles(mut cycles: Vec<Vec<u64>>, order: &str, title: &str, size: 
             radius: ring_radius(cycle.len()) * scale,
             places: cycle.len(),
             disc_radius: scale,
-            largest,
+            widest,
         };
-        draw_cycle(&mut scene, &ring, cycle, colour);
+        draw_cycle(&mut scene, &ring, cycle, names, colour);
     }
 
     scene.caption(title, 24.0, TITLE_SIZE, INK);
     let count =
         if cycles.len() == 1 { "1 cycle".into() } else { format!("{} cycles", cycles.len()) };
     let key = format!(
-        "{count}, order {order}. An arrow leads from each place to the card that lands there."
+        "{count}, order {order}. An arrow leads from each card to the one that takes its place."
     );
     scene.caption(&key, scene.height() - 22.0, LABEL_SIZE, GREY);
     scene
@@ -76,7 +83,7 @@ fn pack(cycles: &[Vec<u64>], width: f64, height: f64) -> Option<Vec<Point>> {
     Some(centres.into_iter().map(|(x, y)| (x, y + (height - top) / 2.0)).collect())
 }
 
-fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], colour: RGBColor) {
+fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], names: &[String], colour: RGBColor) {
     const PIECES: u32 = 8;
     if ring.radius - ring.disc_radius > 40.0 {
         let length = Text::new(format!("length {}", cycle.len()), ring.centre, LABEL_SIZE);
@@ -93,6 +100,6 @@ fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], colour: RGBColor) {
             let width = (ring.disc_radius / 10.0).max(0.5);
             scene.arrow(path.collect(), width, 0.6 * ring.disc_radius, GREY);
         }
-        ring.draw_disc(scene, place, card, colour);
+        ring.draw_disc(scene, place, &names[card as usize - 1], colour);
     }
 }

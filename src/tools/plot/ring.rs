@@ -1,6 +1,7 @@
-//! Numbered discs, evenly spaced clockwise from the top of a circle.
+//! Labelled discs, evenly spaced clockwise from the top of a circle.
 
 use std::f64::consts::TAU;
+use std::fmt::Display;
 
 use plotters::style::RGBColor;
 
@@ -15,8 +16,8 @@ pub(super) struct Ring {
     pub radius: f64,
     pub places: usize,
     pub disc_radius: f64,
-    /// The largest number on any disc of the picture.
-    pub largest: u64,
+    /// The [`width`] of the widest label on any disc of the picture.
+    pub widest: f64,
 }
 
 impl Ring {
@@ -28,29 +29,33 @@ impl Ring {
     }
 
     pub fn discs(&self) -> Discs {
-        Discs { radius: self.disc_radius, largest: self.largest }
+        Discs { radius: self.disc_radius, widest: self.widest }
     }
 
-    pub fn draw_disc(&self, scene: &mut Scene, place: usize, number: u64, colour: RGBColor) {
-        self.discs().draw(scene, self.point(place as f64, 0.0), number, colour);
+    pub fn draw_disc(&self, scene: &mut Scene, place: usize, label: &str, colour: RGBColor) {
+        self.discs().draw(scene, self.point(place as f64, 0.0), label, colour);
     }
 }
 
-/// Discs of one size, which bear numbers up to `largest`.
+/// That of a label in text of size 1.
+pub(super) fn width(label: impl Display) -> f64 {
+    text_width(&label.to_string(), 1.0)
+}
+
+/// Discs of one size, with no label wider than `widest`.
 #[derive(Clone, Copy)]
 pub(super) struct Discs {
     pub radius: f64,
-    pub largest: u64,
+    pub widest: f64,
 }
 
 impl Discs {
-    /// The size at which every number fits on its disc.
+    /// The size at which every label fits on its disc.
     pub fn text_size(self) -> f64 {
-        let width = text_width(&self.largest.to_string(), 1.0);
-        self.radius * (1.65 / width).min(1.05)
+        self.radius * (1.65 / self.widest).min(1.05)
     }
 
-    pub fn draw(self, scene: &mut Scene, centre: Point, number: u64, colour: RGBColor) {
+    pub fn draw(self, scene: &mut Scene, centre: Point, label: impl Display, colour: RGBColor) {
         scene.disc(centre, self.radius, colour);
         let size = self.text_size();
         if size >= LEAST_TEXT_SIZE {
@@ -58,7 +63,7 @@ impl Discs {
             let is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 135.0;
             scene.text(Text {
                 colour: if is_light { INK } else { PAPER },
-                ..Text::new(number, centre, size)
+                ..Text::new(label, centre, size)
             });
         }
     }

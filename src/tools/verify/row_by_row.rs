@@ -290,6 +290,8 @@ fn words(spec: &dyn Spec) -> StoredJob {
 /// Whether `job` leaves a flag that it needs to the columns of the file.
 pub(super) fn is_partial(job: &Table) -> bool {
     let mut needed = job.clone();
-    let mut needed = needed.fields().into_iter().filter(|(flag, _)| flag.is_required);
+    let is_implied = |by: &str| text_of(job.spec(), by).is_some();
+    let mut needed = (needed.fields().into_iter())
+        .filter(|(flag, _)| flag.is_required && !flag.implied_by.is_some_and(is_implied));
     text_of(job.spec(), "--input").is_none() && needed.any(|(_, field)| field.texts().is_empty())
 }
