@@ -70,6 +70,7 @@ pub(crate) fn flag_text(keyword: &str, value: &Bound<PyAny>) -> PyResult<Option<
             Err(_) => Err(PyTypeError::new_err("it is True or False")),
         },
         _ if keyword == "kind" => kinds_text(value).map(Some),
+        _ if keyword == "deck" && is_list(value) => names_text(value).map(Some),
         _ if keyword == "moves" => moves_text(value).map(Some),
         _ if keyword == "rule" && value.is_callable() => Err(PyTypeError::new_err(
             "a formula is wanted, not a function; write it as text, as in rule=\"turn^2+1\"",
@@ -118,6 +119,24 @@ fn list_text(value: &Bound<PyAny>, is_set: bool) -> PyResult<String> {
 
 fn is_list(value: &Bound<PyAny>) -> bool {
     !value.is_instance_of::<PyString>() && !is_bytes(value) && value.try_iter().is_ok()
+}
+
+/// Each item is one name, so none may hold what separates names in text.
+fn names_text(names: &Bound<PyAny>) -> PyResult<String> {
+    let name = |item: PyResult<Bound<PyAny>>| match item_text(&item?, false)? {
+        name if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+            Ok(name)
+        }
+        name => Err(PyValueError::new_err(format!(
+            "a name is ASCII letters and digits, not {name:?}; Shuffle.apply takes any objects"
+        ))),
+    };
+    if let Ok(len) = names.len() {
+        bindings::ensure_memory(4.0 * BYTES_PER_CHARACTER * len as f64, "a deck so large")
+            .map_err(raise)?;
+    }
+    let names = names.try_iter()?.map(name).collect::<PyResult<Vec<_>>>()?;
+    if names.is_empty() { Err(empty()) } else { Ok(names.join(",")) }
 }
 
 /// Each item of a list is one move, which is written as `kind` is.

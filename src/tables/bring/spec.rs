@@ -9,7 +9,7 @@ use crate::engine::cells::CellTable;
 use crate::engine::range::{Numbers, RangeSpec};
 use crate::engine::{
     About, AnyQuestion, Checks, Chosen, Flag, Heading, Index, InputFlags, Job, Kind, Range,
-    Request, Schema, Spec, Trial, erased, flags, text_or,
+    Request, Schema, Shape, Spec, Trial, erased, flags, text_or,
 };
 use crate::tables::grid::{Within, index_of};
 use crate::tables::shuffle::Shuffles;
@@ -21,7 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   josephus bring -n 52 --from 37                   the faros that bring card 37 to the top
   josephus bring -n 52 --from 1 --to all
-  josephus bring -n 20 --from all --moves 'monge,[cut:1,faro-in]'
+  josephus bring -n 20 --moves 'monge,[cut:1,faro-in]'
 
 The column moves numbers them as --moves lists them. Of several shortest lists, it is the first in
 dictionary order. It and length are empty where no list will do.";
@@ -32,8 +32,8 @@ flags! {
     pub struct Bring {
         /// The number of cards: 52, 1..1000, 2..
         n: Option<Range> = Flag::range("-n", "RANGE").required(),
-        /// Where the card starts, counted from the top; may use n, or be `all`
-        from: Option<Range> = Flag::range("--from", "RANGE").in_circle().required(),
+        /// Where the card starts, counted from the top; may use n
+        from: Option<Range> = Flag::range("--from", "RANGE").in_circle().default("all"),
         /// Where it is to end; may use n, or be `all`
         to: Option<Range> = Flag::range("--to", "RANGE").in_circle().default("1"),
         /// The kinds of shuffle to choose from; several in square brackets are one move
@@ -44,9 +44,9 @@ flags! {
 }
 
 impl Bring {
-    /// The table for decks of these sizes, and a card that starts at these places.
-    pub fn new(n: impl Into<Range>, from: impl Into<Range>) -> Self {
-        Self::default().n(n).from(from)
+    /// The table for decks of these sizes.
+    pub fn new(n: impl Into<Range>) -> Self {
+        Self::default().n(n)
     }
 }
 
@@ -69,7 +69,7 @@ impl Spec for Bring {
         Ok(Box::new(BringJob {
             moves,
             decks: Circles { asked: Numbers::parse("-n", text_or(&self.n, ""))?, counting },
-            from: RangeSpec::parse("--from", text_or(&self.from, ""))?,
+            from: RangeSpec::parse("--from", text_or(&self.from, "all"))?,
             to: RangeSpec::parse("--to", text_or(&self.to, "1"))?,
         }))
     }
@@ -78,9 +78,13 @@ impl Spec for Bring {
 impl Checks for Bring {
     fn trials(&self) -> &'static [Trial] {
         &[
-            Trial::Literal("-n 1..20 --from all --to all"),
+            Trial::Literal("-n 1..20 --to all"),
             Trial::Literal("-n 2..40 -p 3 --from n --to all --moves [cut:1,milk],elimination"),
         ]
+    }
+
+    fn shapes(&self) -> &'static [Shape] {
+        const { &[Shape::new(&["n", "from"], &["length", "moves"])] }
     }
 }
 
