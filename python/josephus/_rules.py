@@ -48,7 +48,8 @@ def keywords(flags: Iterable[str], *others: str) -> frozenset[str]:
 
 
 CIRCLE_KEYWORDS = keywords(Rules.flags(False), "algorithm")
-DECK_KEYWORDS = keywords(Rules.flags(True))
+# A `Shuffle` numbers its cards, and `apply` moves named ones.
+DECK_KEYWORDS = keywords(Rules.flags(True)) - {"deck"}
 PLAIN = Rules(False, [])
 _SIMPLE_TYPES = (int, str, range, bool)
 

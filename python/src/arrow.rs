@@ -16,16 +16,21 @@ use josephus::{BigInt, Result};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
-use crate::columns::Column;
+use crate::columns::{Column, lists_names, names_in};
 
 /// A computed table, for any library that reads Arrow.
 #[pyclass(frozen, module = "josephus._josephus")]
 pub(crate) struct ArrowFrame(RecordBatch);
 
 impl ArrowFrame {
-    pub fn new(headings: &[Heading], columns: Vec<Column>) -> Result<Self> {
-        let arrays = (headings.iter().zip(columns))
-            .map(|(heading, column)| Ok((heading.name(), array(heading.kind(), column)?, true)));
+    pub fn new(headings: &[Heading], columns: Vec<Column>, has_deck: bool) -> Result<Self> {
+        let arrays = (headings.iter().zip(columns)).map(|(heading, column)| {
+            let array = match column {
+                Column::Fields(fields) if lists_names(heading, has_deck) => name_lists(&fields),
+                column => array(heading.kind(), column)?,
+            };
+            Ok((heading.name(), array, true))
+        });
         let batch = RecordBatch::try_from_iter_with_nullable(arrays.collect::<Result<Vec<_>>>()?);
         Ok(Self(batch.expect("the columns are equally long")))
     }
@@ -109,6 +114,14 @@ fn strings(texts: impl Iterator<Item = Option<String>>) -> ArrayRef {
         Ok(_) => Arc::new(large.iter().collect::<StringArray>()),
         Err(_) => Arc::new(large),
     }
+}
+
+fn name_lists(fields: &[Value]) -> ArrayRef {
+    let lens = fields.iter().map(|field| names_in(field).len());
+    let offsets = OffsetBuffer::from_lengths(lens);
+    let names = strings(fields.iter().flat_map(names_in).map(Some));
+    let item = Arc::new(Field::new_list_field(names.data_type().clone(), true));
+    Arc::new(GenericListArray::<i64>::new(item, offsets, names, None))
 }
 
 /// A list with an item past a word is held as text.

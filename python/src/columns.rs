@@ -2,7 +2,7 @@
 
 use josephus::bindings::tables::integers_in;
 use josephus::bindings::{ensure_memory, unfinished};
-use josephus::tables::{Array, Batches, ColumnKind, Value};
+use josephus::tables::{Array, Batches, ColumnKind, Heading, Value};
 use josephus::{BigInt, Error, Result};
 use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
@@ -49,6 +49,22 @@ pub(crate) fn fields_to_python<'py>(
     values: &[Value],
 ) -> PyResult<Bound<'py, PyList>> {
     PyList::new(py, convert_all(py, values, |value| field_to_python(py, kind, value))?)
+}
+
+/// Whether a column lists the names of cards. The engine holds each such list as one text.
+pub(crate) fn lists_names(heading: &Heading, has_deck: bool) -> bool {
+    has_deck && heading.name() == "pile"
+}
+
+pub(crate) fn names_in(field: &Value) -> Vec<String> {
+    field.to_string().split_whitespace().map(str::to_owned).collect()
+}
+
+pub(crate) fn names_to_python<'py>(
+    py: Python<'py>,
+    fields: &[Value],
+) -> PyResult<Bound<'py, PyList>> {
+    PyList::new(py, convert_all(py, fields, |field| PyList::new(py, names_in(field)))?)
 }
 
 /// All of one column, in the narrowest form that holds it.

@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 
 use crate::arrow::ArrowFrame;
-use crate::columns::{Column, fields_to_python, gather};
+use crate::columns::{Column, fields_to_python, gather, lists_names, names_to_python};
 use crate::integers::{Signed, signed_to_python};
 use crate::listening::{Run, locked};
 use crate::running::{GRACE, at_once, convert_all, interruptibly};
@@ -34,16 +34,16 @@ type Allowed = (f64, Option<String>);
 /// The kind, formula, fitted and confirmed terms of each guess.
 type Guesses = Vec<(&'static str, String, usize, usize)>;
 
-/// A table with its settings.
+/// A table with its settings, and whether its cards have names.
 #[pyclass(frozen, module = "josephus._josephus")]
-struct Job(Table, Settings);
+struct Job(Table, Settings, bool);
 
 #[pymethods]
 impl Job {
     #[new]
     fn new(command: &str, given: Given) -> PyResult<Self> {
         let (table, settings) = at_once(|| engine::job(command, &given))?;
-        Ok(Self(table, settings))
+        Ok(Self(table, settings, given.iter().any(|(flag, _)| flag == "--deck")))
     }
 
     fn command(&self, py: Python) -> PyResult<String> {
@@ -66,7 +66,7 @@ impl Job {
         let (table, run) = self.run(listener);
         let batches = run.wait_for(py, GRACE, move |settings| table.batches(settings))?;
         let (headings, process) = (batches.headings().to_vec(), std::process::id());
-        Ok(Reader { headings, batches: Mutex::new(Some(batches)), run, process })
+        Ok(Reader { headings, has_deck: self.2, batches: Mutex::new(Some(batches)), run, process })
     }
 
     /// The names, and each column as NumPy's array and mask, or as a list.
@@ -76,9 +76,13 @@ impl Job {
         listener: Py<PyAny>,
     ) -> PyResult<(Vec<String>, Bound<'py, PyList>)> {
         let (headings, columns) =
-            self.whole(py, listener, |all, columns| Ok((all.to_vec(), columns)))?;
-        let columns = (columns.into_iter().zip(&headings))
-            .map(|(column, heading)| column.into_python(py, heading.kind()));
+            self.whole(py, listener, |all, columns, _| Ok((all.to_vec(), columns)))?;
+        let columns = (columns.into_iter().zip(&headings)).map(|(column, heading)| match column {
+            Column::Fields(fields) if lists_names(heading, self.2) => {
+                Ok((names_to_python(py, &fields)?.into_any(), None))
+            }
+            column => column.into_python(py, heading.kind()),
+        });
         Ok((names(&headings), PyList::new(py, columns.collect::<PyResult<Vec<_>>>()?)?))
     }
 
@@ -113,15 +117,15 @@ impl Job {
         &self,
         py: Python,
         listener: Py<PyAny>,
-        finish: fn(&[Heading], Vec<Column>) -> josephus::Result<T>,
+        finish: fn(&[Heading], Vec<Column>, bool) -> josephus::Result<T>,
     ) -> PyResult<T> {
-        let (table, run) = self.run(listener);
+        let ((table, run), has_deck) = (self.run(listener), self.2);
         let (frame, outcome) = run.wait_for(py, GRACE, move |settings| {
             let (mut batches, rows) = all_batches(&table, settings)?.ok_or_else(|| {
                 bad_input("the result has no end, so memory cannot hold it; give each range an end, or take a table with --limit, or iterate over one")
             })?;
             let columns = within_memory(settings, || gather(&mut batches, rows))?;
-            let frame = within_memory(settings, || finish(batches.headings(), columns))?;
+            let frame = within_memory(settings, || finish(batches.headings(), columns, has_deck))?;
             Ok((frame, batches.outcome().cloned()))
         })?;
         conclude(py, &run, outcome.as_ref())?;
@@ -166,6 +170,7 @@ fn written(
 #[pyclass(frozen, module = "josephus._josephus")]
 struct Reader {
     headings: Vec<Heading>,
+    has_deck: bool,
     batches: Mutex<Option<Batches>>,
     run: Run,
     /// The process that has the workers, of which a child of `fork` has none.
@@ -194,6 +199,9 @@ impl Reader {
         *locked(&self.batches) = Some(batches);
         let list = |(array, heading): (&Array, &Heading)| match array {
             Array::Words(words) => PyList::new(py, words),
+            other if lists_names(heading, self.has_deck) => {
+                names_to_python(py, &Vec::from_iter(other.values()))
+            }
             other => fields_to_python(py, heading.kind(), &other.values().collect::<Vec<_>>()),
         };
         batch.columns().iter().zip(&self.headings).map(list).collect::<PyResult<_>>().map(Some)

@@ -84,6 +84,20 @@ def test_the_moves_of_bring_take_the_card_there() -> None:
         assert cards[row.to - 1] == row.from_
 
 
+@pytest.mark.parametrize("names", [["AS", "2D", "3H", "4C"], ["100", "200", "007", "1e3"]])
+def test_names_stay_text(names: list[str]) -> None:
+    pile = shuffle(4, kind="monge").apply(names)
+    for deck in names, ",".join(names), np.array(names):
+        table = tables.shuffle(deck=deck, kind="monge", columns="pile")
+        assert list(table) == [(pile,)]
+        assert table.to_pandas()["pile"].tolist() == table.to_polars()["pile"].to_list() == [pile]
+    table = tables.shuffle(deck=names, kind="monge", card=[names[0], names[2]])
+    assert [(row.name, row.position) for row in table] == [(names[0], 3), (names[2], 4)]
+    assert table.to_pandas()["name"].tolist() == table.to_polars()["name"].to_list() == names[::2]
+    with pytest.raises(ValueError, match="deck: a name is ASCII letters and digits"):
+        tables.shuffle(deck=[*names, "ace of spades"])
+
+
 def test_a_rule_is_no_function() -> None:
     for ask in survivor, shuffle, tables.survivor:
         with pytest.raises(TypeError, match="rule: a formula is wanted"):
