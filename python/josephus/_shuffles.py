@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Mapping
+from collections.abc import Set as AbstractSet
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -196,8 +197,8 @@ class Shuffle:
         >>> "".join(shuffle(6, kind="faro-out").apply("abcdef"))
         'adbecf'
         """
-        is_frame = hasattr(cards, "columns")
-        if is_frame or isinstance(cards, Set | Mapping) or not hasattr(cards, "__len__"):
+        has_no_order = isinstance(cards, AbstractSet | Mapping) or hasattr(cards, "columns")
+        if has_no_order or not hasattr(cards, "__len__"):
             raise TypeError(f"cards: a sequence is needed, not {type(cards).__name__}")
         if len(cards) != self._n:
             raise ValueError(f"cards: the shuffle is of {shown(self._n)} cards, not {len(cards)}")

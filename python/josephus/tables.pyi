@@ -12,6 +12,7 @@ _Many: TypeAlias = _One | Iterable[_One | Iterable[_One]] | Mapping[str, str]
 __all__ = [
     "Table",
     "always_possible",
+    "bring",
     "certificate",
     "eliminate",
     "gergonne",
@@ -252,6 +253,7 @@ def shuffle(
     kind: _Many | None = None,
     deck: _Many | None = None,
     times: _One | None = None,
+    card: _Many | None = None,
     p: _Many | None = None,
     start: _One | None = None,
     first_out: _One | None = None,
@@ -291,6 +293,53 @@ def shuffle(
     >>> from josephus import tables
     >>> list(tables.shuffle(n=52, kind="faro-out", columns="n,order"))
     [Row(n=52, order=8)]
+    """
+
+def bring(
+    n: _Many | None = None,
+    *,
+    from_: _Many | None = None,
+    to: _Many | None = None,
+    moves: _Many | None = None,
+    p: _Many | None = None,
+    start: _One | None = None,
+    first_out: _One | None = None,
+    counts: _Many | None = None,
+    pattern: str | None = None,
+    rule: str | None = None,
+    lives: _One | None = None,
+    line: bool = False,
+    held: _Many | None = None,
+    input: Any = None,
+    map: _Many | None = None,
+    format: str | None = None,
+    columns: _Many | None = None,
+    no_header: bool = False,
+    digits: _One | None = None,
+    add: _Many | None = None,
+    where: str | None = None,
+    assert_: str | None = None,
+    group_by: _Many | None = None,
+    summary: _Many | None = None,
+    having: str | None = None,
+    records: str | None = None,
+    limit: _One | None = None,
+    offset: _One | None = None,
+    algorithm: str | None = None,
+    double_check: bool = False,
+    shard: _Many | None = None,
+    file_hash: _Many | None = None,
+    threads: _One | None = None,
+    memory: _One | None = None,
+    simd: Literal["none", "neon", "avx2", "avx512"] | None = None,
+    device: Literal["cpu", "gpu"] | None = None,
+    progress: Reporter = None,
+) -> Table:
+    """The fewest shuffles that take a card from one place to another.
+
+    >>> from josephus import tables
+    >>> list(tables.bring(n=52, from_=37))
+    [Row(n=52, from_=37, to=1, length=6, moves=[1, 1, 2, 1, 1, 2])]
     """
 
 def gergonne(
