@@ -3,6 +3,7 @@
 mod common;
 
 mod b_files;
+mod cards;
 mod conjectures;
 mod docs;
 mod driver;

@@ -53,6 +53,8 @@ pub(crate) struct Shape {
     pub needs: &'static [&'static str],
     /// The columns that say something of a row. It must have one, unless a row has its own check.
     pub facts: &'static [&'static str],
+    /// The columns of keys that would make it another shape, and so are not read.
+    pub ignores: &'static [&'static str],
     /// Whether a file with these columns and no job is taken for this table.
     pub is_assumed: bool,
     /// What a right row leaves open.
@@ -63,7 +65,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub const fn new(needs: &'static [&'static str], facts: &'static [&'static str]) -> Self {
-        Self { needs, facts, is_assumed: true, unchecked: None, if_empty: None }
+        Self { needs, facts, ignores: &[], is_assumed: true, unchecked: None, if_empty: None }
     }
 }
 

@@ -114,7 +114,13 @@ impl Job for ChosenCards {
         let grid = Grid::with_shard_weight(sizes, counting, request.shard, weight, cost)?;
 
         let first = grid.peek(&grid.start()?).and_then(|cell| planner.deck(cell).ok());
-        let name = first.as_ref().map_or("trace", Deck::method_name);
+        let is_large = |n: BigUint| n.bits() > CHECKED_BITS;
+        let name = match first.as_ref().map_or("trace", Deck::method_name) {
+            "fenwick" if way == Way::Checking && grid.sizes().last().is_none_or(is_large) => {
+                "fenwick or trace-both-ways"
+            }
+            name => name,
+        };
         let bytes = |cell: &Cell| planner.deck(cell).map_or(0.0, |deck| deck.bytes());
         let mut estimate = grid.estimate(name, request, bytes);
         estimate.rows = grid.sum_from(&BigUint::ZERO, count).map(f64::round);
@@ -211,6 +217,9 @@ enum Source {
     },
 }
 
+/// The function from a card to its position.
+type Finder<'a> = dyn Fn(&BigUint) -> Result<Value> + 'a;
+
 impl Deck {
     fn seconds(&self) -> f64 {
         const SECONDS_TO_PLAN: f64 = 2e-6;
@@ -233,8 +242,7 @@ impl Deck {
         }
     }
 
-    /// The function from a card to its position.
-    fn finder(&self, level: Level) -> Result<Box<dyn Fn(&BigUint) -> Result<Value> + '_>> {
+    fn finder(&self, level: Level) -> Result<Box<Finder<'_>>> {
         let n = &self.cell.n;
         match &self.source {
             Source::Traced { path, back } => Ok(Box::new(move |card| {

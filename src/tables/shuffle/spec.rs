@@ -7,7 +7,9 @@ use super::deck::{Deck, Names, canonical_cards};
 use super::kinds::Kinds;
 use super::{ALGORITHMS, ChosenCards, Decks, Shuffles};
 use crate::engine::range::{Numbers, RangeSpec, parse_number};
-use crate::engine::{About, Checks, Flag, InputFlags, Job, Range, Spec, Trial, flags, text_or};
+use crate::engine::{
+    About, Checks, Flag, InputFlags, Job, Range, Shape, Spec, Trial, flags, text_or,
+};
 use crate::math::shuffle::Kind;
 use crate::tables::{Circles, Counting, CountingFlags};
 use crate::{BigInt, Result};
@@ -27,7 +29,7 @@ Examples:
   josephus shuffle --deck AS,2D,3H,4C --kind monge --columns pile
   josephus shuffle -n 1..20 --kind piles:p -p 1..n --columns n,p,order
   josephus shuffle -n 1e12 --kind faro-out --columns order
-  josephus shuffle -n 1e12 --kind increment:7,cut:3 --times 1e15 --card 2020
+  josephus shuffle -n 1e12+39 --kind increment:7,cut:3 --times 1e15 --card 2020
   josephus shuffle -n 2..1e5 -p 3 --kind elimination --where 'cycles==1' --columns n";
 
 flags! {
@@ -128,6 +130,32 @@ impl Checks for Shuffle {
             Trial::Literal("-n 1..99:2 --kind increment:2,cut:5,1e20*faro-out --card all"),
             Trial::Literal("-n 1..70 -p 3 --kind josephus,2*milk,piles:3 --times=-2 --card 1,n"),
         ]
+    }
+
+    /// With no `--card`, a column of the file may give it.
+    fn shapes(&self) -> &'static [Shape] {
+        const OF_A_DECK: &[&str] = &[
+            "order",
+            "cycles",
+            "fixed_points",
+            "longest_cycle",
+            "pile",
+            "positions",
+            "sign",
+            "cycle_type",
+            "cycle_list",
+        ];
+        match self.card {
+            Some(_) => &[],
+            None => {
+                const {
+                    &[
+                        Shape { ignores: &["card"], ..Shape::new(&["n"], OF_A_DECK) },
+                        Shape::new(&["n", "card"], &["position"]),
+                    ]
+                }
+            }
+        }
     }
 
     fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {

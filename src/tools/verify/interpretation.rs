@@ -47,7 +47,9 @@ impl Interpretation {
             }
         }
         let others = keys.iter().map(|flag| column_of(flag.name)).filter(|name| {
-            !shape.needs.contains(&name.as_str()) && !facts.contains(name) && !is_added(table, name)
+            ![shape.needs, shape.ignores].concat().contains(&name.as_str())
+                && !facts.contains(name)
+                && !is_added(table, name)
         });
         let others = Vec::from_iter(others);
         let mut columns = Vec::from_iter(shape.needs.iter().map(|&name| name.to_owned()));
