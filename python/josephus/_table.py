@@ -55,7 +55,7 @@ class Outcome(NamedTuple):
 
 def _texts(flag: Flag, value: Any) -> list[str | None]:
     """The text of each time that the flag is given."""
-    if callable(value) and flag.value_name.endswith("EXPR"):
+    if callable(value) and flag.value_name.endswith("EXPR") and flag.keyword != "rule":
         raise TypeError(f"{flag.keyword}: give a formula as text, such as 'n > 3', not a function")
     if isinstance(value, os.PathLike):
         value = os.fspath(value)

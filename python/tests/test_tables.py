@@ -139,7 +139,8 @@ def test_every_table_command_is_a_function() -> None:
     with_rows = {
         name for name in set(commands) - {"help", "josephus"} if "--where" in printed(name, "-h")
     }
-    assert with_rows == {table.command for table in _declared.declared()}
+    # `guess` takes the flags of the table that it is about.
+    assert with_rows - {"guess"} == {table.command for table in _declared.declared()}
 
 
 @pytest.mark.parametrize("more", [{}, {"double_check": True}, {"summary": "max(p)"}])
