@@ -138,7 +138,8 @@ impl ChosenCards {
         let never = match sizes.is_open() {
             true => Within(&self.cards).has_one_throughout(&least, None) == Some(false),
             false => {
-                self.cards.within(&least)?.is_empty()
+                sizes.last().as_ref() == Some(&least)
+                    && self.cards.within(&least)?.is_empty()
                     && counting.p_range().is_some_and(RangeSpec::is_open)
             }
         };

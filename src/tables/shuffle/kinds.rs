@@ -88,7 +88,11 @@ impl Entry {
             || SIZED.iter().any(|(name, _)| *name == next.name)
             || next.argument.is_some()
             || next.times.is_some();
-        let is_card = !is_kind || !next.name.starts_with(char::is_alphabetic);
+        // A repeat such as `gcd(n,6)*monge` has a comma before its `*`.
+        let has_call = piece
+            .match_indices('(')
+            .any(|(at, _)| piece[..at].trim_end().ends_with(char::is_alphabetic));
+        let is_card = !(has_call || is_kind && next.name.starts_with(char::is_alphabetic));
         self.argument.is_some() && !self.names_a_file() && is_card
     }
 
@@ -140,6 +144,10 @@ impl Entry {
                 format!("{kind} takes no number; leave out the colon and what follows")
             }
             (_, Some((name, _)), _) => format!("{name} needs a number, as in {name}:3"),
+            _ if self.times.is_some() && self.name.starts_with(['(', '[']) => {
+                "`K*` repeats one kind; write a list out again, or repeat all of --kind with --times"
+                    .to_owned()
+            }
             _ if self.times.is_some() && !self.name.starts_with(char::is_alphabetic) => {
                 let entry = self.spelled();
                 format!(

@@ -97,12 +97,30 @@ fn cards_of_huge_decks_are_followed_and_checked() {
 }
 
 #[test]
+fn endless_steps_are_refused_for_the_true_cause() {
+    for (sizes, cause) in [("2", "no deck of -n has"), ("1..5", "its second n")] {
+        let error = try_csv(&format!("shuffle -n {sizes} -p 1.. --card 3")).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_repeat_is_read_beside_any_other_kind() {
-    let pile = |kinds| try_csv(&format!("shuffle -n 3 --kind '{kinds}' --columns pile"));
+    let pile = |kinds: &str| try_csv(&format!("shuffle -n 3 --kind '{kinds}' --columns pile"));
     let same = pile("cut:1,cut:1,monge,monge,monge").unwrap();
     for kinds in ["2*given:2,3,1,3*monge", " 1 + 1 * CUT:1 , gcd(n,6)*monge", "-1*cut:1,1*3*monge"]
     {
         assert_eq!(pile(kinds).as_ref(), Ok(&same), "{kinds}");
+    }
+    for times in ["gcd(n,6)", "1+min(n,2)", "(gcd(n,6))"] {
+        assert_eq!(pile(&format!("2*given:2,3,1,{times}*monge")).as_ref(), Ok(&same), "{times}");
+    }
+    for (kinds, cause) in [
+        ("2*(monge,milk)", "repeats one kind"),
+        ("2*[monge,milk]", "repeats one kind"),
+        ("given:(1,2)(3)", "cycles are not read"),
+    ] {
+        assert!(pile(kinds).unwrap_err().to_string().contains(cause), "{kinds}");
     }
     for kinds in ["monge*3", "*monge", "2*", "gather", "gather:1:3", "gather:0:1", "increment:6"] {
         assert_eq!(pile(kinds).unwrap_err().kind(), crate::ErrorKind::BadInput, "{kinds}");
