@@ -39,7 +39,7 @@ pub(crate) fn names_in_file(mut file: Lines, tell: impl Fn(String)) -> Result<St
         }
     }
     let name = file.name();
-    let locate = |(line, error): Fault| error.about(format!("{name}, line {line}"));
+    let locate = |(line, error): (u64, Error)| error.about(format!("{name}, line {line}"));
     if lines.iter().all(|(_, text)| is_header(text)) {
         return Err(Error::bad_input("the file has no names; list the cards in it").about(name));
     }
@@ -57,8 +57,8 @@ pub(crate) fn names_in_file(mut file: Lines, tell: impl Fn(String)) -> Result<St
 /// A line's number, and its text.
 type Line = (u64, String);
 
-/// An error, and the number of its line.
-type Fault = (u64, Error);
+/// An error comes with the number of its line.
+type Parsed<T> = std::result::Result<T, (u64, Error)>;
 
 fn pieces(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_break = |c: char| c.is_whitespace() || ",;|[]{}\"'“”‘’".contains(c);
@@ -114,8 +114,41 @@ fn is_prose(word: &str) -> bool {
     letters > 3 && !word.to_ascii_lowercase().contains("joker")
 }
 
+/// Such as `AS`, `10d`, `Th` or `Joker2`.
+fn is_playing_card(word: &str) -> bool {
+    match word.to_ascii_uppercase().as_bytes() {
+        [b'1'..=b'9' | b'T' | b'Q' | b'K' | b'A', suit] | [b'1', b'0'..=b'3', suit] => {
+            b"CDHS".contains(suit)
+        }
+        // A jack, or a joker such as `JK` or `J2`.
+        [b'J', _] => true,
+        other => other.windows(5).any(|part| part == b"JOKER"),
+    }
+}
+
+/// Above or below a stack of playing cards, other words are more likely a label than cards: a
+/// title, or the `x` and `0` with which R and pandas head a column.
+fn ensure_no_label(rows: &[Line]) -> Parsed<()> {
+    let is_other = |(_, text): &&Line| !words(text).any(is_playing_card);
+    let above = rows.iter().take_while(is_other).count();
+    let below = rows[above..].iter().rev().take_while(is_other).count();
+    let count = |rows: &[Line]| rows.iter().flat_map(|(_, text)| words(text)).count();
+    let stack = &rows[above..rows.len() - below];
+    let is_stack = stack.iter().flat_map(|(_, text)| words(text)).all(is_playing_card);
+    match rows.iter().find(is_other).filter(|_| is_stack && 2 * count(stack) > count(rows)) {
+        Some((line, text)) => {
+            let problem = format!(
+                "`{}` may be a label or cards; put `# ` before a label, or write all the cards on one line",
+                excerpt(text)
+            );
+            Err((*line, Error::bad_input(problem)))
+        }
+        None => Ok(()),
+    }
+}
+
 /// How many lines come before the cards. One that may be either is refused.
-fn heading_lines(lines: &[Line]) -> std::result::Result<usize, Fault> {
+fn heading_lines(lines: &[Line]) -> Parsed<usize> {
     let is_coded = |(_, text): &Line| !is_header(text) && !words(text).any(is_prose);
     let is_title = |text: &str| {
         let is_sentence = words(text).count() > 1 && fields(text).len() == 1;
@@ -156,12 +189,46 @@ fn place(word: &str) -> Option<usize> {
     word.trim_start_matches('(').trim_end_matches(['.', ')', ':']).parse().ok()
 }
 
+/// Whether they are `1..=len` or `0..len`, in any order.
+fn are_places<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let mut places = Vec::from_iter(words.map(place));
+    places.sort_unstable();
+    (0..2).any(|start| places.iter().zip(start..).all(|(&place, at)| place == Some(at)))
+}
+
+/// The cards of a numbered stack that is printed with several to a line, as in `1 4C 27 2C`.
+fn cards_by_number(rows: &[Line]) -> Option<Vec<&str>> {
+    let all = Vec::from_iter(rows.iter().flat_map(|(_, text)| parts(text)));
+    let mut pairs = Vec::from_iter(all.chunks(2));
+    let is_numbered = pairs.len() > rows.len()
+        && pairs.iter().all(
+            |pair| matches!(pair, [_, card] if is_playing_card(card) && checked(card).is_ok()),
+        )
+        && are_places(pairs.iter().map(|pair| pair[0]));
+    pairs.sort_by_key(|pair| place(pair[0]));
+    is_numbered.then(|| pairs.iter().map(|pair| pair[1]).collect())
+}
+
+/// Whether every name has a number, beside it or on a line of numbers, that may be its place.
+fn may_have_places(rows: &[Line]) -> bool {
+    let all = Vec::from_iter(rows.iter().flat_map(|(_, text)| words(text)));
+    let numbers = Vec::from_iter(all.iter().copied().filter(|word| is_digits(word)));
+    let alternate = all.windows(2).all(|pair| is_digits(pair[0]) != is_digits(pair[1]));
+    let is_of_one_sort = |(_, text): &Line| {
+        words(text).count() > 1 && (words(text).all(is_digits) || !words(text).any(is_digits))
+    };
+    numbers.len() > 2
+        && 2 * numbers.len() == all.len()
+        && (alternate || rows.iter().all(is_of_one_sort))
+        && are_places(numbers.into_iter())
+}
+
 /// The cards of `rows`, and whether each had its number beside it.
-fn cards<'a>(
-    rows: &'a [Line],
-    header: Option<&Line>,
-) -> std::result::Result<(Vec<&'a str>, bool), Fault> {
+fn cards<'a>(rows: &'a [Line], header: Option<&Line>) -> Parsed<(Vec<&'a str>, bool)> {
     let refuse = |line: u64, problem: &str| Err((line, Error::bad_input(problem)));
+    if let Some(cards) = cards_by_number(rows) {
+        return Ok((cards, true));
+    }
     let all = rows.iter().flat_map(|(line, text)| parts(text).map(move |word| (*line, word)));
     let all = Vec::from_iter(all);
     let with_width = |width| rows.iter().filter(|(_, text)| parts(text).count() == width).count();
@@ -180,9 +247,9 @@ fn cards<'a>(
     };
     let is_card = |&(at, _): &(usize, _)| numbers != Some(at % 2);
     let checked_at = |(_, &(line, word))| checked(word).map_err(|error| (line, error));
-    let cards = all.iter().enumerate().filter(is_card).map(checked_at).collect();
+    let cards: Parsed<_> = all.iter().enumerate().filter(is_card).map(checked_at).collect();
     if numbers.is_some() {
-        return std::result::Result::map(cards, |cards| (cards, true));
+        return Ok((cards?, true));
     }
     let is_numbered = |(_, text): &&Line| parts(text).next().and_then(place).is_some();
     let has_a_name = all.iter().any(|(_, word)| place(word).is_none());
@@ -202,6 +269,12 @@ fn cards<'a>(
     }
     if let Some((line, _)) = header.filter(|(_, text)| fields(text).len() > 1) {
         return refuse(*line, "this is a table of several columns; keep only that of the cards");
+    }
+    if may_have_places(rows) {
+        return refuse(
+            rows[0].0,
+            "the numbers may be cards, or the places of the cards; remove them, or type the names in place of the file",
+        );
     }
     for (line, text) in rows {
         ensure_no_gap(text).map_err(|error| (*line, error))?;
@@ -223,7 +296,8 @@ fn cards<'a>(
             );
         }
     }
-    std::result::Result::map(cards, |cards| (cards, false))
+    let cards = cards?;
+    ensure_no_label(rows).map(|()| (cards, false))
 }
 
 #[cfg(test)]
@@ -260,6 +334,20 @@ mod tests {
     }
 
     #[test]
+    fn a_stack_printed_in_columns_is_read_by_its_numbers() {
+        for text in ["1 4C 2 2H 3 7D 4 3C", "1 4C 3 7D\n2 2H 4 3C", "1. 4C\t4. 3C\n2. 2H\n3. 7D"] {
+            assert_eq!(read(text).as_deref(), Ok("4C 2H 7D 3C"), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_names_may_stand_among_playing_cards() {
+        for text in ["4C\nBlank\n2H\n7D", "x,4C,2H,7D", "4C\n2H\n7D\nJK", "1,2,3,A,B,C"] {
+            assert_eq!(read(text), Ok(text.replace(['\n', ','], " ")));
+        }
+    }
+
+    #[test]
     fn what_may_be_misread_is_refused() {
         for (text, cause) in [
             ("Mnemonica\n4C\n2H", "line 1: `Mnemonica` may be a heading"),
@@ -267,6 +355,13 @@ mod tests {
             ("AS\nRed Joker\n2D", "line 2: `Red Joker` may be one card"),
             ("1 AS\n2 2D\n4 3H", "line 3: the lines seem numbered"),
             ("card,value\nAS,14\nKD,13", "line 1: this is a table"),
+            ("Top to bottom\nAC 4H 7S\n10D KC 3H", "line 1: `Top to bottom` may be a label"),
+            ("\"x\"\n\"4C\"\n\"2H\"", "line 1: `\"x\"` may be a label"),
+            ("0\n4C\n2H", "line 1: `0` may be a label"),
+            ("4C\n2H\nBottom", "line 3: `Bottom` may be a label"),
+            ("1,2,3\n4C,2H,7D", "the numbers may be cards"),
+            ("2H,2\n4C,1\n7D,3", "the numbers may be cards"),
+            ("1\n4C\n2\n2H\n3\n7D", "the numbers may be cards"),
             ("AS,,2D", "a name is empty"),
             ("A♠\n2♠", "line 1: `A♠` is no name"),
             ("AS\n#N/A\n2D", "line 2: `#N/A` is no name"),
