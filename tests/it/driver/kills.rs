@@ -89,6 +89,14 @@ killed! {
 }
 
 #[test]
+fn named_cards() {
+    let stacks = "seq -f 0%g 200 > deck.txt; sort -r deck.txt > pile.txt";
+    let job =
+        "shuffle --deck @deck.txt --kind given:@pile.txt,josephus -p 1..6000 --columns p,pile";
+    survives_kills(stacks, job);
+}
+
+#[test]
 fn a_merge() {
     let shards = "for i in 1 2; do josephus least-step -n 1..20000 --shard $i/2 -o s$i.csv; done";
     survives_kills(shards, "merge s1.csv s2.csv");
