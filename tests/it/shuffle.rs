@@ -165,3 +165,13 @@ fn a_stored_job_holds_the_names() {
     scratch.ok("josephus shuffle --deck 4,3,2,1 -p 2..5 --card 1,2,3 -o cards.csv");
     scratch.ok("josephus verify cards.csv && josephus verify cards.csv --sample 5");
 }
+
+#[test]
+fn routes_with_a_step_and_no_manifest_ask_for_their_job() {
+    let scratch = Scratch::new();
+    scratch
+        .ok("josephus bring -n 5..9 -p 2,3 --moves elimination > a.csv && josephus verify a.csv");
+    let job = "bring -n 5..9 -p 2,3 --moves cut:p,milk";
+    scratch.ok(&format!("josephus {job} > b.csv && josephus verify b.csv --job '{job}'"));
+    scratch.fails("josephus verify b.csv", 2, "give that command with --job");
+}

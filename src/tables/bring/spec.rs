@@ -86,6 +86,15 @@ impl Checks for Bring {
     fn shapes(&self) -> &'static [Shape] {
         const { &[Shape::new(&["n", "from"], &["length", "moves"])] }
     }
+
+    /// The default moves have no step, so a file with one was made by others.
+    fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+        let guess = |moves| Box::new(Self::default().moves(moves)) as _;
+        columns
+            .iter()
+            .any(|name| name == "p")
+            .then(|| vec![guess("josephus"), guess("elimination")])
+    }
 }
 
 #[derive(Clone)]
