@@ -53,6 +53,12 @@ pub(crate) trait Job: Cloned + Send + Sync {
         true
     }
 
+    /// Whether its circles are sure to lack the chosen seats, turns or cards, whatever the counting.
+    /// Its table is then empty, and a range of keys with no end would never come to a row.
+    fn chooses_nothing(&self) -> bool {
+        false
+    }
+
     /// A quicker way than a question for small keys that give these `flags`.
     fn quick_rows(&self, _flags: &[&str], _: &Request) -> Result<Option<Box<dyn QuickRows>>> {
         Ok(None)

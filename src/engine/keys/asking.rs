@@ -105,6 +105,11 @@ impl Asking {
 
     /// A range passes over a circle that lacks the seats, but not over all of them.
     pub fn ensure_some_circle_fits(&self) -> Result<()> {
+        if !self.list.has_end() && self.job.chooses_nothing() {
+            return Err(Error::no_rows(
+                "no circle of -n has any of these seats, turns or cards, so no row would ever come; choose some in 1..n",
+            ));
+        }
         let whole = (!self.list.needs_rows()).then(|| self.job.question(&self.request));
         whole.and_then(Result::err).filter(Error::is_for_want_of_rows).map_or(Ok(()), Err)
     }

@@ -146,6 +146,37 @@ fn a_range_hides_no_refusal() {
 }
 
 #[test]
+fn a_range_with_no_end_is_refused_if_no_row_can_come() {
+    for job in [
+        "shuffle -n 8 --card 9 --times 1..",
+        "shuffle -n 8 --card n+1.. --lives 2..",
+        "shuffle --deck A,B,C --card 4..5 --times 1..",
+        "eliminate -n 8 --seat 9 --lives 1..",
+        "eliminate -n 8 --turn 9.. --lives 1..",
+        "eliminate -n 8 --last n-8 --lives 1..",
+        "eliminate -n 8 -p 1.. --seat 9 --lives 1..2",
+        "sizes -n 1..8 --seat 9 --lives 1..",
+        "sizes -n 1..8 --seat 9 --start 1..",
+    ] {
+        let error = try_csv(job).unwrap_err().to_string();
+        assert!(error.contains("no row would ever come"), "{job}: {error}");
+    }
+    // The first cases of some of these have no row.
+    for (job, endless, finite) in [
+        ("shuffle -n 8 --card 8..9 --times", "1..", "1..2"),
+        ("eliminate -n 8 --seat 8..9 --lives", "1..", "1..2"),
+        ("eliminate --seat 9 --lives 1..2 -n", "1..", "9"),
+        ("eliminate -n 8 --seat 3 --start", "1..", "1..2"),
+        ("sizes -n 8 --seat 8 --start", "1..", "1..8"),
+    ] {
+        let rows = csv(&format!("{job} {finite} --limit 1"));
+        assert_eq!(rows.lines().count(), 2, "{job}");
+        assert_eq!(csv(&format!("{job} {endless} --limit 1")), rows, "{job}");
+    }
+    assert_eq!(csv("eliminate -n 8 --seat 9 --lives 1..2"), "n,p,lives,turn,seat\n");
+}
+
+#[test]
 fn keys_can_be_stopped_anywhere() {
     assert!(assert_resumable("eliminate -n 1..3,90000..90002 -p 3 --start 1..2") > 2);
     assert!(assert_resumable("shuffle -n 1..60 --times 0..30 --limit 1800") > 2);

@@ -68,6 +68,11 @@ impl Numbers {
         self.0.len()
     }
 
+    /// The member, if there is just one.
+    pub fn only(&self) -> Option<BigUint> {
+        self.last().filter(|last| self.first().as_ref() == Some(last))
+    }
+
     /// From [`Self::periodic_from`] on, the set repeats with this period.
     pub fn period(&self) -> BigUint {
         self.0.period()

@@ -149,6 +149,11 @@ impl Job for EliminateJob {
         Ok(())
     }
 
+    fn chooses_nothing(&self) -> bool {
+        let n = self.circles.asked.only();
+        n.is_some_and(|n| self.selection.keys(&n).is_ok_and(|keys| keys.is_empty()))
+    }
+
     fn quick_rows(&self, flags: &[&str], request: &Request) -> Result<Option<Box<dyn QuickRows>>> {
         if self.lists_remaining(request)? {
             return Ok(None);

@@ -98,6 +98,11 @@ impl Job for ChosenCards {
         Ok(())
     }
 
+    fn chooses_nothing(&self) -> bool {
+        let n = self.decks.circles.asked.only();
+        n.is_some_and(|n| self.cards.within(&n).is_ok_and(|cards| cards.is_empty()))
+    }
+
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {
         let (Decks { shuffles, circles, names }, cards) = (self.decks.clone(), self.cards.clone());
         let sizes = self.decks.sizes()?;

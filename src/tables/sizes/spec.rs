@@ -109,6 +109,11 @@ impl Job for SizesJob {
     fn set(&mut self, chosen: Chosen) -> Result<()> {
         self.circles.set(chosen)
     }
+
+    fn chooses_nothing(&self) -> bool {
+        let least = self.seats.fixed().and_then(|seats| seats.first());
+        least.zip(self.circles.asked.last()).is_some_and(|(seat, largest)| seat > largest)
+    }
 }
 
 #[cfg(test)]
