@@ -194,7 +194,8 @@ fn a_program_learns_whose_each_row_is() {
     let keys = Batch::of(vec![Array::Words(vec![5, 2, 5]), Array::Words(vec![3, 2, 2])]);
     let answers = Answers::new(&Eliminate::default().turn("2..3"), &["-n", "-p"]).unwrap();
     let rows = [[1, 1], [5, 1], [1, 2], [4, 3], [1, 3]].map(|row| row.map(Value::Word).to_vec());
-    let all = answers.of(keys, &[3, 4], Choice::Auto, &Settings::new()).unwrap();
+    let columns = ["seat", "key"].map(|name| answers.schema().unwrap().place(name).unwrap());
+    let all = answers.of(keys, &columns, Choice::Auto, &Settings::new()).unwrap();
     assert_eq!(all.rows().collect::<crate::Result<Vec<_>>>().unwrap(), rows);
 
     let answers = Answers::new(&LeastStep::default(), &["-n"]).unwrap();
