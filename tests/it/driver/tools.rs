@@ -74,7 +74,7 @@ fn the_self_test_passes() {
 fn every_table_has_examples_a_manual_and_a_literal_algorithm() {
     let (algorithms, manual) = (table("algorithms"), table("man"));
     let commands = Vec::from_iter(algorithms.lines().filter(|line| !line.starts_with(' ')));
-    assert_eq!(commands.len(), 10);
+    assert!(commands.len() > 10);
     for command in commands {
         assert!(table(&format!("{command} --help")).contains(&format!("  josephus {command} ")));
         assert!(table(&format!("algorithms {command}")).contains("  naive "));

@@ -50,7 +50,8 @@ pub(super) fn find_header(
     let seeks_step =
         step.is_some_and(|&step| !is_given(&step) && schema_with(spec, &[step]).is_ok());
     // The last column is the answer, even where a flag has its name, as `-p` has in `least-step`.
-    let is_no_answer = |flag: &&Flag| known.last() != Some(&column_of(flag.name));
+    let answer = schema.headings.iter().rfind(|heading| heading.shown_by_default);
+    let is_no_answer = |flag: &&Flag| answer.is_none_or(|last| last.name != column_of(flag.name));
     let mut vocabulary = Vocabulary {
         read: Vec::new(),
         flags: flags.iter().filter(is_no_answer).copied().collect(),
