@@ -38,7 +38,7 @@ pub use cli::run_command_line;
 use josephus_math::{self as math, limits, text};
 pub use josephus_math::{Error, ErrorKind, Result};
 pub use josephus_math::{
-    certificate, circle, elimination, gergonne, groups, shuffle, steps, survivor,
+    certificate, circle, elimination, gergonne, groups, growing, shuffle, steps, survivor,
 };
 pub use num_bigint::{BigInt, BigUint};
 

@@ -19,6 +19,7 @@ mod error;
 pub mod forecast;
 pub mod gergonne;
 pub mod groups;
+pub mod growing;
 #[doc(hidden)]
 pub mod interrupt;
 #[allow(missing_docs)]
