@@ -1,8 +1,8 @@
 //! Whole tables, as the command line makes them: on every core, with checkpoints and shards.
 //!
 //! State a job as a [`Table`] of one of the specs: [`Survivor`], [`Sizes`], [`Steps`], [`LeastStep`],
-//! [`Eliminate`], [`Shuffle`], [`Bring`], [`Gergonne`], [`Check`], [`Certificate`] or [`Impossible`].
-//! Each flag of the command line is a method of the same name, except that `--where` is
+//! [`Eliminate`], [`Shuffle`], [`Bring`], [`Growing`], [`Gergonne`], [`Check`], [`Certificate`] or
+//! [`Impossible`]. Each flag of the command line is a method of the same name, except that `--where` is
 //! [`Table::filter`]. Then read it with [`Table::batches`], write it with [`Table::write`], or ask its cost with
 //! [`Table::estimate`].
 //!
@@ -26,6 +26,7 @@ pub(crate) mod bring;
 pub(crate) mod certificate;
 pub(crate) mod eliminate;
 pub(crate) mod gergonne;
+pub(crate) mod growing;
 pub(crate) mod impossible;
 pub(crate) mod shuffle;
 pub(crate) mod sizes;
@@ -72,6 +73,7 @@ tables! {
     eliminate::Eliminate,
     shuffle::Shuffle,
     bring::Bring,
+    growing::Growing,
     gergonne::Gergonne,
     steps::Check,
     certificate::Certificate,

@@ -12,6 +12,7 @@ pub(crate) mod eliminate;
 pub(crate) mod gergonne;
 pub(crate) mod grid;
 pub(crate) mod groups;
+pub(crate) mod growing;
 pub(crate) mod profile;
 pub(crate) mod shuffle;
 pub(crate) mod sizes;

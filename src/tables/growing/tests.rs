@@ -1,0 +1,31 @@
+use crate::math::growing::Shuffle;
+use crate::tables::testing::{assert_resumable, csv};
+
+#[test]
+fn every_algorithm_gives_the_rows_of_the_literal_deck() {
+    for shuffle in Shuffle::all() {
+        for flags in
+            ["--card 1..700 --within 500", "--stage 1..600", "--card 1..900:7 --stage 400,1..9"]
+        {
+            let job = format!("growing --kind {shuffle} {flags}");
+            let literal = csv(&format!("{job} --algorithm naive"));
+            assert!(csv(&format!("{job} --threads 3")) == literal, "{job}");
+            assert!(csv(&format!("{job} --algorithm stepwise --threads 1")) == literal, "{job}");
+        }
+    }
+}
+
+#[test]
+fn a_card_that_stays_on_top_has_no_stage() {
+    let job = "growing --kind kimberling:loro --card 1..3 --no-header";
+    assert_eq!(csv(job), "1,1\n2,\n3,2\n");
+    assert_eq!(csv(&format!("{job} --where 'isempty(stage) && !isundecided(stage)'")), "2,\n");
+}
+
+#[test]
+fn the_table_can_be_stopped_within_a_wait() {
+    assert!(assert_resumable("growing --kind guy --card 54") > 2);
+    assert!(assert_resumable("growing --kind guy --card 1..2000 --within 2e7") > 2);
+    assert!(assert_resumable("growing --kind kimberling --stage 1..30000") > 2);
+    assert!(assert_resumable("growing --kind guy --card 1..9 --stage 1..30000,1e8") > 2);
+}
