@@ -103,15 +103,15 @@ impl Display {
         Self { began: Instant::now(), done_before: at.done, next_report: FIRST_REPORT, bar: None }
     }
 
-    fn update(&mut self, &Status { progress, rows, is_finished }: &Status) {
-        if is_finished {
-            return self.finish(rows);
+    fn update(&mut self, status: &Status) {
+        if status.is_finished {
+            return self.finish(status.rows);
         }
         if self.began.elapsed() < self.next_report {
             return;
         }
         let elapsed = self.began.elapsed();
-        let report = self.report(progress, rows);
+        let (report, progress) = (self.report(status), status.progress);
         if !io::stderr().is_terminal() {
             self.next_report =
                 elapsed + elapsed.clamp(Duration::from_secs(1), LONGEST_LOG_INTERVAL);
@@ -128,7 +128,7 @@ impl Display {
         bar.set_message(report);
     }
 
-    fn report(&self, progress: Progress, rows: u64) -> String {
+    fn report(&self, &Status { progress, awaited, rows, .. }: &Status) -> String {
         let rate = (progress.done - self.done_before).max(0.0) / self.began.elapsed().as_secs_f64();
         let mut parts = Vec::from_iter(progress.fraction().map(percent));
         parts.push(format!("{} {}/s", magnitude(rate), progress.unit));
@@ -136,6 +136,7 @@ impl Display {
             parts.push(format!("{} left", duration((total - progress.done) / rate)));
         }
         parts.push(format!("{rows} rows"));
+        parts.extend(awaited.map(|awaited| awaited.to_string()));
         parts.join(", ")
     }
 

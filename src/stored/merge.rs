@@ -10,7 +10,9 @@ use std::time::Duration;
 use super::files::read_error;
 use super::{Canonical, Manifest, Paths, StoredJob, hash_file};
 use crate::engine::driver::source::{Poll, Source};
-use crate::engine::{AnyQuestion, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header};
+use crate::engine::{
+    AnyQuestion, Awaited, Block, Layout, Progress, Text, Verdict, Workers, upgrade_header,
+};
 use crate::text::excerpt;
 use crate::{Error, Result};
 
@@ -246,6 +248,10 @@ impl Source for Replay {
 
     fn progress(&self) -> Progress {
         self.rest.progress()
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        self.rest.awaited()
     }
 
     fn verdict(&self) -> Option<Verdict> {

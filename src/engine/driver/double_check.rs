@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::source::{Poll, Source, decode, encode};
-use super::{AnyQuestion, Estimate, Progress, Verdict, Workers};
+use super::{AnyQuestion, Awaited, Estimate, Progress, Verdict, Workers};
 use crate::engine::{Batch, Block, Layout, NamedRow};
 use crate::text::abridged;
 use crate::{Error, Result};
@@ -242,6 +242,11 @@ impl Source for Lockstep {
         let Some(total) = progress.total else { return progress };
         let weighted = first.weight * first.share_done() + second.weight * second.share_done();
         Progress { done: total * weighted / (first.weight + second.weight), ..progress }
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        let behind = self.sides.iter().filter(|side| side.is_needed());
+        behind.filter_map(|side| side.source.awaited()).min_by_key(|awaited| awaited.reached.1)
     }
 
     fn verdict(&self) -> Option<Verdict> {

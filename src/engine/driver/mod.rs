@@ -27,7 +27,7 @@ pub use prepared::Outcome;
 pub(crate) use prepared::closed_pipe;
 pub(crate) use prepared::{Prepared, Wants};
 pub use question::Estimate;
-pub(crate) use question::{Progress, Question, Verdict};
+pub(crate) use question::{Awaited, Progress, Question, Verdict};
 pub(crate) use request::{Request, Shard};
 pub(crate) use running::percent;
 pub(crate) use scheduler::erased;

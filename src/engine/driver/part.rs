@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Question;
+use super::{Awaited, Question};
 use crate::engine::Rows;
 use crate::math::interrupt;
 use crate::{Error, Result};
@@ -25,6 +25,8 @@ pub(crate) trait Part: Send {
 
     /// `None` if it has no end.
     fn share_done(&self) -> Option<f64>;
+
+    fn awaited(&self) -> Option<Awaited>;
 
     /// Does all of its tasks on this thread.
     fn finish(&mut self, rows: &mut Rows) -> Result<()> {
@@ -82,5 +84,9 @@ impl<Q: Question> Part for Open<Q> {
 
     fn share_done(&self) -> Option<f64> {
         self.question.progress(&self.state).fraction()
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        self.question.awaited(&self.state)
     }
 }

@@ -1,5 +1,7 @@
 //! What a question supplies to the driver.
 
+use std::fmt;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -59,6 +61,11 @@ pub(crate) trait Question: Send + Sync + 'static {
     /// How much has been absorbed. Must be quick.
     fn progress(&self, state: &Self::State) -> Progress;
 
+    /// The case that holds up the table, where one may do so for long. Must be quick.
+    fn awaited(&self, _state: &Self::State) -> Option<Awaited> {
+        None
+    }
+
     /// Folds the final states of shards, in their order. `merge` writes the shards' rows end to
     /// end, opens the unsharded question from the folded state, and runs whatever is left.
     fn combine(&self, _earlier: Self::Saved, later: Self::Saved) -> Result<Self::Saved> {
@@ -102,6 +109,20 @@ impl Progress {
     pub fn fraction(&self) -> Option<f64> {
         let fraction = self.done / self.total?;
         Some(if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) })
+    }
+}
+
+/// A case and how far it has come, each as a noun and a number.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Awaited {
+    pub case: (&'static str, u64),
+    pub reached: (&'static str, u64),
+}
+
+impl fmt::Display for Awaited {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { case: (case, number), reached: (unit, count) } = self;
+        write!(out, "{case} {number} at {unit} {count}")
     }
 }
 

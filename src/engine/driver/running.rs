@@ -112,7 +112,7 @@ impl Running {
         self.last_report = Some(Instant::now());
         if let Some(report) = &self.settings.on_progress {
             let (progress, rows) = (self.source.progress(), self.sink.rows());
-            report(&Status { progress, rows, is_finished });
+            report(&Status { progress, awaited: self.source.awaited(), rows, is_finished });
         }
     }
 
@@ -126,7 +126,11 @@ impl Running {
 
     pub(super) fn place(&self) -> String {
         let rows = || format!("row {}", self.sink.rows() + 1);
-        self.source.progress().fraction().map_or_else(rows, percent)
+        let place = self.source.progress().fraction().map_or_else(rows, percent);
+        match self.source.awaited() {
+            Some(awaited) => format!("{place}, with {awaited}"),
+            None => place,
+        }
     }
 }
 

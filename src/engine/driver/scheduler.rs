@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::part::{Part, part};
 use super::source::{Poll, Source, decode, encode};
-use super::{AnyQuestion, Estimate, Progress, Question, Verdict, Workers};
+use super::{AnyQuestion, Awaited, Estimate, Progress, Question, Verdict, Workers};
 use crate::engine::{Layout, Rows, Text};
 use crate::math::interrupt;
 use crate::{Error, Result};
@@ -173,6 +173,10 @@ impl<Q: Question> Source for Scheduler<Q> {
 
     fn progress(&self) -> Progress {
         self.question.progress(&self.state)
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        self.question.awaited(&self.state)
     }
 
     fn verdict(&self) -> Option<Verdict> {

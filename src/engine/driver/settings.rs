@@ -196,6 +196,7 @@ impl fmt::Debug for Settings {
 #[derive(Clone, Copy, Debug)]
 pub struct Status {
     pub(crate) progress: Progress,
+    pub(crate) awaited: Option<super::Awaited>,
     pub(crate) rows: u64,
     pub(crate) is_finished: bool,
 }
@@ -209,6 +210,11 @@ impl Status {
     /// The rows given so far.
     pub fn rows(&self) -> u64 {
         self.rows
+    }
+
+    /// What holds up the table, such as "card 3464 at stage 1000000", in one that says so.
+    pub fn awaited(&self) -> Option<String> {
+        self.awaited.map(|awaited| awaited.to_string())
     }
 
     /// Whether the table has ended.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Estimate, Part, Progress, Verdict, Workers};
+use super::{Awaited, Estimate, Part, Progress, Verdict, Workers};
 use crate::engine::{Block, Layout, Text};
 use crate::{Error, Result};
 
@@ -65,6 +65,8 @@ pub(crate) trait Source: Send {
     fn save(&self, out: &mut dyn Write) -> Result<()>;
 
     fn progress(&self) -> Progress;
+
+    fn awaited(&self) -> Option<Awaited>;
 
     fn verdict(&self) -> Option<Verdict>;
 }

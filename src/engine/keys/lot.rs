@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Key;
 use super::asking::Asking;
 use super::groups::{Group, compare_at, first_difference, groups};
-use crate::engine::{AnyQuestion, Batch, Estimate, Part, PartOutcome, PartTask, Value};
+use crate::engine::{AnyQuestion, Awaited, Batch, Estimate, Part, PartOutcome, PartTask, Value};
 use crate::limits::{ensure_memory, ensure_time};
 use crate::math::interrupt;
 use crate::{Error, Result};
@@ -255,6 +255,11 @@ impl Lot {
     /// Whether the next key is the only one of its group.
     pub fn is_next_alone(&self) -> bool {
         self.groups[self.group_of[self.taken]].members.len() == 1
+    }
+
+    /// Groups begin in the order of their first keys, so the earliest holds up the others.
+    pub fn awaited(&self) -> Option<Awaited> {
+        self.running.first()?.part.awaited()
     }
 
     /// How many keys' worth of work is done and not yet taken.

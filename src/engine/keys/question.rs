@@ -10,8 +10,8 @@ use super::asking::Asking;
 use super::lot::{Lot, Taken};
 use super::{Key, Keys, cost};
 use crate::engine::{
-    Batch, Estimate, Notes, PartOutcome, PartTask, Progress, Question, Request, Rows, Value,
-    Verdict,
+    Awaited, Batch, Estimate, Notes, PartOutcome, PartTask, Progress, Question, Request, Rows,
+    Value, Verdict,
 };
 use crate::stored::shards::share_of_places;
 use crate::{Error, ErrorKind, Result};
@@ -366,6 +366,10 @@ impl Question for KeyedRows {
             None => self.has_end().then_some(done + 1.0),
         };
         Progress { done, total, unit: "cases" }
+    }
+
+    fn awaited(&self, state: &State) -> Option<Awaited> {
+        state.lots.iter().find_map(|(_, lot)| lot.awaited())
     }
 
     fn combine(&self, earlier: Saved, later: Saved) -> Result<Saved> {

@@ -11,7 +11,7 @@ use super::listing::{Listing, Page};
 use super::{Groups, Summary};
 use crate::Result;
 use crate::engine::driver::source::{Poll, Source};
-use crate::engine::{AnyQuestion, Block, Estimate, Layout, Progress, Verdict, Workers};
+use crate::engine::{AnyQuestion, Awaited, Block, Estimate, Layout, Progress, Verdict, Workers};
 use crate::limits::ensure_memory;
 
 /// The memory is measured again after merging this share of the groups.
@@ -148,6 +148,10 @@ impl Source for Summarising {
 
     fn progress(&self) -> Progress {
         self.table.progress()
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        self.table.awaited()
     }
 
     fn verdict(&self) -> Option<Verdict> {
