@@ -18,6 +18,12 @@ pub(crate) trait Checks {
         &[]
     }
 
+    /// The one shape of a file with these columns, where a column may be a key or the answer.
+    /// `--input` reads none of its facts as a key.
+    fn shape_of(&self, _columns: &[String]) -> Option<Shape> {
+        None
+    }
+
     /// The jobs that a file with no job may be taken for, the likeliest first, unless that is just
     /// the one with no flags. `first_fields` are those of some rows.
     fn guesses(&self, _columns: &[String], _first_fields: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
@@ -30,7 +36,7 @@ pub(crate) trait Checks {
     }
 
     /// How one row is checked, where to compute it again is not the way.
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         None
     }
 }

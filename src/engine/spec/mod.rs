@@ -34,7 +34,8 @@ pub(crate) struct About {
     /// Without `auto`.
     pub algorithms: &'static [Algorithm],
     pub has_gpu_kernel: bool,
-    /// The flags that [`Job::set`] takes, with `-n` first. A column of a file may stand for each.
+    /// The flags that [`Job::set`] takes. A column of a file may stand for each. A job needs the
+    /// first, such as `-n`, or else another of them that [implies](Flag::unless) it.
     pub keys: &'static [&'static str],
     /// The flags by which the rows ascend first. One that is written as a range comes after them.
     pub order: &'static [&'static str],
@@ -86,6 +87,15 @@ pub(crate) fn with_keys(spec: &dyn Spec, flags: &[&str]) -> Result<Box<dyn Spec>
     }
     ensure_complete(&spec.fields())?;
     Ok(spec)
+}
+
+/// The keys of which a job needs one: the first, and any that implies it.
+pub(crate) fn leading_keys(spec: &dyn Spec) -> Vec<Flag> {
+    let (keys, mut spec) = (spec.about().keys, spec.cloned());
+    let flags = Vec::from_iter(spec.fields().into_iter().map(|(flag, _)| flag));
+    let key = |name: &str| flags.iter().find(|it| it.name == name && keys.contains(&name)).copied();
+    let first = keys.first().and_then(|name| key(name));
+    first.into_iter().chain(first.and_then(|first| key(first.implied_by?))).collect()
 }
 
 /// The value of `flag`, if it is given.

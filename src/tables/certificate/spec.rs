@@ -68,7 +68,7 @@ impl Checks for Certificate {
         const { &[steps::check::SEAT] }
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(steps::check::row_check(&Default::default(), &Default::default()))
     }
 }

@@ -29,7 +29,7 @@ impl Checks for Gergonne {
         Some(deals.map(|trick| Box::new(trick) as _).collect())
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(self.trick().map(|trick| {
             RowCheck::new("a second algorithm", move |row| {
                 let solver = Solver::new(trick.clone(), super::choose(row.second)?);

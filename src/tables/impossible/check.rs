@@ -28,7 +28,7 @@ impl Checks for Impossible {
         Some(vec![Box::new(Self::default().any(columns[1] == "leave"))])
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(Ok(RowCheck::new("solving for the step", |row| match row.columns[1] == "leave" {
             true => check_witness(row.columns, row.fields),
             false => check_set(row),

@@ -55,7 +55,7 @@ impl Checks for Steps {
         SHAPES
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(row_check(&self.search.rules, &self.search.from))
     }
 }
@@ -78,7 +78,7 @@ impl Checks for LeastStep {
         SHAPES
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(row_check(&self.search.rules, &self.search.from))
     }
 }
@@ -95,7 +95,7 @@ impl Checks for Check {
         SHAPES
     }
 
-    fn row_check(&self) -> Option<Result<RowCheck>> {
+    fn row_check(&self, _: &Shape) -> Option<Result<RowCheck>> {
         Some(row_check(&self.search.rules, &self.search.from))
     }
 }

@@ -5,8 +5,8 @@ use num_bigint::{BigInt, BigUint};
 use super::clock::Clock;
 use super::kinds::{Fit, Subject, Terms};
 use super::{FEWEST_TERMS, REACH, Sequence, Source, Values};
-use crate::engine::range::{Numbers, parse_word, unambiguous};
-use crate::engine::{Flags, Kind, Table, Value, text_of};
+use crate::engine::range::{Numbers, is_several, parse_word, unambiguous};
+use crate::engine::{Flags, Kind, Table, Value, column_of, text_of};
 use crate::text::excerpt;
 use crate::{Error, ErrorKind, Result};
 
@@ -188,25 +188,42 @@ fn sizes_near(sizes: &Numbers, place: &BigUint) -> Vec<BigUint> {
     Vec::from_iter(sizes.at_least(from).iter().take(FAR_TERMS))
 }
 
-/// The first `count` terms of the last column, against `n` if the table shows it beside them.
+/// The first `count` terms of the last column, against `n` or the key that stands for it, if the
+/// table shows that beside them.
 pub(super) fn as_sequence(table: &Table, count: usize, clock: &Clock) -> Result<Sequence> {
     let (name, mut table) = (last_column(table)?, table.clone());
     // The n that `sizes` finds are its answers, and soon too large to number terms.
-    let has_n = name != "n"
+    let index = index_column(&table);
+    let has_n = name != index
         && (table.about().name != "sizes" || table.options.has_summary())
         && table.options.records.is_none()
-        && table.headings()?.iter().any(|heading| heading.name() == "n");
+        && table.headings()?.iter().any(|heading| heading.name() == index);
     let limit = take_limit(&mut table)?.map_or(count, |limit| limit.min(count)) as u64;
-    let table = table.limit(limit).columns(if has_n { format!("n,{name}") } else { name.clone() });
+    let table =
+        table.limit(limit).columns(if has_n { format!("{index},{name}") } else { name.clone() });
     let (values, failure) = read(&table, has_n, clock)?;
     failure.map_or(Ok(()), |error| tolerate(error, &values, clock))?;
     if clock.has_run_out() {
         let note = format!("only {} terms came in time; a larger budget gives more", values.len());
         clock.settings().notes.tell(note);
     }
-    let place = if has_n { "for n" } else { "in row n" };
+    let place = match index.as_str() {
+        _ if !has_n => "in row n".to_owned(),
+        "n" => "for n".to_owned(),
+        key => format!("for {key} n"),
+    };
     clock.settings().notes.tell(format_args!("a(n) is the value of the column `{name}` {place}"));
     Ok(Sequence::new(values))
+}
+
+/// In a table with no `-n`, it is the one key that has several numbers.
+fn index_column(table: &Table) -> String {
+    let has_sizes = table.clone().field("-n").is_some();
+    let varies = |key: &&&str| text_of(table.spec(), key).is_some_and(|text| is_several(&text));
+    match Vec::from_iter(table.about().keys.iter().filter(varies))[..] {
+        [key] if !has_sizes => column_of(key),
+        _ => "n".to_owned(),
+    }
 }
 
 fn last_column(table: &Table) -> Result<String> {

@@ -25,7 +25,7 @@ impl Interpretation {
     pub fn of(header: &[String], job: Option<&Table>) -> Option<Self> {
         let tables = job.map_or_else(blank_tables, |job| vec![job.clone()]);
         let all = tables.iter().flat_map(|table| {
-            let shapes = shapes_of(table.spec()).into_iter();
+            let shapes = shapes_of(table.spec(), header).into_iter();
             let shapes = shapes.filter(|(shape, _)| shape.is_assumed || job.is_some());
             shapes.filter_map(|(shape, facts)| Self::new(header, table, shape, facts))
         });
@@ -70,7 +70,7 @@ impl Interpretation {
         for (flag, _) in &keys {
             spec.field(flag.name)?.clear();
         }
-        let says_something = columns.len() > facts_from || spec.row_check().is_some();
+        let says_something = columns.len() > facts_from || spec.row_check(&shape).is_some();
         says_something.then_some(Self { spec, shape, columns, keys, facts_from })
     }
 
@@ -99,10 +99,13 @@ pub(super) fn chooses_rows(shape: Shape, flag: &Flag) -> bool {
         || matches!(flag.name, "--input" | "--map")
 }
 
-/// Each shape of `spec`, with its facts.
-fn shapes_of(spec: &dyn Spec) -> Vec<(Shape, Vec<String>)> {
+/// Each shape of `spec` that `header` may have, with its facts.
+fn shapes_of(spec: &dyn Spec, header: &[String]) -> Vec<(Shape, Vec<String>)> {
     let with_facts =
         |shape: &Shape| (*shape, shape.facts.iter().map(|&name| name.to_owned()).collect());
+    if let Some(shape) = spec.shape_of(header) {
+        return vec![with_facts(&shape)];
+    }
     let keys = spec.about().keys;
     if !spec.shapes().is_empty() || !keys.contains(&"-n") {
         return spec.shapes().iter().map(with_facts).collect();

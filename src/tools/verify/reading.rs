@@ -57,7 +57,7 @@ impl Reading {
         if let Some(flag) = spec.about().keys.iter().find(varies) {
             return Err(left_out(&format!("the column {}", column_of(flag))));
         }
-        if let Some(check) = spec.row_check() {
+        if let Some(check) = spec.row_check(&header.shape) {
             return check.map(Way::Own);
         }
         let flags = Vec::from_iter(header.keys.iter().map(|(flag, _)| flag.name));

@@ -10,7 +10,8 @@ use super::interpretation::{
 use super::reading::{Finding, Reading, Record};
 use crate::engine::input::{ColumnMap, Lines, Roles, Row, TableReader, Vocabulary, excerpt};
 use crate::engine::{
-    Choice, Flag, Flags, Settings, Spec, StoredJob, Summary, Table, text_of, write_words,
+    Choice, Flag, Flags, Settings, Spec, StoredJob, Summary, Table, leading_keys, text_of,
+    write_words,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -248,12 +249,19 @@ impl<'a> Checker<'a> {
             let mut keys = spec.about().keys.iter();
             job.options.columns.is_some() && keys.any(|flag| self.header.lacks(spec, flag))
         };
+        let may_swap_keys = leading_keys(spec).len() > 1;
         match self.job {
             _ if error.kind() != ErrorKind::CheckFailed => error,
             Some(job) if has_input(job) && (self.header.lacks_step(spec) || may_hide_key(job)) => {
                 let column = if self.header.lacks_step(spec) { "p" } else { "for them" };
                 Error::bad_input(format!(
                     "{supposed} if it is `{guess}`. But --input may have given other flags, and the table has no column {column}; verify it whole, by a job whose --input is a file"
+                ))
+            }
+            Some(job) if has_input(job) && job.options.columns.is_some() && may_swap_keys => {
+                Error::bad_input(format!(
+                    "{supposed} if its key is {}. But --columns hides which column --input gave; verify it whole, by a job whose --input is a file",
+                    self.header.shape.needs.join(" and ")
                 ))
             }
             Some(_) => error,

@@ -3,12 +3,12 @@
 use crate::engine::input::{
     ColumnMap, Lines, Mentions, Roles, TableReader, Vocabulary, column_name,
 };
-use crate::engine::{Flag, Schema, Spec, column_of, text_of, with_keys};
+use crate::engine::{Flag, Schema, Spec, column_of, leading_keys, text_of, with_keys};
 use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(super) struct Columns {
-    /// The flags that the file gives, with `-n` first if it is one of them.
+    /// The flags that the file gives, in the order of the table's keys.
     pub flags: Vec<Flag>,
     pub roles: Roles,
     /// What was taken for the step, and what is left unread.
@@ -39,7 +39,11 @@ pub(super) fn find_header(
     let keys = Vec::from_iter(spec.about().keys.iter().filter_map(declared));
     let names = |flags: &[Flag]| Vec::from_iter(flags.iter().map(|flag| column_of(flag.name)));
     let schema = schema_with(spec, &[])?;
-    let known = Vec::from_iter(schema.headings.iter().map(|heading| heading.name().to_owned()));
+    let leading = leading_keys(spec);
+    // Together they may give the table other columns.
+    let missing = Vec::from_iter(leading.iter().copied().filter(|key| !is_given(key)));
+    let widest = schema_with(spec, &missing).unwrap_or_else(|_| schema.clone());
+    let known = Vec::from_iter(widest.headings.iter().map(|heading| heading.name().to_owned()));
     let mappable = Vec::from_iter(
         known.iter().cloned().chain(names(&keys).into_iter().filter(|name| !known.contains(name))),
     );
@@ -62,10 +66,11 @@ pub(super) fn find_header(
         step_advice: seeks_step.then_some("give -p"),
     };
 
-    let needed = names(if is_given(&keys[0]) { &keys } else { &keys[..1] });
+    let needed = names(if leading.iter().any(is_given) { &keys } else { &leading });
     let is_header =
         |header: &[String]| needed.iter().any(|name| vocabulary.place(header, name).is_some());
-    let wanted = format!("a column {} (--map 'n=COLUMN' names one)", needed.join(" or "));
+    let wanted =
+        format!("a column {} (--map '{}=COLUMN' names one)", needed.join(" or "), needed[0]);
     let reader = TableReader::mapped(lines, &map, &wanted, is_header)?;
     // With a turn, the seat is the answer.
     let is_present =
@@ -74,7 +79,10 @@ pub(super) fn find_header(
         let mut rivals = keys.iter().filter(|other| flag.excludes.contains(&other.name));
         known.contains(&column_of(flag.name)) && rivals.any(is_present)
     };
-    let flags = Vec::from_iter(keys.iter().copied().filter(|flag| !is_answer(flag)));
+    let shape = spec.shape_of(&[reader.header(), &mentioned.wanted].concat());
+    let is_fact = |flag: &Flag| shape.is_some_and(|it| it.facts.contains(&&*column_of(flag.name)));
+    vocabulary.flags.retain(|flag| !is_fact(flag));
+    let flags = Vec::from_iter(keys.iter().copied().filter(|it| !is_answer(it) && !is_fact(it)));
     vocabulary.read = names(&flags);
     Ok((reader, vocabulary, flags))
 }
@@ -109,6 +117,16 @@ pub(super) fn read_header(
         let noun = if roles.unread_labels.len() == 1 { "column" } else { "columns" };
         notes.push(format!("{file}: left unread: the {noun} {}", roles.unread_labels.join(", ")));
     }
+    let unread_key = |key: &Flag| roles.unread.contains(&column_of(key.name));
+    if let Some(key) = leading_keys(spec).into_iter().find(unread_key)
+        && let Ok(both) = schema_with(spec, &leading_keys(spec))
+        && let Some(last) = both.headings.last()
+    {
+        let (key, last) = (column_of(key.name), last.name());
+        notes.push(format!(
+            "{file}: the column {key} is taken for the answer; to read it too, name {last} in --columns"
+        ));
+    }
     let is_hidden = |name: &&String| {
         let has = |name: &String| reader.header().contains(name) && !roles.has(name);
         vocabulary.known.contains(name) && has(name)
@@ -125,13 +143,17 @@ pub(super) fn lacking(own: &[String], mentioned: &Mentions) -> Vec<String> {
     wanted.cloned().collect()
 }
 
-/// What a file must give, as no flag does.
-pub(super) fn needed_flag(spec: &dyn Spec) -> Option<&'static str> {
-    text_of(spec, "-n").is_none().then_some("-n")
+/// What a file must give beside `flags`, as no flag does.
+pub(super) fn needed_flag(spec: &dyn Spec, flags: &[Flag]) -> Option<&'static str> {
+    let leading = leading_keys(spec);
+    let is_given = |key: &Flag| {
+        text_of(spec, key.name).is_some() || flags.iter().any(|it| it.name == key.name)
+    };
+    leading.first().filter(|_| !leading.iter().any(is_given)).map(|key| key.name)
 }
 
 /// The columns of `spec` when a file gives it `flags`, whatever their numbers are.
 pub(super) fn schema_with(spec: &dyn Spec, flags: &[Flag]) -> Result<Schema> {
-    let flags = Vec::from_iter(flags.iter().map(|flag| flag.name).chain(needed_flag(spec)));
+    let flags = Vec::from_iter(flags.iter().map(|flag| flag.name).chain(needed_flag(spec, flags)));
     with_keys(spec, &flags)?.job()?.schema()
 }

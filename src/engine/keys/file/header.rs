@@ -28,7 +28,7 @@ impl InputHeader {
         let given = spec.about().keys.iter().filter(|flag| text_of(spec, flag).is_some());
         let own = Vec::from_iter(own.chain(given.map(|flag| column_of(flag))));
         Ok(Some(Self {
-            flags: Vec::from_iter(needed_flag(spec)),
+            flags: Vec::from_iter(needed_flag(spec, &[])),
             carried: lacking(&own, mentioned),
         }))
     }
