@@ -53,6 +53,12 @@ pub(crate) trait Job: Cloned + Send + Sync {
         true
     }
 
+    /// Whether a key may take far longer than its estimate, so that a checkpoint must be able to
+    /// fall within it. The rows of such a job hold only words.
+    fn has_long_keys(&self) -> bool {
+        false
+    }
+
     /// Whether its circles are sure to lack the chosen seats, turns or cards, whatever the counting.
     /// Its table is then empty, and a range of keys with no end would never come to a row.
     fn chooses_nothing(&self) -> bool {

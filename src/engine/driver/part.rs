@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::source::{decode, encode};
 use super::{Awaited, Question};
 use crate::engine::Rows;
 use crate::math::interrupt;
@@ -28,6 +29,10 @@ pub(crate) trait Part: Send {
 
     fn awaited(&self) -> Option<Awaited>;
 
+    fn can_save(&self) -> bool;
+
+    fn save(&self) -> Result<Vec<u8>>;
+
     /// Does all of its tasks on this thread.
     fn finish(&mut self, rows: &mut Rows) -> Result<()> {
         while let Some(first) = self.plan()? {
@@ -41,8 +46,9 @@ pub(crate) trait Part: Send {
     }
 }
 
-pub(super) fn part<Q: Question>(question: Arc<Q>) -> Result<Box<dyn Part>> {
-    Ok(Box::new(Open { state: question.open(None)?, question, in_flight: 0, error: None }))
+pub(super) fn part<Q: Question>(question: Arc<Q>, saved: Option<&[u8]>) -> Result<Box<dyn Part>> {
+    let saved = saved.map(|mut saved| decode(&mut saved)).transpose()?;
+    Ok(Box::new(Open { state: question.open(saved)?, question, in_flight: 0, error: None }))
 }
 
 struct Open<Q: Question> {
@@ -88,5 +94,14 @@ impl<Q: Question> Part for Open<Q> {
 
     fn awaited(&self) -> Option<Awaited> {
         self.question.awaited(&self.state)
+    }
+
+    fn can_save(&self) -> bool {
+        self.question.can_save(&self.state)
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        let mut saved = Vec::new();
+        encode(&self.question.save(&self.state), &mut saved).map(|()| saved)
     }
 }

@@ -51,8 +51,8 @@ impl<Q: Question> AnyQuestion for Erased<Q> {
         }))
     }
 
-    fn as_part(&self) -> Result<Box<dyn Part>> {
-        part(self.0.clone())
+    fn as_part(&self, saved: Option<&[u8]>) -> Result<Box<dyn Part>> {
+        part(self.0.clone(), saved)
     }
 
     fn combine(

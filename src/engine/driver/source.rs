@@ -24,8 +24,9 @@ pub(crate) trait AnyQuestion: Send + Sync {
         workers: &Workers,
     ) -> Result<Box<dyn Source>>;
 
-    /// Starts work within the tasks of another question. Every question of a spec can.
-    fn as_part(&self) -> Result<Box<dyn Part>> {
+    /// Starts work within the tasks of another question, after what [`Part::save`] gave if that
+    /// is there. Every question of a spec can.
+    fn as_part(&self, _saved: Option<&[u8]>) -> Result<Box<dyn Part>> {
         Err(Error::unfinished(
             "this question cannot be a part of another; please report the command",
         ))

@@ -93,7 +93,7 @@ impl Running {
     }
 
     fn has_work(&self) -> bool {
-        self.sink.rows() > 0 || self.source.progress().done > 0.0
+        self.sink.rows() > 0 || self.source.progress().done > 0.0 || self.source.awaited().is_some()
     }
 
     /// Gives `false` if the run was cancelled, and the state is too large to save in time.

@@ -99,6 +99,10 @@ impl Asking {
         self.request.threads
     }
 
+    pub fn has_long_keys(&self) -> bool {
+        self.job.has_long_keys()
+    }
+
     pub fn has_verdict(&self) -> bool {
         self.job.claim().is_some()
     }

@@ -91,7 +91,7 @@ fn of_first(asking: &Asking, key: &Key, request: &Request) -> Result<Option<Esti
     let estimate = question.estimate();
     let ensure_sound = || {
         ensure_feasible(&estimate)?;
-        if estimate.rows.is_none() && question.as_part()?.share_done().is_none() {
+        if estimate.rows.is_none() && question.as_part(None)?.share_done().is_none() {
             return Err(Error::bad_input(
                 "a range has no end, so the next case would never be reached; give it an end",
             ));

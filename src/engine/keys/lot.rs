@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Key;
 use super::asking::Asking;
+use super::begun::Begun;
 use super::groups::{Group, compare_at, first_difference, groups};
 use crate::engine::{AnyQuestion, Awaited, Batch, Estimate, Part, PartOutcome, PartTask, Value};
 use crate::limits::{ensure_memory, ensure_time};
@@ -88,6 +89,44 @@ impl Lot {
         Ok(lot)
     }
 
+    /// The lot of `keys` that a checkpoint holds.
+    pub fn resumed(asking: &Asking, keys: &[Key], begun: &Begun) -> Result<Self> {
+        let mut lot = Self::of_first(asking, keys)?;
+        let question = match &lot.groups[..] {
+            [Asked { stage: Stage::Waiting(question), .. }] if keys.len() == begun.keys => question,
+            _ => return Err(Error::bad_input("the saved state is damaged (it has other keys)")),
+        };
+        match &begun.state {
+            Some(state) => {
+                let part = question.as_part(Some(state))?;
+                lot.running.push(Running { group: 0, part, found: begun.found() });
+                lot.groups[0].stage = Stage::Running;
+            }
+            None => lot.sort_out(0, &begun.found(), asking),
+        }
+        lot.begun = 1;
+        Ok(lot)
+    }
+
+    /// Whether it is at a point from which it can be resumed, or has nothing to save.
+    pub fn is_at_rest(&self) -> bool {
+        let has_failed = self.streams() && matches!(self.groups[0].stage, Stage::Failed(_));
+        self.groups.len() > 1
+            || (self.taken == 0 && !has_failed && self.running.iter().all(|it| it.part.can_save()))
+    }
+
+    /// `None` unless it is one group, which has begun.
+    pub fn save(&self) -> Option<Begun> {
+        let keys = self.keys.len();
+        match (&self.groups[..], &self.running[..]) {
+            ([_], [Running { part, found, .. }]) => {
+                Begun::new(keys, Some(part.save().ok()?), found)
+            }
+            ([Asked { stage: Stage::Answered(found), .. }], _) => Begun::new(keys, None, found),
+            _ => None,
+        }
+    }
+
     fn of_first(asking: &Asking, mut keys: &[Key]) -> Result<Self> {
         let mut all = groups(keys, &asking.columns.axes);
         if let Some(surplus) = all.get(MOST_GROUPS).and_then(|group| group.members.iter().min()) {
@@ -145,8 +184,8 @@ impl Lot {
                 Ok(Some(task)) => return Some((*group, task)),
                 Ok(None) if !part.is_idle() => at += 1,
                 Ok(None) => {
-                    let ended = self.running.remove(at);
-                    self.sort_out(ended, asking);
+                    let Running { group, found, .. } = self.running.remove(at);
+                    self.sort_out(group, &found, asking);
                 }
                 Err(error) => self.fail(at, error),
             }
@@ -169,7 +208,7 @@ impl Lot {
             &self.groups[group]
         {
             self.groups[group].stage =
-                match ensure_feasible(estimate).and_then(|()| question.as_part()) {
+                match ensure_feasible(estimate).and_then(|()| question.as_part(None)) {
                     Ok(part) => {
                         self.running.push(Running { group, part, found: Batch::default() });
                         Stage::Running
@@ -204,7 +243,7 @@ impl Lot {
     }
 
     /// Finds which rows of a group are whose.
-    fn sort_out(&mut self, Running { group, found, .. }: Running, asking: &Asking) {
+    fn sort_out(&mut self, group: usize, found: &Batch, asking: &Asking) {
         let (axes, of_axes) = (&asking.columns.axes, &asking.columns.of_axes);
         let field = |column: usize, row: usize| found.columns()[column].column().at(row);
         let mut order = Vec::from_iter(0..found.len());
@@ -226,7 +265,7 @@ impl Lot {
             self.rows_of[member] = start..start + len;
         }
         let mut sorted = Batch::default();
-        order.into_iter().for_each(|row| sorted.push_from(&found, row..row + 1));
+        order.into_iter().for_each(|row| sorted.push_from(found, row..row + 1));
         *stage = Stage::Answered(Arc::new(sorted));
     }
 

@@ -6,6 +6,7 @@
 //! sorted into [groups] that share their work, and the rows are put back in the order of the list.
 
 mod asking;
+mod begun;
 mod cost;
 mod file;
 mod groups;

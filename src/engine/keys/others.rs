@@ -193,7 +193,7 @@ fn add_quick(asking: &Asking, keys: &[Key], group: &Group, cells: &mut Vec<[u64;
 fn rows_of(asking: &Asking, group: &Group) -> Result<Batch> {
     let question = asking.question(group, 1)?.ok_or_else(no_row)?;
     ensure_feasible(&question.estimate())?;
-    let (found, outcome) = asking.collect(|rows| question.as_part()?.finish(rows));
+    let (found, outcome) = asking.collect(|rows| question.as_part(None)?.finish(rows));
     outcome.map(|()| found)
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::asking::Asking;
+use super::begun::Begun;
 use super::lot::{Lot, Taken};
 use super::{Key, Keys, cost};
 use crate::engine::{
@@ -46,6 +47,9 @@ pub(super) struct Saved {
     /// The same for the first that was left undecided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     undecided: Option<String>,
+    /// The lots of the keys that follow, in a job with long keys.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    begun: Vec<Begun>,
 }
 
 impl Saved {
@@ -71,6 +75,8 @@ pub(super) struct State {
     written: Saved,
     /// Some rows of the next key may be written, and the others are not.
     is_within_key: bool,
+    /// The tasks in flight that write keys. Those keys come before the lots.
+    writing: usize,
 }
 
 pub(super) enum Task {
@@ -129,6 +135,7 @@ impl KeyedRows {
         }
         let task = Task::Quick(cells, kept, last?);
         state.most_keys = MOST_KEYS.min(4 * state.most_keys);
+        state.writing += 1;
         Some(task)
     }
 
@@ -174,6 +181,7 @@ impl KeyedRows {
                 if lot.taken == lot.keys.len() {
                     state.lots.pop_front();
                 }
+                state.writing += usize::from(taken.is_some());
                 return Ok(taken.map(Task::Write));
             }
             Err(error) => error,
@@ -247,25 +255,36 @@ impl Question for KeyedRows {
     }
 
     fn open(&self, saved: Option<Saved>) -> Result<State> {
-        let written = saved.unwrap_or(Saved { line: self.bounds.0, ..Saved::default() });
+        let mut written = saved.unwrap_or(Saved { line: self.bounds.0, ..Saved::default() });
+        let mut unread = self.asking.list.keys(written.line, self.bounds.1)?.peekable();
+        let mut lots = VecDeque::new();
+        for (number, begun) in (1..).zip(std::mem::take(&mut written.begun)) {
+            let keys = unread.by_ref().take(begun.keys).collect::<Result<Vec<_>>>()?;
+            lots.push_back((number, Lot::resumed(&self.asking, &keys, &begun)?));
+        }
         Ok(State {
-            unread: self.asking.list.keys(written.line, self.bounds.1)?.peekable(),
+            unread,
             waiting: VecDeque::new(),
-            lots: VecDeque::new(),
+            lots_made: lots.len() as u64,
+            lots,
             grouping: None,
-            lots_made: 0,
             most_keys: if self.starts_small { 1 } else { MOST_KEYS },
             written,
             is_within_key: false,
+            writing: 0,
         })
     }
 
     fn save(&self, state: &State) -> Saved {
-        state.written.clone()
+        let lots = state.lots.iter().filter(|_| self.asking.has_long_keys());
+        Saved { begun: lots.map_while(|(_, lot)| lot.save()).collect(), ..state.written.clone() }
     }
 
     fn can_save(&self, state: &State) -> bool {
-        !state.is_within_key
+        match self.asking.has_long_keys() {
+            true => state.writing == 0 && state.lots.iter().all(|(_, lot)| lot.is_at_rest()),
+            false => !state.is_within_key,
+        }
     }
 
     fn plan(&self, state: &mut State) -> Result<Option<Task>> {
@@ -351,6 +370,7 @@ impl Question for KeyedRows {
             }
             Outcome::Written(place, failures) => {
                 (state.written.line, state.is_within_key) = (place, false);
+                state.writing -= 1;
                 state.written.note(failures);
             }
         }
@@ -377,6 +397,7 @@ impl Question for KeyedRows {
             line: later.line,
             refuted: earlier.refuted.or(later.refuted),
             undecided: earlier.undecided.or(later.undecided),
+            begun: Vec::new(),
         })
     }
 
