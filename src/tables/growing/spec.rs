@@ -24,7 +24,7 @@ flags! {
         /// The shuffle: guy, kimberling, or kimberling:CODE, such as kimberling:rolo
         kind: Option<String> = Flag::new("--kind", "KIND").stored_as(canonical).required(),
         /// The cards to follow
-        card: Option<Range> = Flag::range("--card", "RANGE").required().unless("--stage"),
+        card: Option<Range> = Flag::range("--card", "RANGE"),
         /// The stages; without --card, the card that each brings to the top or expels
         stage: Option<Range> = Flag::range("--stage", "RANGE"),
         /// Leave a card undecided if its stage is past K
