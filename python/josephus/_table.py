@@ -27,7 +27,8 @@ _LONGEST_SHOWN = 400
 class Estimate(NamedTuple):
     """The rough cost of a table. `rows` counts before any filter, and `seconds` is for one core.
 
-    Both are `None` where they are not known, or the table has no end.
+    Both are `None` where they are not known, or the table has no end. If `is_median`, the
+    times are medians of waits that have no finite mean, and a run may take far longer.
 
     >>> from josephus import tables
     >>> tables.survivor(n="1..1000").estimate().rows
@@ -39,6 +40,7 @@ class Estimate(NamedTuple):
     seconds: float | None
     first_row_seconds: float
     bytes: float
+    is_median: bool
 
 
 class Outcome(NamedTuple):

@@ -26,7 +26,7 @@ type Given = Vec<(String, String)>;
 /// `resume`, `restart`, `overwrite` and `checkpoint_every`.
 type Saving = (bool, bool, bool, f64);
 
-type Estimate = (String, Option<f64>, Option<f64>, f64, f64);
+type Estimate = (String, Option<f64>, Option<f64>, f64, f64, bool);
 
 /// `budget`, and the text of `terms`.
 type Allowed = (f64, Option<String>);
@@ -59,7 +59,14 @@ impl Job {
     fn estimate(&self, py: Python, listener: Py<PyAny>) -> PyResult<Estimate> {
         let (table, run) = self.run(listener);
         let cost = run.wait_for(py, GRACE, move |settings| table.estimate(settings))?;
-        Ok((cost.method, cost.rows, cost.seconds, cost.first_row_seconds, cost.bytes))
+        Ok((
+            cost.method,
+            cost.rows,
+            cost.seconds,
+            cost.first_row_seconds,
+            cost.bytes,
+            cost.is_median,
+        ))
     }
 
     fn reader(&self, py: Python, listener: Py<PyAny>) -> PyResult<Reader> {

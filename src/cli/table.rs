@@ -141,7 +141,11 @@ impl TableCommand {
             amount.map_or("not known".to_owned(), |amount| format!("about {amount}{remark}"))
         };
         let (device, simd) = (machine.device().name(), machine.level().name());
-        let worker = if machine.device() == Device::Gpu { " on one GPU" } else { " on one core" };
+        let worker = match (machine.device(), estimate.is_median) {
+            (Device::Gpu, _) => " on one GPU",
+            (_, true) => " on one core, which is a median: a wait may be far longer",
+            (_, false) => " on one core",
+        };
         let before = match self.table.options.has_summary() {
             true => ", before any filter and the summary",
             false => ", before any filter",

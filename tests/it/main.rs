@@ -13,6 +13,7 @@ mod expressions;
 mod forecast;
 mod gpu;
 mod groups;
+mod growing;
 mod input;
 mod leaps;
 mod markup;

@@ -27,6 +27,7 @@ impl AnyQuestion for Pair {
             seconds: first.seconds.zip(second.seconds).map(|(a, b)| a + b),
             first_row_seconds: first.first_row_seconds + second.first_row_seconds,
             bytes: first.bytes + second.bytes,
+            is_median: first.is_median,
         }
     }
 
@@ -245,8 +246,8 @@ impl Source for Lockstep {
     }
 
     fn awaited(&self) -> Option<Awaited> {
-        let behind = self.sides.iter().filter(|side| side.is_needed());
-        behind.filter_map(|side| side.source.awaited()).min_by_key(|awaited| awaited.reached.1)
+        let needed = self.sides.iter().filter(|side| side.is_needed());
+        needed.min_by(|a, b| a.share_done().total_cmp(&b.share_done()))?.source.awaited()
     }
 
     fn verdict(&self) -> Option<Verdict> {

@@ -93,6 +93,9 @@ pub struct Estimate {
     pub first_row_seconds: f64,
     /// The most memory held at once, by all threads together.
     pub bytes: f64,
+    /// Whether the times are medians of waits that have no finite mean. A run may then take many
+    /// times as long.
+    pub is_median: bool,
 }
 
 /// Work done, in a unit that is proportional to time.

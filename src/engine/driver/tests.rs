@@ -32,7 +32,14 @@ impl Question for Count {
 
     fn estimate(&self) -> Estimate {
         let method = format!("{} at a time", self.task_size);
-        Estimate { method, rows: None, seconds: None, first_row_seconds: 0.0, bytes: 0.0 }
+        Estimate {
+            method,
+            rows: None,
+            seconds: None,
+            first_row_seconds: 0.0,
+            bytes: 0.0,
+            is_median: false,
+        }
     }
 
     fn open(&self, saved: Option<u64>) -> Result<Cursors> {

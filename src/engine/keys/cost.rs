@@ -39,6 +39,7 @@ pub(super) fn estimate(
         seconds: None,
         first_row_seconds: 0.0,
         bytes: 0.0,
+        is_median: false,
     });
     let (threads, tasks) = (request.threads as f64, 4.0 * request.threads as f64);
     let Some(len) = asking.list.len() else {

@@ -301,6 +301,11 @@ impl Lot {
         self.running.first()?.part.awaited()
     }
 
+    /// If so, nothing can be said of the time that is left.
+    pub fn awaits_without_bound(&self) -> bool {
+        self.running.iter().any(|it| it.part.awaited().is_some() && it.part.share_done().is_none())
+    }
+
     /// How many keys' worth of work is done and not yet taken.
     pub fn keys_ahead(&self) -> f64 {
         let keys = |group: &Asked| group.members.len() as f64;

@@ -381,6 +381,7 @@ impl Question for KeyedRows {
         let ahead: f64 = state.lots.iter().map(|(_, lot)| lot.keys_ahead()).sum();
         let done = state.written.line.saturating_sub(self.bounds.0) as f64 + ahead;
         let total = match self.asking.list.len() {
+            _ if state.lots.iter().any(|(_, lot)| lot.awaits_without_bound()) => None,
             Some(len) => Some((len.min(self.bounds.1) - self.bounds.0) as f64),
             // A pipe has an end too, which is no sooner than what has been read.
             None => self.has_end().then_some(done + 1.0),

@@ -177,6 +177,7 @@ impl Seats {
             seconds,
             first_row_seconds: (self.row_seconds)(self.sizes.first().unwrap_or(1) as f64),
             bytes: bytes(largest.unwrap_or(1) as f64) * threads as f64,
+            is_median: false,
         }
     }
 }

@@ -197,6 +197,7 @@ impl Question for Departures {
             seconds,
             first_row_seconds: first.map_or(0.0, |cost| cost.first_row_seconds),
             bytes: largest + others * largest.min(SHARED_BYTES),
+            is_median: false,
         }
     }
 

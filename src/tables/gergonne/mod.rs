@@ -91,6 +91,7 @@ impl GergonneTable {
             seconds: Some(cost.set_up_seconds + rows * cost.row_seconds),
             first_row_seconds: cost.set_up_seconds + cost.row_seconds,
             bytes: cost.shared_bytes + cost.thread_bytes * request.threads as f64,
+            is_median: false,
         };
         Ok(CellTable { estimate, walk, function: Self { solver, selection } })
     }

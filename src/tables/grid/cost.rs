@@ -32,6 +32,7 @@ impl Grid {
             seconds: self.seconds(),
             first_row_seconds: first.map_or(0.0, &self.cost),
             bytes: first.map_or(0.0, |first| threads * bytes(&Cell { n, p: first.p.clone() })),
+            is_median: false,
         }
     }
 

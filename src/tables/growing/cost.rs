@@ -8,7 +8,7 @@ use super::{GrowingTable, METHODS};
 use crate::engine::Estimate;
 use crate::math::growing::{Goal, Method, Shuffle, Walk};
 
-const SECONDS_TO_STEP: f64 = 1.2e-9;
+pub(super) const SECONDS_TO_STEP: f64 = 1.2e-9;
 const SECONDS_TO_LEAP: f64 = 2.8e-9;
 const SECONDS_TO_LEAP_IN_A_LANE: f64 = 4e-10;
 const SECONDS_TO_TRACE_IN_A_LANE: f64 = 3e-11;
@@ -70,7 +70,14 @@ pub(super) fn estimate(table: &GrowingTable) -> Estimate {
     let Some(first) = table.keys.nth(table.share.start).map(|key| first_stage(table, key)) else {
         let method = METHODS.name(table.method).unwrap_or_default().to_owned();
         let none = Some(0.0);
-        return Estimate { method, rows: none, seconds: none, first_row_seconds: 0.0, bytes: 0.0 };
+        return Estimate {
+            method,
+            rows: none,
+            seconds: none,
+            first_row_seconds: 0.0,
+            bytes: 0.0,
+            is_median: false,
+        };
     };
     let over_keys = |each: &dyn Fn(f64) -> f64| {
         sum(table, table.share.start, |key| each(first_stage(table, key)))
@@ -97,6 +104,7 @@ pub(super) fn estimate(table: &GrowingTable) -> Estimate {
         first_row_seconds: seconds(table, one_card(first_last), one_card(first_last), first_last),
         // A checkpoint copies the entries.
         bytes: 2.0 * rows.min(MOST_HELD as f64) * size_of::<Entry>() as f64,
+        is_median: table.goal == Goal::Stage,
     }
 }
 

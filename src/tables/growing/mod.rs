@@ -3,6 +3,7 @@
 //! A wait has no finite mean, so a task does not finish its cards: it takes some of the open ones a
 //! few milliseconds further. Later cards thus go on while one is slow, and a checkpoint may fall anywhere.
 
+mod check;
 mod cost;
 mod pool;
 pub(super) mod spec;
@@ -15,7 +16,9 @@ use pool::{Entry, Pool, Saved};
 use spec::{GrowingJob, past_limit};
 
 use crate::engine::range::Words;
-use crate::engine::{Estimate, Methods, Progress, Question, Request, Rows, Shard, Value, methods};
+use crate::engine::{
+    Awaited, Estimate, Methods, Progress, Question, Request, Rows, Shard, Value, methods,
+};
 use crate::math::growing::{Follower, Goal, LIMIT, Method, Shuffle, Walk};
 use crate::math::simd::Level;
 use crate::stored::shards::{even_share, growing::stages_before};
@@ -189,5 +192,10 @@ impl Question for GrowingTable {
         let done = pool.stages_walked();
         let total = cost::stages_left(self, pool).map(|left| done + left);
         Progress { done, total, unit: "stages" }
+    }
+
+    fn awaited(&self, pool: &Pool) -> Option<Awaited> {
+        let walk = pool.open_walks().next().filter(|_| self.goal != Goal::Card)?;
+        Some(Awaited { case: ("card", walk.key), reached: ("stage", walk.spot.stage) })
     }
 }

@@ -3,8 +3,8 @@
 use super::{ALGORITHMS, GrowingTable};
 use crate::engine::range::{Numbers, parse_positive};
 use crate::engine::{
-    About, AnyQuestion, Checks, Flag, Heading, Index, Integer, Job, Range, Request, Schema, Spec,
-    Trial, erased, flags,
+    About, AnyQuestion, Chosen, Flag, Heading, Index, InputFlags, Integer, Job, Range, Request,
+    Schema, Spec, erased, flags,
 };
 use crate::math::growing::{Goal, LIMIT, Shuffle};
 use crate::{BigUint, Error, Result};
@@ -24,11 +24,12 @@ flags! {
         /// The shuffle: guy, kimberling, or kimberling:CODE, such as kimberling:rolo
         kind: Option<String> = Flag::new("--kind", "KIND").stored_as(canonical).required(),
         /// The cards to follow
-        card: Option<Range> = Flag::range("--card", "RANGE"),
+        card: Option<Range> = Flag::range("--card", "RANGE").required().unless("--stage"),
         /// The stages; without --card, the card that each brings to the top or expels
         stage: Option<Range> = Flag::range("--stage", "RANGE"),
         /// Leave a card undecided if its stage is past K
         within: Option<Integer> = Flag::number("--within", "K").excludes(&["--stage"]),
+        file: InputFlags,
     }
 }
 
@@ -36,6 +37,18 @@ impl Growing {
     /// The table for this shuffle. It still needs cards, stages or both.
     pub fn new(kind: impl Into<String>) -> Self {
         Self::default().kind(kind)
+    }
+
+    pub(super) fn shuffle(&self) -> Result<Shuffle> {
+        // `--input` may stand for a required flag, but no column gives this one.
+        let kind = self.kind.as_ref().ok_or_else(|| Error::bad_input("--kind is missing; give it"));
+        kind?.parse().map_err(|error: Error| error.about("--kind"))
+    }
+
+    pub(super) fn bound(&self) -> Result<Option<u64>> {
+        let Some(bound) = &self.within else { return Ok(None) };
+        let bound = u64::try_from(parse_positive("--within", bound.text())?).ok();
+        bound.filter(|&bound| bound <= LIMIT).map(Some).ok_or_else(|| past_limit("--within"))
     }
 }
 
@@ -51,31 +64,23 @@ impl Spec for Growing {
             examples: EXAMPLES,
             algorithms: ALGORITHMS,
             has_gpu_kernel: false,
-            keys: &[],
-            order: &[],
+            keys: &["--card", "--stage"],
+            order: &["--card", "--stage"],
         }
     }
 
     fn job(&self) -> Result<Box<dyn Job>> {
-        let kind = self.kind.as_deref().unwrap_or_default();
         let range = |flag, range: &Option<Range>| {
             range
                 .as_ref()
                 .map(|range| limited(flag, Numbers::parse(flag, range.text())?))
                 .transpose()
         };
-        let within = self.within.as_ref().map(|bound| {
-            let bound = parse_positive("--within", bound.text())?;
-            u64::try_from(bound)
-                .ok()
-                .filter(|&it| it <= LIMIT)
-                .ok_or_else(|| past_limit("--within"))
-        });
         Ok(Box::new(GrowingJob {
-            shuffle: kind.parse().map_err(|error: Error| error.about("--kind"))?,
+            shuffle: self.shuffle()?,
             cards: range("--card", &self.card)?,
             stages: range("--stage", &self.stage)?,
-            within: within.transpose()?,
+            within: self.bound()?,
         }))
     }
 }
@@ -90,17 +95,6 @@ fn limited(flag: &str, numbers: Numbers) -> Result<Numbers> {
 
 pub(super) fn past_limit(flag: &str) -> Error {
     Error::bad_input(format!("{flag}: the limit is 5*10^17; ask for smaller numbers"))
-}
-
-impl Checks for Growing {
-    fn trials(&self) -> &'static [Trial] {
-        &[
-            Trial::Published("--kind guy --stage 1..12", "2, 3, 1, 6, 5, 9, 1, 4, 2, 16, 10, 12"),
-            Trial::Literal("--kind guy --card 1..300 --within 9000"),
-            Trial::Literal("--kind kimberling --stage 1..3000"),
-            Trial::Literal("--kind kimberling:roli --card 1..9000:37 --stage 1..3,8000"),
-        ]
-    }
 }
 
 #[derive(Clone)]
@@ -127,8 +121,10 @@ impl Job for GrowingJob {
     fn schema(&self) -> Result<Schema> {
         let (card, stage) = (Heading::key("card"), Heading::key("stage"));
         let headings = match self.keys()?.0 {
-            Goal::Stage => vec![card, stage.if_empty("no stage was found; raise --within")],
-            Goal::Card => vec![stage, card],
+            Goal::Stage => {
+                vec![card, Heading::number("stage").if_empty("no stage was found; raise --within")]
+            }
+            Goal::Card => vec![stage, Heading::number("card")],
             Goal::Position => {
                 vec![card, stage, Heading::number("position").if_empty("the card was expelled")]
             }
@@ -146,6 +142,20 @@ impl Job for GrowingJob {
         };
         let first = running.filter(|numbers| numbers.is_consecutive()).and_then(Numbers::first);
         Ok(first.map_or_else(Index::from_one, Index::from))
+    }
+
+    fn set(&mut self, chosen: Chosen) -> Result<()> {
+        let numbers = Some(limited(chosen.flag, chosen.set()?)?);
+        match chosen.flag {
+            "--card" => self.cards = numbers,
+            "--stage" => self.stages = numbers,
+            _ => return Err(chosen.is_no_key()),
+        }
+        Ok(())
+    }
+
+    fn has_long_keys(&self) -> bool {
+        true
     }
 
     fn question(&self, request: &Request) -> Result<Box<dyn AnyQuestion>> {

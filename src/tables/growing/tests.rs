@@ -29,3 +29,22 @@ fn the_table_can_be_stopped_within_a_wait() {
     assert!(assert_resumable("growing --kind kimberling --stage 1..30000") > 2);
     assert!(assert_resumable("growing --kind guy --card 1..9 --stage 1..30000,1e8") > 2);
 }
+
+#[test]
+fn the_keys_of_a_file_can_be_stopped_within_a_wait() {
+    let folder = tempfile::tempdir().unwrap();
+    let shuffled = |count: u64| (0..count).map(|at| format!("{}\n", at * 37 % count + 1)).collect();
+    let cases: [(&str, String, &str); 5] = [
+        ("card", "54\n".into(), ""),
+        ("card", shuffled(2000), "--within 2e7"),
+        ("card", shuffled(100), "--within 2e7 --double-check"),
+        ("card", "7\n".into(), "--stage 1..200000,1e8"),
+        ("stage", shuffled(30000), ""),
+    ];
+    for (column, rows, flags) in cases {
+        let path = folder.path().join("keys.csv");
+        std::fs::write(&path, format!("{column}\n{rows}")).unwrap();
+        let job = format!("growing --kind guy --input '{}' {flags}", path.display());
+        assert!(assert_resumable(&job) > 2, "{job}");
+    }
+}

@@ -116,6 +116,7 @@ impl Question for ImpossibleTable {
             // A small circle takes about a bit for each set of seats.
             bytes: self.circles.last().map_or(0.0, |&(n, _)| (n as f64).exp2() / 8.0).min(1e7)
                 * self.threads as f64,
+            is_median: false,
         }
     }
 

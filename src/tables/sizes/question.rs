@@ -162,6 +162,7 @@ impl Question for SizesTable {
             seconds,
             first_row_seconds,
             bytes: 4e6 + held + 4.0 * largest.bits() as f64,
+            is_median: false,
         }
     }
 

@@ -219,6 +219,7 @@ fn plain_solver(
         seconds,
         first_row_seconds: if is_first_out { 0.0 } else { backend.seconds(&first) },
         bytes: cases * CASE_BYTES + (request.threads << 20) as f64,
+        is_median: false,
     };
     Ok((solver, estimate))
 }

@@ -46,6 +46,7 @@ impl TableCost {
             first_row_seconds: first
                 .map_or(0.0, |cell| job.ways.climb(cell, &BigUint::one(), false)),
             bytes: answers + circles * each,
+            is_median: false,
         }
     }
 

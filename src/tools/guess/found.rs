@@ -62,7 +62,14 @@ impl Question for Found {
 
     fn estimate(&self) -> Estimate {
         let (rows, seconds) = (Some(self.0.len() as f64), Some(0.0));
-        Estimate { method: String::new(), rows, seconds, first_row_seconds: 0.0, bytes: 0.0 }
+        Estimate {
+            method: String::new(),
+            rows,
+            seconds,
+            first_row_seconds: 0.0,
+            bytes: 0.0,
+            is_median: false,
+        }
     }
 
     fn open(&self, _: Option<()>) -> Result<bool> {

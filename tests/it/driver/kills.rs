@@ -79,6 +79,7 @@ killed! {
     many_eliminations: "eliminate -n 1..1000 -p 3..5 --by-seat",
     shuffles: "shuffle -n 1..5000 -p 3",
     routes: "bring -n 500..502 --from all --to all --where 'to<3'",
+    positions_in_a_growing_deck: "growing --kind guy --card 1..400 --stage 1..50,2e7",
     pile_tricks: "gergonne --piles 7",
     certificates: "certificate -n 1..200 --seat all",
     a_double_check: "survivor -n 1..1000 -p 1..500 --double-check",

@@ -69,6 +69,7 @@ impl WitnessTable {
             seconds: rows.map(|rows| rows * walk.seconds),
             first_row_seconds: walk.seconds,
             bytes: 1e7 * request.threads as f64,
+            is_median: false,
         };
         Ok(CellTable { estimate, walk, function: Self { effort, is_second } })
     }

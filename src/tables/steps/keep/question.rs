@@ -187,6 +187,7 @@ impl Question for KeepTable {
             first_row_seconds: 0.0,
             // Larger needs depend on the bound that the search reaches, and are guarded when they arise.
             bytes: (4 << 20) as f64 * self.threads as f64 + SEAT_BYTES * self.most_seats,
+            is_median: false,
         }
     }
 

@@ -152,6 +152,7 @@ impl RuleSearch {
             seconds: costs.map(|costs| costs.total().cells * TURN_SECONDS / shares),
             first_row_seconds: steps.min(self.job.step_range(first)?.len) * self.step_cost(first).1,
             bytes: (self.step_cost(reached.unwrap_or(first)).0 + 4e6) * request.threads as f64,
+            is_median: false,
         })
     }
 }
