@@ -28,8 +28,10 @@ fn plain_entries() -> impl Iterator<Item = (&'static str, &'static str)> {
     let lines = include_str!("../../../src/tools/oeis/entries.tsv").lines().skip(1);
     lines.map(|line| Vec::from_iter(line.split('\t'))).filter_map(|fields| {
         let (id, job, meaning) = (fields[0], fields[3], fields[4]);
-        // Each further term of these searches costs a multiple of the one before.
+        // Each further term of these searches costs a multiple of the one before, or is a wait
+        // with no finite mean.
         let is_dear = job.starts_with("impossible")
+            || (job.starts_with("growing") && !job.contains("--stage"))
             || (job.starts_with("least-step") && job.contains("--keep"))
             || (job.starts_with("sizes") && !job.contains("-p "));
         let has_many = job.contains("..") || job.starts_with("sizes");

@@ -2,6 +2,10 @@ use crate::common::{Scratch, published, table};
 
 /// How many published terms are quick, where not all are. `scripts/check-oeis` checks the rest.
 const QUICK_TERMS: &[(&str, usize)] = &[
+    ("A057983", 9),
+    ("A057984", 9),
+    ("A060751", 7),
+    ("A060752", 7),
     ("A119485", 15),
     ("A119486", 6),
     ("A163783", 11),
