@@ -53,6 +53,10 @@ _EXAMPLES = {
         "[Row(n=41, p=3, turn=40, seat=16), Row(n=41, p=3, turn=41, seat=31)]",
     ),
     "gergonne": ("piles=3, position=10", "[Row(ranks=[1, 3, 2], position=10)]"),
+    "growing": (
+        'kind="guy", card=[7, 8], within=50',
+        "[Row(card=7, stage=UNDECIDED), Row(card=8, stage=37)]",
+    ),
     "impossible": ("n=9, limit=1", "[Row(n=9, keep=[1, 2, 5, 8, 9])]"),
     "least_step": (
         'n="10..", where="p > 3*n", limit=2',

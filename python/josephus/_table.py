@@ -107,8 +107,9 @@ class Table:
     def __reduce__(self) -> tuple[Any, ...]:
         # Under `deck`, the file of a pile holds names, which only the job can read.
         is_numbered = all(name != "--deck" for name, _ in self._given)
+        has_piles = is_numbered and self._command == "shuffle"
         given = tuple(
-            (name, with_piles(text) if name == "--kind" and is_numbered else text)
+            (name, with_piles(text) if name == "--kind" and has_piles else text)
             for name, text in self._given
         )
         return Table, (self._command, given, self._frame, self._progress is True)

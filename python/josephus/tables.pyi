@@ -16,6 +16,7 @@ __all__ = [
     "certificate",
     "eliminate",
     "gergonne",
+    "growing",
     "impossible",
     "least_step",
     "shuffle",
@@ -340,6 +341,44 @@ def bring(
     >>> from josephus import tables
     >>> list(tables.bring(n=52, from_=37))
     [Row(n=52, from_=37, to=1, length=6, moves=[1, 1, 2, 1, 1, 2])]
+    """
+
+def growing(
+    kind: _Many | None = None,
+    *,
+    card: _Many | None = None,
+    stage: _Many | None = None,
+    within: _One | None = None,
+    input: Any = None,
+    map: _Many | None = None,
+    format: str | None = None,
+    columns: _Many | None = None,
+    no_header: bool = False,
+    digits: _One | None = None,
+    add: _Many | None = None,
+    where: str | None = None,
+    assert_: str | None = None,
+    group_by: _Many | None = None,
+    summary: _Many | None = None,
+    having: str | None = None,
+    records: str | None = None,
+    limit: _One | None = None,
+    offset: _One | None = None,
+    algorithm: str | None = None,
+    double_check: bool = False,
+    shard: _Many | None = None,
+    file_hash: _Many | None = None,
+    threads: _One | None = None,
+    memory: _One | None = None,
+    simd: Literal["none", "neon", "avx2", "avx512"] | None = None,
+    device: Literal["cpu", "gpu"] | None = None,
+    progress: Reporter = None,
+) -> Table:
+    """Guy's and Kimberling's shuffles of an endless deck.
+
+    >>> from josephus import tables
+    >>> list(tables.growing(kind="guy", card=[7, 8], within=50))
+    [Row(card=7, stage=UNDECIDED), Row(card=8, stage=37)]
     """
 
 def gergonne(

@@ -37,6 +37,7 @@ JOBS: list[tuple[str, dict[str, Any], str]] = [
         {"n": 4, "from_": "all", "moves": ["milk", [2, 1, 4, 3], ["cut:1", [1, 2, 4, 3]]]},
         "bring -n 4 --from all --moves milk,given:2,1,4,3,[cut:1,given:1,2,4,3]",
     ),
+    ("growing", {"kind": "guy", "card": 7, "within": 9}, "growing --kind guy --card 7 --within 9"),
     ("gergonne", {"ranks": [3, 1, 2]}, "gergonne --ranks 3,1,2"),
     ("gergonne", {"ranks": [[3, 1, 2], [1, 1, 2]]}, "gergonne --ranks 3,1,2 --ranks 1,1,2"),
     ("always_possible", {"n": 6, "double_check": True}, "check always-possible -n 6"),
