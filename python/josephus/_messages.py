@@ -59,8 +59,8 @@ def _keyword(match: re.Match[str]) -> str:
     if value and flag.value_name:
         if value.isdigit() or value.isupper() or value.startswith("'"):
             return f"{flag.keyword}={value}"
-        # A message that begins with one of these flags goes on with its value.
-        is_name = match.start() == 0 and flag.value_name in ("KIND", "NAME")
+        # A message that begins with one of these flags goes on with its value, or with "is".
+        is_name = match.start() == 0 and flag.value_name in ("KIND", "NAME") and value != "is"
         if is_name or value[0].isdigit() or value in flag.choices or value in _WORDS:
             return f"{flag.keyword}={value!r}"
     return f"`{flag.keyword}`{rest}"

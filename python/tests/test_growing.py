@@ -63,6 +63,11 @@ def test_a_record_cannot_pass_an_undecided_card() -> None:
         list(tables.growing(kind="guy", card="1..9", within=50, records="stage"))
 
 
+def test_the_kind_must_be_given() -> None:
+    with pytest.raises(ValueError, match="`kind` is missing"):
+        tables.growing(card=1)
+
+
 def test_the_cards_may_come_from_a_frame() -> None:
     table = tables.growing(kind="guy", input=pd.DataFrame({"card": [8, 7, 5]}), within=50)
     assert list(table) == [(8, 37), (7, UNDECIDED), (5, 5)]
