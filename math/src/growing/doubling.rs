@@ -118,13 +118,10 @@ impl Doubling {
     /// Goes on to the edge `last`, or to the centre if that comes first.
     pub fn leap_to(&mut self, last: i64) {
         while self.edge < last && !self.is_at_centre() {
-            // The length is chosen again when the edge has doubled.
-            let doubled = last.min(2 * self.edge);
-            let len = self.leap_len(SLACK, last).inspect(|&len| match self.growth {
-                2 => self.leaps::<2>(len, doubled),
-                _ => self.leaps::<4>(len, doubled),
-            });
-            self.step_to(last.min(self.edge + self.growth * i64::from(len.unwrap_or(64))));
+            let len = self.leap_len(SLACK, last);
+            if len.is_none_or(|len| !self.leaps(len, last)) {
+                self.step_to(last.min(self.edge + self.growth * i64::from(len.unwrap_or(64))));
+            }
         }
     }
 
@@ -137,24 +134,28 @@ impl Doubling {
         }
     }
 
-    /// Leaps until one is refused, or would pass the edge `last`.
-    fn leaps<const GROWTH: i64>(&mut self, len: u32, last: i64) {
-        let (Self { mut x, mut edge, .. }, margin) = (*self, self.margin(len));
-        let gain = GROWTH * i64::from(len);
-        // A little too small, so that no rounding lets the guess reach 2^len.
-        let scale = (1u128 << (64 + len)) as f64 * (1.0 - 2.0 * f64::EPSILON);
+    /// Makes a run of leaps that end by the edge `last`. It is false if one was refused.
+    fn leaps(&mut self, len: u32, last: i64) -> bool {
+        let (Self { mut x, mut edge, growth }, margin) = (*self, self.margin(len));
+        let (gain, bits) = (growth * i64::from(len), edge.ilog2());
+        // The reciprocal follows its tangent, from below, while that is close enough.
+        let mut reciprocal = ((1 << (64 + len)) / edge as u128) as u64;
+        let slope = (u128::from(reciprocal) * gain as u128 / edge as u128) as u64 + 2;
+        let last = last.min(edge + gain + (1 << (bits / 2)).min(gain * (1 << 52 >> bits)));
+        let mut is_safe = true;
         while edge + gain <= last {
-            let reciprocal = (scale / edge as f64) as i64 as u64;
             let wraps = ((u128::from(x as u64) * u128::from(reciprocal)) >> 64) as i64;
-            // The terms may wrap round, but their sum fits.
-            let landing = (x << len)
-                .wrapping_sub((edge + gain - 2 * GROWTH).wrapping_mul(wraps))
-                .wrapping_add(GROWTH * weight(wraps as u64) as i64);
-            if landing <= margin || landing >= edge + gain - margin {
+            // The terms may overflow, but their sum fits.
+            let rest = (x << len).wrapping_sub((edge + gain - 2 * growth).wrapping_mul(wraps));
+            let landing =
+                rest.wrapping_add((weight(wraps as u64) as i64) << growth.trailing_zeros());
+            is_safe = margin < landing && landing < edge + gain - margin;
+            if !is_safe {
                 break;
             }
-            (x, edge) = (landing, edge + gain);
+            (x, edge, reciprocal) = (landing, edge + gain, reciprocal - slope);
         }
         (self.x, self.edge) = (x, edge);
+        is_safe
     }
 }

@@ -12,6 +12,9 @@ use crate::simd::Level;
 const STAGES_STEPPED: u64 = 2;
 const STAGES_LEAPT: u64 = 24;
 
+/// At this stage the literal deck hands back the cards that it has found, as the next may take for ever.
+const LONG_WAIT: u64 = 4096;
+
 /// What is asked of each card or stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -75,12 +78,19 @@ impl Follower {
     }
 
     /// Takes `walks` on, the earlier ones first, until all are over or about `effort` is spent. Gives
-    /// what is left of it. The literal deck finishes them all, whatever that costs.
+    /// what is left of it. The literal deck finishes at least one, whatever that costs.
     pub fn advance(&mut self, walks: &mut [Walk], mut effort: u64) -> Result<u64> {
         match (self.method, self.goal) {
-            (Method::Naive, _) => return self.deal(walks).map(|()| effort),
-            (Method::Fast, Goal::Card) => traces::advance(self, self.level, walks, &mut effort),
-            (Method::Fast, _) => leaps::advance(self, self.level, walks, &mut effort),
+            (Method::Naive, _) => return self.deal(walks, effort),
+            (Method::Fast, Goal::Card) => traces::advance(
+                self,
+                self.level,
+                self.before(traces::LAST_STAGE, walks),
+                &mut effort,
+            ),
+            (Method::Fast, _) => {
+                leaps::advance(self, self.level, self.before(leaps::LAST_STAGE, walks), &mut effort)
+            }
             (Method::Stepwise, _) => {}
         }
         // Each takes a share, so that a slow card does not hold up the next few.
@@ -95,6 +105,15 @@ impl Follower {
             }
         }
         Ok(effort)
+    }
+
+    /// The walks before the first that is past the stage `last`. It would hold up a whole vector.
+    fn before<'a>(&self, last: u64, walks: &'a mut [Walk]) -> &'a mut [Walk] {
+        let is_past = |walk: &Walk| {
+            walk.spot.stage.max(self.shuffle.stages_before(walk.key)) > last && !self.is_over(walk)
+        };
+        let len = walks.iter().position(is_past).unwrap_or(walks.len());
+        &mut walks[..len]
     }
 
     /// Traces one card backward for at most `effort`, and gives the effort spent.
@@ -140,7 +159,7 @@ impl Follower {
         }
     }
 
-    fn deal(&mut self, walks: &mut [Walk]) -> Result<()> {
+    fn deal(&mut self, walks: &mut [Walk], effort: u64) -> Result<u64> {
         let mut open = Vec::from_iter(walks.iter_mut().filter(|walk| !self.is_over(walk)));
         let (shuffle, goal) = (self.shuffle, self.goal);
         let end = |walk: &Walk| if goal == Goal::Card { walk.key } else { walk.until };
@@ -150,11 +169,14 @@ impl Follower {
         }
         open.sort_by_key(|walk| end(walk));
         let (mut found, mut card) = (HashMap::new(), 0);
-        for walk in open {
+        for (finished, walk) in open.into_iter().enumerate() {
             let has_ended = |deck: &Deck, found: &HashMap<u64, u64>| {
                 deck.stage >= end(walk) || goal == Goal::Stage && found.contains_key(&walk.key)
             };
             while !has_ended(&self.deck, &found) {
+                if goal == Goal::Stage && finished > 0 && self.deck.stage == LONG_WAIT {
+                    return Ok(0);
+                }
                 crate::interrupt::check()?;
                 card = self.deck.deal();
                 found.entry(card).or_insert(self.deck.stage);
@@ -170,7 +192,7 @@ impl Follower {
                 _ => Spot { stage: walk.until, place: self.deck.place(walk.key) },
             };
         }
-        Ok(())
+        Ok(effort)
     }
 
     fn is_stuck_in_deck(&self, walk: &Walk) -> bool {

@@ -97,7 +97,7 @@ fn a_stage_is_a_doubling_from_every_place_off_the_centre() {
 
 /// Stages on both sides of the first leap, the first leap in lanes, 32 bits, and the last in lanes.
 const STAGES: [u64; 9] =
-    [4000, 33_000, 1 << 20, 1 << 31, 1 << 44, (1 << 49) - 90, (1 << 50) - 90, 1 << 57, LIMIT - 400];
+    [4000, 33_000, 1 << 20, 1 << 31, 1 << 44, (1 << 48) - 90, (1 << 50) - 90, 1 << 57, LIMIT - 400];
 
 #[test]
 fn a_hit_is_seen_at_every_offset_within_a_leap() {
@@ -115,12 +115,9 @@ fn a_hit_is_seen_at_every_offset_within_a_leap() {
         assert!(walks.len() > 120);
         let ends = assert_methods_agree(shuffle, Goal::Stage, &walks, 1 << 20);
         assert!(ends.iter().all(|&spot| shuffle.is_found(spot)));
-        // In a small deck, Guy's shuffle brings a few of them to the top before that, by chance.
-        let is_it = |found, planted| found == planted || found < planted && first < 1 << 20;
-        assert!(
-            ends.iter().zip(stages).all(|(spot, stage)| is_it(spot.stage, stage)),
-            "{shuffle} {first}"
-        );
+        // Guy's shuffle brings a few of them to the top before that as well.
+        let early = ends.iter().zip(&stages).filter(|&(spot, &stage)| spot.stage < stage).count();
+        assert!(early < 9 && ends.iter().zip(stages).all(|(spot, stage)| spot.stage <= stage));
     }
 }
 
@@ -167,6 +164,22 @@ fn traces_cross_the_width_of_a_lane() {
                 .zip(&backward)
                 .all(|(&spot, walk)| shuffle.untouched_card(spot) == walk.key)
         );
+    }
+}
+
+#[test]
+fn an_early_card_does_not_wait_for_later_ones() {
+    let huge = [0, 1, 2, 3, 4].map(|more| LIMIT - 9 + more);
+    for (goal, method, key, later) in [
+        (Goal::Stage, Method::Fast, 43, huge),
+        (Goal::Card, Method::Fast, 30_000, huge),
+        (Goal::Stage, Method::Naive, 7, [54; 5]),
+    ] {
+        let mut follower = Follower::new(Shuffle::GUY, goal, method, Level::best());
+        let mut walks =
+            Vec::from_iter([key].into_iter().chain(later).map(|it| follower.start(it, LIMIT)));
+        follower.advance(&mut walks, 100_000).unwrap();
+        assert!(follower.is_over(&walks[0]), "{goal:?} {method:?}");
     }
 }
 

@@ -21,6 +21,9 @@ const SLACK: u32 = 12;
 /// Every whole number that a lane needs is a double while its edge is below this.
 const LAST_EDGE: i64 = 1 << 51;
 
+/// A card that starts a call by this stage is far from that edge.
+pub(crate) const LAST_STAGE: u64 = 1 << 48;
+
 /// A double from this to twice it is whole, and its low bits are what it exceeds this by.
 const WHOLE: f64 = (1u64 << 52) as f64;
 
@@ -71,44 +74,73 @@ fn run<S: Simd>(simd: S, follower: &Follower, walks: &mut [Walk], effort: &mut u
     let vectors = (lanes.busy.count_ones() as usize).div_ceil(width).min(VECTORS);
     let fewest = (vectors.saturating_sub(1) * width + 1).max(FEWEST_CARDS) as u32;
     let growth = follower.shuffle.growth() as f64;
-    let real = |x: f64| S::f64s::splat(simd, x);
-    let mut is_full = true;
-    while is_full {
-        for at in (0..vectors).map(|vector| vector * width) {
-            let load = |all: &[f64; MOST_LANES]| S::f64s::from_slice(simd, &all[at..][..width]);
-            let (x, inverse, scale) = (load(&lanes.x), load(&lanes.inverse), load(&lanes.scale));
-            let (edge, margin) = (load(&lanes.edge) + load(&lanes.gain), load(&lanes.margin));
-            let guess = x.mul_add(inverse * scale, real(WHOLE - 0.5));
-            let wraps = guess - WHOLE;
-            let landing = wraps.mul_add_precise(real(2.0 * growth) - edge, x * scale);
-            let landing = weight::<S>(guess).mul_add(real(growth), landing);
-            let is_safe = wraps.simd_ge(0.0)
-                & wraps.simd_lt(scale)
-                & edge.simd_le(load(&lanes.last))
-                & landing.simd_gt(margin)
-                & landing.simd_lt(edge - margin);
-            let refused = !is_safe.to_bitmask() & (lanes.busy >> at) & ((1 << width) - 1);
-            let (mut landing, mut edge) = (landing, edge);
-            if refused != 0 {
-                landing = is_safe.select(landing, x);
-                edge = is_safe.select(edge, load(&lanes.edge));
-            }
-            landing.store_slice(&mut lanes.x[at..][..width]);
-            edge.store_slice(&mut lanes.edge[at..][..width]);
-            // One step of Newton's method follows the edge.
-            let inverse = (-edge).mul_add(inverse, real(2.0)) * inverse;
-            inverse.store_slice(&mut lanes.inverse[at..][..width]);
-            if refused != 0 {
-                lanes.mend(refused << at, follower, walks, effort);
-                is_full &= lanes.busy.count_ones() >= fewest;
-            }
+    while *effort > 0 && lanes.busy != 0 {
+        let refused = match vectors {
+            1 => leap::<S, 1>(simd, &mut lanes, growth, effort),
+            2 => leap::<S, 2>(simd, &mut lanes, growth, effort),
+            3 => leap::<S, 3>(simd, &mut lanes, growth, effort),
+            _ => leap::<S, VECTORS>(simd, &mut lanes, growth, effort),
+        };
+        lanes.mend(refused, follower, walks, effort);
+        if lanes.busy.count_ones() < fewest {
+            break;
         }
-        *effort = effort.saturating_sub(vectors as u64);
-        is_full &= *effort > 0 && vectors > 0;
     }
     for lane in lanes_of(lanes.busy) {
         walks[lanes.walk[lane]].spot = follower.shuffle.spot(lanes.doubling(lane, follower));
     }
+}
+
+/// Leaps in the first `COUNT` vectors until the effort is spent or some lanes are refused. Gives those.
+#[inline(always)]
+fn leap<S: Simd, const COUNT: usize>(
+    simd: S,
+    lanes: &mut Lanes,
+    growth: f64,
+    effort: &mut u64,
+) -> u64 {
+    let width = S::f64s::LEN;
+    let real = |x: f64| S::f64s::splat(simd, x);
+    let load =
+        |all: &[f64; MOST_LANES], at: usize| S::f64s::from_slice(simd, &all[at * width..][..width]);
+    let [mut xs, mut edges, mut inverses] = [[real(0.0); COUNT]; 3];
+    for at in 0..COUNT {
+        (xs[at], edges[at]) = (load(&lanes.x, at), load(&lanes.edge, at));
+        inverses[at] = load(&lanes.inverse, at);
+    }
+    let (mut refused, mut left) = (0, *effort);
+    while refused == 0 && left > 0 {
+        for at in 0..COUNT {
+            let (x, scale, margin) = (xs[at], load(&lanes.scale, at), load(&lanes.margin, at));
+            let edge = edges[at] + load(&lanes.gain, at);
+            let guess = x.mul_add(inverses[at] * scale, real(WHOLE - 0.5));
+            let wraps = guess - WHOLE;
+            let rest = wraps.mul_add_precise(real(2.0 * growth) - edge, x * scale);
+            let landing = weight::<S>(guess).mul_add(real(growth), rest);
+            let is_refused = !(wraps.simd_ge(0.0)
+                & wraps.simd_lt(scale)
+                & edge.simd_le(load(&lanes.last, at))
+                & landing.min(edge - landing).simd_gt(margin));
+            let bits = (is_refused.to_bitmask() << (at * width)) & lanes.busy;
+            if bits == 0 {
+                (xs[at], edges[at]) = (landing, edge);
+            } else {
+                refused |= bits;
+                xs[at] = is_refused.select(x, landing);
+                edges[at] = is_refused.select(edges[at], edge);
+            }
+            // One step of Newton's method follows the edge.
+            inverses[at] *= (-edge).mul_add(inverses[at], real(2.0));
+        }
+        left = left.saturating_sub(COUNT as u64);
+    }
+    for at in 0..COUNT {
+        xs[at].store_slice(&mut lanes.x[at * width..][..width]);
+        edges[at].store_slice(&mut lanes.edge[at * width..][..width]);
+        inverses[at].store_slice(&mut lanes.inverse[at * width..][..width]);
+    }
+    *effort = left;
+    refused
 }
 
 /// The weight of the whole number by which `guess` exceeds [`WHOLE`], if that is below 2^42.
@@ -176,7 +208,6 @@ impl Lanes {
     }
 
     /// Does the refused leaps a stage at a time.
-    #[cold]
     #[inline(never)]
     fn mend(&mut self, refused: u64, follower: &Follower, walks: &mut [Walk], effort: &mut u64) {
         for lane in lanes_of(refused) {

@@ -23,7 +23,7 @@ const MOST_LANES: usize = VECTORS * 16;
 const STRETCH: u64 = 64;
 
 /// Twice this fits a lane.
-const LAST_STAGE: u64 = (1 << 30) - 1;
+pub(crate) const LAST_STAGE: u64 = (1 << 30) - 1;
 
 struct Lanes {
     below: [i32; MOST_LANES],
@@ -35,7 +35,7 @@ struct Lanes {
     next: usize,
 }
 
-/// Leaves to the caller the cards that are too few to be worth lanes.
+/// Takes cards up to [`LAST_STAGE`], and leaves to the caller those that are too few to be worth lanes.
 pub(crate) fn advance(follower: &Follower, level: Level, walks: &mut [Walk], effort: &mut u64) {
     let sides = follower.shuffle.0.map(|it| (it.right_leads, it.right_is_inner, it.left_is_inner));
     macro_rules! for_each_code {
@@ -138,9 +138,7 @@ impl Lanes {
             }
             while let Some(walk) = walks.get_mut(self.next).filter(|_| *effort > 0) {
                 self.next += 1;
-                let excess = walk.spot.stage.saturating_sub(LAST_STAGE);
-                *effort = effort.saturating_sub(follower.trace(walk, excess.min(*effort)));
-                if !follower.is_over(walk) && walk.spot.stage <= LAST_STAGE {
+                if !follower.is_over(walk) {
                     self.below[lane] = follower.shuffle.cards_below(walk.spot) as i32;
                     self.stage[lane] = walk.spot.stage as i32;
                     self.walk[lane] = self.next - 1;
