@@ -41,6 +41,9 @@ const TASK_EFFORT: u64 = 2_000_000;
 /// What each row of positions takes of that, which also bounds the rows of a task.
 const ROW_EFFORT: u64 = 40;
 
+/// So many stages cost about as much as a row.
+const NEAR: u64 = 1024;
+
 pub(crate) struct GrowingTable {
     shuffle: Shuffle,
     goal: Goal,
@@ -159,9 +162,15 @@ impl Question for GrowingTable {
     fn run(&self, (places, mut walks): Self::Task, _: &mut Rows) -> Result<Self::Outcome> {
         let mut entries = Vec::from_iter(walks.iter().copied().map(Entry::new));
         let (mut follower, mut effort) = (self.follower(), TASK_EFFORT);
-        while effort > 0 && entries.iter().any(|entry| !entry.is_over) {
-            effort = follower.advance(&mut walks, effort)?;
-            for (entry, walk) in entries.iter_mut().zip(&mut walks) {
+        while let Some(first) = entries.iter().position(|it| !it.is_over).filter(|_| effort > 0) {
+            // Cards whose rows come thick and fast are not kept in step with a later, slow one.
+            let is_near =
+                |walk: &&Walk| walk.spot.place == 0 || walk.until < walk.spot.stage + NEAR;
+            let near = walks[first..].iter().take_while(is_near).count();
+            let end =
+                if near > 0 && self.goal == Goal::Position { first + near } else { walks.len() };
+            effort = follower.advance(&mut walks[first..end], effort)?;
+            for (entry, walk) in entries[first..end].iter_mut().zip(&mut walks[first..end]) {
                 if !entry.is_over && follower.is_over(walk) {
                     if self.goal == Goal::Position {
                         entry.positions.push((walk.until, walk.spot.place));

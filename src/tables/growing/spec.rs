@@ -122,7 +122,12 @@ impl Job for GrowingJob {
         let (card, stage) = (Heading::key("card"), Heading::key("stage"));
         let headings = match self.keys()?.0 {
             Goal::Stage => {
-                vec![card, Heading::number("stage").if_empty("no stage was found; raise --within")]
+                vec![
+                    card,
+                    Heading::number("stage").if_empty(
+                        "no stage was found for that card; raise --within if it is given",
+                    ),
+                ]
             }
             Goal::Card => vec![stage, Heading::number("card")],
             Goal::Position => {

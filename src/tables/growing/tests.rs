@@ -16,6 +16,13 @@ fn every_algorithm_gives_the_rows_of_the_literal_deck() {
 }
 
 #[test]
+fn known_positions_do_not_wait_for_a_later_card() {
+    let job =
+        "growing --kind kimberling --card 1,1e12 --stage 1e15..1e15+1e5 --threads 1 --limit 1e5";
+    assert!(csv(job).ends_with("1,1000000000099999,\n"));
+}
+
+#[test]
 fn a_card_that_stays_on_top_has_no_stage() {
     let job = "growing --kind kimberling:loro --card 1..3 --no-header";
     assert_eq!(csv(job), "1,1\n2,\n3,2\n");
