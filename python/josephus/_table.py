@@ -89,8 +89,19 @@ def given_by(flags: Iterable[Flag], keywords: Mapping[str, Any]) -> Given:
 class Table:
     """A job, which a function of `josephus.tables` makes. It is computed each time that it is read.
 
-    It pickles as its keywords, with the cards of a `given:@FILE`. A function given as `progress`
-    stays behind.
+    Showing it computes no rows. It pickles as its keywords, with the cards of a `given:@FILE`. A
+    function given as `progress` stays behind.
+
+    Besides `to_pandas`, `to_polars` and `to_arrow`, any library that reads Arrow streams can take
+    the table itself. A frame's types are chosen once all its rows are in:
+
+    - An integer is an `int` in a row, and never becomes a float in a frame.
+    - An empty field is `None` in a row, and an undecided one is `UNDECIDED`. In a frame, both are
+      missing values.
+    - A list of seats or cards is a list, with `str` for the names of a `deck`.
+    - A span such as 12..13 is a `range` in a row, and its text in a frame.
+    - A fraction is a `Fraction` in a row. In a frame it is a double, unless the whole column is
+      integers, and one that is too large or too small for a double raises `LimitError`.
 
     >>> from josephus import tables
     >>> list(tables.survivor(n=range(40, 42), p=3))
@@ -257,6 +268,8 @@ class Table:
 
     def shards(self, k: Integer) -> list["Table"]:
         """`k` tables that each `write` a share of the work, for `josephus.merge` to join.
+
+        A shard cannot be read, as it may hold part of a search and no rows.
 
         >>> from josephus import tables
         >>> tables.survivor(n="1..100").shards(8)[1].command
