@@ -1,4 +1,4 @@
-//! The checkpoint file. See docs/formats.md.
+//! The checkpoint file. See docs/internals/formats.md.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};

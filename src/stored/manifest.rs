@@ -1,4 +1,4 @@
-//! `FILE.manifest.json`: what a finished file is. See docs/formats.md.
+//! `FILE.manifest.json`: what a finished file is. See docs/internals/formats.md.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
 //! All that later releases must read as this one wrote it: checkpoints, manifests and shards, where
-//! shards are cut, and the migration of version 1. See docs/formats.md.
+//! shards are cut, and the migration of version 1. See docs/internals/formats.md.
 
 mod checkpoint;
 mod claim;

@@ -1,4 +1,4 @@
-//! Groups as lines of text, in shards and checkpoints. A stored format: see docs/formats.md.
+//! Groups as lines of text, in shards and checkpoints. A stored format: see docs/internals/formats.md.
 
 use std::fmt::Write as _;
 use std::io::{Read, Write};

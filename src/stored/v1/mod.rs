@@ -1,4 +1,4 @@
-//! Format version 1, which releases 0.1.0 and 0.2.0 wrote. See docs/formats.md.
+//! Format version 1, which releases 0.1.0 and 0.2.0 wrote. See docs/internals/formats.md.
 //!
 //! Its files are laid out as today's are, but its jobs were in another language: `/` between
 //! integers rounded down, doubles were taken at their word, and an undecided search counted as one

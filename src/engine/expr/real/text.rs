@@ -1,4 +1,4 @@
-//! A real number as text with nothing lost. A stored format: see docs/formats.md.
+//! A real number as text with nothing lost. A stored format: see docs/internals/formats.md.
 
 use super::ball::Ball;
 use super::{Real, applied};
