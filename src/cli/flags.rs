@@ -17,11 +17,11 @@ pub(super) fn add_arguments(command: Command, flags: &mut dyn Flags) -> Command 
     command.args(fields.iter().map(|(flag, field)| {
         heading = flag.heading.or(heading);
         let argument = argument(flag, *field).help_heading(heading);
-        match flag.is_required && has_input {
-            true => argument
-                .required(false)
-                .required_unless_present_any(flag.implied_by.into_iter().chain(["--input"])),
-            false => argument,
+        match (flag.is_required && has_input, flag.implied_by) {
+            // Clap would name only one of the two that will do, and the engine names both.
+            (_, Some(_)) => argument.required(false),
+            (true, None) => argument.required(false).required_unless_present("--input"),
+            (false, None) => argument,
         }
     }))
 }

@@ -7,6 +7,7 @@ mod bench;
 mod draw;
 mod flags;
 mod guess;
+mod help;
 mod lookup;
 mod manual;
 mod merge;
@@ -24,7 +25,7 @@ mod verify;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use self::allocator::ExitingAllocator;
 use self::meter::say;
@@ -55,8 +56,16 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Table(Box<TableCommand>),
-    /// Guess formulas for a table's last column, or for the terms of a file
+    /// Guess formulas for a table's last column, or for a file's terms
     Guess(guess::Guess),
+    /// Compute an OEIS sequence as a b-file, or check one
+    Oeis(oeis::Oeis),
+    /// Find terms in a local copy of the OEIS file `stripped`
+    Lookup(lookup::Lookup),
+    /// Draw a table as a scatter plot or a heat map
+    Plot(plot::Plot),
+    /// Draw a circle's order of leaving, or a shuffle's cycles
+    Draw(draw::Draw),
     /// Go on with the job that a stopped run has saved
     Resume(resume::Resume),
     /// Join shards into the bytes of the unsharded run
@@ -67,15 +76,7 @@ enum Command {
     Bench(bench::Bench),
     /// List each table's algorithms, with their costs
     Algorithms(algorithms::Algorithms),
-    /// Compute an OEIS sequence as a b-file, or check one
-    Oeis(oeis::Oeis),
-    /// Find terms in a local copy of the OEIS file `stripped`
-    Lookup(lookup::Lookup),
-    /// Draw a table as a scatter plot or a heat map
-    Plot(plot::Plot),
-    /// Draw a circle's order of leaving, or a shuffle's cycles
-    Draw(draw::Draw),
-    /// Check every algorithm on this machine against the literal simulation
+    /// Check every algorithm here against the literal simulation
     SelfTest(self_test::SelfTest),
     /// Print a shell's completion script
     Completions(manual::Completions),
@@ -92,7 +93,7 @@ pub fn run_command_line() -> ExitCode {
 
 /// Runs the command on `arguments`, of which the first is its own name, and gives its exit code.
 pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(arguments) {
+    let outcome = match parse(Vec::from_iter(arguments)) {
         Ok(cli) => run(cli.command),
         Err(error) if error.use_stderr() => {
             // With stderr closed, the exit code is all that can be said.
@@ -108,6 +109,15 @@ pub(crate) fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8
     }
     signals::end_if_received();
     outcome.err().map_or(0, |error| exit_code(&error))
+}
+
+fn parse(arguments: Vec<OsString>) -> std::result::Result<Cli, clap::Error> {
+    let mut root = help::with_headings(Cli::command());
+    if arguments.iter().any(|word| word == "-h") {
+        root = help::abridged(root);
+    }
+    let mut matches = root.try_get_matches_from_mut(arguments)?;
+    Cli::from_arg_matches_mut(&mut matches).map_err(|error| error.format(&mut root))
 }
 
 fn exit_code(error: &Error) -> u8 {

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Id, Subcom
 use super::flags::{add_arguments, invalid, read_arguments};
 use super::run_options::RunOptions;
 use super::stdout::print_with;
-use crate::engine::{Device, Form, Game, Options, Settings, Span, Store, Table};
+use crate::engine::{About, Device, Form, Game, Options, Settings, Span, Store, Table, column_of};
 use crate::tables::blank_tables;
 use crate::text::{duration, magnitude, size};
 use crate::{Error, Result};
@@ -40,7 +40,24 @@ fn command_for(mut table: Table) -> Command {
         let play = Arg::new("play").long("play").action(ArgAction::SetTrue);
         command = command.arg(play.conflicts_with_all(flag.excludes).help(flag.help));
     }
-    with_options(command).about(about.summary).long_about(None).after_help(about.examples)
+    let command = with_options(command).mut_args(|flag| fitted(flag, about));
+    command.about(about.summary).long_about(None).after_help(about.examples)
+}
+
+/// A shared flag, as the help of one table shows it.
+fn fitted(flag: Arg, about: &About) -> Arg {
+    let columns = || Vec::from_iter(about.keys.iter().map(|key| column_of(key)));
+    match flag.get_id().as_str() {
+        "--device" => flag.hide(!about.has_gpu_kernel),
+        "--input" => flag.help(format!(
+            "Take any of {} row by row from the columns of this file; `-` is standard input",
+            columns().join(", ")
+        )),
+        "--map" if !about.keys.contains(&"-n") => {
+            flag.help(format!("What that file calls the columns, as in '{}=number'", columns()[0]))
+        }
+        _ => flag,
+    }
 }
 
 impl Subcommand for TableCommand {

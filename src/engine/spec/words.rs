@@ -63,7 +63,8 @@ pub(crate) fn ensure_complete(fields: &Fields) -> Result<()> {
             // A file may have a column for it.
             let mut sources = flag.implied_by.into_iter().chain(["--input"]);
             if flag.is_required && !sources.any(|source| given.contains(&source)) {
-                return Err(Error::bad_input(format!("{} is missing; give it", flag.label())));
+                let or = flag.implied_by.map_or(String::new(), |other| format!(" or {other}"));
+                return Err(Error::bad_input(format!("{} is missing; give it{or}", flag.label())));
             }
         } else if let Some(other) = flag.excludes.iter().find(|other| given.contains(other)) {
             return Err(Error::bad_input(format!(

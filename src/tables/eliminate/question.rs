@@ -22,7 +22,7 @@ use crate::tables::grid::Cursor;
 /// Circles of more bytes are simulated one at a time.
 const SHARED_BYTES: f64 = (16 << 20) as f64;
 
-/// Planning one size: a million of them took five seconds.
+/// The time to plan one size.
 const PLANNING_SECONDS: f64 = 5e-6;
 
 #[derive(Serialize, Deserialize)]

@@ -11,9 +11,9 @@ use crate::{BigUint, Error, Result};
 
 const EXAMPLES: &str = "\
 Examples:
-  josephus growing --kind guy --card 1..100 --within 1e9   when each card first comes to the top
-  josephus growing --kind kimberling --stage 1..20         the card that each stage expels
-  josephus growing --kind guy --card 1 --stage 1..20       where card 1 is after each stage
+  josephus growing --kind guy --card 1..100 --within 1e9   when each is on top
+  josephus growing --kind kimberling --stage 1..20         the cards expelled
+  josephus growing --kind guy --card 1 --stage 1..20       where card 1 goes
 
 A wait can be far longer than those before it, so give --within unless you can wait.";
 

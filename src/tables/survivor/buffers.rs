@@ -1,4 +1,4 @@
-//! Reusing the buffers of answers. Fresh pages from the system took a tenth of a grid's time.
+//! Reusing the buffers of answers, since fresh pages from the system are slow to fill.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
