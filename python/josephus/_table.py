@@ -27,8 +27,7 @@ _LONGEST_SHOWN = 400
 class Estimate(NamedTuple):
     """The rough cost of a table. `rows` counts before any filter, and `seconds` is for one core.
 
-    Both are `None` where they are not known, or the table has no end. If `is_median`, the
-    times are medians of waits that have no finite mean, and a run may take far longer.
+    Both are `None` where they are not known, or the table has no end.
 
     >>> from josephus import tables
     >>> tables.survivor(n="1..1000").estimate().rows
@@ -40,7 +39,20 @@ class Estimate(NamedTuple):
     seconds: float | None
     first_row_seconds: float
     bytes: float
-    is_median: bool
+
+    @property
+    def is_median(self) -> bool:
+        """Whether the times are medians of waits with no finite mean, so that a run may take far longer.
+
+        >>> from josephus import tables
+        >>> tables.growing(kind="guy", card=54).estimate().is_median
+        True
+        """
+        return isinstance(self, _MedianEstimate)
+
+
+class _MedianEstimate(Estimate):
+    __slots__ = ()
 
 
 class Outcome(NamedTuple):
@@ -290,7 +302,8 @@ class Table:
         2000000000.0
         """
         with self._with_input() as job:
-            return Estimate(*job.estimate(Listener(None)))
+            cost = job.estimate(Listener(None))
+        return (_MedianEstimate if cost[5] else Estimate)(*cost[:5])
 
     def _summary(self) -> tuple[str, list[str]]:
         command = self.command
