@@ -320,7 +320,7 @@ fn absorb<T: Whole>(earlier: &mut Progression<T>, later: &Progression<T>) -> boo
 
 impl<T: Whole> fmt::Display for Set<T> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut parts = self.parts().enumerate();
-        parts.try_for_each(|(at, part)| write!(f, "{}{part}", if at == 0 { "" } else { ", " }))
+        let parts = Vec::from_iter(self.parts().map(|part| part.to_string()));
+        f.write_str(&super::unambiguous(&parts.join(",")))
     }
 }

@@ -49,11 +49,6 @@ impl RangeSpec {
         Ok(Self { flag: flag.to_owned(), fixed_words: fixed.words(), fixed, formulas })
     }
 
-    /// As a stored job has it, with spaces only where it needs them.
-    pub fn stored(&self) -> String {
-        unambiguous(&self.to_string().replace(", ", ","))
-    }
-
     pub fn uses_n(&self) -> bool {
         !self.formulas.is_empty()
     }
@@ -182,10 +177,12 @@ fn first_positive<T: Integer + Signed>(first: T, stride: &T) -> T {
     if first.is_positive() { first } else { (first - T::one()).mod_floor(stride) + T::one() }
 }
 
+/// As a stored job has it, and as it can be pasted after a flag: with spaces only where it needs them.
 impl fmt::Display for RangeSpec {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let fixed = (!self.fixed.is_empty()).then(|| self.fixed.to_string());
         let formulas = self.formulas.iter().map(|formula| formula.text.clone());
-        f.write_str(&fixed.into_iter().chain(formulas).collect::<Vec<_>>().join(", "))
+        let list = fixed.into_iter().chain(formulas).collect::<Vec<_>>().join(",");
+        f.write_str(&unambiguous(&list.replace(", ", ",")))
     }
 }

@@ -102,8 +102,8 @@ fn brackets_are_limited_and_chains_are_not() {
 
 #[test]
 fn lists_are_sorted_unless_order_matters() {
-    assert_eq!(numbers("13,8,1..=5,4,6").to_string(), "1..6, 8, 13");
-    assert_eq!(numbers("1,500").to_string(), "1, 500");
+    assert_eq!(numbers("13,8,1..=5,4,6").to_string(), "1..6,8,13");
+    assert_eq!(numbers("1,500").to_string(), "1,500");
     assert_eq!(numbers("2..101:2").to_string(), "2..100:2");
     let stretches = parse_ordered("--counts", "3,1..7:2,3,2..").unwrap();
     let shape: Vec<_> = stretches.iter().map(|stretch| (stretch.first, stretch.len)).collect();
@@ -125,8 +125,8 @@ fn one_range_with_thousands_commas_is_refused_and_a_space_makes_it_a_list() {
         let message = RangeSpec::parse("-p", text).unwrap_err().to_string();
         assert!(message.contains("thousands") && message.contains(list), "{message}");
         assert_eq!(unambiguous(text), list);
-        let stored = RangeSpec::parse("-p", list).unwrap().stored();
-        assert_eq!(RangeSpec::parse("-p", &stored).unwrap().stored(), stored);
+        let stored = RangeSpec::parse("-p", list).unwrap().to_string();
+        assert_eq!(RangeSpec::parse("-p", &stored).unwrap().to_string(), stored);
     }
     assert!(parse_signed("--counts", "-3..3,100").is_err());
     assert!(parse_signed("--counts", &unambiguous("-3..3,100")).is_ok());
@@ -142,7 +142,7 @@ fn one_range_with_thousands_commas_is_refused_and_a_space_makes_it_a_list() {
         assert_eq!(unambiguous(list), list);
         assert!(RangeSpec::parse("-p", list).is_ok(), "{list}");
     }
-    let stored = |text| RangeSpec::parse("-p", text).unwrap().stored();
+    let stored = |text| RangeSpec::parse("-p", text).unwrap().to_string();
     assert_eq!([stored("536,1..65, 2"), stored("1..65, 99")], ["1..65, 536", "1..65,99"]);
     assert_eq!(numbers("1..65, 536").len(), Some(big(66)));
 }
@@ -209,7 +209,7 @@ fn a_rounded_end_is_the_job_of_its_floor() {
         ("1..n/3+n//2", "1..n/3+n//2"),
         ("1..2*(n//3)", "1..2*(n//3)"),
     ] {
-        assert_eq!([spec(text).stored(), spec(stored).stored()], [stored; 2]);
+        assert_eq!([spec(text).to_string(), spec(stored).to_string()], [stored; 2]);
         assert!((1..40).all(|n| spec(text).at(&big(n)) == spec(stored).at(&big(n))), "{text}");
     }
     for text in ["1..n/2", "n/2..2*n/3+1"] {

@@ -3,7 +3,7 @@
 use crate::engine::range::{RangeSpec, is_several, parse_number};
 
 pub(super) fn evaluated_range(text: &str) -> Option<String> {
-    RangeSpec::parse_with_step("", text).map(|range| range.stored()).ok()
+    RangeSpec::parse_with_step("", text).map(|range| range.to_string()).ok()
 }
 
 pub(super) fn evaluated_number(text: &str) -> Option<String> {

@@ -187,7 +187,7 @@ impl Table {
         };
         if request.on_gpu && !self.about().has_gpu_kernel {
             return Err(Error::unfinished(
-                "--device gpu: this command has no GPU kernel; leave the flag out",
+                "--device gpu: this command has no GPU kernel, as only the searches for a step do; leave the flag out",
             ));
         }
         let question = job.question(&request)?;

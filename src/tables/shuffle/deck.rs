@@ -56,7 +56,7 @@ pub(super) fn has_odd_names(text: &str) -> bool {
 
 /// The form of `--card` in a stored job. Names stay names, and a range stays a range.
 pub(super) fn canonical_cards(text: &str) -> Option<String> {
-    let range = RangeSpec::parse("", text).ok()?.stored();
+    let range = RangeSpec::parse("", text).ok()?.to_string();
     (typed_names(text).is_err() && typed_names(&range).is_err()).then_some(range)
 }
 

@@ -49,7 +49,7 @@ fn the_verdict_says_what_was_shown() {
         ),
         // There is no step here either, but the form does not prove it.
         ("-n 6 --seat 6 --rule '6*prime(p)' -p 1..999", 3, "a later step may do so, or none"),
-        ("-n 4 --keep 2,4 --rule '4*p'", 1, "leaves the seats 2, 4 last of 4"),
+        ("-n 4 --keep 2,4 --rule '4*p'", 1, "leaves the seats 2,4 last of 4"),
         ("-n 5 --keep 1,n --line --first-out n", 1, "as seat 5 leaves first"),
     ] {
         scratch.fails(&format!("josephus check always-possible {job}"), code, words);
