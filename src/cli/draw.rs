@@ -14,7 +14,7 @@ use crate::math::simd::Level;
 use crate::tables::counting::Family;
 use crate::tables::{Counting, CountingFlags, KindFlags};
 use crate::text::excerpt;
-use crate::tools::plot::{self, Format, Scene, Size};
+use crate::tools::plot::{self, Canvas, Captions, Format, Scene, Size};
 use crate::{BigUint, Error, Result};
 
 const EXAMPLES: &str = "\
@@ -22,6 +22,8 @@ Examples:
   josephus draw circle -n 41 -p 3 -o circle.svg
   josephus draw circle -n 41 -p 3 --turn 20 -o halfway.svg
   josephus draw cycles -n 52 --kind faro-out -o faro.png";
+
+const USUAL_SIZE: Size = Size { width: 800, height: 800 };
 
 /// Past this, seats lie less than a pixel apart in the largest picture.
 const MOST_SEATS: u64 = 10_000;
@@ -51,9 +53,15 @@ struct Picture {
     /// Replace the line of text above the picture
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
+    /// Leave out the text below the picture, and that above it unless --title gives it
+    #[arg(long)]
+    no_caption: bool,
     /// The picture's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "800x800")]
     size: Size,
+    /// The size of the text [default: 13, and more in a larger picture]
+    #[arg(long, value_name = "PIXELS")]
+    text_size: Option<u32>,
     /// The picture to write: NAME.svg or NAME.png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -112,8 +120,12 @@ impl Circle {
         let shape = if rule.is_in_line() { "line" } else { "circle" };
         let draw = if rule.is_in_line() { plot::line } else { plot::circle };
         let after = turn.map(|turn| format!(", after turn {turn}")).unwrap_or_default();
-        let title = picture.title.clone().unwrap_or(format!("A {shape} of {n}, {counted}{after}"));
-        Ok(draw(&plot::Count { n, gone, is_stopped: turn.is_some() }, &title, picture.size))
+        let title = format!("A {shape} of {n}, {counted}{after}");
+        Ok(draw(
+            &plot::Count { n, gone, is_stopped: turn.is_some() },
+            &picture.captions(&title),
+            picture.canvas()?,
+        ))
     }
 }
 
@@ -126,6 +138,15 @@ fn one_turn(text: &str, n: u64) -> Result<u64> {
 }
 
 impl Picture {
+    fn canvas(&self) -> Result<Canvas> {
+        Canvas::new(self.size, USUAL_SIZE, self.text_size)
+    }
+
+    fn captions<'a>(&'a self, usual_title: &'a str) -> Captions<'a> {
+        let title = self.title.as_deref().or((!self.no_caption).then_some(usual_title));
+        Captions { title: title.filter(|title| !title.is_empty()), has_key: !self.no_caption }
+    }
+
     /// `named` is the size of `--deck`.
     fn seats(&self, named: Option<usize>) -> Result<u64> {
         let n = match (&self.n, named) {
@@ -198,7 +219,13 @@ impl Cycles {
             title += &format!(", {times} times");
         }
         let permutation = shuffle.deal(n, &rule)?;
-        let (title, order) = (picture.title.as_ref().unwrap_or(&title), permutation.order());
-        Ok(plot::cycles(permutation.cycles(), &labels, &order.to_string(), title, picture.size))
+        let (captions, order) = (picture.captions(&title), permutation.order());
+        Ok(plot::cycles(
+            permutation.cycles(),
+            &labels,
+            &order.to_string(),
+            &captions,
+            picture.canvas()?,
+        ))
     }
 }

@@ -7,7 +7,9 @@ use same_file::Handle;
 use super::meter::say;
 use crate::engine::input::Lines;
 use crate::engine::{ensure_open_to_picture, files};
-use crate::tools::plot::{Curves, Format, Histogram, Points, Series, Size, Variable, chart};
+use crate::tools::plot::{
+    Canvas, Curves, Format, Heights, Histogram, Limits, Points, Series, Size, Variable, chart,
+};
 use crate::{Error, Result};
 
 const EXAMPLES: &str = "\
@@ -17,6 +19,8 @@ Examples:
   josephus oeis A081614 --terms 2000 | josephus plot - -x index -y value --log-y -o growth.svg
   josephus least-step -n 1..2000 | josephus plot - -x n -y p --curve 'n*log(n)' -o bound.png
   josephus least-step -n 1..2000 --add 'r=p/n' | josephus plot - -x r --histogram -o r.png";
+
+const USUAL_SIZE: Size = Size { width: 960, height: 600 };
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -50,9 +54,24 @@ pub(super) struct Plot {
         value_parser = clap::value_parser!(u32).range(1..=4000)
     )]
     bins: Option<u32>,
+    /// Scale the histogram's bars so that their areas add up to 1
+    #[arg(long, requires = "histogram", conflicts_with = "y")]
+    density: bool,
     /// Draw this formula in the x column's name, such as 'n*log(n)'; it may be repeated
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     curve: Vec<String>,
+    /// What the legend calls each curve, in order [default: its formula]
+    #[arg(long, value_name = "TEXT", requires = "curve", allow_hyphen_values = true)]
+    curve_label: Vec<String>,
+    /// Show only this part of the x axis; either end may be left out
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
+    x_limits: Option<String>,
+    /// Show only this part of the y axis
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
+    y_limits: Option<String>,
+    /// Show only this part of the colour scale
+    #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true, requires = "z", conflicts_with_all = ["histogram", "by", "lines"])]
+    z_limits: Option<String>,
     /// Use a logarithmic x axis
     #[arg(long)]
     log_x: bool,
@@ -74,6 +93,9 @@ pub(super) struct Plot {
     /// The picture's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x600")]
     size: Size,
+    /// The size of the text [default: 13, and more in a larger picture]
+    #[arg(long, value_name = "PIXELS")]
+    text_size: Option<u32>,
     /// The picture to write: NAME.svg or NAME.png
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -88,22 +110,35 @@ impl Plot {
         self.ensure_input_is_kept()?;
         let ensure_open = || ensure_open_to_picture(&self.output, self.overwrite);
         ensure_open()?;
-        let curves = Curves::parse(&self.curve, &self.x)?;
-        let axes = [
-            (Some(&self.x), self.x_label.as_deref(), self.log_x),
-            (self.y.as_ref(), self.y_label.as_deref(), self.log_y),
-            (self.z.as_ref(), None, self.log_z),
-        ];
-        let variables: Vec<Variable> = (axes.into_iter())
-            .filter_map(|(column, label, is_log)| Some(Variable { column: column?, label, is_log }))
-            .collect();
-        let (lines, title) = (Lines::open(&self.file)?, self.title.as_deref());
-        let scene = if self.histogram {
-            let histogram = Histogram::read(lines, &variables, self.bins)?;
-            histogram.draw(self.y_label.as_deref(), self.log_y, &curves, title, self.size)?
+        let canvas = Canvas::new(self.size, USUAL_SIZE, self.text_size)?;
+        let curves = Curves::parse(&self.curve, &self.curve_label, &self.x)?;
+        let limits = Limits::parse('x', self.x_limits.as_deref(), self.log_x)?;
+        let x = Variable {
+            column: &self.x,
+            label: self.x_label.as_deref(),
+            is_log: self.log_x,
+            limits,
+        };
+        let (label, is_log) = (self.y_label.as_deref(), self.log_y);
+        let limits = Limits::parse('y', self.y_limits.as_deref(), is_log)?;
+        let title = self.title.as_deref().filter(|title| !title.is_empty());
+        let scene = if let Some(column) = &self.y {
+            let mut variables = vec![x, Variable { column, label, is_log, limits }];
+            if let Some(column) = &self.z {
+                let limits = Limits::parse('z', self.z_limits.as_deref(), self.log_z)?;
+                variables.push(Variable { column, label: None, is_log: self.log_z, limits });
+            }
+            let series = Series::new(self.by, self.lines);
+            chart(
+                Points::read(Lines::open(&self.file)?, &variables, series)?,
+                &curves,
+                title,
+                canvas,
+            )?
         } else {
-            let points = Points::read(lines, &variables, Series::new(self.by, self.lines))?;
-            chart(points, &curves, title, self.size)?
+            let heights = Heights { label, is_log, is_density: self.density, limits };
+            Histogram::read(Lines::open(&self.file)?, &[x], self.bins)?
+                .draw(&heights, &curves, title, canvas)?
         };
         // Once more, as the table may have been hours in coming.
         ensure_open()?;

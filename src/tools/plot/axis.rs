@@ -2,7 +2,13 @@
 //!
 //! A logarithmic axis holds logarithms throughout, so it reaches far past the range of `f64`.
 
-#[derive(Clone, Debug)]
+/// Leaves room to add and subtract values within `f64`.
+pub(super) const LARGEST_LINEAR: f64 = 1e290;
+
+/// The share of a step by which a tick may miss the end of its axis, through rounding alone.
+const SLACK: f64 = 1e-9;
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Axis {
     pub label: String,
     pub low: f64,
@@ -12,6 +18,8 @@ pub(super) struct Axis {
     pub is_whole: bool,
     /// What the values are distances from, where they are huge and lie close together.
     pub origin: f64,
+    /// Whether the user has chosen the low end, and the high one.
+    pub is_fixed: [bool; 2],
 }
 
 pub(super) type Tick = (f64, String);
@@ -22,18 +30,26 @@ impl Axis {
         (value - self.low) / (self.high - self.low)
     }
 
-    /// Adds `share` of the span at each end, and gives a span to an axis that has none.
+    /// Adds `share` of the span at each end that is not fixed, and gives a span to an axis that has none.
     pub fn padded(&self, share: f64) -> Self {
         let (span, size) = (self.high - self.low, self.high.abs());
         let margin = if span > size * 1e-13 { span * share } else { (size * 1e-6).max(0.5) };
-        Self { low: self.low - margin, high: self.high + margin, ..self.clone() }
+        let [below, above] = self.is_fixed.map(|is_fixed| if is_fixed { 0.0 } else { margin });
+        Self { low: self.low - below, high: self.high + above, ..self.clone() }
+    }
+
+    /// Moves each end that has a limit to it, for good.
+    pub fn limited(self, limits: [Option<f64>; 2]) -> Self {
+        let (low, high) = (limits[0].unwrap_or(self.low), limits[1].unwrap_or(self.high));
+        Self { low, high, is_fixed: limits.map(|limit| limit.is_some()), ..self }
     }
 
     /// At most about `count` ticks, at round values.
     pub fn ticks(&self, count: f64) -> Vec<Tick> {
         let (low, high) = (self.low, self.high);
         if !self.is_log {
-            let (multiples, power) = round_values(low, high, count, self.is_whole);
+            let (multiples, power) =
+                round_values(low, high, count, self.is_whole && high - low >= 1.0);
             let is_plain =
                 low.abs().max(high.abs()) < 1e6 && power > -6 || (-1..3).contains(&power);
             return multiples.map(|m| (scaled(m, power), spell(m, power, is_plain))).collect();
@@ -51,7 +67,8 @@ impl Axis {
         };
         let is_plain = low > -4.0 && high < 6.0;
         let tick = |(m, power)| ((m as f64).log10() + power as f64, spell(m, power, is_plain));
-        marks.into_iter().map(tick).filter(|(at, _)| (low..=high).contains(at)).collect()
+        let is_on_axis = |(at, _): &Tick| (-SLACK..=1.0 + SLACK).contains(&self.share(*at));
+        marks.into_iter().map(tick).filter(is_on_axis).collect()
     }
 }
 
@@ -65,7 +82,7 @@ fn round_values(
     let least = ((high - low) / count.max(3.0)).max(if is_whole { 1.0 } else { 1e-300 });
     let (digit, power) = round_step(least);
     let step = scaled(digit, power);
-    let indices = (low / step).ceil() as i64..=(high / step).floor() as i64;
+    let indices = (low / step - SLACK).ceil() as i64..=(high / step + SLACK).floor() as i64;
     (indices.map(move |index| index * digit), power)
 }
 
@@ -120,6 +137,7 @@ mod tests {
         for (low, high, is_log, is_whole, expected) in [
             (0.5, 3.5, false, true, "1 2 3"),
             (-0.25, 0.31, false, false, "−0.2 −0.1 0 0.1 0.2 0.3"),
+            (0.3, 0.7, false, false, "0.3 0.4 0.5 0.6 0.7"),
             (0.0, 5e7, false, true, "0 10⁷ 2×10⁷ 3×10⁷ 4×10⁷ 5×10⁷"),
             (1e9, 1e9 + 1.0, false, true, "1000000000 1000000001"),
             (0.0, 1.5, true, false, "1 2 5 10 20"),
@@ -127,7 +145,7 @@ mod tests {
             (0.0, 1000.0, true, false, "10⁰ 10²⁰⁰ 10⁴⁰⁰ 10⁶⁰⁰ 10⁸⁰⁰ 10¹⁰⁰⁰"),
             (500.01, 500.5, true, false, "1.5×10⁵⁰⁰ 2×10⁵⁰⁰ 2.5×10⁵⁰⁰ 3×10⁵⁰⁰"),
         ] {
-            let axis = Axis { label: String::new(), low, high, is_log, is_whole, origin: 0.0 };
+            let axis = Axis { low, high, is_log, is_whole, ..Axis::default() };
             let labels: Vec<String> = axis.ticks(6.0).into_iter().map(|(_, label)| label).collect();
             assert_eq!(labels.join(" "), expected);
         }

@@ -3,12 +3,13 @@
 use plotters::style::RGBColor;
 
 use super::axis::Axis;
+use super::canvas::Canvas;
 use super::columns::Extent;
 use super::curves::Curves;
 use super::frame::Frame;
 use super::points::Points;
 use super::raster::{self, Band, Coverage};
-use super::scene::{BLUE, INK, MOST_MARKS, PAPER, Raster, Scene, Size, TITLE_SIZE, mix, shade};
+use super::scene::{BLUE, MOST_MARKS, PAPER, Raster, Scene, mix, shade};
 use crate::Result;
 
 /// A z column whose points fill less of their grid than this is drawn as coloured dots.
@@ -19,14 +20,14 @@ pub(crate) fn chart(
     mut points: Points,
     curves: &Curves,
     title: Option<&str>,
-    size: Size,
+    canvas: Canvas,
 ) -> Result<Scene> {
     let z = points.extent.axes.get(2).map(|z| z.padded(0.0));
     let is_few = points.extent.count <= MOST_MARKS;
     if z.is_some() || !is_few {
         points.bins.add(&points.loose);
     }
-    let Points { bins, extent: Extent { axes, shifts, count, notes }, series, .. } = &points;
+    let Points { bins, extent: Extent { axes, shifts, count, notes, .. }, series, .. } = &points;
     let cells = z.as_ref().map(|_| raster::cells(bins, *shifts));
     let cells = cells.filter(|cells| raster::occupancy(bins, cells) >= LEAST_OCCUPANCY);
     let [x, y] = [0, 1].map(|at| match &cells {
@@ -34,7 +35,7 @@ pub(crate) fn chart(
         None => axes[at].padded(0.025),
     });
 
-    let mut scene = Scene::new(size);
+    let (mut scene, size) = (Scene::new(canvas), canvas.units());
     scene.notes.clone_from(notes);
     let frame = Frame::new(
         size,
@@ -49,31 +50,37 @@ pub(crate) fn chart(
     if cells.is_none() && is_few {
         frame.draw_grid(&mut scene);
         let radius = (9.0 / (*count as f64).powf(0.2)).clamp(1.2, 4.0);
-        let placed =
-            points.loose.iter().map(|&[x, y, z]| (frame.place(x + shifts[0], y + shifts[1]), z));
+        let place = |&[x, y, _]: &[f64; 3]| frame.place(x + shifts[0], y + shifts[1]);
         if series.is_wanted() {
-            let numbered: Vec<_> = placed.map(|(at, number)| (at, number as usize)).collect();
-            series.draw(&mut scene, &numbered, radius);
+            let all = [(&points.loose, true), (&points.beyond, false)].into_iter();
+            let numbered = all.flat_map(|(points, is_within)| {
+                points.iter().map(move |point| (place(point), point[2] as usize, is_within))
+            });
+            series.draw(&mut scene, &frame, &Vec::from_iter(numbered), radius);
             let [_, top, right, _] = frame.edges();
             series.draw_legend(&mut scene, (right + 16.0, top));
         } else {
-            placed.for_each(|(at, z)| scene.disc(at, radius, colour(z)));
+            points
+                .loose
+                .iter()
+                .for_each(|point| scene.disc(place(point), radius, colour(point[2])));
         }
     } else {
         let (Frame { x, y, left, top, size, .. }, is_crisp) = (&frame, cells.is_some());
-        let pixel = |axis: &Axis, pixels: u32| (axis.high - axis.low) / f64::from(pixels);
+        let unit = |axis: &Axis, units: u32| (axis.high - axis.low) / f64::from(units);
         let bands = cells.unwrap_or_else(|| {
-            let across = raster::dots(bins.x, shifts[0], pixel(x, size.width));
-            [across, raster::dots(bins.y, shifts[1], pixel(y, size.height))]
+            let across = raster::dots(bins.x, shifts[0], unit(x, size.width));
+            [across, raster::dots(bins.y, shifts[1], unit(y, size.height))]
         });
-        let coverage = Coverage::new(bins, &bands, [x, y], *size, is_crisp);
+        let (left, top, size) = canvas.block(*left, *top, *size);
+        let coverage = Coverage::new(bins, &bands, [x, y], size, is_crisp);
         let densest = coverage.densest();
         shows_means = densest > 1.01;
         let rgb = coverage.paint(|count, z_mean| match z {
             Some(_) => colour(z_mean),
             None => density_colour(count, densest),
         });
-        scene.rasters.push(Raster { left: *left, top: *top, size: *size, rgb });
+        scene.rasters.push(Raster { left, top, size, rgb });
     }
     curves.draw(&mut scene, &frame, series.colours())?;
     frame.draw_axes(&mut scene);
@@ -83,14 +90,15 @@ pub(crate) fn chart(
         }
         frame.draw_colour_bar(&mut scene, &z);
     }
-    if let Some(title) = title {
-        scene.caption(title, 24.0, TITLE_SIZE, INK);
-    }
+    scene.title(title);
     Ok(scene)
 }
 
+/// A limit does not cut the cell that it falls in.
 fn spanning(axis: &Axis, bands: &[Band]) -> Axis {
     let (low, high) = (bands[0].from, bands[bands.len() - 1].to);
+    let low = if axis.is_fixed[0] { low.min(axis.low) } else { low };
+    let high = if axis.is_fixed[1] { high.max(axis.high) } else { high };
     Axis { low, high, ..axis.clone() }.padded(0.0)
 }
 

@@ -5,8 +5,10 @@ use std::f64::consts::PI;
 
 use plotters::style::RGBColor;
 
+use super::canvas::Canvas;
+use super::captions::Captions;
 use super::ring::{Discs, LEAST_TEXT_SIZE, Ring, width};
-use super::scene::{GREY, INK, LABEL_SIZE, Point, RED, Scene, Size, TITLE_SIZE, Text, shade};
+use super::scene::{GREY, Point, RED, Scene, Text, shade};
 
 /// How many straight pieces make a curve.
 const PIECES: u32 = 24;
@@ -22,7 +24,7 @@ trait Layout {
     /// For the key: where the turns are written, and which way the seats run.
     const WORDS: [&str; 2];
 
-    /// The point `outward` pixels from a place, on the side of its labels.
+    /// The point `outward` units from a place, on the side of its labels.
     fn beside(&self, place: f64, outward: f64) -> Point;
 
     /// A curve between two places, clear of the discs between.
@@ -55,35 +57,37 @@ impl Count {
     }
 }
 
-pub(crate) fn circle(count: &Count, title: &str, size: Size) -> Scene {
-    let scene = Scene::new(size);
+pub(crate) fn circle(count: &Count, captions: &Captions, canvas: Canvas) -> Scene {
+    let scene = Scene::new(canvas);
+    let (top, height) = captions.room(&scene);
     let n = count.n as usize;
-    let room = (scene.width() - 16.0).min(scene.height() - 100.0) / 2.0;
-    let disc_radius = (0.72 * PI * room / (n as f64 + 7.0)).clamp(1.0, room / 13.0);
+    let room = (scene.width() - 16.0).min(height) / 2.0;
+    let disc_radius = (0.72 * PI * room / (n as f64 + 7.0)).clamp(scene.pixel(), room / 13.0);
     let ring = Ring {
-        centre: (scene.width() / 2.0, scene.height() / 2.0 + 2.0),
+        centre: (scene.width() / 2.0, top + height / 2.0),
         radius: room - (3.0 * disc_radius).max(28.0),
         places: n,
         disc_radius,
         widest: width(n),
     };
-    draw(scene, &ring, ring.discs(), count, title)
+    draw(scene, &ring, ring.discs(), count, captions)
 }
 
 /// The same for people who stand in a line.
-pub(crate) fn line(count: &Count, title: &str, size: Size) -> Scene {
-    let scene = Scene::new(size);
-    let (length, room) = (scene.width() - 48.0, (scene.height() - 100.0) / 2.0);
+pub(crate) fn line(count: &Count, captions: &Captions, canvas: Canvas) -> Scene {
+    let scene = Scene::new(canvas);
+    let (top, height) = captions.room(&scene);
+    let (length, room) = (scene.width() - 48.0, height / 2.0);
     let spacing = length / count.n as f64;
-    let disc_radius = (0.42 * spacing).min(room / 13.0).max(1.0);
+    let disc_radius = (0.42 * spacing).min(room / 13.0).max(scene.pixel());
     let below = (3.0 * disc_radius).max(28.0);
     let row = Row {
-        first: (24.0 + spacing / 2.0, scene.height() / 2.0),
+        first: (24.0 + spacing / 2.0, top + height / 2.0),
         spacing,
         clearances: [1.1 * disc_radius, below],
         steepness: ((room - below) / length).min(0.5),
     };
-    draw(scene, &row, Discs { radius: disc_radius, widest: width(count.n) }, count, title)
+    draw(scene, &row, Discs { radius: disc_radius, widest: width(count.n) }, count, captions)
 }
 
 fn draw<L: Layout>(
@@ -91,10 +95,11 @@ fn draw<L: Layout>(
     layout: &L,
     discs: Discs,
     count: &Count,
-    title: &str,
+    captions: &Captions,
 ) -> Scene {
     let (n, order, disc_radius) = (count.n as usize, &count.gone, discs.radius);
-    let has_numbers = discs.text_size() >= LEAST_TEXT_SIZE;
+    let least_text_size = LEAST_TEXT_SIZE * scene.pixel();
+    let has_numbers = discs.text_size() >= least_text_size;
     let colour = |turn: usize| match count.is_stopped {
         true => GONE,
         false if turn == n => RED,
@@ -102,7 +107,7 @@ fn draw<L: Layout>(
         false => shade(0.9 * turn as f64 / n as f64),
     };
 
-    let width = (disc_radius / 10.0).clamp(0.5, 2.0);
+    let width = (disc_radius / 10.0).clamp(0.5 * scene.pixel(), 2.0);
     for (turn, pair) in (1..).zip(order.windows(2)) {
         let path = layout.hop(pair[0] - 1, pair[1] - 1);
         scene.arrow(path, width, (0.6 * disc_radius).min(14.0), colour(turn));
@@ -111,7 +116,7 @@ fn draw<L: Layout>(
         discs.draw(&mut scene, layout.beside(seat as f64 - 1.0, 0.0), seat, colour(turn));
         if has_numbers {
             let at = layout.beside(seat as f64 - 1.0, 2.0 * disc_radius);
-            let size = (0.85 * discs.text_size()).max(LEAST_TEXT_SIZE);
+            let size = (0.85 * discs.text_size()).max(least_text_size);
             scene.text(Text {
                 colour: if colour(turn) == RED { RED } else { GREY },
                 ..Text::new(turn, at, size)
@@ -128,22 +133,20 @@ fn draw<L: Layout>(
     let (marked, words) = count.marked();
     for &seat in &marked {
         let centre = layout.beside(seat as f64 - 1.0, 0.0);
-        if disc_radius < 4.0 && marked.len() <= FEW {
+        if !has_numbers && disc_radius < 4.0 && marked.len() <= FEW {
             scene.disc(centre, 4.0, RED);
         } else if count.is_stopped {
             discs.draw(&mut scene, centre, seat, RED);
         }
     }
 
-    scene.caption(title, 24.0, TITLE_SIZE, INK);
     let [side, direction] = L::WORDS;
     let key = match has_numbers {
         true => format!("Seats are on the discs, and turns {side}."),
         false if count.is_stopped => format!("Seats run {direction}."),
         false => format!("Seats run {direction}. The darkest leave first."),
     };
-    let key = format!("{key} {words}");
-    scene.caption(&key, scene.height() - 22.0, LABEL_SIZE, GREY);
+    captions.draw(&mut scene, &format!("{key} {words}"));
     scene
 }
 
@@ -176,7 +179,7 @@ struct Row {
     spacing: f64,
     /// How far above the row, and how far below it, the curves end.
     clearances: [f64; 2],
-    /// The height of a curve, for each pixel of its width.
+    /// The height of a curve, for each unit of its width.
     steepness: f64,
 }
 

@@ -3,15 +3,16 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::axis::Axis;
+use super::axis::{Axis, LARGEST_LINEAR};
+use super::limits::Limits;
 use crate::engine::input::{self, Lines, TableReader, column_name, decimal, excerpt, is_digits};
 use crate::{Error, Result};
 
 /// Integers this large are read as distances from the first, which `f64` can still tell apart.
 const LARGE: f64 = 1e12;
 
-/// Leaves room to add and subtract values within `f64`.
-const LARGEST_LINEAR: f64 = 1e290;
+/// Stands for a value too large for a linear axis, which is no error outside the limits.
+const TOO_LARGE: f64 = 1e300;
 
 /// A column to plot, as the user asked for it.
 pub(crate) struct Variable<'a> {
@@ -19,14 +20,15 @@ pub(crate) struct Variable<'a> {
     /// What the axis is called, if not after the column.
     pub label: Option<&'a str>,
     pub is_log: bool,
+    pub limits: Limits,
 }
 
 /// One column on its way to an axis.
 struct Coordinate {
-    letter: char,
     column: usize,
     axis: Axis,
     origin: Option<BigInt>,
+    limits: [Option<f64>; 2],
 }
 
 enum Reading {
@@ -41,6 +43,28 @@ fn is_range(field: &str) -> bool {
 }
 
 impl Coordinate {
+    fn new(variable: &Variable, column: usize) -> Result<Self> {
+        let axis = Axis {
+            label: variable.label.unwrap_or(variable.column).to_owned(),
+            low: f64::INFINITY,
+            high: f64::NEG_INFINITY,
+            is_log: variable.is_log,
+            is_whole: true,
+            ..Axis::default()
+        };
+        let mut coordinate = Self { column, axis, origin: None, limits: [None; 2] };
+        for (end, limit) in variable.limits.0.iter().enumerate() {
+            if let Some(limit) = limit
+                && let Reading::Value(value) = coordinate.read(&limit.field, false)?
+            {
+                coordinate.limits[end] = Some(value);
+                coordinate.include(value);
+            }
+        }
+        Ok(coordinate)
+    }
+
+    /// The origin follows the values until one is included, so a row that is left out cannot set it.
     fn read(&mut self, field: &str, may_group_with_points: bool) -> Result<Reading> {
         let number = match input::real(field, may_group_with_points) {
             Ok(Some(number)) => number,
@@ -52,11 +76,7 @@ impl Coordinate {
         }
         let value = number.value();
         if value.abs() > LARGEST_LINEAR {
-            return Err(Error::bad_input(format!(
-                "`{}` is too large for a linear axis; add --log-{}",
-                excerpt(field),
-                self.letter
-            )));
+            return Ok(Reading::Value(TOO_LARGE.copysign(value)));
         }
         if self.axis.low > self.axis.high {
             let first = decimal(field).filter(|_| value.abs() >= LARGE);
@@ -67,14 +87,19 @@ impl Coordinate {
         Ok(Reading::Value(distance.unwrap_or_else(|| value - origin.to_f64().unwrap_or(0.0))))
     }
 
+    fn admits(&self, value: f64) -> bool {
+        let [low, high] = self.limits;
+        low.is_none_or(|low| low <= value) && high.is_none_or(|high| value <= high)
+    }
+
     fn include(&mut self, value: f64) {
         self.axis.low = self.axis.low.min(value);
         self.axis.high = self.axis.high.max(value);
-        self.axis.is_whole &= value == (value as i64) as f64;
     }
 
     /// The axis, and what to add to a point's coordinate to place it there.
-    fn finish(self) -> (Axis, f64) {
+    fn finish(mut self) -> (Axis, f64) {
+        self.axis = self.axis.limited(self.limits);
         let Some(origin) = self.origin else { return (self.axis, 0.0) };
         let (Axis { low, high, .. }, shift) = (&self.axis, origin.to_f64().unwrap_or(0.0));
         if high - low > shift.abs() * 1e-3 {
@@ -95,17 +120,35 @@ pub(super) struct Extent {
     pub axes: Vec<Axis>,
     /// What to add to each coordinate of a point, to place it on its axis.
     pub shifts: [f64; 3],
+    /// What the coordinates of the points within the limits are distances from.
+    pub origins: Origins,
+    /// The rows within the limits.
     pub count: u64,
     /// What was left out, for the user.
     pub notes: Vec<String>,
 }
 
-/// Gives `take` the variables of each row of a table, and its field in the column `by`.
+pub(super) type Origins = [BigInt; 3];
+
+fn origins(coordinates: &[Coordinate]) -> Origins {
+    std::array::from_fn(|at| coordinates.get(at).and_then(|c| c.origin.clone()).unwrap_or_default())
+}
+
+/// A row that has a value for each variable.
+pub(super) struct Row<'a> {
+    pub point: [f64; 3],
+    /// Its field in the column `by`.
+    pub name: &'a str,
+    /// For a row outside the limits, what its own coordinates are distances from.
+    pub outside: Option<Origins>,
+}
+
+/// Gives `take` each row of a table.
 pub(super) fn read_columns(
     lines: Lines,
     variables: &[Variable],
     by: Option<&str>,
-    mut take: impl FnMut([f64; 3], &str) -> Result<()>,
+    mut take: impl FnMut(Row) -> Result<()>,
 ) -> Result<Extent> {
     let names: Vec<String> =
         (variables.iter().map(|v| v.column)).chain(by).map(column_name).collect();
@@ -114,33 +157,24 @@ pub(super) fn read_columns(
     let is_header = |header: &[String]| names.iter().all(|name| header.contains(name));
     let mut reader = TableReader::new(lines, &wanted, is_header)?;
     let mut coordinates = Vec::new();
-    for (&Variable { column, label, is_log }, letter) in variables.iter().zip(['x', 'y', 'z']) {
-        let (low, high) = (f64::INFINITY, f64::NEG_INFINITY);
-        let axis = Axis {
-            label: label.unwrap_or(column).to_owned(),
-            low,
-            high,
-            is_log,
-            is_whole: true,
-            origin: 0.0,
-        };
-        coordinates.push(Coordinate { letter, column: reader.column(column)?, axis, origin: None });
+    for variable in variables {
+        coordinates.push(Coordinate::new(variable, reader.column(variable.column)?)?);
     }
 
     let by = by.map(|label| reader.column(label)).transpose()?;
     let (file, may_group_with_points) = (reader.name().to_owned(), reader.may_group_with_points());
     let mut count = 0;
-    let mut empty = LeftOut::because("an empty field");
-    let mut not_positive = LeftOut::because("zero or less on a log axis");
+    let mut empty = LeftOut::because("with an empty field");
+    let mut not_positive = LeftOut::because("with zero or less on a log axis");
+    let mut beyond = LeftOut::because("outside the limits");
     while let Some(row) = reader.next_row()? {
+        let place = |column: &str| format!("{file}, line {}, column {column}", row.line());
         let (mut point, mut left_out) = ([0.0; 3], None);
         for ((coordinate, slot), Variable { column, .. }) in
             coordinates.iter_mut().zip(&mut point).zip(variables)
         {
             let reading = coordinate.read(row.field(coordinate.column), may_group_with_points);
-            let locate =
-                |e: Error| e.about(format!("{file}, line {}, column {column}", row.line()));
-            match reading.map_err(locate)? {
+            match reading.map_err(|e| e.about(place(column)))? {
                 Reading::Value(value) => *slot = value,
                 Reading::Empty => left_out = Some(true),
                 Reading::NotPositive => left_out = left_out.or(Some(false)),
@@ -150,20 +184,39 @@ pub(super) fn read_columns(
             if is_empty { &mut empty } else { &mut not_positive }.add(row.line());
             continue;
         }
-        coordinates.iter_mut().zip(point).for_each(|(c, value)| c.include(value));
-        take(point, by.map_or("", |by| row.field(by)))
+        let is_within = coordinates.iter().zip(point).all(|(c, value)| c.admits(value));
+        if is_within {
+            for (at, (coordinate, value)) in coordinates.iter_mut().zip(point).enumerate() {
+                if value.abs() == TOO_LARGE {
+                    let (field, letter) =
+                        (excerpt(row.field(coordinate.column)), ['x', 'y', 'z'][at]);
+                    let cause =
+                        format!("`{field}` is too large for a linear axis; add --log-{letter}");
+                    return Err(Error::bad_input(cause).about(place(variables[at].column)));
+                }
+                coordinate.include(value);
+                coordinate.axis.is_whole &= value == (value as i64) as f64;
+            }
+            count += 1;
+        } else {
+            beyond.add(row.line());
+        }
+        let (name, outside) =
+            (by.map_or("", |by| row.field(by)), (!is_within).then(|| origins(&coordinates)));
+        take(Row { point, name, outside })
             .map_err(|e| e.about(format!("{file}, line {}", row.line())))?;
-        count += 1;
     }
 
-    let notes: Vec<String> = [empty, not_positive].iter().filter_map(LeftOut::note).collect();
+    let notes: Vec<String> =
+        [empty, not_positive, beyond].iter().filter_map(LeftOut::note).collect();
     if count == 0 {
         let cause = if notes.is_empty() { "no row follows the header" } else { &notes.join("; ") };
         return Err(Error::bad_input(format!("there is nothing to plot: {cause}")).about(file));
     }
+    let origins = origins(&coordinates);
     let (axes, shifts): (Vec<_>, Vec<_>) = coordinates.into_iter().map(Coordinate::finish).unzip();
     let shifts = std::array::from_fn(|at| shifts.get(at).copied().unwrap_or(0.0));
-    Ok(Extent { axes, shifts, count, notes })
+    Ok(Extent { axes, shifts, origins, count, notes })
 }
 
 struct LeftOut {
@@ -185,8 +238,8 @@ impl LeftOut {
     fn note(&self) -> Option<String> {
         let (reason, line) = (self.reason, self.first_line?);
         Some(match self.rows {
-            1 => format!("left out 1 row with {reason}, on line {line}"),
-            rows => format!("left out {rows} rows with {reason}, the first on line {line}"),
+            1 => format!("left out 1 row {reason}, on line {line}"),
+            rows => format!("left out {rows} rows {reason}, the first on line {line}"),
         })
     }
 }

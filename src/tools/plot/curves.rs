@@ -3,9 +3,10 @@
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
+use super::canvas::Size;
 use super::font::text_width;
 use super::frame::Frame;
-use super::scene::{LABEL_SIZE, PALETTE, PAPER, Point, Scene, Size, Text};
+use super::scene::{LABEL_SIZE, PALETTE, PAPER, Point, Scene, Text};
 use crate::engine::expr::Curve;
 use crate::engine::input::{column_name, excerpt};
 use crate::{Error, Result};
@@ -15,37 +16,51 @@ const MOST_CURVES: usize = 8;
 
 const LINE_WIDTH: f64 = 2.0;
 
-/// The pixels from one value of a curve to the next.
+/// The units from one value of a curve to the next.
 const STRIDE: f64 = 2.0;
 
 const ROW_HEIGHT: u32 = 18;
 const SWATCH_WIDTH: f64 = 30.0;
 const ENTRY_GAP: f64 = 24.0;
 
-/// Each with its formula as it was typed.
-pub(crate) struct Curves(Vec<(String, Curve)>);
+struct Entry {
+    /// The formula as it was typed.
+    text: String,
+    /// What the legend calls it. An empty label keeps it out of the legend.
+    label: String,
+    curve: Curve,
+}
+
+pub(crate) struct Curves(Vec<Entry>);
 
 impl Curves {
     /// `texts` are formulas in the name of the x column, as typed or as `column_name` gives it.
-    pub fn parse(texts: &[String], column: &str) -> Result<Self> {
+    pub fn parse(texts: &[String], labels: &[String], column: &str) -> Result<Self> {
         if texts.len() > MOST_CURVES {
             return Err(Error::bad_input(format!(
                 "--curve: a plot has room for {MOST_CURVES} curves; leave some out"
             )));
         }
-        let parse = |text: &String| {
+        if !labels.is_empty() && labels.len() != texts.len() {
+            return Err(Error::bad_input(
+                "--curve-label: give one for each --curve, in the same order; '' keeps a curve out \
+                 of the legend",
+            ));
+        }
+        let parse = |(at, text): (usize, &String)| {
             let curve = Curve::parse("--curve", text, &column_name(column))
                 .or_else(|error| Curve::parse("--curve", text, column).map_err(|_| error))?;
-            Ok((text.trim().to_owned(), curve))
+            let label = labels.get(at).unwrap_or(text).trim().to_owned();
+            Ok(Entry { text: text.trim().to_owned(), label, curve })
         };
-        texts.iter().map(parse).collect::<Result<_>>().map(Self)
+        texts.iter().enumerate().map(parse).collect::<Result<_>>().map(Self)
     }
 
     /// The legend's rows, each as the widths of its entries.
     fn legend_rows(&self, picture: Size) -> Vec<Vec<f64>> {
         let (room, mut rows) = (f64::from(picture.width), Vec::<Vec<f64>>::new());
-        for (text, _) in &self.0 {
-            let width = (SWATCH_WIDTH + text_width(text, LABEL_SIZE) + ENTRY_GAP).min(room);
+        for Entry { label, .. } in self.0.iter().filter(|entry| !entry.label.is_empty()) {
+            let width = (SWATCH_WIDTH + text_width(label, LABEL_SIZE) + ENTRY_GAP).min(room);
             match rows.last_mut().filter(|row| row.iter().sum::<f64>() + width <= room) {
                 Some(row) => row.push(width),
                 None => rows.push(vec![width]),
@@ -67,7 +82,7 @@ impl Curves {
                  plot a column of their differences, which --add can make",
             ));
         }
-        let rows = self.legend_rows(scene.size);
+        let rows = self.legend_rows(scene.canvas.units());
         let mut places = Vec::new();
         for (row, above) in rows.iter().zip((0..rows.len() as u32).rev()) {
             let y = f64::from(frame.top - above * ROW_HEIGHT) - 14.0;
@@ -78,7 +93,8 @@ impl Curves {
             }
         }
         let colours = PALETTE.into_iter().cycle().skip(taken);
-        for (((text, curve), colour), (left, y)) in self.0.iter().zip(colours).zip(places) {
+        let mut places = places.into_iter();
+        for (Entry { text, label, curve }, colour) in self.0.iter().zip(colours) {
             let (pieces, dots) = Trace { curve, frame }.marks();
             if pieces.is_empty() && dots.is_empty() {
                 let text = excerpt(text);
@@ -92,23 +108,26 @@ impl Curves {
             dots.into_iter().for_each(|dot| scene.disc(dot, LINE_WIDTH - 0.5, colour));
             // One line for each piece, since plotters draws sharp corners as long spikes.
             pieces.into_iter().for_each(|piece| scene.line(piece, LINE_WIDTH, colour));
+            let Some((left, y)) = (!label.is_empty()).then(|| places.next()).flatten() else {
+                continue;
+            };
             scene.line([(left, y), (left + SWATCH_WIDTH - 8.0, y)], LINE_WIDTH, colour);
             let left = left + SWATCH_WIDTH;
-            let name = Text::new(text, (left, y), LABEL_SIZE).within(scene.width() - left - 4.0);
+            let name = Text::new(label, (left, y), LABEL_SIZE).within(scene.width() - left - 4.0);
             scene.text(Text { align: HPos::Left, ..name });
         }
         Ok(())
     }
 }
 
-/// One curve, in the pixels of a frame.
+/// One curve, in the units of a frame.
 struct Trace<'a> {
     curve: &'a Curve,
     frame: &'a Frame,
 }
 
 impl Trace<'_> {
-    /// The point at `across` pixels, which may lie above or below the frame.
+    /// The point at `across` units, which may lie above or below the frame.
     fn point(&self, across: f64) -> Option<Point> {
         let (Frame { x, y, .. }, [left, _, right, _]) = (self.frame, self.frame.edges());
         let at = x.low + (x.high - x.low) * (across - left) / (right - left);
@@ -122,25 +141,20 @@ impl Trace<'_> {
     /// The straight pieces that lie within the frame, and the points there that no piece reaches, as
     /// on a staircase with narrow steps.
     fn marks(&self) -> (Vec<[Point; 2]>, Vec<Point>) {
-        let [left, top, right, bottom] = self.frame.edges();
+        let [left, _, right, _] = self.frame.edges();
         let steps = ((right - left) / STRIDE).ceil();
         let across = |step: u32| left + (right - left) * f64::from(step) / steps;
         let points: Vec<_> = (0..=steps as u32).map(|step| self.point(across(step))).collect();
         let piece = |pair: &[Option<Point>]| {
             let (from, to) = (pair[0]?, pair[1]?);
-            let is_outside = from.1.max(to.1) < top || from.1.min(to.1) > bottom;
-            let clipped = |end: Point| match end.1.clamp(top, bottom) {
-                down if down == end.1 => end,
-                down => (from.0 + (to.0 - from.0) * (down - from.1) / (to.1 - from.1), down),
-            };
-            (!is_outside && self.is_unbroken(from, to)).then(|| [from, to].map(clipped))
+            self.frame.clip([from, to]).filter(|_| self.is_unbroken(from, to))
         };
         let pieces: Vec<_> = points.windows(2).map(piece).collect();
         let is_lone = |at: usize| {
             pieces.iter().skip(at.saturating_sub(1)).take(at.min(1) + 1).all(Option::is_none)
         };
         let lone = (0..points.len()).filter(|&at| is_lone(at)).filter_map(|at| points[at]);
-        let dots = lone.filter(|dot| (top..=bottom).contains(&dot.1)).collect();
+        let dots = lone.filter(|&dot| self.frame.holds(dot)).collect();
         (pieces.into_iter().flatten().collect(), dots)
     }
 

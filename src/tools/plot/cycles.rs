@@ -4,8 +4,10 @@ use std::f64::consts::{PI, TAU};
 
 use plotters::style::RGBColor;
 
+use super::canvas::Canvas;
+use super::captions::Captions;
 use super::ring::{Ring, width};
-use super::scene::{GREY, INK, LABEL_SIZE, PALETTE, Point, Scene, Size, TITLE_SIZE, Text};
+use super::scene::{GREY, LABEL_SIZE, PALETTE, Point, Scene, Text};
 
 /// Lengths are in disc radii until the picture's scale is known.
 const CARD_SPACING: f64 = 3.5;
@@ -18,13 +20,13 @@ pub(crate) fn cycles(
     mut cycles: Vec<Vec<u64>>,
     names: &[String],
     order: &str,
-    title: &str,
-    size: Size,
+    captions: &Captions,
+    canvas: Canvas,
 ) -> Scene {
     cycles.sort_by_key(|cycle| std::cmp::Reverse(cycle.len()));
     let widest = names.iter().map(width).fold(0.0, f64::max);
-    let mut scene = Scene::new(size);
-    let (width, height) = (scene.width() - 24.0, scene.height() - 92.0);
+    let mut scene = Scene::new(canvas);
+    let (width, (top, height)) = (scene.width() - 24.0, captions.room(&scene));
     let mut scale = LARGEST_DISC;
     let centres = loop {
         match pack(&cycles, width / scale, height / scale) {
@@ -39,7 +41,7 @@ pub(crate) fn cycles(
     });
     for ((cycle, colour), (x, y)) in coloured.zip(centres) {
         let ring = Ring {
-            centre: (12.0 + x * scale, 48.0 + y * scale),
+            centre: (12.0 + x * scale, top + y * scale),
             radius: ring_radius(cycle.len()) * scale,
             places: cycle.len(),
             disc_radius: scale,
@@ -48,13 +50,12 @@ pub(crate) fn cycles(
         draw_cycle(&mut scene, &ring, cycle, names, colour);
     }
 
-    scene.caption(title, 24.0, TITLE_SIZE, INK);
     let count =
         if cycles.len() == 1 { "1 cycle".into() } else { format!("{} cycles", cycles.len()) };
     let key = format!(
         "{count}, order {order}. An arrow leads from each card to the one that takes its place."
     );
-    scene.caption(&key, scene.height() - 22.0, LABEL_SIZE, GREY);
+    captions.draw(&mut scene, &key);
     scene
 }
 
@@ -97,7 +98,7 @@ fn draw_cycle(scene: &mut Scene, ring: &Ring, cycle: &[u64], names: &[String], c
             let share =
                 |piece| covered + (1.0 - 2.0 * covered) * f64::from(piece) / f64::from(PIECES);
             let path = (0..=PIECES).map(|piece| ring.point(place as f64 + share(piece), 0.0));
-            let width = (ring.disc_radius / 10.0).max(0.5);
+            let width = (ring.disc_radius / 10.0).max(0.5 * scene.pixel());
             scene.arrow(path.collect(), width, 0.6 * ring.disc_radius, GREY);
         }
         ring.draw_disc(scene, place, &names[card as usize - 1], colour);

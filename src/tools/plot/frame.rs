@@ -4,8 +4,9 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Tick};
+use super::canvas::Size;
 use super::font::text_width;
-use super::scene::{FAINT, GREY, LABEL_SIZE, Point, Raster, Scene, Size, Text, shade};
+use super::scene::{FAINT, GREY, LABEL_SIZE, Point, Raster, Scene, Text, shade};
 
 const NAME_SIZE: f64 = 15.0;
 const BAR_WIDTH: u32 = 16;
@@ -65,10 +66,43 @@ impl Frame {
         (left + self.x.share(x) * (right - left), bottom - self.y.share(y) * (bottom - top))
     }
 
-    /// Where a tick's line runs: along the middle of a pixel, so that it is sharp.
+    pub fn holds(&self, (x, y): Point) -> bool {
+        let [left, top, right, bottom] = self.edges();
+        (left..=right).contains(&x) && (top..=bottom).contains(&y)
+    }
+
+    /// The part of a straight line that lies within the frame.
+    pub fn clip(&self, ends: [Point; 2]) -> Option<[Point; 2]> {
+        const FAR: f64 = 1e300;
+        let [left, top, right, bottom] = self.edges();
+        let mut ends = ends.map(|(x, y)| [x, y].map(|along| along.clamp(-FAR, FAR)));
+        for (at, edge, outward) in
+            [(0, left, -1.0), (0, right, 1.0), (1, top, -1.0), (1, bottom, 1.0)]
+        {
+            let (moved, kept) = match ends.map(|end| (end[at] - edge) * outward > 0.0) {
+                [true, true] => return None,
+                [true, false] => (0, ends[1]),
+                [false, true] => (1, ends[0]),
+                [false, false] => continue,
+            };
+            let (end, other) = (&mut ends[moved], 1 - at);
+            end[other] = kept[other]
+                + (end[other] - kept[other]) * ((edge - kept[at]) / (end[at] - kept[at]));
+            end[at] = edge;
+        }
+        Some(ends.map(|[x, y]| (x, y)))
+    }
+
+    /// Where a tick's line runs: along the middle of a unit, so that it is sharp, and along the
+    /// frame's own line at either end.
     fn place_tick(&self, value: f64) -> Point {
-        let (x, y) = self.place(value, value);
-        (x.floor() + 0.5, y.floor() + 0.5)
+        let ((x, y), [left, top, right, bottom]) = (self.place(value, value), self.edges());
+        let snap = |at: f64, first: f64, last: f64| match at {
+            _ if at < first + 0.01 => first - 0.5,
+            _ if at > last - 0.01 => last + 0.5,
+            _ => at.floor() + 0.5,
+        };
+        (snap(x, left, right), snap(y, top, bottom))
     }
 
     pub fn draw_grid(&self, scene: &mut Scene) {
@@ -116,14 +150,15 @@ impl Frame {
     pub fn draw_colour_bar(&self, scene: &mut Scene, z: &Axis) {
         let [_, top, _, bottom] = self.edges();
         let (left, height) = (self.left + self.size.width + 16, self.size.height);
-        let row = |up: u32| {
-            let RGBColor(red, green, blue) = shade((f64::from(up) + 0.5) / f64::from(height));
-            [red, green, blue].repeat(BAR_WIDTH as usize)
-        };
-        let (size, rgb) =
-            (Size { width: BAR_WIDTH, height }, (0..height).rev().flat_map(row).collect());
-        scene.rasters.push(Raster { left, top: self.top, size, rgb });
         let edge = f64::from(left + BAR_WIDTH);
+        let bar = scene.canvas.block(left, self.top, Size { width: BAR_WIDTH, height });
+        let size = bar.2;
+        let row = |up: u32| {
+            let RGBColor(red, green, blue) = shade((f64::from(up) + 0.5) / f64::from(size.height));
+            [red, green, blue].repeat(size.width as usize)
+        };
+        let rgb = (0..size.height).rev().flat_map(row).collect();
+        scene.rasters.push(Raster { left: bar.0, top: bar.1, size, rgb });
         for (value, label) in upright_ticks(z, height) {
             let y = (bottom - z.share(value) * (bottom - top - 1.0)).round() - 0.5;
             scene.line([(edge, y), (edge + 5.0, y)], 1.0, GREY);

@@ -28,6 +28,8 @@ impl Intervals {
         let (span, size) = (high - low, low.abs().max(high.abs()));
         let round = || round_step((span / (rows as f64).sqrt().clamp(5.0, 100.0)).max(1e-300));
         if axis.is_whole && !axis.is_log && size < LARGEST_WHOLE {
+            // A limit need not be an integer.
+            let (low, span) = (low.ceil(), high.floor() - low.ceil());
             let width = match wanted {
                 Some(count) => (span as u64 + 1).div_ceil(count.into()),
                 None if span < FEW_INTEGERS => 1,
@@ -72,9 +74,10 @@ impl Intervals {
         self.edges.len() - 1
     }
 
-    /// Which interval holds `value`.
-    pub fn index(&self, value: f64) -> usize {
-        self.edges[1..self.count()].partition_point(|&edge| edge <= value)
+    /// Which interval holds `value`, if any does.
+    pub fn index(&self, value: f64) -> Option<usize> {
+        let is_held = (self.edges[0]..=self.edges[self.count()]).contains(&value);
+        is_held.then(|| self.edges[1..self.count()].partition_point(|&edge| edge <= value))
     }
 }
 

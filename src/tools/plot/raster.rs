@@ -4,7 +4,8 @@ use plotters::style::RGBColor;
 
 use super::axis::Axis;
 use super::bins::{Bins, Division};
-use super::scene::{PAPER, Size};
+use super::canvas::Size;
+use super::scene::PAPER;
 
 /// The values that one column or row of bins is drawn over.
 pub(super) struct Band {
@@ -16,8 +17,8 @@ pub(super) struct Band {
 /// Bands that are wide enough for a lone point to be seen.
 ///
 /// Each is a whole number of bins wide, so that evenly filled bins overlap evenly, with no stripes.
-pub(super) fn dots(division: Division, shift: f64, pixel: f64) -> Vec<Band> {
-    let width = (1.8 * pixel / division.width).ceil() * division.width;
+pub(super) fn dots(division: Division, shift: f64, unit: f64) -> Vec<Band> {
+    let width = (1.8 * unit / division.width).ceil() * division.width;
     let band = |(start, slot): (f64, usize)| {
         let from = start + shift + (division.width - width) / 2.0;
         Band { slot, from, to: from + width }

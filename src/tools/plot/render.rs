@@ -10,8 +10,9 @@ use plotters::prelude::{BitMapBackend, Color, DrawingBackend, SVGBackend};
 use plotters::style::FontTransform;
 use plotters::style::text_anchor::{Pos, VPos};
 
+use super::canvas::Size;
 use super::font::{BITMAP_EMS, FONT, font};
-use super::scene::{Point, Raster, Scene, Shape, Size};
+use super::scene::{Point, Raster, Scene, Shape};
 use crate::engine::seal;
 use crate::text::excerpt;
 use crate::{Error, Result};
@@ -99,8 +100,8 @@ fn note_on_missing_letters(scene: &Scene) -> Option<String> {
 }
 
 fn draw<B: DrawingBackend>(scene: &Scene, backend: &mut B, by: &Enlargement) -> Result<()> {
-    let scale = f64::from(by.scale);
-    let length = |pixels: f64| ((pixels * scale).round() as u32).max(1);
+    let scale = f64::from(by.scale) * scene.canvas.zoom;
+    let length = |units: f64| ((units * scale).round() as u32).max(1);
     let place = |&(x, y): &Point| ((x * scale).round() as i32, (y * scale).round() as i32);
     for shape in &scene.shapes {
         match shape {
@@ -133,7 +134,7 @@ fn draw<B: DrawingBackend>(scene: &Scene, backend: &mut B, by: &Enlargement) -> 
 
 fn svg(scene: &Scene) -> Result<String> {
     let by = Enlargement { scale: 10, font_ems: SVG_EMS, anchor: (VPos::Center, 0.09) };
-    let Size { width, height } = scene.size;
+    let Size { width, height } = scene.canvas.pixels;
     let (across, down) = (width * by.scale, height * by.scale);
     let mut drawn = String::new();
     draw(scene, &mut SVGBackend::with_string(&mut drawn, (across, down)), &by)?;
@@ -155,7 +156,7 @@ fn svg(scene: &Scene) -> Result<String> {
 }
 
 fn png(scene: &Scene) -> Result<Vec<u8>> {
-    let Size { width, height } = scene.size;
+    let Size { width, height } = scene.canvas.pixels;
     // At most 192 MB, at the largest size.
     let scale = if width * height <= 2_000_000 { 4 } else { 2 };
     let by = Enlargement { scale, font_ems: BITMAP_EMS, anchor: (VPos::Top, -0.22) };
@@ -173,7 +174,7 @@ fn png(scene: &Scene) -> Result<Vec<u8>> {
     }
     let size = (width * by.scale, height * by.scale);
     draw(scene, &mut BitMapBackend::with_buffer(&mut large, size), &by)?;
-    encode_png(scene.size, &shrink(&large, row_bytes, scale))
+    encode_png(scene.canvas.pixels, &shrink(&large, row_bytes, scale))
 }
 
 /// Averages each `scale` by `scale` block of pixels.

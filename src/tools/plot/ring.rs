@@ -8,7 +8,7 @@ use plotters::style::RGBColor;
 use super::font::text_width;
 use super::scene::{INK, PAPER, Point, Scene, Text};
 
-/// Smaller text cannot be read, and is left out.
+/// Text of fewer pixels cannot be read, and is left out.
 pub(super) const LEAST_TEXT_SIZE: f64 = 5.5;
 
 pub(super) struct Ring {
@@ -21,7 +21,7 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    /// The point `outward` pixels outside the ring, at a place counted from 0.
+    /// The point `outward` units outside the ring, at a place counted from 0.
     pub fn point(&self, place: f64, outward: f64) -> Point {
         let (sin, cos) = (TAU * place / self.places as f64).sin_cos();
         let radius = self.radius + outward;
@@ -58,7 +58,7 @@ impl Discs {
     pub fn draw(self, scene: &mut Scene, centre: Point, label: impl Display, colour: RGBColor) {
         scene.disc(centre, self.radius, colour);
         let size = self.text_size();
-        if size >= LEAST_TEXT_SIZE {
+        if size >= LEAST_TEXT_SIZE * scene.pixel() {
             let [red, green, blue] = [colour.0, colour.1, colour.2].map(f64::from);
             let is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 135.0;
             scene.text(Text {

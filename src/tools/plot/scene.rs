@@ -1,10 +1,9 @@
-//! A picture as a list of shapes, in pixels from the top left.
-
-use std::str::FromStr;
+//! A picture as a list of shapes, in the units of its canvas from the top left.
 
 use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
+use super::canvas::{Canvas, Size};
 use super::font::text_width;
 
 pub(super) type Point = (f64, f64);
@@ -33,7 +32,7 @@ pub(super) const PALETTE: [RGBColor; 10] = [
 /// More marks than this hide each other, and make an SVG file slow to open.
 pub(super) const MOST_MARKS: u64 = 20_000;
 
-pub(super) const TITLE_SIZE: f64 = 17.0;
+const TITLE_SIZE: f64 = 17.0;
 pub(super) const LABEL_SIZE: f64 = 13.0;
 
 /// The colour of a share from 0 to 1, on a scale that also reads in grey and to the colour-blind.
@@ -54,24 +53,6 @@ pub(super) fn mix(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
     let channel =
         |from: u8, to: u8| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8;
     RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
-}
-
-/// A picture's width and height in pixels.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Size {
-    pub width: u32,
-    pub height: u32,
-}
-
-impl FromStr for Size {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let side = |text: &str| text.trim().parse().ok().filter(|side| (300..=4000).contains(side));
-        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let size = side(width).zip(side(height)).map(|(width, height)| Self { width, height });
-        size.ok_or("give a width and a height from 300 to 4000 pixels, as in 1200x800")
-    }
 }
 
 pub(super) enum Shape {
@@ -111,7 +92,7 @@ impl Text {
     }
 }
 
-/// A block of pixels, for marks too many to draw one by one.
+/// A block of pixels, for marks too many to draw one by one. It is placed in pixels too.
 pub(super) struct Raster {
     pub left: u32,
     pub top: u32,
@@ -120,7 +101,7 @@ pub(super) struct Raster {
 }
 
 pub(crate) struct Scene {
-    pub(super) size: Size,
+    pub(super) canvas: Canvas,
     /// These lie under the shapes.
     pub(super) rasters: Vec<Raster>,
     pub(super) shapes: Vec<Shape>,
@@ -129,16 +110,21 @@ pub(crate) struct Scene {
 }
 
 impl Scene {
-    pub(super) fn new(size: Size) -> Self {
-        Self { size, rasters: Vec::new(), shapes: Vec::new(), notes: Vec::new() }
+    pub(super) fn new(canvas: Canvas) -> Self {
+        Self { canvas, rasters: Vec::new(), shapes: Vec::new(), notes: Vec::new() }
     }
 
     pub(super) fn width(&self) -> f64 {
-        self.size.width.into()
+        self.canvas.units().width.into()
     }
 
     pub(super) fn height(&self) -> f64 {
-        self.size.height.into()
+        self.canvas.units().height.into()
+    }
+
+    /// In units. The finest detail is counted in pixels, so a larger picture shows more.
+    pub(super) fn pixel(&self) -> f64 {
+        self.canvas.zoom.recip()
     }
 
     pub(super) fn line(&mut self, path: impl Into<Vec<Point>>, width: f64, colour: RGBColor) {
@@ -159,11 +145,18 @@ impl Scene {
         self.text(Text { colour, ..text });
     }
 
-    /// Follows `path`, with a head `head` pixels long at its end if there is room.
+    pub(super) fn title(&mut self, title: Option<&str>) {
+        if let Some(title) = title {
+            self.caption(title, 24.0, TITLE_SIZE, INK);
+        }
+    }
+
+    /// Follows `path`, with a head `head` units long at its end if there is room.
     pub(super) fn arrow(&mut self, mut path: Vec<Point>, width: f64, head: f64, colour: RGBColor) {
         let Some(&tip) = path.last() else { return };
         let distance = |point: Point| (tip.0 - point.0).hypot(tip.1 - point.1);
-        if let Some(last) = path.iter().rposition(|&point| distance(point) > head && head >= 3.0) {
+        let is_seen = head >= 3.0 * self.pixel();
+        if let Some(last) = path.iter().rposition(|&point| distance(point) > head && is_seen) {
             let (from, share) = (path[last], head / distance(path[last]));
             let back = ((from.0 - tip.0) * share, (from.1 - tip.1) * share);
             let base = (tip.0 + back.0, tip.1 + back.1);

@@ -4,6 +4,7 @@ use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::font::text_width;
+use super::frame::Frame;
 use super::scene::{GREY, LABEL_SIZE, MOST_MARKS, PALETTE, Point, Scene, Text};
 use crate::engine::input::excerpt;
 use crate::{Error, Result};
@@ -57,18 +58,30 @@ impl Series {
         self.column.is_some() || self.is_joined
     }
 
-    /// `points` are in pixels, each with its series' number.
-    pub(super) fn draw(&self, scene: &mut Scene, points: &[(Point, usize)], radius: f64) {
+    /// Each of `points` has its series' number, and whether it is within the limits.
+    pub(super) fn draw(
+        &self,
+        scene: &mut Scene,
+        frame: &Frame,
+        points: &[(Point, usize, bool)],
+        radius: f64,
+    ) {
         for (number, &colour) in PALETTE.iter().enumerate() {
             let own = points.iter().filter(|point| point.1 == number);
-            let mut own: Vec<Point> = own.map(|point| point.0).collect();
-            own.sort_by(|one, other| one.0.total_cmp(&other.0));
-            let is_curve = own.len() <= FEW_POINTS && own.windows(2).all(|two| two[0].0 < two[1].0);
+            let mut own: Vec<(Point, bool)> = own.map(|point| (point.0, point.2)).collect();
+            own.sort_by(|(one, _), (other, _)| one.0.total_cmp(&other.0));
+            let pieces = || own.windows(2).map(|two| [two[0].0, two[1].0]);
+            let is_curve = own.len() <= FEW_POINTS && pieces().all(|[from, to]| from.0 < to.0);
             // One line for each piece, since plotters draws sharp corners as long spikes.
-            for piece in own.windows(2).filter(|_| self.is_joined || is_curve) {
+            for piece in pieces()
+                .filter(|_| self.is_joined || is_curve)
+                .filter_map(|piece| frame.clip(piece))
+            {
                 scene.line(piece, (radius / 2.0).min(1.75), colour);
             }
-            own.into_iter().for_each(|point| scene.disc(point, radius, colour));
+            own.iter()
+                .filter(|point| point.1)
+                .for_each(|point| scene.disc(point.0, radius, colour));
         }
     }
 

@@ -4,7 +4,7 @@ use super::pictures::{discs, texts};
 use crate::common::Scratch;
 
 /// The corners of each shape that is a `tag` and has `colour`, in tenths of a pixel.
-fn shapes(svg: &str, tag: &str, colour: &str) -> Vec<Vec<(i64, i64)>> {
+pub(super) fn shapes(svg: &str, tag: &str, colour: &str) -> Vec<Vec<(i64, i64)>> {
     let corners = |element: &str| {
         let points = element.split("points=\"").nth(1).unwrap().split('"').next().unwrap();
         let pairs = points.split_whitespace().map(|pair| pair.split_once(',').unwrap());
@@ -14,33 +14,33 @@ fn shapes(svg: &str, tag: &str, colour: &str) -> Vec<Vec<(i64, i64)>> {
 }
 
 /// The middle and the height of each bar.
-fn bars(svg: &str) -> Vec<(i64, i64)> {
+pub(super) fn bars(svg: &str) -> Vec<(i64, i64)> {
     let bar =
         |corners: Vec<(i64, i64)>| ((corners[0].0 + corners[2].0) / 2, corners[0].1 - corners[2].1);
     shapes(svg, "<polygon", "").into_iter().map(bar).collect()
 }
 
 /// The counts that the bars show, if they add up to `rows`.
-fn counts(svg: &str, rows: usize) -> Vec<usize> {
+pub(super) fn counts(svg: &str, rows: usize) -> Vec<usize> {
     let (bars, rows) = (bars(svg), rows as f64);
     let all: i64 = bars.iter().map(|bar| bar.1).sum();
     bars.iter().map(|bar| (bar.1 as f64 * rows / all as f64).round() as usize).collect()
 }
 
 /// The straight pieces of the first curve, without its line in the legend.
-fn pieces(svg: &str) -> Vec<Vec<(i64, i64)>> {
+pub(super) fn pieces(svg: &str) -> Vec<Vec<(i64, i64)>> {
     let mut pieces = shapes(svg, "<polyline", "#D66010");
     pieces.pop();
     pieces
 }
 
-fn plot(scratch: &Scratch, table: &str, flags: &str) -> String {
+pub(super) fn plot(scratch: &Scratch, table: &str, flags: &str) -> String {
     scratch.write("t.csv", table);
     scratch.ok(&format!("josephus plot t.csv {flags} -o t.svg"));
     scratch.read("t.svg")
 }
 
-fn column<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
+pub(super) fn column<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
     values.into_iter().fold("r\n".to_owned(), |table, value| table + &value.to_string() + "\n")
 }
 

@@ -1,6 +1,7 @@
 //! `guess`, `oeis`, `lookup`, `plot` and `draw`, as users run them.
 
 mod charts;
+mod figures;
 mod guess;
 mod lookup;
 mod oeis;

@@ -21,7 +21,7 @@ fn plot(scratch: &Scratch, table: impl AsRef<[u8]>, flags: &str) -> String {
 }
 
 /// A PNG file's width, and its pixels.
-fn pixels(scratch: &Scratch, name: &str) -> (usize, Vec<u8>) {
+pub(super) fn pixels(scratch: &Scratch, name: &str) -> (usize, Vec<u8>) {
     let bytes = std::io::Cursor::new(std::fs::read(scratch.path(name)).unwrap());
     let mut reader = png::Decoder::new(bytes).read_info().unwrap();
     let mut rgb = vec![0; reader.output_buffer_size().unwrap()];
