@@ -42,7 +42,7 @@ pub(super) struct Plot {
     /// Join the points, from left to right
     #[arg(long, conflicts_with = "z")]
     lines: bool,
-    /// Show how the values of the x column are distributed
+    /// Show how the x column's values are distributed
     #[arg(long, conflicts_with_all = ["y", "z", "by", "lines", "log_z"])]
     histogram: bool,
     /// The histogram's number of bars [default: chosen to suit the values]
@@ -54,7 +54,7 @@ pub(super) struct Plot {
         value_parser = clap::value_parser!(u32).range(1..=4000)
     )]
     bins: Option<u32>,
-    /// Scale the histogram's bars so that their areas add up to 1
+    /// Scale the histogram's bars to a total area of 1
     #[arg(long, requires = "histogram", conflicts_with = "y")]
     density: bool,
     /// Draw this formula in the x column's name, such as 'n*log(n)'; it may be repeated
