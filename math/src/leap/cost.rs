@@ -126,7 +126,7 @@ impl Load {
         (first as u64).min(LAST_ROW)..((self.step * self.step) as u64).min(LAST_ROW)
     }
 
-    /// Below this row the older loops are always faster, the more so once the steps fill vectors.
+    /// Below this row the loops that do not leap are always faster, the more so once the steps fill vectors.
     pub fn first_row_to_pay(&self) -> u64 {
         if self.len < 64.0 { 1 << 16 } else { 1 << 19 }
     }

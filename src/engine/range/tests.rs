@@ -188,7 +188,7 @@ fn a_range_holds_the_integers_between_its_ends() {
             assert_eq!(refusal, (n % 2 == 1).then_some(true), "{whole} at {n}");
         }
     }
-    assert_eq!(numbers("0.5..7/2, sqrt(50)..sqrt(99)").to_string(), "1..3, 8..9");
+    assert_eq!(numbers("0.5..7/2, sqrt(50)..sqrt(99)").to_string(), "1..3,8..9");
     assert_eq!(numbers("1..sqrt(10^40-1)").last(), Some(big(10).pow(20) - 1u8));
     assert_eq!(parse_signed("--counts", "-7/2..-3/2").unwrap()[0].first, -3);
     for (text, cause) in [("1.2..1.7", "holds no integer"), ("7/2", "//"), ("3/2..9:2", "//")] {
