@@ -63,7 +63,7 @@ pub(super) struct Plot {
     /// What the legend calls each curve, in order [default: its formula]
     #[arg(long, value_name = "TEXT", requires = "curve", allow_hyphen_values = true)]
     curve_label: Vec<String>,
-    /// Show only this part of the x axis; either end may be left out
+    /// Show only this part of the x axis: 0..2.5, 100..
     #[arg(long, value_name = "LOW..HIGH", allow_hyphen_values = true)]
     x_limits: Option<String>,
     /// Show only this part of the y axis
