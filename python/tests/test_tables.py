@@ -67,14 +67,15 @@ def test_rows_are_those_of_the_command(name: str, keywords: dict[str, Any], comm
 @pytest.mark.parametrize("table", list(_declared.declared()), ids=lambda table: table.name)
 def test_every_flag_of_the_command_is_a_keyword(table: _declared.Declared) -> None:
     flags = re.findall(
-        r"^ {2,6}(?:-\w, )?--?([a-z][\w-]*)", printed(table.command, "-h"), re.MULTILINE
+        r"^ {2,6}(?:-\w, )?--?([a-z][\w-]*)", printed(table.command, "--help"), re.MULTILINE
     )
     function = getattr(tables, table.name)
     keywords = {
         name.rstrip("_").replace("_", "-") for name in inspect.signature(function).parameters
     }
     of_write = {"output", "resume", "restart", "overwrite", "checkpoint-every"}
-    assert set(flags) - of_write - {"dry-run", "quiet", "help", "play"} == keywords
+    # Every table takes --device, but only those with a GPU kernel show it.
+    assert {*flags, "device"} - of_write - {"dry-run", "quiet", "help", "play"} == keywords
     assert not re.search(r"\s--[a-z]", function.__doc__)
 
 
