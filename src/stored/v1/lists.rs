@@ -73,7 +73,7 @@ fn numbers_in(mut file: Lines) -> Option<String> {
 }
 
 /// A formula whose doubles may have misled version 1 stays one, so that the work is held in doubt.
-fn number(word: &str) -> Option<String> {
+pub(super) fn number(word: &str) -> Option<String> {
     if let Ok(Some(number)) = integer(word) {
         return Some(number.to_string());
     }

@@ -108,15 +108,15 @@ fn a_finished_table_verifies_just_if_it_is_right() {
     }
 }
 
-/// Release 0.2.0 read the step `2.667` as 2667, in a row that no resume or merge would read again.
+/// Release 0.2.0 read the step `2.667` as 2667, which a new job refuses.
 #[test]
-fn work_on_a_misread_number_is_refused_and_kept() {
+fn an_input_keeps_its_thousands_marks() {
     let scratch = copy_of("misread-input");
-    let before = scratch.ok("cksum *");
-    for command in ["resume t.csv", "resume whole.csv", "merge s?.csv -o m", "verify whole.csv"] {
-        scratch.fails(&format!("josephus {command}"), 2, "2.667");
-    }
-    assert_eq!(scratch.ok("cksum *"), before);
+    assert!(scratch.ok("josephus verify whole.csv").contains("agree"));
+    scratch.fails("josephus resume whole.csv", 0, "already complete");
+    scratch.ok("josephus resume t.csv && cmp t.csv whole.csv");
+    scratch.ok("josephus merge s?.csv -o m && cmp m whole.csv");
+    scratch.fails("josephus survivor --input in.csv", 2, "2.667");
 }
 
 #[test]
