@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Choice, Device, Notes, Settings};
-use crate::Result;
 use crate::engine::expr::Condition;
 use crate::math::simd::Level;
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct Request {
@@ -31,6 +31,13 @@ pub(crate) struct Shard {
     /// Counts from 0.
     pub index: u64,
     pub count: u64,
+}
+
+impl Shard {
+    /// The refusal of a job in which the range of `flag` has no end.
+    pub fn of_endless(flag: &str) -> Error {
+        Error::bad_input(format!("--shard: a job with no end cannot be split; end {flag}"))
+    }
 }
 
 impl Settings {

@@ -140,7 +140,7 @@ impl Seats {
             Self { sizes, seats, is_open, past_words, row_seconds, bands, start, end: END };
         if let Some(Shard { index, count }) = shard {
             if is_open {
-                return Err(Error::bad_input("--shard: a job with no end cannot be split; end -n"));
+                return Err(Shard::of_endless("-n"));
             }
             (walk.start, walk.end) = (walk.bound(index, count), walk.bound(index + 1, count));
         }

@@ -74,10 +74,7 @@ impl GrowingTable {
         let keys = keys.words().at_most(LIMIT);
         let share = match (request.shard, endless) {
             (None, _) => 0..keys.len(),
-            (Some(_), Some(flag)) => {
-                let problem = format!("--shard: a job with no end cannot be split; end {flag}");
-                return Err(Error::bad_input(problem));
-            }
+            (Some(_), Some(flag)) => return Err(Shard::of_endless(flag)),
             (Some(Shard { index, count }), None) if goal == Goal::Card => {
                 stages_before(&keys, index, count)..stages_before(&keys, index + 1, count)
             }

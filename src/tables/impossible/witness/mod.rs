@@ -141,7 +141,7 @@ impl Circles {
         let beyond = (sizes.next_from(&(largest + 1).into()))
             .map(|_| Error::unfinished(problem).about("-n"));
         if request.shard.is_some() && sizes.is_open() {
-            return Err(Error::bad_input("--shard: a job with no end cannot be split; end -n"));
+            return Err(Shard::of_endless("-n"));
         }
         let may_end_early = sizes.is_open() || request.may_end_early;
         let sizes = sizes.words().at_most(largest);
