@@ -15,6 +15,9 @@ use crate::engine::{Array, Groups};
 /// In place of a record's key: the row that failed the assertion is written in any case.
 pub(super) const ALWAYS_KEPT: &[u8] = b"!";
 
+/// In place of a record's key that is undecided. The rest of the line describes the row.
+pub(super) const UNDECIDED: &[u8] = b"?";
+
 /// The line of a key that has no row, in a b-file whose index is that key.
 pub(super) const GAP: &[u8] = b"?";
 
@@ -251,33 +254,29 @@ impl Rows {
         self.kept.extend(memchr::memchr_iter(1, holds));
     }
 
-    /// The first of `rows` that is undecided in a column whose values are all needed, and that
-    /// column.
+    /// The first of `rows` that is undecided in a column that the summary measures, and that column.
     fn first_undecided(
         &self,
         columns: &[Column],
         rows: impl Iterator<Item = usize> + Clone,
     ) -> Option<(usize, usize)> {
         let measured = self.layout.summary.iter().flat_map(|summary| summary.measured());
-        let is_open = |field: &Value| matches!(field, Value::Undecided | Value::Text(_));
         let first_in = |at: usize| match columns[at] {
-            Column::Same(field) => rows.clone().next().filter(|_| is_open(field)),
-            Column::Values(fields) => rows.clone().find(|&row| is_open(&fields[row])),
+            Column::Same(field) => rows.clone().next().filter(|_| field.is_open()),
+            Column::Values(fields) => rows.clone().find(|&row| fields[row].is_open()),
             Column::Words(_) => None,
         };
-        measured.chain(self.layout.records).filter_map(|at| Some((first_in(at)?, at))).min()
+        measured.filter_map(|at| Some((first_in(at)?, at))).min()
     }
 
-    /// An undecided field could be a record, or change a total.
+    /// An undecided field could change a total.
     fn stop_at_undecided(&mut self, columns: &[Column]) {
         let Some((row, at)) = self.first_undecided(columns, self.kept.iter().copied()) else {
             return;
         };
-        let flag = if self.layout.records.is_some() { "--records" } else { "--summary" };
-        let filter = if self.layout.summarised.is_some() { "--having" } else { "--where" };
         let heading = &self.layout.schema.headings[at];
         let error = Error::unfinished(format!(
-            "{flag}: {}, or leave such rows out with {filter} '!isundecided({})'",
+            "--summary: {}, or leave such rows out with --where '!isundecided({})'",
             heading.undecided(),
             heading.name
         ));
@@ -348,6 +347,9 @@ impl Rows {
     fn add_records(&mut self, columns: &[Column], rows: &[usize], key_column: usize) {
         for &row in rows {
             let value = columns[key_column].at(row);
+            if value.is_open() {
+                self.add_undecided_record(columns, row);
+            }
             let is_below = |highest: &Value| value.try_compare(highest).is_ok_and(Ordering::is_le);
             if !value.is_number() || self.highest_key.as_ref().is_some_and(is_below) {
                 continue;
@@ -361,6 +363,17 @@ impl Rows {
                 self.highest_key = Some(value.into_owned());
             }
         }
+    }
+
+    /// The table ends before such a row, as it may be a record.
+    fn add_undecided_record(&mut self, columns: &[Column], row: usize) {
+        self.add_key(UNDECIDED);
+        if self.layout.form == Form::Typed {
+            return self.add(columns, row..row + 1);
+        }
+        let line = self.describe(columns, row) + "\n";
+        self.block.text.push(line.as_bytes());
+        self.block.lines += 1;
     }
 
     fn name_row(&self, error: Error, columns: &[Column], row: usize) -> Error {

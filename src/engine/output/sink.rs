@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aligned::{Aligned, lines};
 use super::markup::Markup;
-use super::rows::{ALWAYS_KEPT, GAP};
+use super::rows::{ALWAYS_KEPT, GAP, UNDECIDED};
 use super::{Block, Format, Heading, Layout, Value};
 use crate::engine::{Kind, SHARD_HEADER};
 use crate::text::excerpt;
@@ -154,7 +154,9 @@ impl Sink {
                     kept.push(row);
                     continue;
                 }
-                match self.is_record(key.exact_text().as_bytes(), described) {
+                let key =
+                    if key.is_open() { UNDECIDED.into() } else { key.exact_text().into_bytes() };
+                match self.is_record(&key, described) {
                     Ok(is_record) => kept.extend(is_record.then_some(row)),
                     Err(cut) => {
                         failure = Some(cut).filter(|_| (kept.len() as u64) < room);
@@ -203,21 +205,27 @@ impl Sink {
 
     /// Whether `key`, the exact text of a number, is above all before it.
     fn is_record(&mut self, key: &[u8], row: impl FnOnce() -> String) -> Result<bool, Cut> {
-        let key = String::from_utf8_lossy(key);
-        let is_record = match self.state.record.as_ref().map(|record| is_above(&key, record)) {
-            None => true,
-            Some(Ok(is_above)) => is_above,
-            // A shard's record may be none in the whole table, so `merge` decides.
-            Some(Err(_)) if self.is_shard() => true,
-            Some(Err(error)) => {
-                let message = format!("at the row {}: --records: {error}", excerpt(&row()));
-                return Err(Cut::UnsettledRecord(message));
+        let text = String::from_utf8_lossy(key);
+        let is_record = match (self.layout.records, &self.state.record) {
+            (Some(column), _) if key == UNDECIDED => {
+                Err(self.layout.schema.headings[column].undecided())
             }
+            (_, Some(record)) => is_above(&text, record).map_err(|error| error.to_string()),
+            (_, None) => Ok(true),
         };
-        if is_record {
-            self.state.record = Some(key.into_owned());
+        match is_record {
+            Ok(false) => Ok(false),
+            Ok(true) => {
+                self.state.record = Some(text.into_owned());
+                Ok(true)
+            }
+            // A shard's record may be none in the whole table, so `merge` decides.
+            Err(_) if self.is_shard() => Ok(true),
+            Err(cause) => Err(Cut::UnsettledRecord(format!(
+                "at the row {}: --records: {cause}",
+                excerpt(&row())
+            ))),
         }
-        Ok(is_record)
     }
 
     fn write(&mut self, line: &[u8]) {

@@ -110,6 +110,11 @@ impl Value {
         self.try_compare(other).unwrap_or(Ordering::Equal)
     }
 
+    /// Whether it is undecided, or only a span such as `12..13`, where one number is needed.
+    pub(crate) fn is_open(&self) -> bool {
+        matches!(self, Self::Undecided | Self::Text(_))
+    }
+
     /// A number with its kind and nothing lost: `-7`, `3/1` or `1.5e0`. Any other field gives no
     /// text. A stored format.
     pub(crate) fn exact_text(&self) -> String {
