@@ -67,6 +67,10 @@ impl Formula {
     ) -> std::result::Result<Self, Fault> {
         let scope = Scope { schema, calls: RefCell::default() };
         let (program, kind) = parse_whole(tokens, &scope, wanted)?;
+        if asks_if_carried_is_undecided(&program, schema) {
+            let problem = "a file does not show which of its empty fields were undecided; for a column of --input, write isempty";
+            return Err(Fault::new(tokens.span_since(0), problem));
+        }
         let (columns, calls) = (schema.headings.len(), scope.calls.into_inner().into());
         Ok(Self { flag, program, kind, columns, calls })
     }
@@ -229,6 +233,17 @@ fn new_name<'a>(tokens: &mut Tokens<'a>, schema: &Schema) -> std::result::Result
         _ => "write NAME=EXPR, as in 'gap=n-p', with a name of ASCII letters, digits and `_` that starts with no digit".to_owned(),
     };
     Err(Fault::new(span, message))
+}
+
+fn asks_if_carried_is_undecided(program: &Program, schema: &Schema) -> bool {
+    let is_carried = |at: usize| schema.headings.get(at).is_some_and(|it| it.is_carried);
+    let leaf =
+        |leaf: &Instruction| (matches!(*leaf, Instruction::Variable(at) if is_carried(at)), false);
+    let apply = |operator, parts: Vec<(bool, bool)>| {
+        let reads = parts.iter().any(|&(reads, _)| reads);
+        (reads, parts.iter().any(|&(_, asks)| asks) || (reads && operator == Operator::IsUndecided))
+    };
+    program.fold(leaf, apply).1
 }
 
 /// Sums and products of integers, which fail only on fields of millions of digits, count as safe.

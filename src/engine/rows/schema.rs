@@ -52,6 +52,8 @@ pub struct Heading {
     pub(crate) shown_by_default: bool,
     /// A message about a row gives this field, even if nothing else reads it.
     pub(crate) names_the_row: bool,
+    /// It is read from `--input`.
+    pub(crate) is_carried: bool,
     /// Why a field can be empty, and what to do about it.
     pub(crate) if_empty: Option<&'static str>,
     /// It never changes, and a public type must stay safe to hold across a panic.
@@ -79,6 +81,7 @@ impl Heading {
             kind,
             shown_by_default: true,
             names_the_row: false,
+            is_carried: false,
             if_empty: None,
             derivation: None,
         }
@@ -86,7 +89,10 @@ impl Heading {
 
     /// A column of `--input`. Only all of the file's rows could tell that it has no fraction.
     pub(crate) fn carried(name: &str) -> Self {
-        Self::named(name.to_owned().into(), Kind::Fraction).on_request()
+        Self {
+            is_carried: true,
+            ..Self::named(name.to_owned().into(), Kind::Fraction).on_request()
+        }
     }
 
     pub(crate) fn derivation(&self) -> Option<&Derivation> {
