@@ -124,6 +124,35 @@ fn a_card_past_the_bound_is_undecided() {
     assert_eq!(scratch.ok(&format!("{GUY} --card 8 --within 36 --no-header")), "8,\n");
 }
 
+/// Card 13 waits 349 stages, so no later card within 300 sets a record.
+#[test]
+fn records_end_at_an_undecided_card_and_are_kept() {
+    let scratch = Scratch::new();
+    let job = format!("{GUY} --card 1..100 --within 300 --records stage");
+    let shards = format!("for i in 1 2; do {job} --shard $i/2 -o s$i; done; josephus merge s?");
+    for (script, file) in
+        [(job.clone(), "a"), (format!("{job} --double-check"), "b"), (shards, "c")]
+    {
+        let stopped = scratch.run(&format!("{script} -o {file}"));
+        assert_eq!(stopped.code, 3, "{stopped:?}");
+        assert!(stopped.stderr.contains("card=13") && !stopped.stderr.contains("--where"));
+        assert_eq!(scratch.ok(&format!("cat {file}")), "card,stage\n1,3\n4,8\n7,78\n");
+    }
+    assert!(scratch.ok("josephus verify s1").contains("agree"));
+}
+
+#[test]
+fn a_file_does_not_show_what_was_undecided() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("{GUY} --card 5..8 --within 50 -o waits.csv"));
+    let again = format!("{GUY} --input waits.csv --map old=stage --no-header --where");
+    assert_eq!(scratch.ok(&format!("{again} 'isempty(old)'")), "7,78\n");
+    assert_eq!(scratch.ok(&format!("{again} 'isempty(old) && !isundecided(stage)'")), "7,78\n");
+    for condition in ["isundecided(old)", "card > 0 && !isundecided(old+1)"] {
+        scratch.fails(&format!("{again} '{condition}'"), 2, "write isempty");
+    }
+}
+
 #[test]
 fn a_b_file_is_numbered_by_the_range() {
     let b_file = |flags: &str| table(&format!("growing --kind guy {flags} --format bfile"));
@@ -229,7 +258,8 @@ fn a_wait_is_verified_no_further_than_its_row_says() {
     };
     verify(&format!("card,stage\n{SLOW_CARD},99999\n"), "", 1, "still waiting after stage 99999");
     // Card 1 is on top after stage 7, but not for the first time.
-    verify("card,stage\n1,7\n", "", 1, "stage is 7, and should be 3");
+    verify("card,stage\n1,7\n", "--within 9", 1, "stage is 7, and should be 3");
+    verify("card,stage\n1,7\n", "", 2, "unless the table lists the card of each stage");
     verify("stage,card\n7,1\n", "", 0, "1 of 1 rows");
     verify("card,stage\n5,5\n8,\n", "", 0, "not checked: the 1 rows with no stage");
     verify("card,stage\n5,5\n8,\n", "--within 36", 0, "2 of 2 rows");
@@ -246,4 +276,11 @@ fn the_other_tools_take_the_table() {
     let guess = "josephus guess growing --kind guy --card 900 --stage 5..400 --add 'a=3*stage+1'";
     let guessed = scratch.run(guess);
     assert!(guessed.stdout.contains("3*n+1") && guessed.stderr.contains("stage n"), "{guessed:?}");
+}
+
+#[test]
+fn an_expelled_card_is_not_followed_in_guys_shuffle() {
+    let script =
+        "josephus growing --kind kimberling --card 1..5 --stage 1e17 > t; josephus verify t";
+    assert!(Scratch::new().ok(script).contains("5 of 5 rows"));
 }

@@ -25,8 +25,8 @@ pub(crate) trait Checks {
     }
 
     /// The jobs that a file with no job may be taken for, the likeliest first, unless that is just
-    /// the one with no flags. `first_fields` are those of some rows.
-    fn guesses(&self, _columns: &[String], _first_fields: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+    /// the one with no flags. `rows` are some of its rows, with these columns.
+    fn guesses(&self, _columns: &[String], _rows: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
         None
     }
 
@@ -63,6 +63,8 @@ pub(crate) struct Shape {
     pub ignores: &'static [&'static str],
     /// Whether a file with these columns and no job is taken for this table.
     pub is_assumed: bool,
+    /// Only the order of the columns tells the key from the answer.
+    pub is_by_order: bool,
     /// What a right row leaves open.
     pub unchecked: Option<&'static str>,
     /// A row claims nothing if this column is empty. The text says so of `{}` rows.
@@ -71,7 +73,15 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub const fn new(needs: &'static [&'static str], facts: &'static [&'static str]) -> Self {
-        Self { needs, facts, ignores: &[], is_assumed: true, unchecked: None, if_empty: None }
+        Self {
+            needs,
+            facts,
+            ignores: &[],
+            is_assumed: true,
+            is_by_order: false,
+            unchecked: None,
+            if_empty: None,
+        }
     }
 }
 

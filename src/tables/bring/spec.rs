@@ -88,7 +88,7 @@ impl Checks for Bring {
     }
 
     /// The default moves have no step, so a file with one was made by others.
-    fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+    fn guesses(&self, columns: &[String], _: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
         let guess = |moves| Box::new(Self::default().moves(moves)) as _;
         columns
             .iter()
@@ -114,7 +114,8 @@ impl BringJob {
 impl Job for BringJob {
     fn schema(&self) -> Result<Schema> {
         let keys = ["n", "p", "from", "to"].into_iter().filter(|&key| key != "p" || self.has_p());
-        let length = Heading::number("length").if_empty("no list of these moves will do");
+        let length = Heading::number("length")
+            .if_empty("no list of these moves will do; allow other --moves");
         let headings = keys.map(Heading::key).chain([length, Heading::new("moves", Kind::List)]);
         Ok(Schema { headings: headings.collect() })
     }

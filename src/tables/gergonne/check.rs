@@ -18,9 +18,9 @@ impl Checks for Gergonne {
     }
 
     /// The tricks with a full deck that the lists of ranks fit.
-    fn guesses(&self, _: &[String], lists: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
-        let rounds = lists.first().map_or(1, |ranks| ranks.split_whitespace().count()) as u64;
-        let ranks = lists.iter().flat_map(|ranks| ranks.split_whitespace());
+    fn guesses(&self, _: &[String], rows: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
+        let rounds = rows.first().map_or(1, |row| row[0].split_whitespace().count()) as u64;
+        let ranks = rows.iter().flat_map(|row| row[0].split_whitespace());
         let highest = ranks.filter_map(|rank| rank.parse().ok()).max().unwrap_or(2).max(2);
         let deals = [rounds.max(highest), highest].into_iter().flat_map(|piles| {
             let trick = Self::new(piles).cards(format!("{piles}^{rounds}"));

@@ -46,7 +46,7 @@ impl Checks for Growing {
         Some(match (has("--card"), has("--stage")) {
             _ if has("--within") => BOUNDED_WAITS,
             (false, false) if place("position").is_some() => POSITIONS,
-            (false, false) if card < stage => WAITS,
+            (false, false) if card < stage => Shape { is_by_order: true, ..WAITS },
             (false, false) => CARDS,
             (true, false) if !has("--input") => WAITS,
             (false, true) if !has("--input") => CARDS,
@@ -54,23 +54,36 @@ impl Checks for Growing {
         })
     }
 
-    fn guesses(&self, _: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+    /// Guy's shuffle expels no card, and would follow one to a stage that the table never reached.
+    fn guesses(&self, columns: &[String], rows: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
+        let position = columns.iter().position(|column| column == "position");
+        let expels = position.is_some_and(|at| rows.iter().any(|row| row[at].is_empty()));
+        let shuffles = Shuffle::all().filter(|&shuffle| !(expels && shuffle == Shuffle::GUY));
         let guess = |shuffle: Shuffle| Box::new(Self::new(shuffle.to_string())) as _;
-        Some(Shuffle::all().map(guess).collect())
+        Some(shuffles.map(guess).collect())
     }
 
     fn row_check(&self, shape: &Shape) -> Option<Result<RowCheck>> {
         (shape.facts == WAITS.facts).then(|| {
             let (spec, within) = (self.clone(), self.bound()?);
-            self.shuffle()?;
-            Ok(RowCheck::new("a second algorithm", move |row| check_wait(&spec, within, row)))
+            let may_be_a_return = self.shuffle()? == Shuffle::GUY && shape.is_by_order;
+            Ok(RowCheck::new("a second algorithm", move |row| {
+                check_wait(&spec, within, may_be_a_return, row)
+            }))
         })
     }
 }
 
 /// The card is followed only to the stage that the row names. So the time is known beforehand, and
 /// a wrong row is reported even if the true wait is beyond reach.
-fn check_wait(spec: &Growing, within: Option<u64>, row: &FoundRow) -> Result<()> {
+///
+/// In Guy's shuffle a card comes to the top many times, so a row that is no wait `may_be_a_return`.
+fn check_wait(
+    spec: &Growing,
+    within: Option<u64>,
+    may_be_a_return: bool,
+    row: &FoundRow,
+) -> Result<()> {
     let (card, claim) = (positive("card", &row.fields[0])?, &row.fields[1]);
     let named = (!claim.is_empty()).then(|| positive("stage", claim)).transpose()?;
     let bounds = named.iter().cloned().chain(within.map(BigUint::from));
@@ -87,6 +100,11 @@ fn check_wait(spec: &Growing, within: Option<u64>, row: &FoundRow) -> Result<()>
         Value::Undecided if named.is_some() => Err(Error::check_failed(format!(
             "stage is {claim}, and the card is still waiting after stage {bound}"
         ))),
+        Value::Word(first) if may_be_a_return && named != Some((*first).into()) => {
+            Err(Error::bad_input(format!(
+                "stage is {claim}, and the card is first on top at stage {first}. So the row is wrong, unless the table lists the card of each stage; give --job its --card or its --stage"
+            )))
+        }
         right => compare("stage", claim, &right.to_string()),
     }
 }

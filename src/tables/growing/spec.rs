@@ -131,7 +131,12 @@ impl Job for GrowingJob {
             }
             Goal::Card => vec![stage, Heading::number("card")],
             Goal::Position => {
-                vec![card, stage, Heading::number("position").if_empty("the card was expelled")]
+                vec![
+                    card,
+                    stage,
+                    Heading::number("position")
+                        .if_empty("the card has been expelled; end --stage earlier"),
+                ]
             }
         };
         Ok(Schema { headings })

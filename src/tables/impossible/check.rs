@@ -24,7 +24,7 @@ impl Checks for Impossible {
         const { &[WITNESS, Shape::new(&["n", "keep"], &[])] }
     }
 
-    fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+    fn guesses(&self, columns: &[String], _: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
         Some(vec![Box::new(Self::default().any(columns[1] == "leave"))])
     }
 

@@ -158,7 +158,7 @@ impl Checks for Shuffle {
         }
     }
 
-    fn guesses(&self, columns: &[String], _: &[&str]) -> Option<Vec<Box<dyn Spec>>> {
+    fn guesses(&self, columns: &[String], _: &[&[String]]) -> Option<Vec<Box<dyn Spec>>> {
         use Kind::{Elimination, FaroIn, FaroOut, Josephus, Milk, Monge};
         let has_step = columns.iter().any(|name| name == "p");
         let fixed = [FaroOut, FaroIn, Monge, Milk].into_iter().filter(|_| !has_step);

@@ -193,8 +193,8 @@ impl<'a> Checker<'a> {
     /// The jobs that may have made `batch`, the likeliest first.
     fn first_readings(&self, batch: &[Record]) -> Vec<Reading> {
         let Interpretation { spec, columns, .. } = &self.header;
-        let first_fields = Vec::from_iter(batch.iter().map(|record| &*record.fields[0]));
-        let guesses = self.job.is_none().then(|| spec.guesses(columns, &first_fields)).flatten();
+        let rows = Vec::from_iter(batch.iter().map(|record| &record.fields[..]));
+        let guesses = self.job.is_none().then(|| spec.guesses(columns, &rows)).flatten();
         let specs = guesses.unwrap_or_else(|| vec![spec.cloned()]);
         // The table that computes the rows again may have other methods than the job's.
         let is_known =
