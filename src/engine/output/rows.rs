@@ -38,7 +38,8 @@ pub(crate) type NamedRow = Vec<(Heading, Value)>;
 pub(crate) struct Block {
     /// With `--records`, each line starts with its key and a tab.
     pub text: Text,
-    /// The rows, where they leave typed. With `--records`, their keys are one more column.
+    /// The rows, where they leave typed. With `--records`, their keys are one more column, in which
+    /// text describes a row whose key is undecided.
     pub batch: Batch,
     /// The rows, where they are folded into a summary.
     pub groups: Option<Box<Groups>>,
@@ -348,7 +349,7 @@ impl Rows {
         for &row in rows {
             let value = columns[key_column].at(row);
             if value.is_open() {
-                self.add_undecided_record(columns, row);
+                self.add_undecided_record(columns, row, key_column);
             }
             let is_below = |highest: &Value| value.try_compare(highest).is_ok_and(Ordering::is_le);
             if !value.is_number() || self.highest_key.as_ref().is_some_and(is_below) {
@@ -365,14 +366,16 @@ impl Rows {
         }
     }
 
-    /// The table ends before such a row, as it may be a record.
-    fn add_undecided_record(&mut self, columns: &[Column], row: usize) {
+    /// The table ends before such a row, as it may be a record. So only its description is of use.
+    fn add_undecided_record(&mut self, columns: &[Column], row: usize, key_column: usize) {
+        let description = self.describe(columns, row);
         self.add_key(UNDECIDED);
         if self.layout.form == Form::Typed {
-            return self.add(columns, row..row + 1);
+            let (key, mut columns) = (Value::Text(description), Columns::from_slice(columns));
+            columns[key_column] = Column::Same(&key);
+            return self.add(&columns, row..row + 1);
         }
-        let line = self.describe(columns, row) + "\n";
-        self.block.text.push(line.as_bytes());
+        self.block.text.push((description + "\n").as_bytes());
         self.block.lines += 1;
     }
 

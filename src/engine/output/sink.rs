@@ -154,9 +154,11 @@ impl Sink {
                     kept.push(row);
                     continue;
                 }
-                let key =
-                    if key.is_open() { UNDECIDED.into() } else { key.exact_text().into_bytes() };
-                match self.is_record(&key, described) {
+                let is_record = match key {
+                    Value::Text(description) => self.is_record(UNDECIDED, || description),
+                    key => self.is_record(key.exact_text().as_bytes(), described),
+                };
+                match is_record {
                     Ok(is_record) => kept.extend(is_record.then_some(row)),
                     Err(cut) => {
                         failure = Some(cut).filter(|_| (kept.len() as u64) < room);
